@@ -1,0 +1,37 @@
+#pragma once
+
+#include "core/base/result.h"
+#include "core/text/strings.h"
+
+#include <algorithm>
+
+namespace tw {
+
+/// Specialise with `static constexpr std::array<std::string_view, N> names`, in enumerator order.
+template<class Enum>
+struct EnumNames;
+
+template<class Enum>
+concept NamedEnum = requires
+{
+    EnumNames<Enum>::names;
+};
+
+template<NamedEnum Enum>
+constexpr std::string_view nameOf(Enum value)
+{
+    return EnumNames<Enum>::names.at(static_cast<std::size_t>(value));
+}
+
+/// Reads a name, ignoring case and surrounding space. The error lists the names there are.
+template<NamedEnum Enum>
+Result<Enum> parseEnum(std::string_view text)
+{
+    const auto &names = EnumNames<Enum>::names;
+    const auto found = std::ranges::find(names, lowered(trimmed(text)));
+    if (found == names.end())
+        return invalid(quote(text) + " is not one of " + joined(names, ", "));
+    return static_cast<Enum>(found - names.begin());
+}
+
+} // namespace tw

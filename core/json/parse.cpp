@@ -1,0 +1,217 @@
+#include "core/json/parse.h"
+
+#include "core/text/unicode.h"
+
+#include <simdjson.h>
+
+#include <algorithm>
+#include <charconv>
+#include <unordered_map>
+
+namespace tw::json {
+namespace {
+
+namespace ondemand = simdjson::ondemand;
+
+/// The UTF-16 unit of a `\uXXXX` at the start of the text, or 0.
+unsigned escapedUnit(std::string_view text)
+{
+    unsigned unit = 0;
+    if (text.size() < 6 || !text.starts_with("\\u"))
+        return 0;
+    return std::from_chars(text.data() + 2, text.data() + 6, unit, 16).ptr == text.data() + 6 ? unit : 0;
+}
+
+/// JavaScript agents cut strings inside a surrogate pair, and simdjson refuses the half that is left.
+void replaceLoneSurrogates(std::string &text)
+{
+    for (std::size_t at = text.find('\\'); at != std::string::npos; at = text.find('\\', at + 2)) {
+        const std::string_view rest = std::string_view(text).substr(at);
+        const unsigned unit = escapedUnit(rest);
+        if (QChar::isHighSurrogate(unit) && QChar::isLowSurrogate(escapedUnit(rest.substr(6))))
+            at += 6;
+        else if (QChar::isSurrogate(unit))
+            text.replace(at + 2, 4, "fffd");
+    }
+}
+
+/// Copies a simdjson document into a Value. Visiting every token is what validates it.
+class TreeBuilder {
+public:
+    explicit TreeBuilder(ParseOptions options)
+        : m_options(options)
+    {
+    }
+
+    bool read(ondemand::value source, Value &target, int depth)
+    {
+        ondemand::json_type type{};
+        if (!ok(source.type().get(type)))
+            return false;
+        if (type == ondemand::json_type::string) {
+            std::string_view text;
+            if (!ok(source.get_string().get(text)))
+                return false;
+            target = text;
+            return true;
+        }
+        if (type != ondemand::json_type::array && type != ondemand::json_type::object)
+            return readAtom(source.raw_json_token(), target);
+        if (depth >= m_options.depthLimit) {
+            return refuse("nested deeper than the limit of " + std::to_string(maxDepth) + " levels",
+                          ErrorCode::TooLarge);
+        }
+        return type == ondemand::json_type::array ? readArray(source, target, depth + 1)
+                                                  : readObject(source, target, depth + 1);
+    }
+
+    bool ok(simdjson::error_code code)
+    {
+        switch (code) {
+        case simdjson::SUCCESS:
+            return true;
+        case simdjson::UTF8_ERROR:
+            return refuse("the text is not UTF-8");
+        case simdjson::UNCLOSED_STRING:
+            return refuse("not valid JSON: a string is not closed");
+        case simdjson::UNESCAPED_CHARS:
+            return refuse("not valid JSON: a string is not closed, or holds a raw line break or tab");
+        case simdjson::STRING_ERROR:
+            return refuse("not valid JSON: a string has a bad \\ escape");
+        default:
+            return refuse("not valid JSON: a comma, colon, quote or bracket is missing or out of place");
+        }
+    }
+
+    bool refuse(std::string cause, ErrorCode code = ErrorCode::Invalid)
+    {
+        m_error = {code, std::move(cause), {}};
+        return false;
+    }
+
+    const Error &error() const { return m_error; }
+
+private:
+    bool readAtom(std::string_view token, Value &target)
+    {
+        token = token.substr(0, token.find_last_not_of(" \t\r\n") + 1);
+        if (token == "true" || token == "false")
+            target = token == "true";
+        else if (auto number = Number::parse(token))
+            target = std::move(*number);
+        else if (token != "null")
+            return refuse("not valid JSON: " + quote(shortened(token, 24)) + " is not a value");
+        return true;
+    }
+
+    bool readArray(ondemand::value source, Value &target, int depth)
+    {
+        ondemand::array array;
+        if (!ok(source.get_array().get(array)))
+            return false;
+        Array items;
+        for (auto item : array) {
+            if (!ok(item.error()) || !read(item.value_unsafe(), items.emplace_back(), depth))
+                return false;
+        }
+        target = std::move(items);
+        return true;
+    }
+
+    bool readObject(ondemand::value source, Value &target, int depth)
+    {
+        ondemand::object object;
+        if (!ok(source.get_object().get(object)))
+            return false;
+        // Comparing a few keys beats hashing them; a wide object needs the map to stay linear.
+        constexpr std::size_t narrow = 32;
+        std::unordered_map<std::string_view, std::size_t> laterKeys;
+        Object members;
+        for (auto field : object) {
+            std::string_view key;
+            Value value;
+            if (!ok(field.unescaped_key().get(key)) || !read(field.value_unsafe().value(), value, depth))
+                return false;
+            const auto firstKeys = members.begin() + std::ptrdiff_t(std::min(members.size(), narrow));
+            const auto found = std::ranges::find(members.begin(), firstKeys, key, &Member::key);
+            std::size_t place = found != firstKeys ? found - members.begin() : members.size();
+            if (place == members.size() && place >= narrow)
+                place = laterKeys.try_emplace(key, place).first->second;
+
+            if (place == members.size()) {
+                members.reserve(8);
+                members.push_back({std::string(key), std::move(value)});
+            } else if (m_options.forgiving) {
+                members[place].value = std::move(value);
+            } else {
+                return refuse("duplicate key " + quote(key));
+            }
+        }
+        target = std::move(members);
+        return true;
+    }
+
+    ParseOptions m_options;
+    Error m_error;
+};
+
+/// simdjson treats a scalar at the root apart, so the text is read as the only item of an array.
+bool readWrapped(TreeBuilder &builder, ondemand::document &document, Value &value)
+{
+    ondemand::array wrapper;
+    if (!builder.ok(document.get_array().get(wrapper)))
+        return false;
+    int count = 0;
+    for (auto item : wrapper) {
+        if (!builder.ok(item.error()))
+            return false;
+        if (++count > 1)
+            break;
+        if (!builder.read(item.value_unsafe(), value, 0))
+            return false;
+    }
+    const bool atEnd = document.current_location().error() == simdjson::OUT_OF_BOUNDS;
+    return (count == 1 && atEnd) || builder.refuse("not valid JSON: there is more text after the value");
+}
+
+} // namespace
+
+Result<Value> parse(std::string_view text, ParseOptions options)
+{
+    if (text.starts_with("\xEF\xBB\xBF"))
+        text.remove_prefix(3);
+    if (text.find_first_not_of(" \t\r\n") == std::string_view::npos)
+        return invalid("there is no JSON, only empty text");
+
+    thread_local ondemand::parser parser;
+    std::string wrapped;
+    wrapped.reserve(text.size() + 2 + simdjson::SIMDJSON_PADDING);
+    wrapped.append("[").append(text).append("]");
+    if (options.forgiving)
+        repairUtf8(wrapped);
+    replaceLoneSurrogates(wrapped);
+    const std::size_t size = wrapped.size();
+    wrapped.append(simdjson::SIMDJSON_PADDING, ' ');
+
+    TreeBuilder builder(options);
+    ondemand::document document;
+    if (!builder.ok(parser.iterate(wrapped.data(), size, wrapped.size()).get(document)))
+        return fail(builder.error());
+    Value value;
+    if (readWrapped(builder, document, value))
+        return value;
+
+    const char *place = nullptr;
+    if (trimmed(text).find('\n') == std::string_view::npos
+        || document.current_location().get(place) != simdjson::SUCCESS)
+        return fail(builder.error());
+    const auto line = 1 + std::count(std::as_const(wrapped).data(), place, '\n');
+    return fail(builder.error().within("near line " + std::to_string(line)));
+}
+
+Result<Value> parseStored(std::string_view text)
+{
+    return parse(text, {.forgiving = true, .depthLimit = maxDepth + 16});
+}
+
+} // namespace tw::json

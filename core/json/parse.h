@@ -1,0 +1,24 @@
+#pragma once
+
+#include "core/base/result.h"
+#include "core/json/value.h"
+
+namespace tw::json {
+
+constexpr int maxDepth = 256;
+
+struct ParseOptions {
+    /// A history is evidence, not a request: there the last of two equal keys wins and bytes that are
+    /// not UTF-8 are replaced. Anything that gets decided refuses both, since the tool might read
+    /// another value than the one that was checked.
+    bool forgiving = false;
+    int depthLimit = maxDepth;
+};
+
+/// Reads exactly one JSON value. Half of a surrogate pair reads as U+FFFD.
+Result<Value> parse(std::string_view text, ParseOptions options = {});
+
+/// Reads JSON that this program wrote, where a value may be wrapped in a few more levels.
+Result<Value> parseStored(std::string_view text);
+
+} // namespace tw::json

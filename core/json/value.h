@@ -1,0 +1,107 @@
+#pragma once
+
+#include "core/text/strings.h"
+
+#include <concepts>
+#include <limits>
+#include <variant>
+
+namespace tw::json {
+
+/// A number as it was written, with its value. Integers are exact up to 64 bits.
+struct Number {
+    static_assert(std::numeric_limits<long double>::digits >= 64);
+
+    long double value = 0;
+    std::string text;
+
+    /// Nothing unless the text is a JSON number.
+    static std::optional<Number> parse(std::string_view text);
+
+    bool operator==(const Number &other) const { return text == other.text; }
+};
+
+class Value;
+struct Member;
+using Array = std::vector<Value>;
+using Object = std::vector<Member>;
+
+/// A JSON document that keeps member order and the spelling of numbers, which QJsonValue does not.
+class Value {
+public:
+    Value() = default;
+    Value(std::nullptr_t) {}
+    Value(std::same_as<bool> auto flag)
+        : m_data(flag)
+    {
+    }
+    Value(std::int64_t number);
+    Value(int number)
+        : Value(std::int64_t(number))
+    {
+    }
+    Value(Number number)
+        : m_data(std::move(number))
+    {
+    }
+    Value(std::string text)
+        : m_data(std::move(text))
+    {
+    }
+    Value(std::string_view text)
+        : m_data(std::string(text))
+    {
+    }
+    Value(const char *text)
+        : m_data(std::string(text))
+    {
+    }
+    Value(Array items);
+    Value(Object members);
+    Value(const Strings &texts);
+    template<class T>
+    Value(const std::optional<T> &value)
+        : Value(value ? Value(*value) : Value())
+    {
+    }
+
+    bool isNull() const { return m_data.index() == 0; }
+
+    // Each accessor gives null when the value is of another type.
+    const bool *boolean() const { return std::get_if<bool>(&m_data); }
+    const Number *number() const { return std::get_if<Number>(&m_data); }
+    const std::string *string() const { return std::get_if<std::string>(&m_data); }
+    const Array *array() const { return std::get_if<Array>(&m_data); }
+    const Object *object() const { return std::get_if<Object>(&m_data); }
+    std::string *string() { return std::get_if<std::string>(&m_data); }
+    Array *array() { return std::get_if<Array>(&m_data); }
+    Object *object() { return std::get_if<Object>(&m_data); }
+
+    std::optional<std::int64_t> integer() const;
+    /// The string, or empty for any other type.
+    std::string_view text() const;
+    bool isTrue() const { return boolean() && *boolean(); }
+    /// The items, or none for any other type.
+    const Array &items() const;
+
+    const Value *find(std::string_view key) const;
+    /// The member, or null when there is none, so that look-ups can be chained.
+    const Value &operator[](std::string_view key) const;
+
+    /// "a string", "a list" and so on, for messages.
+    std::string_view typeName() const;
+
+    bool operator==(const Value &other) const;
+
+private:
+    std::variant<std::monostate, bool, Number, std::string, Array, Object> m_data;
+};
+
+struct Member {
+    std::string key;
+    Value value;
+
+    bool operator==(const Member &) const = default;
+};
+
+} // namespace tw::json

@@ -1,0 +1,63 @@
+#include "core/policy/call.h"
+
+#include "core/json/objectreader.h"
+#include "core/json/parse.h"
+
+namespace tw {
+
+Result<Call> callFromJson(const json::Value &object)
+{
+    Call call;
+    json::ObjectReader reader(object);
+    reader.require("function", call.function);
+    call.input = reader.take("input");
+    reader.read("caller", call.caller);
+    reader.read("caller_tags", call.callerTags);
+    reader.read("target", call.target);
+    reader.read("target_tags", call.targetTags);
+    reader.read("cwd", call.cwd);
+    reader.read("session", call.session);
+    reader.read("skill", call.skill);
+    reader.read("call_id", call.callId);
+    // A misspelt "caller_tags" would otherwise slip past every policy that names a caller.
+    TW_TRY(reader.finish());
+    if (trimmed(call.function).empty())
+        return invalidField("function", "must not be blank");
+    return call;
+}
+
+Result<Call> parseCall(std::string_view text)
+{
+    if (text.size() > maxCallBytes)
+        return fail(callTooLarge());
+    TW_ASSIGN(const json::Value object, json::parse(text));
+    return callFromJson(object);
+}
+
+Error callTooLarge()
+{
+    return {ErrorCode::TooLarge, "the call is larger than the limit of 32 MiB", {}};
+}
+
+Result<Action> parseAction(std::string_view text)
+{
+    Result<Action> action = parseEnum<Action>(text);
+    if (!action)
+        return invalid(quote(text) + " is not one of allow, deny");
+    if (*action == Action::Ask)
+        return invalid("\"ask\" is not supported by this version; use allow or deny");
+    return action;
+}
+
+json::Object toJson(const Decision &decision)
+{
+    json::Object object{{"decision", nameOf(decision.action)},
+                        {"matched", decision.matched()},
+                        {"policy", decision.policy},
+                        {"reason", decision.reason}};
+    if (decision.allowlist)
+        object.push_back({"allowlist", decision.allowlist});
+    return object;
+}
+
+} // namespace tw

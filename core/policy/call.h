@@ -1,0 +1,59 @@
+#pragma once
+
+#include "core/base/enumnames.h"
+#include "core/base/ids.h"
+#include "core/json/value.h"
+
+#include <array>
+
+namespace tw {
+
+constexpr std::size_t maxCallBytes = std::size_t(32) << 20;
+
+/// What an agent asks to do. Empty text means that the value is not known.
+struct Call {
+    std::string function;
+    json::Value input;
+    std::string caller;
+    std::optional<Strings> callerTags; ///< When left out, the caller's approved tags are used.
+    std::string target;
+    std::optional<Strings> targetTags;
+    std::string cwd;
+    std::string session;
+    std::string skill;
+    std::string callId;
+};
+
+Result<Call> callFromJson(const json::Value &object);
+Result<Call> parseCall(std::string_view text);
+/// The refusal of a call of more than maxCallBytes.
+Error callTooLarge();
+
+/// No rule can give Ask in this version; an imported record can carry it.
+enum class Action { Allow, Deny, Ask };
+
+template<>
+struct EnumNames<Action> {
+    static constexpr std::array<std::string_view, 3> names{"allow", "deny", "ask"};
+};
+
+/// Reads the action of a rule, and refuses "ask" by name.
+Result<Action> parseAction(std::string_view text);
+
+struct Constraint;
+
+struct Decision {
+    Action action = Action::Allow;
+    std::optional<std::string> policy; ///< The policy that decided.
+    std::optional<std::string> allowlist; ///< The allowlist that refused.
+    std::string reason;
+    EntryId ruleVersion{}; ///< The admin entry that shows the deciding rule as it stood.
+
+    const Constraint *failedConstraint = nullptr; ///< Owned by the engine that decided.
+
+    bool matched() const { return policy || allowlist; }
+};
+
+json::Object toJson(const Decision &decision);
+
+} // namespace tw

@@ -1,0 +1,92 @@
+#include "core/policy/changeset.h"
+
+#include "core/json/write.h"
+
+namespace tw {
+namespace {
+
+bool keepsOrder(const std::vector<StoredPolicy> &wanted)
+{
+    std::vector<StoredPolicy> sorted = wanted;
+    sortForEvaluation(sorted);
+    return std::ranges::equal(sorted, wanted, {}, &StoredPolicy::id, &StoredPolicy::id);
+}
+
+/// Raises priorities from `from` upwards, each by as little as puts it ahead of the next.
+Result<> raiseIntoOrder(std::vector<StoredPolicy> &wanted, std::size_t from)
+{
+    for (std::size_t i = from + 1; i-- > 0;) {
+        const StoredPolicy &next = wanted[i + 1];
+        const bool winsTie = wanted[i].id < next.id;
+        if (!winsTie && next.rule.priority == std::numeric_limits<std::int64_t>::max())
+            return invalid("there is no priority above " + std::to_string(next.rule.priority));
+        wanted[i].rule.priority = std::max(wanted[i].rule.priority, next.rule.priority + (winsTie ? 0 : 1));
+    }
+    return {};
+}
+
+} // namespace
+
+void ChangeSet::dropNoOps()
+{
+    const auto changesNothing = [](const auto &change) { return change.before == change.after; };
+    std::erase_if(policies, changesNothing);
+    std::erase_if(allowlists, changesNothing);
+    if (settings && changesNothing(*settings))
+        settings.reset();
+}
+
+ChangeSet ChangeSet::inverted() const
+{
+    ChangeSet inverse = *this;
+    for (PolicyChange &change : inverse.policies)
+        std::swap(change.before, change.after);
+    for (AllowlistChange &change : inverse.allowlists)
+        std::swap(change.before, change.after);
+    if (inverse.settings)
+        std::swap(inverse.settings->before, inverse.settings->after);
+    return inverse;
+}
+
+Result<ChangeSet> planMove(const std::vector<StoredPolicy> &inEvaluationOrder, std::size_t index,
+                           Direction direction)
+{
+    if (direction == Direction::Up ? index == 0 : index + 1 >= inEvaluationOrder.size())
+        return ChangeSet();
+    const std::size_t upper = direction == Direction::Up ? index - 1 : index;
+    std::vector<StoredPolicy> before = inEvaluationOrder;
+    std::swap(before[upper], before[upper + 1]);
+
+    // Trading priorities is the smallest change, but ties can defeat it.
+    std::vector<StoredPolicy> after = before;
+    std::swap(after[upper].rule.priority, after[upper + 1].rule.priority);
+    if (!keepsOrder(after)) {
+        after = before;
+        TW_TRY(raiseIntoOrder(after, upper));
+    }
+
+    ChangeSet changes;
+    for (std::size_t i = 0; i < before.size(); ++i)
+        changes.policies.push_back(PolicyChange::editing(before[i], after[i].rule));
+    changes.dropNoOps();
+    return changes;
+}
+
+Strings describeDifferences(const json::Value &before, const json::Value &after)
+{
+    Strings lines;
+    const auto show = [](const json::Value &value) { return value.isNull() ? "none" : json::write(value); };
+    for (const json::Value *side : {&after, &before}) {
+        if (!side->object())
+            continue;
+        for (const json::Member &member : *side->object()) {
+            const bool listed = side == &before && after.find(member.key);
+            if (!listed && before[member.key] != after[member.key])
+                lines.push_back(member.key + ": " + show(before[member.key]) + " → "
+                                + show(after[member.key]));
+        }
+    }
+    return lines;
+}
+
+} // namespace tw

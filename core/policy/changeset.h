@@ -1,0 +1,54 @@
+#pragma once
+
+#include "core/policy/rules.h"
+
+namespace tw {
+
+/// One rule added (no `before`), removed (no `after`) or edited.
+/// `before` is what the author saw; the store refuses the change if that is no longer what it holds.
+template<class Rule>
+struct Change {
+    typename Rule::Id id{};
+    std::optional<Rule> before;
+    std::optional<Rule> after;
+    Timestamp createdAt; ///< Set by the store, so that undoing a removal brings the same rule back.
+
+    static Change adding(Rule rule) { return {.after = std::move(rule)}; }
+    static Change removing(const Stored<Rule> &stored) { return {stored.id, stored.rule, std::nullopt}; }
+    static Change editing(const Stored<Rule> &stored, Rule rule)
+    {
+        return {stored.id, stored.rule, std::move(rule)};
+    }
+
+    const std::string &name() const { return after ? after->name : before->name; }
+};
+
+using PolicyChange = Change<Policy>;
+using AllowlistChange = Change<Allowlist>;
+
+struct SettingsChange {
+    Settings before;
+    Settings after;
+};
+
+/// Changes that are applied together or not at all.
+struct ChangeSet {
+    std::vector<PolicyChange> policies;
+    std::vector<AllowlistChange> allowlists;
+    std::optional<SettingsChange> settings;
+
+    bool isEmpty() const { return policies.empty() && allowlists.empty() && !settings; }
+    void dropNoOps();
+    ChangeSet inverted() const;
+};
+
+enum class Direction { Up, Down };
+
+/// New priorities that swap the policy at `index` with its neighbour and keep all others in order.
+Result<ChangeSet> planMove(const std::vector<StoredPolicy> &inEvaluationOrder, std::size_t index,
+                           Direction direction);
+
+/// "priority: 100 → 200", one line for each field that differs between two JSON objects.
+Strings describeDifferences(const json::Value &before, const json::Value &after);
+
+} // namespace tw

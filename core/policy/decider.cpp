@@ -1,0 +1,76 @@
+#include "core/policy/decider.h"
+
+namespace tw {
+
+Decider::Decider(Rules rules)
+    : m_rules(std::move(rules))
+    , m_engine(m_rules.policies)
+{
+    for (const StoredAllowlist &stored : m_rules.allowlists) {
+        const Allowlist &list = stored.rule;
+        CompiledAllowlist &compiled = m_allowlists.emplace_back();
+        compiled.tools.insert(list.tools.begin(), list.tools.end());
+        compiled.agents.insert(list.agents.begin(), list.agents.end());
+        std::ranges::transform(list.callerTags, std::back_inserter(compiled.tagPatterns), normalizedName);
+    }
+    for (const Agent &agent : m_rules.agents)
+        m_agentTags.emplace(agent.id, agent.approvedTags);
+}
+
+bool Decider::CompiledAllowlist::appliesTo(const Call &call, const Subject &subject) const
+{
+    return agents.contains(call.caller)
+           || std::ranges::any_of(subject.callerTags, [&](const std::string &tag) {
+                  const std::string name = normalizedName(tag);
+                  return !name.empty() && std::ranges::any_of(tagPatterns, [&](const std::string &pattern) {
+                      return matchesWildcard(pattern, name);
+                  });
+              });
+}
+
+bool Decider::CompiledAllowlist::admits(const Call &call) const
+{
+    if (call.target.empty())
+        return tools.contains(call.function);
+    // One server must not pass for another by naming its tool "other/tool".
+    const bool bareName = call.function.find('/') == std::string::npos;
+    return (bareName && tools.contains(call.function)) || tools.contains(call.target + '/' + call.function);
+}
+
+std::span<const std::string> Decider::tagsOf(const std::optional<Strings> &stated,
+                                             const std::string &agent) const
+{
+    if (stated)
+        return *stated;
+    const auto known = m_agentTags.find(agent);
+    return known == m_agentTags.end() ? std::span<const std::string>() : known->second;
+}
+
+Subject Decider::subjectOf(const Call &call) const
+{
+    return {tagsOf(call.callerTags, call.caller), tagsOf(call.targetTags, call.target), call.function,
+            call.input};
+}
+
+Decision Decider::decide(const Call &call, std::optional<AllowlistId> alsoHeldTo) const
+{
+    const Subject subject = subjectOf(call);
+    for (std::size_t i = 0; i < m_allowlists.size(); ++i) {
+        const StoredAllowlist &list = m_rules.allowlists[i];
+        if ((list.id == alsoHeldTo || m_allowlists[i].appliesTo(call, subject))
+            && !m_allowlists[i].admits(call)) {
+            return {.action = Action::Deny,
+                    .allowlist = list.rule.name,
+                    .reason = fillDenyMessage(list.rule.denyMessage, call.function),
+                    .ruleVersion = list.version};
+        }
+    }
+    if (auto decision = m_engine.decide(subject))
+        return std::move(*decision);
+    const Action unmatched = m_rules.settings.unmatched;
+    return {.action = unmatched,
+            .reason = unmatched == Action::Allow ? "no policy matches"
+                                                 : "no policy matches, and unmatched calls are denied"};
+}
+
+} // namespace tw

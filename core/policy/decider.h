@@ -1,0 +1,45 @@
+#pragma once
+
+#include "core/policy/engine.h"
+#include "core/policy/rules.h"
+
+#include <unordered_set>
+
+namespace tw {
+
+/// Decides calls under one set of rules: resolves tags, then allowlists, policies and the default.
+/// Immutable, and so safe to share between threads.
+class Decider {
+public:
+    explicit Decider(Rules rules);
+
+    /// `alsoHeldTo` names an allowlist that applies whether or not it is assigned to the caller.
+    Decision decide(const Call &call, std::optional<AllowlistId> alsoHeldTo = std::nullopt) const;
+
+    /// The call as policies see it. The result points into both the call and this object.
+    Subject subjectOf(const Call &call) const;
+
+    const Rules &rules() const { return m_rules; }
+    const Engine &engine() const { return m_engine; }
+
+private:
+    using NameSet = std::unordered_set<std::string, StringHash, std::equal_to<>>;
+
+    struct CompiledAllowlist {
+        NameSet tools;
+        NameSet agents;
+        Strings tagPatterns;
+
+        bool appliesTo(const Call &call, const Subject &subject) const;
+        bool admits(const Call &call) const;
+    };
+
+    std::span<const std::string> tagsOf(const std::optional<Strings> &stated, const std::string &agent) const;
+
+    Rules m_rules;
+    Engine m_engine;
+    std::vector<CompiledAllowlist> m_allowlists;
+    std::unordered_map<std::string, Strings> m_agentTags;
+};
+
+} // namespace tw

@@ -1,0 +1,145 @@
+#include "core/policy/policy.h"
+
+#include "core/json/objectreader.h"
+
+#include <set>
+
+namespace tw {
+namespace {
+
+Result<Constraint> constraintFromJson(const json::Member &member)
+{
+    Constraint constraint{.argument = member.key};
+    json::ObjectReader reader(member.value);
+    reader.require("operator", constraint.comparison);
+    constraint.value = reader.take("value");
+    TW_TRY(reader.finish());
+    if (!member.value.find("value"))
+        return invalidField("value", "is required");
+    return constraint;
+}
+
+bool isUnset(const json::Value &value)
+{
+    return value.isNull() || (value.array() && value.items().empty());
+}
+
+void readConstraints(json::ObjectReader &reader, std::vector<Constraint> &constraints)
+{
+    const json::Value &map = reader.take("constraints");
+    if (isUnset(map))
+        return;
+    if (!map.object())
+        return reader.refuse("constraints",
+                             R"(must be an object such as {"amount": {"operator": "<", "value": 100}})");
+    for (const json::Member &member : *map.object()) {
+        if (auto constraint = constraintFromJson(member).within(quote(member.key)))
+            constraints.push_back(std::move(*constraint));
+        else
+            reader.refuse("constraints", constraint.error().message);
+    }
+}
+
+} // namespace
+
+void sortForEvaluation(std::vector<StoredPolicy> &policies)
+{
+    std::ranges::stable_sort(policies, [](const StoredPolicy &a, const StoredPolicy &b) {
+        return a.rule.priority != b.rule.priority ? a.rule.priority > b.rule.priority : a.id < b.id;
+    });
+}
+
+Result<> checkName(std::string_view name)
+{
+    if (trimmed(name).empty())
+        return invalidField("name", "must not be blank");
+    if (name.size() > 1000)
+        return invalidField("name", "must not be longer than 1,000 bytes");
+    return {};
+}
+
+void addIfAnyBlank(std::vector<Error> &problems, std::string_view field, const Strings &entries)
+{
+    if (std::ranges::any_of(entries, [](const std::string &entry) { return trimmed(entry).empty(); }))
+        problems.push_back(invalidField(field, "has a blank entry").value());
+}
+
+std::vector<Error> problemsOf(const Policy &policy)
+{
+    std::vector<Error> problems;
+    if (const Result<> named = checkName(policy.name); !named)
+        problems.push_back(named.error());
+
+    addIfAnyBlank(problems, "caller_tags", policy.callerTags);
+    addIfAnyBlank(problems, "target_tags", policy.targetTags);
+    addIfAnyBlank(problems, "allow_functions", policy.allowFunctions);
+    addIfAnyBlank(problems, "deny_functions", policy.denyFunctions);
+
+    std::set<std::string_view> arguments;
+    for (const Constraint &constraint : policy.constraints) {
+        if (trimmed(constraint.argument).empty())
+            problems.push_back(invalidField("constraints", "each needs the name of an argument").value());
+        else if (!arguments.insert(constraint.argument).second)
+            problems.push_back(
+                invalidField("constraints", quote(constraint.argument) + " can have only one").value());
+    }
+    return problems;
+}
+
+Result<Policy> policyFromJson(const json::Value &object)
+{
+    Policy policy;
+    std::string action;
+    json::ObjectReader reader(object);
+    reader.require("name", policy.name);
+    reader.read("description", policy.description);
+    reader.read("caller_tags", policy.callerTags);
+    reader.read("target_tags", policy.targetTags);
+    reader.read("allow_functions", policy.allowFunctions);
+    reader.read("deny_functions", policy.denyFunctions);
+    readConstraints(reader, policy.constraints);
+    reader.require("action", action);
+    reader.read("priority", policy.priority);
+    reader.read("enabled", policy.enabled);
+    for (const std::string_view field : {"when", "expires_at"}) {
+        if (!isUnset(reader.take(field)))
+            reader.refuse(field, "is not supported by this version");
+    }
+    // A server's listing carries these; the store assigns its own.
+    for (const std::string_view field : {"id", "created_at", "updated_at"})
+        reader.take(field);
+    TW_TRY(reader.finish());
+
+    const Result<Action> parsed = parseAction(action);
+    if (!parsed)
+        return invalidField("action", parsed.error().message);
+    policy.action = *parsed;
+    TW_TRY(validate(policy));
+    return policy;
+}
+
+json::Object toJson(const Policy &policy)
+{
+    json::Object object{{"name", policy.name}};
+    if (!policy.description.empty())
+        object.push_back({"description", policy.description});
+    object.insert(object.end(), {{"caller_tags", policy.callerTags},
+                                 {"target_tags", policy.targetTags},
+                                 {"allow_functions", policy.allowFunctions},
+                                 {"deny_functions", policy.denyFunctions}});
+    if (!policy.constraints.empty()) {
+        json::Object constraints;
+        for (const Constraint &constraint : policy.constraints) {
+            constraints.push_back(
+                {constraint.argument,
+                 json::Object{{"operator", nameOf(constraint.comparison)}, {"value", constraint.value}}});
+        }
+        object.push_back({"constraints", std::move(constraints)});
+    }
+    object.insert(
+        object.end(),
+        {{"action", nameOf(policy.action)}, {"priority", policy.priority}, {"enabled", policy.enabled}});
+    return object;
+}
+
+} // namespace tw

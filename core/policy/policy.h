@@ -1,0 +1,68 @@
+#pragma once
+
+#include "core/policy/call.h"
+#include "core/policy/constraint.h"
+#include "core/text/timestamp.h"
+
+namespace tw {
+
+/// A policy as its author wrote it. Tags and functions keep their case and spacing.
+struct Policy {
+    using Id = PolicyId;
+
+    std::string name;
+    std::string description;
+    Strings callerTags;
+    Strings targetTags;
+    Strings allowFunctions;
+    Strings denyFunctions;
+    std::vector<Constraint> constraints;
+    Action action = Action::Allow;
+    std::int64_t priority = 0;
+    bool enabled = true;
+
+    bool canDeny() const
+    {
+        return enabled && (action == Action::Deny || !denyFunctions.empty() || !constraints.empty());
+    }
+
+    bool operator==(const Policy &) const = default;
+};
+
+/// A rule with what the store knows about it.
+template<class Rule>
+struct Stored {
+    typename Rule::Id id{}; ///< Grows with age, which breaks ties in priority.
+    Rule rule;
+    Timestamp createdAt;
+    Timestamp updatedAt;
+    EntryId version{}; ///< The admin entry of the last change.
+};
+
+using StoredPolicy = Stored<Policy>;
+
+/// Highest priority first, the older first among equals.
+void sortForEvaluation(std::vector<StoredPolicy> &policies);
+
+/// Everything that is wrong with a policy, each error with its field.
+std::vector<Error> problemsOf(const Policy &policy);
+
+/// The first of a rule's problems.
+template<class Rule>
+Result<> validate(const Rule &rule)
+{
+    const std::vector<Error> problems = problemsOf(rule);
+    return problems.empty() ? Result<>() : fail(problems.front());
+}
+
+/// Checks the name of a policy, an allowlist or an agent.
+Result<> checkName(std::string_view name);
+
+/// A blank entry matches nothing, while dropping it could leave an empty list, which matches everything.
+void addIfAnyBlank(std::vector<Error> &problems, std::string_view field, const Strings &entries);
+
+/// AgentField's policy object. Unknown fields are errors.
+Result<Policy> policyFromJson(const json::Value &object);
+json::Object toJson(const Policy &policy);
+
+} // namespace tw

@@ -1,0 +1,152 @@
+#include "core/policy/policyfile.h"
+
+#include "core/json/objectreader.h"
+#include "core/json/parse.h"
+#include "core/json/write.h"
+#include "core/json/yaml.h"
+#include "core/text/textreader.h"
+
+#include <numeric>
+#include <set>
+
+namespace tw {
+namespace {
+
+constexpr std::size_t maxPolicyFileBytes = std::size_t(64) << 20;
+
+Result<json::Value> parseJsonOrLines(std::string_view text)
+{
+    Result<json::Value> whole = json::parse(text);
+    if (whole)
+        return whole;
+    json::Array lines;
+    for (int number = 1; !text.empty(); ++number) {
+        const std::string_view line = text.substr(0, text.find_first_of("\r\n"));
+        text.remove_prefix(line.size());
+        text.remove_prefix(text.starts_with("\r\n") ? 2 : text.empty() ? 0 : 1);
+        if (trimmed(line).empty())
+            continue;
+        Result<json::Value> value = json::parse(line).within("line " + std::to_string(number));
+        if (!value)
+            return lines.empty() ? whole : value;
+        lines.push_back(std::move(*value));
+    }
+    return lines;
+}
+
+template<class Rule>
+Result<std::vector<Rule>> readRules(const json::Value &list, const std::string &noun,
+                                    Result<Rule> (*fromJson)(const json::Value &))
+{
+    if (!list.isNull() && !list.array())
+        return invalid("each " + noun + " must be an item of a list; found " + std::string(list.typeName()));
+    std::vector<Rule> rules;
+    std::set<std::string> names;
+    for (const json::Value &item : list.items()) {
+        const std::string_view name = item["name"].text();
+        const std::string place =
+            noun + ' ' + (trimmed(name).empty() ? std::to_string(rules.size() + 1) : quote(name));
+        TW_ASSIGN(Rule rule, fromJson(item).within(place));
+        if (!names.insert(rule.name).second)
+            return fail(invalidField("name", "is used twice in the file").value().within(place));
+        rules.push_back(std::move(rule));
+    }
+    return rules;
+}
+
+Result<PolicyFile> readPolicyList(const json::Value &list)
+{
+    PolicyFile file;
+    TW_ASSIGN(file.policies, readRules(list, "policy", policyFromJson));
+
+    // AgentField lists ties newest first but tries them lowest id first, so ids outrank the file's order.
+    const json::Array &items = list.items();
+    if (!items.empty() && std::ranges::all_of(items, [](const json::Value &item) {
+            return item["id"].integer().has_value();
+        })) {
+        std::vector<std::size_t> order(items.size());
+        std::iota(order.begin(), order.end(), 0);
+        std::ranges::stable_sort(order, {}, [&](std::size_t i) { return *items[i]["id"].integer(); });
+        std::vector<Policy> unsorted = std::exchange(file.policies, {});
+        for (const std::size_t i : order)
+            file.policies.push_back(std::move(unsorted[i]));
+        file.isExport = true;
+    }
+    return file;
+}
+
+Result<PolicyFile> readExport(const json::Value &document)
+{
+    json::ObjectReader reader(document);
+    TW_ASSIGN(PolicyFile file, readPolicyList(reader.take("policies")));
+    if (const json::Value &allowlists = reader.take("allowlists"); !allowlists.isNull()) {
+        TW_ASSIGN(file.allowlists, readRules(allowlists, "allowlist", allowlistFromJson));
+    }
+    file.settings = reader.take("settings");
+    if (!file.settings.isNull())
+        TW_TRY(withValues({}, file.settings).within("settings"));
+    file.isExport |= !reader.take("total").isNull();
+    reader.take("fetched_at");
+    TW_TRY(reader.finish());
+    return file;
+}
+
+/// The part of an agentfield.yaml, whole or cut down, that holds `access_policies`.
+const json::Value *findAuthorization(const json::Value &document)
+{
+    const json::Value *section = &document;
+    for (const std::string_view key : {"features", "did", "authorization"}) {
+        if (const json::Value *inner = section->find(key))
+            section = inner;
+    }
+    return section->find("access_policies") ? section : nullptr;
+}
+
+} // namespace
+
+Result<PolicyFile> parsePolicyFile(const std::string &text)
+{
+    const std::string_view start = trimmed(text);
+    if (start.empty())
+        return invalid("the file is empty");
+    const bool isJson = start.starts_with('{') || start.starts_with('[');
+    TW_ASSIGN(const json::Value document, isJson ? parseJsonOrLines(text) : json::parseYaml(text));
+
+    if (document.array())
+        return readPolicyList(document);
+    if (document.find("policies") || document.find("allowlists") || document.find("settings"))
+        return readExport(document);
+    if (const json::Value *authorization = findAuthorization(document)) {
+        TW_ASSIGN(PolicyFile file, readPolicyList((*authorization)["access_policies"]));
+        if (const bool *deny = (*authorization)["default_deny"].boolean())
+            file.settings = json::Object{{"unmatched", nameOf(*deny ? Action::Deny : Action::Allow)}};
+        return file;
+    }
+    if (document.find("name") || document.find("action"))
+        return readPolicyList(json::Array(1, document));
+    return invalid(
+        R"(no policies found; expected a policy, a list of them, "policies" or "access_policies")");
+}
+
+Result<PolicyFile> readPolicyFile(const std::string &path)
+{
+    TW_ASSIGN(const std::string text, readTextFile(path, maxPolicyFileBytes));
+    return parsePolicyFile(text).within(path == "-" ? "standard input" : path);
+}
+
+std::string exportPolicyFile(const Rules &rules)
+{
+    const auto listOf = [](const auto &stored) {
+        json::Array items;
+        for (const auto &each : stored)
+            items.emplace_back(toJson(each.rule));
+        return items;
+    };
+    return json::writeIndented(json::Object{{"policies", listOf(rules.policies)},
+                                            {"total", std::int64_t(rules.policies.size())},
+                                            {"allowlists", listOf(rules.allowlists)},
+                                            {"settings", toJson(rules.settings)}})
+           + '\n';
+}
+
+} // namespace tw

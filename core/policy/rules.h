@@ -1,0 +1,58 @@
+#pragma once
+
+#include "core/policy/allowlist.h"
+#include "core/policy/settings.h"
+
+namespace tw {
+
+/// A named caller or target, and the tags that an admin gave it.
+struct Agent {
+    std::string id;
+    Strings approvedTags;
+
+    bool operator==(const Agent &) const = default;
+};
+
+inline json::Object toJson(const Agent &agent)
+{
+    return {{"agent_id", agent.id}, {"approved_tags", agent.approvedTags}};
+}
+
+/// Everything that decides a call, as it stood at one moment.
+struct Rules {
+    std::vector<StoredPolicy> policies; ///< In evaluation order.
+    std::vector<StoredAllowlist> allowlists; ///< By name.
+    std::vector<Agent> agents;
+    Settings settings;
+    std::int64_t revision = 0; ///< Changes whenever any of the above does.
+
+    /// Whether any call could be blocked. It settles what happens to a call that cannot be decided.
+    bool enforcesAnything() const
+    {
+        return settings.mode == Mode::Enforce
+               && (settings.unmatched != Action::Allow
+                   || std::ranges::any_of(policies, [](const auto &policy) { return policy.rule.canDeny(); })
+                   || std::ranges::any_of(allowlists,
+                                          [](const auto &list) { return list.rule.isAssigned(); }));
+    }
+};
+
+template<class Rule>
+const Stored<Rule> *findByName(const std::vector<Stored<Rule>> &rules, std::string_view name)
+{
+    const auto found =
+        std::ranges::find(rules, name, [](const auto &stored) { return std::string_view(stored.rule.name); });
+    return found == rules.end() ? nullptr : &*found;
+}
+
+/// `wanted`, or "wanted 2", "wanted 3" and so on when it is taken.
+template<class Rule>
+std::string unusedName(const std::vector<Stored<Rule>> &rules, const std::string &wanted)
+{
+    std::string name = wanted;
+    for (int suffix = 2; findByName(rules, name); ++suffix)
+        name = wanted + ' ' + std::to_string(suffix);
+    return name;
+}
+
+} // namespace tw

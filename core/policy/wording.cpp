@@ -1,0 +1,114 @@
+#include "core/policy/wording.h"
+
+namespace tw {
+namespace {
+
+std::string inWords(const Strings &items, const std::string &conjunction)
+{
+    if (items.size() < 2)
+        return joined(items, "");
+    return joined(std::span(items).first(items.size() - 1), ", ") + ' ' + conjunction + ' ' + items.back();
+}
+
+bool hasStar(const Strings &patterns)
+{
+    return std::ranges::any_of(patterns, [](const std::string &pattern) { return trimmed(pattern) == "*"; });
+}
+
+std::string describeSide(const Strings &tags, const std::string &noun)
+{
+    if (tags.empty())
+        return "any " + noun;
+    return hasStar(tags) ? "any " + noun + " that has a tag" : noun + "s tagged " + inWords(tags, "or");
+}
+
+Strings constraintTexts(const Policy &policy)
+{
+    Strings texts;
+    for (const Constraint &constraint : policy.constraints)
+        texts.push_back(constraint.describe());
+    return texts;
+}
+
+std::string describeAllowing(const Policy &policy, bool coversAll, const std::string &route)
+{
+    std::string text =
+        "Allows " + (coversAll ? "every function" : inWords(policy.allowFunctions, "and")) + route;
+    if (!policy.constraints.empty())
+        text += " when " + inWords(constraintTexts(policy), "and");
+    if (!policy.denyFunctions.empty())
+        text += ", and denies " + inWords(policy.denyFunctions, "and");
+    text += '.';
+    if (policy.constraints.empty())
+        return text;
+
+    Strings arguments;
+    for (const Constraint &constraint : policy.constraints)
+        arguments.push_back(constraint.argument);
+    const bool one = arguments.size() == 1;
+    return text + (one ? " The constraint covers" : " The constraints cover")
+           + " every allowed function: a call that breaks " + (one ? "it" : "one") + ", or has no "
+           + inWords(arguments, "or") + " at all, is denied.";
+}
+
+std::string describeDenying(const Policy &policy, bool coversAll, const std::string &route)
+{
+    Strings functions = policy.allowFunctions;
+    functions.insert(functions.end(), policy.denyFunctions.begin(), policy.denyFunctions.end());
+    std::string text = "Denies " + (coversAll ? "every function" : inWords(functions, "and")) + route;
+    if (coversAll && !policy.denyFunctions.empty())
+        text += ", not only " + inWords(policy.denyFunctions, "and");
+    text += coversAll ? "." : ". Other functions are left to later policies.";
+    if (!policy.constraints.empty())
+        text += " The constraints change nothing: the call is denied whether or not they hold.";
+    return text;
+}
+
+} // namespace
+
+std::string describeEffect(const Policy &policy)
+{
+    const std::string route = " from " + describeSide(policy.callerTags, "caller") + " to "
+                              + describeSide(policy.targetTags, "target");
+    if (hasStar(policy.denyFunctions))
+        return "Denies every function" + route + '.';
+    const bool coversAll = policy.allowFunctions.empty() || hasStar(policy.allowFunctions);
+    return policy.action == Action::Allow ? describeAllowing(policy, coversAll, route)
+                                          : describeDenying(policy, coversAll, route);
+}
+
+std::string describeFunctions(const Policy &policy)
+{
+    const std::string covered = policy.allowFunctions.empty() ? "all" : joined(policy.allowFunctions, ", ");
+    if (policy.denyFunctions.empty() || (policy.action == Action::Deny && policy.allowFunctions.empty()))
+        return covered;
+    return covered + (policy.action == Action::Deny ? ", " : "; never ") + joined(policy.denyFunctions, ", ");
+}
+
+std::string describeConstraints(const Policy &policy)
+{
+    return joined(constraintTexts(policy), ", ");
+}
+
+std::string describeFinding(Finding finding, const Policy &policy, const Decision &decision)
+{
+    switch (finding) {
+    case Finding::NotReached:
+        return "the call was already decided";
+    case Finding::Disabled:
+        return "it is switched off";
+    case Finding::OtherCaller:
+        return "it is for " + describeSide(policy.callerTags, "caller");
+    case Finding::OtherTarget:
+        return "it is for " + describeSide(policy.targetTags, "target");
+    case Finding::OtherFunction:
+        return "it covers only " + inWords(policy.allowFunctions, "and");
+    case Finding::FunctionDenied:
+    case Finding::ConstraintFailed:
+    case Finding::ActionApplies:
+        break;
+    }
+    return decision.reason;
+}
+
+} // namespace tw

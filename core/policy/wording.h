@@ -1,0 +1,20 @@
+#pragma once
+
+#include "core/policy/engine.h"
+
+// Policies in plain words, the same in the window and on the command line.
+
+namespace tw {
+
+/// What the policy will do, including the two results that surprise people.
+std::string describeEffect(const Policy &policy);
+
+/// "transfer, balance_check; never delete_account"
+std::string describeFunctions(const Policy &policy);
+/// "amount < 10000, region == "EU""
+std::string describeConstraints(const Policy &policy);
+
+/// A policy's part in deciding one call.
+std::string describeFinding(Finding finding, const Policy &policy, const Decision &decision);
+
+} // namespace tw

@@ -1,0 +1,105 @@
+#include "core/text/casefold.h"
+
+#include "core/text/unicode.h"
+
+#include <array>
+#include <bit>
+#include <cstring>
+
+namespace tw {
+namespace {
+
+constexpr std::size_t laneCount = 16;
+using Lanes = signed char __attribute__((vector_size(laneCount)));
+
+Lanes loadLanes(const char *bytes)
+{
+    Lanes lanes;
+    std::memcpy(&lanes, bytes, laneCount);
+    return lanes;
+}
+
+bool anyLane(Lanes lanes)
+{
+    const auto halves = std::bit_cast<std::array<std::uint64_t, 2>>(lanes);
+    return (halves[0] | halves[1]) != 0;
+}
+
+/// Copies the text with A-Z in lower case, and returns whether all of it was ASCII.
+bool lowerAscii(std::string_view text, char *out)
+{
+    Lanes seen{};
+    std::size_t at = 0;
+    for (; at + laneCount <= text.size(); at += laneCount) {
+        const Lanes lanes = loadLanes(text.data() + at);
+        const Lanes lower = lanes | ((lanes >= 'A') & (lanes <= 'Z') & 0x20);
+        std::memcpy(out + at, &lower, laneCount);
+        seen |= lanes;
+    }
+    int rest = 0;
+    for (; at < text.size(); ++at) {
+        const char byte = text[at];
+        out[at] = byte >= 'A' && byte <= 'Z' ? static_cast<char>(byte | 0x20) : byte;
+        rest |= byte;
+    }
+    return (rest & 0x80) == 0 && !anyLane(seen < 0);
+}
+
+} // namespace
+
+void foldCaseInto(std::string &folded, std::string_view text)
+{
+    folded.resize(text.size());
+    if (lowerAscii(text, folded.data()))
+        return;
+
+    std::string encoded;
+    for (std::size_t at = 0; at < folded.size();) {
+        if (at + laneCount <= folded.size() && !anyLane(loadLanes(folded.data() + at) < 0)) {
+            at += laneCount;
+            continue;
+        }
+        if ((folded[at] & 0x80) == 0) {
+            ++at;
+            continue;
+        }
+        const auto [value, size] = firstCodePoint(std::string_view(folded).substr(at));
+        const char32_t lower = QChar::toCaseFolded(value);
+        if (lower == value) {
+            at += size;
+            continue;
+        }
+        encoded.clear();
+        appendCodePoint(encoded, lower);
+        folded.replace(at, size, encoded);
+        at += encoded.size();
+    }
+}
+
+std::string foldCase(std::string_view text)
+{
+    std::string folded;
+    foldCaseInto(folded, text);
+    return folded;
+}
+
+bool containsBytes(std::string_view text, std::string_view needle)
+{
+    if (needle.size() < 2)
+        return text.find(needle) != std::string_view::npos;
+
+    // Only a place where both the first and the last byte fit is worth comparing.
+    const std::size_t span = needle.size() - 1;
+    const auto first = static_cast<signed char>(needle.front());
+    const auto last = static_cast<signed char>(needle.back());
+    std::size_t at = 0;
+    for (; at + span + laneCount <= text.size(); at += laneCount) {
+        const Lanes fits =
+            (loadLanes(text.data() + at) == first) & (loadLanes(text.data() + at + span) == last);
+        if (anyLane(fits) && text.substr(at, span + laneCount).find(needle) != std::string_view::npos)
+            return true;
+    }
+    return text.find(needle, at) != std::string_view::npos;
+}
+
+} // namespace tw

@@ -1,0 +1,16 @@
+#pragma once
+
+#include <string>
+#include <string_view>
+
+// Case-insensitive substring search. A scan runs these over every row, so they work 16 bytes at a time.
+
+namespace tw {
+
+/// Replaces `folded` with the text under Unicode simple case folding.
+void foldCaseInto(std::string &folded, std::string_view text);
+std::string foldCase(std::string_view text);
+
+bool containsBytes(std::string_view text, std::string_view needle);
+
+} // namespace tw

@@ -1,0 +1,108 @@
+#include "core/text/textreader.h"
+
+#include "core/text/strings.h"
+
+#include <fcntl.h>
+
+namespace tw {
+
+Result<TextReader> TextReader::open(const std::string &path)
+{
+    FileDescriptor file(path == "-" ? ::fcntl(STDIN_FILENO, F_DUPFD_CLOEXEC, 0)
+                                    : ::open(path.c_str(), O_RDONLY | O_CLOEXEC));
+    if (!file.isOpen())
+        return systemFailure("cannot be opened");
+    return TextReader(std::move(file));
+}
+
+void TextReader::detectEncoding(std::string &start)
+{
+    auto encoding = QStringConverter::encodingForData(start);
+    // JSON and YAML begin with ASCII, so a zero beside the first character gives UTF-16 away.
+    if (!encoding && start.size() >= 2 && (start[0] == '\0') != (start[1] == '\0'))
+        encoding = start[0] == '\0' ? QStringConverter::Utf16BE : QStringConverter::Utf16LE;
+    if (encoding == QStringConverter::Utf8)
+        start.erase(0, 3);
+    else if (encoding)
+        m_wideDecoder.emplace(*encoding);
+}
+
+Result<> TextReader::fill()
+{
+    constexpr std::size_t chunkSize = 65'536;
+    const bool first = m_bytesRead == 0;
+    std::string chunk(chunkSize, '\0');
+    std::size_t size = 0;
+    // The first bytes tell the encoding; a pipe may deliver them one by one.
+    const auto needsMore = [&] { return size == 0 || (first && size < 4 && chunk[size - 1] != '\n'); };
+    while (!m_atEnd && needsMore()) {
+        const ssize_t count = ::read(m_file.get(), chunk.data() + size, chunkSize - size);
+        if (count < 0 && errno == EINTR)
+            continue;
+        if (count < 0)
+            return systemFailure("cannot be read");
+        m_atEnd = count == 0;
+        size += count;
+    }
+    chunk.resize(size);
+    m_bytesRead += std::ssize(chunk);
+    if (first)
+        detectEncoding(chunk);
+
+    m_buffer.erase(0, std::exchange(m_position, 0));
+    m_buffer += m_wideDecoder ? QString(m_wideDecoder->decode(chunk)).toStdString() : chunk;
+    return {};
+}
+
+Result<std::optional<TextReader::Line>> TextReader::readLine(std::size_t maxBytes)
+{
+    bool tooLong = false;
+    for (std::size_t searched = 0;;) {
+        if (m_position < m_buffer.size() && std::exchange(m_afterCarriageReturn, false)
+            && m_buffer[m_position] == '\n')
+            ++m_position;
+        const std::string_view rest = std::string_view(m_buffer).substr(m_position);
+        const std::size_t lineFeed = rest.find('\n', searched);
+        const std::size_t end = std::min(lineFeed, rest.substr(0, lineFeed).find('\r', searched));
+
+        if (end != std::string_view::npos || m_atEnd) {
+            if (rest.empty() && !tooLong)
+                return std::nullopt;
+            std::string_view text = rest.substr(0, end);
+            m_afterCarriageReturn = end != lineFeed;
+            m_position += std::min(rest.size(), text.size() + 1);
+            ++m_lineNumber;
+            // Files that were joined with cat keep their byte order marks.
+            if (text.starts_with("\xEF\xBB\xBF"))
+                text.remove_prefix(3);
+            return tooLong || text.size() > maxBytes ? Line{{}, true} : Line{text};
+        }
+        searched = rest.size();
+        if (rest.size() > maxBytes) {
+            tooLong = true;
+            m_position = m_buffer.size();
+            searched = 0;
+        }
+        TW_TRY(fill());
+    }
+}
+
+Result<std::string> TextReader::readAll(std::size_t maxBytes)
+{
+    while (!m_atEnd) {
+        TW_TRY(fill());
+        if (m_buffer.size() > maxBytes)
+            return fail(ErrorCode::TooLarge,
+                        "is larger than the limit of " + formatBytes(std::int64_t(maxBytes)));
+    }
+    return std::exchange(m_buffer, {}).substr(std::exchange(m_position, 0));
+}
+
+Result<std::string> readTextFile(const std::string &path, std::size_t maxBytes)
+{
+    const std::string name = path == "-" ? "standard input" : path;
+    TW_ASSIGN(TextReader reader, TextReader::open(path).within(name));
+    return reader.readAll(maxBytes).within(name);
+}
+
+} // namespace tw

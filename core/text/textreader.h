@@ -1,0 +1,54 @@
+#pragma once
+
+#include "core/base/filedescriptor.h"
+
+#include <QStringDecoder>
+
+#include <optional>
+
+namespace tw {
+
+/// Reads a file or a pipe as UTF-8, however it was saved: with a byte order mark, as UTF-16, with
+/// CRLF or CR line ends. A line is returned as soon as it has arrived, so it suits a dialogue.
+class TextReader {
+public:
+    /// The path "-" is standard input.
+    static Result<TextReader> open(const std::string &path);
+
+    struct Line {
+        std::string_view text; ///< Without its line end; valid until the next read.
+        bool tooLong = false; ///< The line was passed over and `text` is empty.
+    };
+
+    /// The next line, or nothing at the end.
+    Result<std::optional<Line>> readLine(std::size_t maxBytes);
+    Result<std::string> readAll(std::size_t maxBytes);
+
+    std::int64_t lineNumber() const { return m_lineNumber; }
+    std::int64_t bytesRead() const { return m_bytesRead; }
+    /// Whether another line can be had without waiting for the writer.
+    bool hasBufferedLine() const { return m_buffer.find('\n', m_position) != std::string::npos; }
+
+private:
+    explicit TextReader(FileDescriptor file)
+        : m_file(std::move(file))
+    {
+    }
+
+    Result<> fill();
+    void detectEncoding(std::string &start);
+
+    FileDescriptor m_file;
+    std::optional<QStringDecoder> m_wideDecoder;
+    std::string m_buffer;
+    std::size_t m_position = 0;
+    std::int64_t m_lineNumber = 0;
+    std::int64_t m_bytesRead = 0;
+    bool m_afterCarriageReturn = false;
+    bool m_atEnd = false;
+};
+
+/// The whole of a file, or of standard input for "-". Errors name the file.
+Result<std::string> readTextFile(const std::string &path, std::size_t maxBytes);
+
+} // namespace tw
