@@ -23,7 +23,7 @@ target_compile_options(toolwarden_build_rules INTERFACE
     $<$<CXX_COMPILER_ID:GNU>:-Wno-restrict> # GCC 12 misreports "literal" + std::string (GCC bug 105329)
     -fstack-protector-strong)
 target_compile_definitions(toolwarden_build_rules INTERFACE
-    QT_NO_CAST_FROM_ASCII QT_NO_CAST_TO_ASCII QT_NO_CAST_FROM_BYTEARRAY QT_NO_FOREACH
+    QT_NO_CAST_FROM_ASCII QT_NO_CAST_TO_ASCII QT_NO_CAST_FROM_BYTEARRAY QT_NO_FOREACH QT_NO_KEYWORDS
     QT_NO_NARROWING_CONVERSIONS_IN_CONNECT QT_DISABLE_DEPRECATED_BEFORE=0x060400
     $<$<CONFIG:Debug>:_GLIBCXX_ASSERTIONS>
     TOOLWARDEN_VERSION="${PROJECT_VERSION}")

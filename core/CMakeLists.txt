@@ -19,6 +19,7 @@ add_library(toolwarden_policy STATIC
     policy/settings.cpp
     policy/wording.cpp
     text/casefold.cpp
+    text/outputfile.cpp
     text/strings.cpp
     text/textreader.cpp
     text/timestamp.cpp
@@ -27,3 +28,44 @@ toolwarden_target(toolwarden_policy <QString> <QVarLengthArray>)
 target_link_libraries(toolwarden_policy
     PUBLIC Qt6::Core tl::expected PkgConfig::nettle
     PRIVATE simdjson::simdjson yaml-cpp PkgConfig::re2)
+
+# The audit trail, the store, the gate and the agents' formats. It links neither Gui nor Widgets.
+add_library(toolwarden_core STATIC
+    agents/claudehistory.cpp
+    agents/importer.cpp
+    agents/toolcalls.cpp
+    agents/toolkind.cpp
+    agents/toolwardenhistory.cpp
+    audit/cells.cpp
+    audit/entry.cpp
+    audit/entryformat.cpp
+    audit/fileedit.cpp
+    audit/query.cpp
+    audit/redactor.cpp
+    audit/scrubber.cpp
+    audit/tally.cpp
+    gate/childprocess.cpp
+    gate/filter.cpp
+    gate/gate.cpp
+    store/auditsearch.cpp
+    store/calllog.cpp
+    store/candidates.cpp
+    store/checksumvfs.cpp
+    store/database.cpp
+    store/exporter.cpp
+    store/indexterms.cpp
+    store/ledger.cpp
+    store/presence.cpp
+    store/pruner.cpp
+    store/querysql.cpp
+    store/refusallog.cpp
+    store/rulestore.cpp
+    store/schema.cpp
+    store/searchindex.cpp
+    store/store.cpp
+    store/storefolder.cpp
+    store/verifier.cpp)
+toolwarden_target(toolwarden_core <QVariant> <stop_token>)
+target_link_libraries(toolwarden_core
+    PUBLIC toolwarden_policy Threads::Threads
+    PRIVATE Qt6::Sql SQLite::SQLite3 PkgConfig::re2 PkgConfig::xxhash)

@@ -209,6 +209,33 @@ Result<Value> parse(std::string_view text, ParseOptions options)
     return fail(builder.error().within("near line " + std::to_string(line)));
 }
 
+Result<std::vector<std::string_view>> splitArray(std::string_view text)
+{
+    TW_ASSIGN(const Value whole, parseStored(text));
+    if (!whole.array())
+        return invalid("must be a JSON array, not " + std::string(whole.typeName()));
+
+    // The text is known to be valid, so brackets and quotes are all that needs following.
+    std::vector<std::string_view> items;
+    std::size_t start = text.find('[') + 1;
+    int depth = 0;
+    bool inString = false;
+    for (std::size_t at = start; items.size() < whole.items().size(); ++at) {
+        const char c = text[at];
+        if (inString) {
+            at += c == '\\' ? 1 : 0;
+            inString = c != '"';
+        } else if (depth == 0 && (c == ',' || c == ']')) {
+            items.push_back(trimmed(text.substr(start, at - start)));
+            start = at + 1;
+        } else {
+            inString = c == '"';
+            depth += c == '[' || c == '{' ? 1 : c == ']' || c == '}' ? -1 : 0;
+        }
+    }
+    return items;
+}
+
 Result<Value> parseStored(std::string_view text)
 {
     return parse(text, {.forgiving = true, .depthLimit = maxDepth + 16});

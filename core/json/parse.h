@@ -18,6 +18,9 @@ struct ParseOptions {
 /// Reads exactly one JSON value. Half of a surrogate pair reads as U+FFFD.
 Result<Value> parse(std::string_view text, ParseOptions options = {});
 
+/// The text of each item of an array, byte for byte. Items are not checked for duplicate keys.
+Result<std::vector<std::string_view>> splitArray(std::string_view text);
+
 /// Reads JSON that this program wrote, where a value may be wrapped in a few more levels.
 Result<Value> parseStored(std::string_view text);
 

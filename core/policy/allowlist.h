@@ -9,6 +9,7 @@ constexpr std::string_view defaultDenyMessage = "Tool '{name}' is not in the all
 /// A named set of exact, case-sensitive tool names, and the callers who are held to it.
 struct Allowlist {
     using Id = AllowlistId;
+    static constexpr const char *noun = "allowlist";
 
     std::string name;
     Strings tools; ///< "tool", or "server/tool" for one MCP server only.

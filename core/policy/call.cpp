@@ -49,6 +49,14 @@ Result<Action> parseAction(std::string_view text)
     return action;
 }
 
+std::string describeRefusal(const Decision &decision)
+{
+    if (decision.allowlist)
+        return decision.reason;
+    return (decision.policy ? "denied by policy " + quote(*decision.policy) : "denied") + ": "
+           + decision.reason;
+}
+
 json::Object toJson(const Decision &decision)
 {
     json::Object object{{"decision", nameOf(decision.action)},

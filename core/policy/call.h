@@ -55,5 +55,7 @@ struct Decision {
 };
 
 json::Object toJson(const Decision &decision);
+/// What to tell a caller that was refused. For an allowlist it is exactly the list's message.
+std::string describeRefusal(const Decision &decision);
 
 } // namespace tw

@@ -25,7 +25,53 @@ Result<> raiseIntoOrder(std::vector<StoredPolicy> &wanted, std::size_t from)
     return {};
 }
 
+template<class Rule>
+void addNotes(std::vector<ChangeNote> &notes, const std::vector<Change<Rule>> &changes)
+{
+    using enum ChangeNote::Type;
+    for (std::size_t i = 0; i < changes.size(); ++i) {
+        const std::optional<Rule> &before = changes[i].before;
+        const bool madeAnew =
+            !changes[i].after && i + 1 < changes.size() && changes[i + 1].name() == before->name;
+        const std::optional<Rule> &after = changes[madeAnew ? ++i : i].after;
+        ChangeNote &note = notes.emplace_back(ChangeNote{!before ? Add
+                                                         : after ? Update
+                                                                 : Remove,
+                                                         Rule::noun, changes[i].name()});
+        if (before && after)
+            note.details = describeDifferences(toJson(*before), toJson(*after));
+        if (madeAnew)
+            note.details.emplace_back("takes the file's place among equal priorities");
+    }
+}
+
 } // namespace
+
+std::vector<ChangeNote> describeChanges(const ChangeSet &changes)
+{
+    std::vector<ChangeNote> notes;
+    addNotes(notes, changes.policies);
+    addNotes(notes, changes.allowlists);
+    if (changes.settings)
+        notes.push_back(
+            {ChangeNote::Type::Update,
+             "settings",
+             {},
+             describeDifferences(toJson(changes.settings->before), toJson(changes.settings->after))});
+    return notes;
+}
+
+std::string summarizeChanges(const std::vector<ChangeNote> &notes)
+{
+    using enum ChangeNote::Type;
+    Strings parts;
+    for (const auto &[type, word] :
+         {std::pair(Add, " added"), std::pair(Update, " changed"), std::pair(Remove, " removed")}) {
+        if (const auto count = std::ranges::count(notes, type, &ChangeNote::type); count > 0)
+            parts.push_back(grouped(count) + word);
+    }
+    return parts.empty() ? "nothing changed" : joined(parts, ", ");
+}
 
 void ChangeSet::dropNoOps()
 {

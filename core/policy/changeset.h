@@ -42,6 +42,21 @@ struct ChangeSet {
     ChangeSet inverted() const;
 };
 
+/// What happens to one rule, for a preview or a report.
+struct ChangeNote {
+    enum class Type { Add, Update, Remove };
+
+    Type type;
+    std::string noun;
+    std::string name;
+    Strings details;
+};
+
+/// A rule that is removed and added again under one name counts as updated.
+std::vector<ChangeNote> describeChanges(const ChangeSet &changes);
+/// "2 added, 1 changed", or "nothing changed"
+std::string summarizeChanges(const std::vector<ChangeNote> &notes);
+
 enum class Direction { Up, Down };
 
 /// New priorities that swap the policy at `index` with its neighbour and keep all others in order.

@@ -1,5 +1,6 @@
 #include "core/policy/constraint.h"
 
+#include "core/json/parse.h"
 #include "core/json/write.h"
 
 #include <charconv>
@@ -66,6 +67,18 @@ bool Constraint::holdsFor(const json::Value &input) const
     if (actual->number() && value.number())
         return compareNumbers(actual->number()->value, comparison, value.number()->value);
     return !isOrdering(comparison) && sameText(*actual, value) == (comparison == Comparison::Equal);
+}
+
+Result<Constraint> Constraint::parse(std::string_view text)
+{
+    const std::size_t start = text.find_first_of("<>=!");
+    const std::size_t end = text.find_first_not_of("<>=!", start);
+    if (end == std::string_view::npos)
+        return invalid(quote(text) + " is not a constraint such as amount<10000");
+    TW_ASSIGN(const Comparison comparison, parseEnum<Comparison>(text.substr(start, end - start)));
+    const std::string_view value = trimmed(text.substr(end));
+    return Constraint{std::string(trimmed(text.substr(0, start))), comparison,
+                      json::parse(value).value_or(value)};
 }
 
 std::string Constraint::describe() const

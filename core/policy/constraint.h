@@ -29,6 +29,9 @@ struct Constraint {
     /// A missing argument satisfies nothing.
     bool holdsFor(const json::Value &input) const;
 
+    /// Reads what describe() writes. A value that is not JSON is text.
+    static Result<Constraint> parse(std::string_view text);
+
     /// "amount < 10000"
     std::string describe() const;
     /// "amount must be < 10000, was 50000"

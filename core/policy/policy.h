@@ -9,6 +9,7 @@ namespace tw {
 /// A policy as its author wrote it. Tags and functions keep their case and spacing.
 struct Policy {
     using Id = PolicyId;
+    static constexpr const char *noun = "policy";
 
     std::string name;
     std::string description;

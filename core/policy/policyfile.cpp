@@ -35,9 +35,9 @@ Result<json::Value> parseJsonOrLines(std::string_view text)
 }
 
 template<class Rule>
-Result<std::vector<Rule>> readRules(const json::Value &list, const std::string &noun,
-                                    Result<Rule> (*fromJson)(const json::Value &))
+Result<std::vector<Rule>> readRules(const json::Value &list, Result<Rule> (*fromJson)(const json::Value &))
 {
+    const std::string noun = Rule::noun;
     if (!list.isNull() && !list.array())
         return invalid("each " + noun + " must be an item of a list; found " + std::string(list.typeName()));
     std::vector<Rule> rules;
@@ -57,7 +57,7 @@ Result<std::vector<Rule>> readRules(const json::Value &list, const std::string &
 Result<PolicyFile> readPolicyList(const json::Value &list)
 {
     PolicyFile file;
-    TW_ASSIGN(file.policies, readRules(list, "policy", policyFromJson));
+    TW_ASSIGN(file.policies, readRules(list, policyFromJson));
 
     // AgentField lists ties newest first but tries them lowest id first, so ids outrank the file's order.
     const json::Array &items = list.items();
@@ -80,7 +80,7 @@ Result<PolicyFile> readExport(const json::Value &document)
     json::ObjectReader reader(document);
     TW_ASSIGN(PolicyFile file, readPolicyList(reader.take("policies")));
     if (const json::Value &allowlists = reader.take("allowlists"); !allowlists.isNull()) {
-        TW_ASSIGN(file.allowlists, readRules(allowlists, "allowlist", allowlistFromJson));
+        TW_ASSIGN(file.allowlists, readRules(allowlists, allowlistFromJson));
     }
     file.settings = reader.take("settings");
     if (!file.settings.isNull())

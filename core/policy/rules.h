@@ -45,6 +45,15 @@ const Stored<Rule> *findByName(const std::vector<Stored<Rule>> &rules, std::stri
     return found == rules.end() ? nullptr : &*found;
 }
 
+/// Like findByName, with an error that names the missing rule.
+template<class Rule>
+Result<Stored<Rule>> requireByName(const std::vector<Stored<Rule>> &rules, std::string_view name)
+{
+    if (const Stored<Rule> *found = findByName(rules, name))
+        return *found;
+    return fail(ErrorCode::NotFound, "there is no " + std::string(Rule::noun) + ' ' + quote(name));
+}
+
 /// `wanted`, or "wanted 2", "wanted 3" and so on when it is taken.
 template<class Rule>
 std::string unusedName(const std::vector<Stored<Rule>> &rules, const std::string &wanted)

@@ -7,7 +7,7 @@
 
 namespace tw {
 
-/// Replaces `folded` with the text under Unicode simple case folding.
+/// Replaces `folded` with the text under Unicode simple case folding. The text may be all of `folded`.
 void foldCaseInto(std::string &folded, std::string_view text);
 std::string foldCase(std::string_view text);
 

@@ -66,6 +66,24 @@ std::string quote(std::string_view text)
     return '"' + shortened(text, 200) + '"';
 }
 
+Strings splitList(std::string_view text)
+{
+    Strings parts;
+    while (!text.empty()) {
+        const std::string_view part = text.substr(0, text.find(','));
+        text.remove_prefix(std::min(text.size(), part.size() + 1));
+        if (!trimmed(part).empty())
+            parts.emplace_back(trimmed(part));
+    }
+    return parts;
+}
+
+void addOnce(Strings &items, std::string item)
+{
+    if (std::ranges::find(items, item) == items.end())
+        items.push_back(std::move(item));
+}
+
 std::optional<std::int64_t> parseInteger(std::string_view text)
 {
     std::int64_t number = 0;

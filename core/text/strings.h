@@ -24,6 +24,11 @@ std::string shortened(std::string_view text, std::size_t bytes);
 /// Shortened and in double quotes, for a message.
 std::string quote(std::string_view text);
 
+/// The trimmed parts between commas, without empty ones.
+Strings splitList(std::string_view text);
+/// Appends the item unless it is there.
+void addOnce(Strings &items, std::string item);
+
 /// The whole text as a decimal integer.
 std::optional<std::int64_t> parseInteger(std::string_view text);
 /// "48,000"

@@ -1,0 +1,28 @@
+#pragma once
+
+#include "core/store/calllog.h"
+
+namespace tw {
+
+struct ImportReport {
+    MergeCounts calls;
+    std::int64_t files = 0; ///< That were recognised and read.
+    std::int64_t brokenLines = 0;
+    Strings brokenLineNotes; ///< The first few, each with file, line and cause.
+    Strings refusals; ///< Named paths that could not be imported, each with the cause.
+    Strings skipped; ///< Files in a named folder that could not be, likewise.
+
+    /// "Imported 25 calls from 1 file; 3 were already there."
+    std::string describe() const;
+    /// Refusals, skipped files and broken lines, one to a line.
+    Strings notes() const;
+};
+
+using ImportProgress = std::function<void(std::int64_t bytesDone, std::int64_t bytesTotal)>;
+
+/// Reads history files, and the .jsonl files under folders, finding the format of each. A file that is
+/// not recognised or a line that is broken goes into the report; only trouble with the store, or a stop
+/// request on its database, is a failure. What was imported until then stays.
+Result<ImportReport> importHistories(Store &store, const Strings &paths, const ImportProgress &progress = {});
+
+} // namespace tw

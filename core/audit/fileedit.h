@@ -1,0 +1,14 @@
+#pragma once
+
+#include "core/json/value.h"
+
+namespace tw {
+
+/// The change that a call's arguments make to a file, as lines that start with ' ', '-', '+' or '@'.
+/// Nothing for a call that edits no file.
+std::optional<std::string> diffOf(const json::Value &input);
+
+/// The same form for any two texts.
+std::string diffLines(std::string_view before, std::string_view after);
+
+} // namespace tw

@@ -1,0 +1,75 @@
+#pragma once
+
+#include "core/audit/entry.h"
+
+namespace tw {
+
+enum class QueryField {
+    Tool,
+    Agent,
+    Subagent,
+    Target,
+    Session,
+    Skill,
+    Policy,
+    Allowlist,
+    Decision,
+    Status,
+    Exit,
+    Source,
+    Kind,
+    Duration,
+    Since,
+    Until,
+};
+
+template<>
+struct EnumNames<QueryField> {
+    static constexpr std::array<std::string_view, 16> names{
+        "tool",     "agent",  "subagent", "target", "session", "skill",    "policy", "allowlist",
+        "decision", "status", "exit",     "source", "kind",    "duration", "since",  "until"};
+};
+
+struct Term {
+    enum class Test {
+        Contains, ///< `text` is in the function, the arguments, the result or the error.
+        Equals, ///< The field is `text`.
+        Fits, ///< The field fits the wildcard pattern `text`.
+        AtLeast, ///< The field is `bound` or more.
+        AtMost,
+    };
+
+    Test test = Test::Contains;
+    QueryField field = QueryField::Tool; ///< Not used by Contains.
+    std::string text; ///< Case-folded.
+    std::int64_t bound = 0;
+    bool negated = false;
+};
+
+/// A search of the audit trail: every clause must hold, and a clause holds when one of its terms does.
+struct Query {
+    using Clause = std::vector<Term>;
+    std::vector<Clause> clauses;
+
+    /// Admin changes are left out unless the query speaks of `kind:`.
+    bool mentionsKind() const;
+    /// The words and phrases that make a row match, for highlighting.
+    Strings soughtTexts() const;
+};
+
+/// Ages such as `2d` count back from `reference`.
+Result<Query> parseQuery(std::string_view text, Timestamp reference = now());
+
+/// An age, a date (its local start) or a time, as `since:` takes it.
+Result<Timestamp> parseMoment(std::string_view text, Timestamp reference = now());
+
+/// `tool:Bash`, quoted where the value needs it.
+std::string fieldTerm(QueryField field, std::string_view value);
+std::string phraseTerm(std::string_view text);
+/// The query text with its `since:` and `until:` terms replaced.
+std::string withTimeRange(std::string_view text, Timestamp since, Timestamp until);
+
+/// The values that a field can have, or none when it is free text.
+std::vector<std::string_view> fixedValues(QueryField field);
+
+} // namespace tw

@@ -1,0 +1,135 @@
+#include "core/audit/scrubber.h"
+
+#include "core/json/write.h"
+#include "core/policy/constraint.h"
+#include "core/text/unicode.h"
+
+namespace tw {
+namespace {
+
+/// Leaves room for the note, and for the rest of an object around a long string.
+constexpr std::size_t firstAllowance = maxFieldBytes - 16'384;
+constexpr std::size_t smallestAllowance = 1024;
+
+std::string joinCut(std::string_view start, std::string_view end, std::size_t allowance, std::int64_t size,
+                    const Sha256 &hash)
+{
+    return std::string(firstBytes(start, allowance / 2))
+        .append("\n[cut by Toolwarden: " + std::to_string(size) + " bytes in all, SHA-256 "
+                + toHex(hash.digest()) + "]\n")
+        .append(lastBytes(end, allowance / 2));
+}
+
+std::string cutText(std::string_view text, std::size_t allowance)
+{
+    return text.size() <= allowance ? std::string(text)
+                                    : joinCut(text, text, allowance, std::ssize(text), Sha256().add(text));
+}
+
+template<class Change>
+void changeStrings(json::Value &value, const Change &change)
+{
+    if (std::string *text = value.string()) {
+        change(*text);
+    } else if (json::Array *items = value.array()) {
+        for (json::Value &item : *items)
+            changeStrings(item, change);
+    } else if (json::Object *members = value.object()) {
+        for (json::Member &member : *members)
+            changeStrings(member.value, change);
+    }
+}
+
+/// Escapes make JSON longer than its text, so the allowance is halved until the result fits.
+std::optional<JsonText> largestThatFits(const std::function<json::Value(std::size_t)> &cutTo)
+{
+    for (std::size_t allowance = firstAllowance; allowance >= smallestAllowance; allowance /= 2) {
+        if (std::string text = json::write(cutTo(allowance)); text.size() <= maxFieldBytes)
+            return JsonText{std::move(text)};
+    }
+    return std::nullopt;
+}
+
+} // namespace
+
+void OutputCapture::append(std::string_view bytes)
+{
+    m_size += std::ssize(bytes);
+    m_hash.add(bytes);
+    const std::size_t room = std::min(bytes.size(), maxFieldBytes - m_start.size());
+    m_start.append(bytes.substr(0, room));
+    m_end.append(bytes.substr(room));
+    if (m_end.size() > 2 * maxFieldBytes)
+        m_end.erase(0, m_end.size() - maxFieldBytes);
+}
+
+std::optional<JsonText> Scrubber::json(json::Value value) const
+{
+    changeStrings(value, repairUtf8);
+    m_redactor.redact(value);
+    std::optional<JsonText> whole = JsonText::of(value);
+    if (!whole || whole->text.size() <= maxFieldBytes)
+        return whole;
+    auto fitted = largestThatFits([&](std::size_t allowance) {
+        json::Value copy = value;
+        changeStrings(copy, [&](std::string &text) { text = cutText(text, allowance); });
+        return copy;
+    });
+    return fitted ? fitted
+                  : largestThatFits([&](std::size_t allowance) { return cutText(whole->text, allowance); });
+}
+
+std::optional<JsonText> Scrubber::output(const OutputCapture &capture) const
+{
+    if (capture.m_size == 0)
+        return std::nullopt;
+    // Where the middle was dropped the two parts meet wrongly, but that seam is far from what is kept.
+    std::string text = capture.m_start + capture.m_end;
+    const bool complete = std::ssize(text) == capture.m_size;
+    repairUtf8(text);
+    m_redactor.redact(text);
+    if (auto whole = JsonText::of(text); complete && whole->text.size() <= maxFieldBytes)
+        return whole;
+    return largestThatFits([&](std::size_t allowance) {
+        return joinCut(text, text, std::min(allowance, text.size()), capture.m_size, capture.m_hash);
+    });
+}
+
+void Scrubber::scrub(std::string &text) const
+{
+    repairUtf8(text);
+    m_redactor.redact(text);
+    if (text.size() > maxFieldBytes)
+        text = cutText(text, firstAllowance);
+}
+
+void Scrubber::scrub(Entry &entry) const
+{
+    visitFields(entry, [this]<class T>(std::string_view, T &field) {
+        if constexpr (std::same_as<T, std::string>) {
+            this->scrub(field);
+        } else if constexpr (std::same_as<T, OptionalText>) {
+            if (field)
+                this->scrub(*field);
+        }
+    });
+}
+
+void Scrubber::scrubReason(Decision &decision, const json::Value &input) const
+{
+    // A secret that is known only by its key is a bare value in the reason, so both sides are
+    // redacted under that key and the reason is written again.
+    if (const Constraint *failed = std::exchange(decision.failedConstraint, nullptr)) {
+        const auto underKey = [&](const json::Value *value) {
+            json::Value object = value ? json::Object{{failed->argument, *value}} : json::Object();
+            m_redactor.redact(object);
+            return object;
+        };
+        const json::Member wanted = underKey(&failed->value).object()->front();
+        decision.reason = Constraint{wanted.key, failed->comparison, wanted.value}.describeFailure(
+            underKey(input.find(failed->argument)));
+    }
+    scrub(decision.reason);
+}
+
+} // namespace tw

@@ -1,0 +1,146 @@
+#include "core/gate/gate.h"
+
+#include "core/store/calllog.h"
+#include "core/store/refusallog.h"
+#include "core/store/rulestore.h"
+
+namespace tw {
+
+Result<> Gate::refresh()
+{
+    if (!m_store) {
+        TW_ASSIGN(m_store, Store::open(m_folder));
+    }
+    RuleStore ruleStore(*m_store);
+    TW_ASSIGN(const std::int64_t revision, ruleStore.revision());
+    if (m_current && m_current->decider.rules().revision == revision)
+        return {};
+    TW_ASSIGN(Rules rules, ruleStore.load());
+    Scrubber scrubber(rules.settings);
+    m_current = std::make_unique<const Current>(Current{Decider(std::move(rules)), std::move(scrubber)});
+    return {};
+}
+
+Result<Admission> Gate::decide(const Call &call, const std::optional<std::string> &allowlist,
+                               const std::optional<Error> &flaw)
+{
+    TW_TRY(refresh());
+    const Rules &rules = m_current->decider.rules();
+    const StoredAllowlist *named = allowlist ? findByName(rules.allowlists, *allowlist) : nullptr;
+    if (allowlist && !named)
+        return fail(ErrorCode::NotFound, "there is no allowlist " + quote(*allowlist));
+
+    Admission admission{m_current->decider.decide(call, named ? std::optional(named->id) : std::nullopt)};
+    if (flaw)
+        admission.decision = {.action = named || rules.enforcesAnything() ? Action::Deny : Action::Allow,
+                              .allowlist = allowlist,
+                              .reason = flaw->message,
+                              .ruleVersion = named ? named->version : EntryId()};
+    m_current->scrubber.scrubReason(admission.decision, call.input);
+    admission.proceed = admission.decision.action == Action::Allow || rules.settings.mode == Mode::Observe;
+    return admission;
+}
+
+Result<EntryId> Gate::record(const Call &call, const Admission &admission, const Passage &passage)
+{
+    if (admission.proceed && !m_owner) {
+        TW_ASSIGN(m_presence, Presence::open(m_folder));
+        TW_ASSIGN(m_owner, m_presence->claim());
+    }
+
+    const auto &[decider, scrubber] = *m_current;
+    const Decision &decision = admission.decision;
+    const Subject subject = decider.subjectOf(call);
+    const auto tagsOf = [this](std::span<const std::string> tags, bool stated) {
+        return tags.empty() && !stated ? std::nullopt
+                                       : m_current->scrubber.json(Strings(tags.begin(), tags.end()));
+    };
+    Entry entry{.time = now(),
+                .source = passage.source,
+                .status = !admission.proceed           ? Status::Denied
+                          : passage.recordOnlyRefusals ? Status::NoResult
+                                                       : Status::Running,
+                .decision = decision.action,
+                .enforced = decider.rules().settings.mode == Mode::Enforce,
+                .ruleVersion = decision.matched() ? std::optional(decision.ruleVersion) : std::nullopt,
+                .caller = known(call.caller),
+                .session = known(call.session),
+                .skill = known(call.skill),
+                .target = known(call.target),
+                .function = call.function,
+                .policy = decision.policy,
+                .allowlist = decision.allowlist,
+                .callId = known(call.callId),
+                .callerTags = tagsOf(subject.callerTags, call.callerTags.has_value()),
+                .targetTags = tagsOf(subject.targetTags, call.targetTags.has_value()),
+                .cwd = known(call.cwd),
+                .reason = decision.reason,
+                .input = scrubber.json(call.input)};
+    scrubber.scrub(entry);
+
+    const StoredAllowlist *refusedBy =
+        decision.allowlist ? findByName(decider.rules().allowlists, *decision.allowlist) : nullptr;
+    EntryId id{};
+    TW_TRY(m_store->database().write([&]() -> Result<> {
+        if (refusedBy)
+            TW_TRY(RefusalLog(*m_store).add(refusedBy->id, entry));
+        TW_ASSIGN(id, CallLog(*m_store).recordDecision(std::move(entry), m_owner));
+        return {};
+    }));
+    return id;
+}
+
+Admission Gate::admit(const Call &call, const Passage &passage, const std::optional<Error> &flaw)
+{
+    // Naming an allowlist is asking for a restriction, whatever else the store holds.
+    const bool restricted = passage.allowlist.has_value();
+    Result<Admission> admission = decide(call, passage.allowlist, flaw);
+    if (!admission)
+        return fallBack(admission.error().within("the call cannot be decided"),
+                        restricted || m_folder.mayEnforce());
+    if (passage.recordOnlyRefusals && admission->decision.action == Action::Allow)
+        return std::move(*admission);
+
+    const Result<EntryId> entry = record(call, *admission, passage);
+    if (!entry) {
+        const Rules &rules = m_current->decider.rules();
+        return fallBack(entry.error().within("the call cannot be recorded"),
+                        rules.enforcesAnything() || !admission->proceed);
+    }
+    admission->entry = *entry;
+    return std::move(*admission);
+}
+
+Admission Gate::check(const Call &call)
+{
+    Result<Admission> admission = decide(call, std::nullopt, std::nullopt);
+    return admission
+               ? std::move(*admission)
+               : fallBack(admission.error().within("the call cannot be decided"), m_folder.mayEnforce());
+}
+
+Admission Gate::undecidable(Error cause)
+{
+    return fallBack(std::move(cause),
+                    refresh() ? m_current->decider.rules().enforcesAnything() : m_folder.mayEnforce());
+}
+
+Admission Gate::fallBack(Error cause, bool enforcing) const
+{
+    // The cause may quote the input.
+    (m_current ? m_current->scrubber : Scrubber({})).scrub(cause.message);
+    return {.decision = {.action = enforcing ? Action::Deny : Action::Allow, .reason = cause.message},
+            .proceed = !enforcing,
+            .problem = std::move(cause)};
+}
+
+Result<> Gate::finish(EntryId entry, Outcome outcome)
+{
+    if (outcome.error)
+        scrubber().scrub(*outcome.error);
+    return CallLog(*m_store)
+        .recordOutcome(entry, std::move(outcome))
+        .within("the outcome cannot be recorded");
+}
+
+} // namespace tw

@@ -1,0 +1,75 @@
+#pragma once
+
+#include "core/audit/outcome.h"
+#include "core/audit/scrubber.h"
+#include "core/policy/decider.h"
+#include "core/store/presence.h"
+#include "core/store/store.h"
+
+namespace tw {
+
+/// The gate's answer to a call.
+struct Admission {
+    Decision decision;
+    bool proceed = false; ///< Whether the tool may run. In observe mode it may, whatever the decision.
+    std::optional<EntryId> entry; ///< Its row, for the outcome.
+    std::optional<Error> problem; ///< Why it could not be decided or recorded.
+};
+
+struct Passage {
+    std::string source;
+    /// An allowlist that applies whether or not it is assigned to the caller.
+    std::optional<std::string> allowlist;
+    /// For a way in that never sees an allowed call run, and so has nothing to say of it.
+    bool recordOnlyRefusals = false;
+};
+
+/// The one path that every call takes: resolve tags, allowlists, policies, default, record.
+///
+/// It opens the store when first needed, tries again after a failure, and takes up changed rules on the
+/// next call. It belongs to one thread.
+class Gate {
+public:
+    explicit Gate(StoreFolder folder)
+        : m_folder(std::move(folder))
+    {
+    }
+
+    /// Decides, and makes the decision durable. There is always an answer: a call that cannot be decided
+    /// or recorded is denied if anything is being enforced, and otherwise proceeds with a problem.
+    /// `flaw` says why the call could be read only in part; such a call cannot be decided, but is recorded.
+    Admission admit(const Call &call, const Passage &passage,
+                    const std::optional<Error> &flaw = std::nullopt);
+
+    /// Decides without recording.
+    Admission check(const Call &call);
+
+    /// The answer for a call that could not even be read.
+    Admission undecidable(Error cause);
+
+    /// Records how an admitted call ended. Scrub the outcome's text with scrubber().
+    Result<> finish(EntryId entry, Outcome outcome);
+
+    /// Valid once a call has been admitted with an entry.
+    const Scrubber &scrubber() const { return m_current->scrubber; }
+
+private:
+    struct Current {
+        Decider decider;
+        Scrubber scrubber;
+    };
+
+    Result<> refresh();
+    Result<Admission> decide(const Call &call, const std::optional<std::string> &allowlist,
+                             const std::optional<Error> &flaw);
+    Result<EntryId> record(const Call &call, const Admission &admission, const Passage &passage);
+    Admission fallBack(Error cause, bool enforcing) const;
+
+    StoreFolder m_folder;
+    std::optional<Store> m_store;
+    std::unique_ptr<const Current> m_current;
+    std::optional<Presence> m_presence;
+    std::optional<Presence::Owner> m_owner;
+};
+
+} // namespace tw

@@ -1,0 +1,210 @@
+#include "core/store/auditsearch.h"
+
+#include "core/store/candidates.h"
+#include "core/store/querysql.h"
+
+namespace tw {
+namespace {
+
+constexpr std::string_view idInList = "id IN (SELECT value FROM json_each(?))";
+constexpr std::string_view recentCalls =
+    "(SELECT * FROM entries WHERE kind = 'call' ORDER BY time DESC LIMIT 20000)";
+
+SqlValues withFirst(SqlValue first, SqlValues rest)
+{
+    rest.insert(rest.begin(), std::move(first));
+    return rest;
+}
+
+} // namespace
+
+/// Few candidates are looked up and sorted. Otherwise the time index is walked until the page is full:
+/// a common term fills it from the first rows, and only if it does not is the index asked for the rest.
+Result<> AuditSearch::eachId(const Query &query, const Range &range,
+                             const std::function<Result<>(EntryId)> &visit)
+{
+    SqlCondition condition = toSql(query);
+    const bool newestFirst = range.order == Order::NewestFirst;
+    if (range.after) {
+        condition.sql += newestFirst ? " AND time <= ? AND (time < ? OR id < ?)"
+                                     : " AND time >= ? AND (time > ? OR id > ?)";
+        condition.values.insert(condition.values.end(),
+                                {range.after->time, range.after->time, range.after->id});
+    }
+    const std::string rest =
+        condition.sql + (newestFirst ? " ORDER BY time DESC, id DESC" : " ORDER BY time, id") + " LIMIT ?";
+    condition.values.emplace_back(range.limit);
+    const auto visitRow = [&](const SqlRow &row) { return visit(EntryId(row.integer(0))); };
+    if (condition.onlyAdmin)
+        return m_database.each("SELECT id FROM entries INDEXED BY admin_entries_by_time WHERE " + rest,
+                               condition.values, visitRow);
+
+    TW_ASSIGN(Candidates candidates, Candidates::find(m_store, query));
+    if (const auto ids = candidates.few()) {
+        return m_database.each("SELECT id FROM entries NOT INDEXED WHERE " + std::string(idInList) + " AND "
+                                   + rest,
+                               withFirst(idList(*ids), condition.values), visitRow);
+    }
+    if (candidates.isEverything())
+        return m_database.each("SELECT id FROM entries INDEXED BY entries_by_time WHERE " + rest,
+                               condition.values, visitRow);
+
+    std::int64_t rowsOnTrust = 5000;
+    const auto scope = m_database.defineScoped("is_candidate", [&](const SqlArguments &row) {
+        if (rowsOnTrust-- > 0)
+            return true;
+        candidates.complete();
+        return candidates.contains(EntryId(row.integer(0)));
+    });
+    return m_database.each("SELECT id FROM entries INDEXED BY entries_by_time WHERE is_candidate(id) AND "
+                               + rest,
+                           condition.values, visitRow);
+}
+
+Result<> AuditSearch::each(const Query &query, const Range &range, const EntryVisitor &visit)
+{
+    return m_database.read([&]() -> Result<> {
+        std::vector<EntryId> ids;
+        TW_TRY(eachId(query, range, [&](EntryId id) {
+            ids.push_back(id);
+            return ids.size() < 256 ? Result<>() : each(std::exchange(ids, {}), visit);
+        }));
+        return each(ids, visit);
+    });
+}
+
+Result<> AuditSearch::each(std::span<const EntryId> ids, const EntryVisitor &visit)
+{
+    return ids.empty() ? Result<>() : Ledger(m_database).each(ids, [&](StoredEntry stored) {
+        return visit(toEntry(std::move(stored)));
+    });
+}
+
+Result<Entry> AuditSearch::entry(EntryId id)
+{
+    TW_ASSIGN(StoredEntry stored, Ledger(m_database).load(id));
+    return toEntry(std::move(stored));
+}
+
+Result<std::int64_t> AuditSearch::sumOverMatches(const Query &query, const std::string &aggregate)
+{
+    const SqlCondition condition = toSql(query);
+    std::int64_t sum = 0;
+    const auto add = [&](const std::string &scope, const SqlValues &values) -> Result<> {
+        TW_ASSIGN(
+            const auto part,
+            m_database.integer("SELECT " + aggregate + " FROM entries " + scope + condition.sql, values));
+        sum += part.value_or(0);
+        return {};
+    };
+    TW_TRY(m_database.read([&]() -> Result<> {
+        if (condition.onlyAdmin)
+            return add("INDEXED BY admin_entries_by_time WHERE ", condition.values);
+        TW_ASSIGN(Candidates candidates, Candidates::find(m_store, query));
+        candidates.complete();
+        if (candidates.isEverything())
+            return add("WHERE ", condition.values);
+        const std::vector<EntryId> ids = candidates.list();
+        constexpr std::size_t chunk = 10'000;
+        for (std::size_t at = 0; at < ids.size(); at += chunk) {
+            const auto some = std::span(ids).subspan(at, std::min(chunk, ids.size() - at));
+            TW_TRY(add("NOT INDEXED WHERE " + std::string(idInList) + " AND ",
+                       withFirst(idList(some), condition.values)));
+        }
+        return add("NOT INDEXED WHERE id > ? AND ", withFirst(candidates.watermark(), condition.values));
+    }));
+    return sum;
+}
+
+Result<std::int64_t> AuditSearch::count(const Query &query)
+{
+    if (!query.clauses.empty())
+        return sumOverMatches(query, "count(*)");
+    TW_ASSIGN(
+        const auto calls,
+        m_database.integer(
+            "SELECT (SELECT count(*) FROM entries) - (SELECT count(*) FROM entries WHERE kind = 'admin')"));
+    return calls.value_or(0);
+}
+
+Result<> AuditSearch::tally(const Query &query, Tally &tally, const std::function<void()> &progress)
+{
+    const auto scope = m_database.defineScoped("tally", [&](const SqlArguments &row) {
+        tally.add({fromMilliseconds(row.integer(0)), row.text(1), row.text(2), row.text(3), row.text(4)});
+        if (progress && tally.total() % 16'384 == 0)
+            progress();
+        return 1;
+    });
+    TW_TRY(sumOverMatches(query, "sum(tally(time, status, caller, function, session))"));
+    return {};
+}
+
+Result<RecordNumber> AuditSearch::lastRecord()
+{
+    TW_ASSIGN(const Checkpoint end, Ledger(m_database).end());
+    return end.number;
+}
+
+Result<Changes> AuditSearch::latest(const Query &query, std::int64_t count)
+{
+    Changes changes;
+    TW_TRY(m_database.read([&]() -> Result<> {
+        TW_TRY(eachId(query, {.limit = count}, [&](EntryId id) {
+            changes.matching.push_back(id);
+            return Result<>();
+        }));
+        TW_ASSIGN(changes.upTo, lastRecord());
+        return {};
+    }));
+    std::ranges::reverse(changes.matching);
+    return changes;
+}
+
+Result<Changes> AuditSearch::changesAfter(RecordNumber last, const Query &query, std::int64_t maxRecords)
+{
+    Changes changes;
+    TW_ASSIGN(const RecordNumber end, lastRecord());
+    changes.upTo = std::min(end, last + maxRecords);
+    if (changes.upTo <= last)
+        return changes;
+
+    SqlCondition condition = toSql(query);
+    condition.values.insert(condition.values.end(), {last, changes.upTo});
+    TW_TRY(m_database.each(
+        "SELECT id, kind = 'admin' AND function = 'audit.prune', (" + condition.sql
+            + ") IS TRUE FROM entries WHERE id IN (SELECT entry FROM records WHERE number > ? AND number <= "
+              "?) ORDER BY id",
+        condition.values, [&](const SqlRow &row) {
+            changes.pruned |= row.integer(1) != 0;
+            (row.integer(2) != 0 ? changes.matching : changes.others).push_back(EntryId(row.integer(0)));
+            return Result<>();
+        }));
+    return changes;
+}
+
+Result<Strings> AuditSearch::texts(const std::string &sql)
+{
+    Strings values;
+    TW_TRY(m_database.each(
+        "SELECT text FROM (" + sql
+            + ") WHERE length(text) BETWEEN 1 AND 300 GROUP BY text ORDER BY count(*) DESC, text LIMIT 1000",
+        {}, [&](const SqlRow &row) {
+            values.push_back(row.text(0));
+            return Result<>();
+        }));
+    return values;
+}
+
+Result<Strings> AuditSearch::recentValues(QueryField field)
+{
+    return texts("SELECT " + std::string(columnOf(field)) + " AS text FROM " + std::string(recentCalls));
+}
+
+Result<Strings> AuditSearch::recentTags()
+{
+    const std::string from = " FROM " + std::string(recentCalls);
+    return texts("SELECT tag.value AS text FROM (SELECT caller_tags AS tags" + from
+                 + " UNION SELECT target_tags" + from + "), json_each(tags) AS tag");
+}
+
+} // namespace tw

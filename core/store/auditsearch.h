@@ -1,0 +1,67 @@
+#pragma once
+
+#include "core/audit/tally.h"
+#include "core/store/ledger.h"
+#include "core/store/store.h"
+
+namespace tw {
+
+enum class Order { NewestFirst, OldestFirst };
+
+struct Range {
+    static constexpr std::int64_t unlimited = -1;
+
+    std::int64_t limit = unlimited;
+    std::optional<Position> after; ///< The last row of the page before.
+    Order order = Order::NewestFirst;
+};
+
+/// What happened to the trail after some record.
+struct Changes {
+    RecordNumber upTo = 0; ///< Where to go on from.
+    std::vector<EntryId> matching; ///< New or changed entries that match now, in order of arrival.
+    std::vector<EntryId> others; ///< New or changed entries that do not.
+    bool pruned = false;
+};
+
+/// Reads the audit trail. Results are the same whatever state the search index is in.
+class AuditSearch {
+public:
+    explicit AuditSearch(Store &store)
+        : m_store(store)
+        , m_database(store.database())
+    {
+    }
+
+    using EntryVisitor = std::function<Result<>(Entry)>;
+
+    /// Streams the matching entries from one snapshot.
+    Result<> each(const Query &query, const Range &range, const EntryVisitor &visit);
+    /// Visits the entries in the order given, passing over any that are gone.
+    Result<> each(std::span<const EntryId> ids, const EntryVisitor &visit);
+    Result<Entry> entry(EntryId id);
+
+    Result<std::int64_t> count(const Query &query);
+    /// Adds every match to the tally, calling `progress` now and then.
+    Result<> tally(const Query &query, Tally &tally, const std::function<void()> &progress = {});
+
+    Result<RecordNumber> lastRecord();
+    /// The newest matches, oldest first, as the point from which to follow the trail.
+    Result<Changes> latest(const Query &query, std::int64_t count);
+    Result<Changes> changesAfter(RecordNumber last, const Query &query, std::int64_t maxRecords);
+
+    /// Distinct values of a field among the most recent calls, the commonest first.
+    Result<Strings> recentValues(QueryField field);
+    /// Tags seen on the most recent calls.
+    Result<Strings> recentTags();
+
+private:
+    Result<> eachId(const Query &query, const Range &range, const std::function<Result<>(EntryId)> &visit);
+    Result<std::int64_t> sumOverMatches(const Query &query, const std::string &aggregate);
+    Result<Strings> texts(const std::string &sql);
+
+    Store &m_store;
+    Database &m_database;
+};
+
+} // namespace tw

@@ -1,0 +1,212 @@
+#include "core/store/calllog.h"
+
+#include <xxhash.h>
+
+#include <unordered_set>
+
+namespace tw {
+namespace {
+
+/// A short key under which to look for the same call; the row itself has the last word.
+/// It is stored, so the formula is part of the store format.
+std::int64_t identityOf(const Entry &entry)
+{
+    const auto hash = [](std::string_view text, std::uint64_t seed) {
+        return XXH3_64bits_withSeed(text.data(), text.size(), seed);
+    };
+    if (entry.callId)
+        return -std::int64_t(hash(*entry.callId, 0) >> 17) - 1;
+    // Led by the time, these keys arrive in order and keep the index's writes on one page.
+    const std::uint64_t content =
+        hash(entry.input ? entry.input->text : "", hash(entry.function, hash(entry.session.value_or(""), 0)));
+    return std::int64_t((std::uint64_t(toMilliseconds(entry.time)) << 16 | (content & 0xFFFF))
+                        & ~(1ULL << 63));
+}
+
+bool isSameCall(const Entry &stored, const ImportedCall &call)
+{
+    const Entry &entry = call.entry;
+    if (stored.kind != entry.kind || stored.callId != entry.callId)
+        return false;
+    if (call.match != ImportedCall::Match::ByContent)
+        return true;
+    const auto agree = [](const OptionalText &a, const OptionalText &b) { return !a || !b || a == b; };
+    if (stored.function != entry.function || !agree(stored.caller, entry.caller)
+        || !agree(stored.target, entry.target))
+        return false;
+    if (!entry.callId)
+        return stored.input == entry.input && stored.time == entry.time && stored.session == entry.session;
+    // A short id such as "1" or "c1" restarts, and so holds only within its session.
+    constexpr std::size_t shortestUniqueId = 7;
+    return (!stored.input || !entry.input || stored.input == entry.input)
+           && (entry.callId->size() >= shortestUniqueId || stored.session == entry.session);
+}
+
+/// `stored` with each unknown field taken from `other`.
+Entry filledIn(const StoredEntry &stored, Entry other)
+{
+    const Status otherStatus = other.status;
+    Cells cells = stored.cells;
+    Cells offered = toCells(std::move(other));
+    for (std::size_t i = 0; i < cells.size(); ++i) {
+        if (std::holds_alternative<std::monostate>(cells[i]))
+            cells[i] = std::move(offered[i]);
+    }
+    Entry entry = fromCells(stored.id, std::move(cells));
+    if ((entry.status == Status::NoResult || isUnfinished(entry.status)) && otherStatus != Status::NoResult)
+        entry.status = otherStatus;
+    return entry;
+}
+
+} // namespace
+
+Result<std::optional<StoredEntry>> CallLog::findSame(Ledger &ledger, const ImportedCall &call,
+                                                     std::int64_t identity)
+{
+    std::vector<EntryId> ids;
+    TW_TRY(m_database.each("SELECT id FROM entries WHERE identity = ? ORDER BY id", {identity},
+                           [&](const SqlRow &row) {
+                               ids.push_back(EntryId(row.integer(0)));
+                               return Result<>();
+                           }));
+    std::size_t twins = 0;
+    for (const EntryId id : ids) {
+        TW_ASSIGN(StoredEntry stored, ledger.load(id));
+        if (isSameCall(toEntry(stored), call) && twins++ == call.twinsBefore)
+            return stored;
+    }
+    return std::nullopt;
+}
+
+Result<EntryId> CallLog::recordDecision(Entry entry, std::optional<Presence::Owner> owner)
+{
+    EntryId id{};
+    const bool isOwned = owner && isUnfinished(entry.status);
+    const std::int64_t identity = identityOf(entry);
+    ImportedCall call{std::move(entry), ImportedCall::Match::ByContent};
+    TW_TRY(m_database.write([&]() -> Result<> {
+        Ledger ledger(m_database);
+        std::optional<StoredEntry> earlier;
+        if (call.entry.callId) {
+            TW_ASSIGN(earlier, findSame(ledger, call, identity));
+        }
+        if (earlier) {
+            // The new decision stands; the chain keeps the one that it replaces.
+            id = earlier->id;
+            call.entry.time = toEntry(*earlier).time;
+            TW_TRY(ledger.amend(*earlier, std::move(call.entry)));
+        } else {
+            TW_ASSIGN(id, ledger.append(std::move(call.entry), identity));
+        }
+        return isOwned ? m_database.execute("REPLACE INTO unfinished VALUES (?, ?)", {id, *owner})
+                       : Result<>();
+    }));
+    return id;
+}
+
+Result<> CallLog::recordOutcome(EntryId id, Outcome outcome)
+{
+    return m_database.write([&]() -> Result<> {
+        Ledger ledger(m_database);
+        TW_ASSIGN(const StoredEntry stored, ledger.load(id));
+        TW_TRY(ledger.amend(stored, filledIn(stored, {.status = outcome.status,
+                                                      .exitCode = outcome.exitCode,
+                                                      .durationMs = outcome.durationMs,
+                                                      .result = std::move(outcome.result),
+                                                      .error = std::move(outcome.error)})));
+        return m_database.execute("DELETE FROM unfinished WHERE entry = ?", {id});
+    });
+}
+
+Result<> CallLog::merge(std::vector<ImportedCall> calls, MergeCounts &counts)
+{
+    std::vector<std::int64_t> identities;
+    Strings listed;
+    for (const ImportedCall &call : calls)
+        listed.push_back(std::to_string(identities.emplace_back(identityOf(call.entry))));
+
+    MergeCounts updated = counts;
+    TW_TRY(m_database.write([&]() -> Result<> {
+        // Most calls are new, and one question for the whole batch shows which.
+        std::unordered_set<std::int64_t> seen;
+        TW_TRY(m_database.each("SELECT identity FROM json_each(?) CROSS JOIN entries ON identity = value",
+                               {'[' + joined(listed, ",") + ']'}, [&](const SqlRow &row) {
+                                   seen.insert(row.integer(0));
+                                   return Result<>();
+                               }));
+
+        Ledger ledger(m_database);
+        for (std::size_t i = 0; i < calls.size(); ++i) {
+            std::optional<StoredEntry> same;
+            if (!seen.insert(identities[i]).second) {
+                TW_ASSIGN(same, findSame(ledger, calls[i], identities[i]));
+            }
+            const bool isCall = calls[i].match != ImportedCall::Match::OutcomeOnly;
+            if (same) {
+                TW_ASSIGN(const bool changed,
+                          ledger.amend(*same, filledIn(*same, std::move(calls[i].entry))));
+                updated.completed += changed ? 1 : 0;
+                updated.unchanged += !changed && isCall ? 1 : 0;
+            } else if (isCall) {
+                TW_TRY(ledger.append(std::move(calls[i].entry), identities[i]));
+                ++updated.added;
+            }
+        }
+        return {};
+    }));
+    counts = updated;
+    return {};
+}
+
+Result<> CallLog::closeAbandoned()
+{
+    std::vector<std::pair<EntryId, Presence::Owner>> open;
+    TW_TRY(m_database.each("SELECT entry, owner FROM unfinished", {}, [&](const SqlRow &row) {
+        open.emplace_back(EntryId(row.integer(0)), row.integer(1));
+        return Result<>();
+    }));
+    if (open.empty())
+        return {};
+    TW_ASSIGN(const Presence presence, Presence::open(m_store.folder()));
+    std::erase_if(open, [&](const auto &call) { return presence.isAlive(call.second); });
+    if (open.empty())
+        return {};
+
+    return m_database.write([&]() -> Result<> {
+        Ledger ledger(m_database);
+        for (const auto &[id, owner] : open) {
+            // The call may have ended, or found a new owner, since it was listed.
+            TW_ASSIGN(
+                const auto claimed,
+                m_database.integer("DELETE FROM unfinished WHERE entry = ? AND owner = ? RETURNING entry",
+                                   {id, owner}));
+            const Result<StoredEntry> stored = ledger.load(id);
+            if (!claimed || !stored)
+                continue;
+            Entry entry = toEntry(*stored);
+            entry.status = isUnfinished(entry.status) ? Status::NoResult : entry.status;
+            TW_TRY(ledger.amend(*stored, std::move(entry)));
+        }
+        return {};
+    });
+}
+
+// An import can be run again, so its batches need not each wait for the disk. They stay atomic, and the
+// closing checkpoint makes them durable. If a pragma fails the import is only slower.
+BulkWriteScope::BulkWriteScope(Store &store)
+    : m_database(store.database())
+{
+    for (const std::string_view pragma :
+         {"PRAGMA synchronous = NORMAL", "PRAGMA cache_size = -32768", "PRAGMA wal_autocheckpoint = 16000"})
+        std::ignore = m_database.execute(pragma);
+}
+
+BulkWriteScope::~BulkWriteScope()
+{
+    for (const std::string_view pragma :
+         {"PRAGMA synchronous = FULL", "PRAGMA cache_size = -2000", "PRAGMA wal_autocheckpoint = 1000",
+          "PRAGMA wal_checkpoint(PASSIVE)"})
+        std::ignore = m_database.execute(pragma);
+}
+
+} // namespace tw

@@ -1,0 +1,55 @@
+#pragma once
+
+#include "core/audit/outcome.h"
+#include "core/store/ledger.h"
+#include "core/store/presence.h"
+#include "core/store/store.h"
+
+namespace tw {
+
+struct MergeCounts {
+    std::int64_t added = 0;
+    std::int64_t completed = 0; ///< Already stored, and now with fields that were not known.
+    std::int64_t unchanged = 0;
+};
+
+/// Records calls so that each is one row, however often and by whatever way it arrives.
+/// Text must have been through a Scrubber.
+class CallLog {
+public:
+    explicit CallLog(Store &store)
+        : m_store(store)
+        , m_database(store.database())
+    {
+    }
+
+    /// Records a decision. If the call is unfinished and `owner` dies, it will end as no_result.
+    Result<EntryId> recordDecision(Entry entry, std::optional<Presence::Owner> owner);
+    Result<> recordOutcome(EntryId id, Outcome outcome);
+
+    /// Adds the calls that are new, and fills in what was not known of the others, in one transaction.
+    Result<> merge(std::vector<ImportedCall> calls, MergeCounts &counts);
+
+    /// Ends as no_result each unfinished call whose process has died.
+    Result<> closeAbandoned();
+
+private:
+    Result<std::optional<StoredEntry>> findSame(Ledger &ledger, const ImportedCall &call,
+                                                std::int64_t identity);
+
+    Store &m_store;
+    Database &m_database;
+};
+
+/// Tunes a connection for a long run of CallLog::merge, until destruction.
+class BulkWriteScope {
+public:
+    explicit BulkWriteScope(Store &store);
+    ~BulkWriteScope();
+    Q_DISABLE_COPY_MOVE(BulkWriteScope)
+
+private:
+    Database &m_database;
+};
+
+} // namespace tw

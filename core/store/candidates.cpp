@@ -1,0 +1,97 @@
+#include "core/store/candidates.h"
+
+#include "core/store/indexterms.h"
+
+namespace tw {
+namespace {
+
+constexpr std::int64_t fewCandidates = 2000;
+
+} // namespace
+
+Result<Candidates> Candidates::find(Store &store, const Query &query)
+{
+    Candidates candidates(store);
+    const auto expression = matchExpression(query);
+    if (!expression)
+        return candidates;
+    // The index is opened before the store's snapshot begins, so its watermark cannot be ahead of that.
+    Result<SearchIndex> index = SearchIndex::open(store);
+    if (!index)
+        return candidates;
+    candidates.m_watermark = index->watermark();
+    candidates.m_index = std::move(*index);
+    candidates.m_expression = *expression;
+
+    TW_ASSIGN(const Checkpoint end, Ledger(store.database()).end());
+    candidates.m_unindexedCount = end.number - candidates.m_watermark;
+    TW_TRY(store.database().each("SELECT entry FROM records WHERE number > ? AND entry BETWEEN 1 AND ?",
+                                 {candidates.m_watermark, candidates.m_watermark}, [&](const SqlRow &row) {
+                                     candidates.m_first.push_back(EntryId(row.integer(0)));
+                                     return Result<>();
+                                 }));
+    candidates.fetch(fewCandidates);
+    return candidates;
+}
+
+void Candidates::fetch(std::int64_t limit)
+{
+    std::int64_t count = 0;
+    const Result<> matched = m_index->match(m_expression, m_lastProposed, limit, [&](EntryId id) {
+        ++count;
+        m_lastProposed = id;
+        if (number(id) > m_watermark)
+            return;
+        if (m_proposed.empty())
+            m_first.push_back(id);
+        else
+            m_proposed[number(id)] = true;
+    });
+    m_hasMore = count == limit;
+    if (!matched)
+        dropIndex(matched.error());
+}
+
+void Candidates::dropIndex(const Error &cause)
+{
+    m_index.reset();
+    m_watermark = 0;
+    if (cause.code != ErrorCode::Damaged)
+        return;
+    // Filling the index may never touch the damaged page, so it is removed here to be built anew.
+    if (const Result<FileLock> lock = FileLock::tryAcquire(SearchIndex::lockFile(m_folder)))
+        std::ignore = SearchIndex::remove(m_folder, *lock);
+}
+
+std::optional<std::vector<EntryId>> Candidates::few() const
+{
+    if (!m_index || m_hasMore || m_unindexedCount > 10 * fewCandidates)
+        return std::nullopt;
+    std::vector<EntryId> ids = m_first;
+    for (RecordNumber i = 1; i <= m_unindexedCount; ++i)
+        ids.push_back(EntryId(m_watermark + i));
+    return ids;
+}
+
+void Candidates::complete()
+{
+    if (!m_index || !m_proposed.empty())
+        return;
+    m_proposed.resize(m_watermark + 1);
+    for (const EntryId id : m_first)
+        m_proposed[number(id)] = true;
+    if (m_hasMore)
+        fetch(std::numeric_limits<std::int64_t>::max());
+}
+
+std::vector<EntryId> Candidates::list() const
+{
+    std::vector<EntryId> ids;
+    for (RecordNumber id = 1; id <= m_watermark; ++id) {
+        if (m_proposed[id])
+            ids.push_back(EntryId(id));
+    }
+    return ids;
+}
+
+} // namespace tw

@@ -1,0 +1,311 @@
+#include "core/store/database.h"
+
+#include "core/text/unicode.h"
+
+#include <QSqlDatabase>
+#include <QSqlDriver>
+#include <QSqlError>
+#include <QSqlQuery>
+
+#include <sqlite3.h>
+#include <unistd.h>
+
+#include <atomic>
+#include <thread>
+
+using namespace Qt::StringLiterals;
+using namespace std::chrono_literals;
+
+namespace tw {
+namespace {
+
+constexpr auto lockPollInterval = 500us;
+constexpr std::size_t maxCachedStatements = 128;
+
+void callFunction(sqlite3_context *context, int count, sqlite3_value **values)
+{
+    const auto &function = *static_cast<Database::Function *>(sqlite3_user_data(context));
+    if (function)
+        sqlite3_result_int64(context, function(SqlArguments({values, std::size_t(count)})));
+}
+
+} // namespace
+
+SqlValue::SqlValue(std::string_view text)
+{
+    // SQLite drops one leading byte order mark from UTF-16, so text that starts with one gets a spare.
+    const QString converted = toQString(text);
+    m_value =
+        converted.startsWith(QChar::ByteOrderMark) ? QChar(QChar::ByteOrderMark) + converted : converted;
+}
+
+SqlValue::SqlValue(const Cell &cell)
+{
+    if (const auto *text = std::get_if<std::string>(&cell))
+        *this = *text;
+    else if (const auto *integer = std::get_if<std::int64_t>(&cell))
+        *this = *integer;
+}
+
+bool SqlRow::isNull(int column) const
+{
+    return m_query.isNull(column);
+}
+
+std::int64_t SqlRow::integer(int column) const
+{
+    return m_query.value(column).toLongLong();
+}
+
+std::string SqlRow::text(int column) const
+{
+    return m_query.value(column).toString().toStdString();
+}
+
+std::optional<Digest> SqlRow::digest(int column) const
+{
+    const QByteArray bytes = m_query.value(column).toByteArray();
+    Digest digest{};
+    if (bytes.size() != std::ssize(digest))
+        return std::nullopt;
+    std::ranges::copy(bytes, digest.begin());
+    return digest;
+}
+
+Cell SqlRow::cell(int column) const
+{
+    const QVariant value = m_query.value(column);
+    if (value.isNull())
+        return {};
+    return value.typeId() == QMetaType::LongLong ? Cell(value.toLongLong())
+                                                 : Cell(value.toString().toStdString());
+}
+
+bool SqlArguments::isNull(std::size_t index) const
+{
+    return sqlite3_value_type(m_values[index]) == SQLITE_NULL;
+}
+
+std::int64_t SqlArguments::integer(std::size_t index) const
+{
+    return sqlite3_value_int64(m_values[index]);
+}
+
+std::string_view SqlArguments::text(std::size_t index) const
+{
+    // Asking for a blob spares the copy that a terminating zero would need.
+    const auto *bytes = static_cast<const char *>(sqlite3_value_blob(m_values[index]));
+    return {bytes, std::size_t(sqlite3_value_bytes(m_values[index]))};
+}
+
+struct Database::Statement {
+    QSqlQuery query;
+    QVariantList bound;
+};
+
+Database::Database(std::string path)
+    : m_path(std::move(path))
+{
+    static std::atomic<int> connections = 0;
+    m_connectionName = u"toolwarden-%1"_s.arg(++connections);
+}
+
+Database::~Database()
+{
+    m_statements.clear();
+    QSqlDatabase::removeDatabase(m_connectionName);
+}
+
+Result<std::unique_ptr<Database>> Database::open(const std::string &path, std::string_view vfs)
+{
+    std::unique_ptr<Database> self(new Database(path));
+    QSqlDatabase connection = QSqlDatabase::addDatabase(u"QSQLITE"_s, self->m_connectionName);
+    if (!connection.isValid())
+        return fail(ErrorCode::Storage, "Qt's SQLite driver is not installed (Debian: libqt6sql6-sqlite)");
+    const std::string uri = "file://" + QByteArray::fromStdString(path).toPercentEncoding("/").toStdString()
+                            + (vfs.empty() ? "" : "?vfs=" + std::string(vfs));
+    connection.setDatabaseName(toQString(uri));
+    connection.setConnectOptions(u"QSQLITE_OPEN_URI"_s);
+    if (!connection.open()) {
+        const bool refused = ::access(path.c_str(), R_OK) != 0;
+        return fail(ErrorCode::Storage,
+                    path + " cannot be opened: "
+                        + (refused ? std::generic_category().message(errno)
+                                   : connection.lastError().databaseText().toStdString()));
+    }
+
+    self->m_handle = *static_cast<sqlite3 *const *>(connection.driver()->handle().constData());
+    sqlite3_busy_handler(
+        self->m_handle,
+        [](void *database, int attempt) {
+            return int(static_cast<Database *>(database)->waitForLock(attempt));
+        },
+        self.get());
+    sqlite3_progress_handler(
+        self->m_handle, 4000,
+        [](void *database) { return int(static_cast<Database *>(database)->m_stopToken.stop_requested()); },
+        self.get());
+    return self;
+}
+
+/// SQLite's own handler backs off to 100 ms, and would miss the gaps between a long job's batches.
+bool Database::waitForLock(int attempt)
+{
+    const auto time = std::chrono::steady_clock::now();
+    if (attempt == 0)
+        m_waitingSince = time;
+    std::this_thread::sleep_for(lockPollInterval);
+    return time - m_waitingSince < m_lockTimeout && !m_stopToken.stop_requested();
+}
+
+void Database::yieldToWriters()
+{
+    std::this_thread::sleep_for(2 * lockPollInterval);
+}
+
+Error Database::errorOf(const QSqlQuery &query) const
+{
+    if (m_stopToken.stop_requested())
+        return cancelled().value();
+    const QSqlError error = query.lastError();
+    const int code = error.nativeErrorCode().toInt();
+    const std::string detail = error.databaseText().toStdString();
+    const auto failure = [&](ErrorCode kind, const std::string &cause) {
+        return Error{kind, m_path + ' ' + cause, {}};
+    };
+    switch (code & 0xFF) {
+    case SQLITE_BUSY:
+        return failure(ErrorCode::Storage, "is locked by another process");
+    case SQLITE_FULL:
+        return failure(ErrorCode::Storage, "cannot be written: the disk is full");
+    case SQLITE_READONLY:
+    case SQLITE_CANTOPEN:
+        return failure(ErrorCode::Storage, "cannot be written: the file or its folder is read-only");
+    case SQLITE_CORRUPT:
+    case SQLITE_NOTADB:
+        return failure(ErrorCode::Damaged, "is damaged: " + detail);
+    case SQLITE_IOERR:
+        return failure(ErrorCode::Storage,
+                       "cannot be read or written: " + detail + " ("
+                           + std::generic_category().message(sqlite3_system_errno(m_handle))
+                           + "); is the disk full?");
+    default:
+        return failure(ErrorCode::Storage, "cannot be used: " + error.text().toStdString());
+    }
+}
+
+Result<std::unique_ptr<Database::Statement>> Database::prepare(std::string_view sql)
+{
+    auto statement =
+        std::make_unique<Statement>(Statement{QSqlQuery(QSqlDatabase::database(m_connectionName, false))});
+    statement->query.setForwardOnly(true);
+    if (!statement->query.prepare(toQString(sql)))
+        return fail(errorOf(statement->query));
+    return statement;
+}
+
+Result<> Database::each(std::string_view sql, const SqlValues &values,
+                        const std::function<Result<>(const SqlRow &)> &visit)
+{
+    // A statement leaves the cache while it runs, so that `visit` can run the same SQL.
+    const auto cached = m_statements.find(sql);
+    auto node =
+        cached == m_statements.end() ? decltype(m_statements)::node_type() : m_statements.extract(cached);
+    if (!node) {
+        TW_ASSIGN(auto prepared, prepare(sql));
+        node = m_statements.extract(m_statements.emplace(sql, std::move(prepared)).first);
+    }
+    auto &[query, bound] = *node.mapped();
+
+    // Binding is the dearest part of an insert, and most values repeat from row to row.
+    for (int i = 0; i < std::ssize(values); ++i) {
+        const QVariant &value = values[i].variant();
+        if (i == bound.size())
+            bound.append(value);
+        else if (bound[i].typeId() == value.typeId() && bound[i] == value)
+            continue;
+        bound[i] = value;
+        query.bindValue(i, value);
+    }
+
+    if (!query.exec())
+        return fail(errorOf(query));
+    while (query.isSelect() && query.next())
+        TW_TRY(visit(SqlRow(query)));
+    if (query.lastError().isValid())
+        return fail(errorOf(query));
+    query.finish();
+    if (m_statements.size() >= maxCachedStatements)
+        m_statements.clear();
+    // A pragma may do its work while it is being prepared.
+    if (!sql.starts_with("PRAGMA"))
+        m_statements.insert(std::move(node));
+    return {};
+}
+
+Result<> Database::execute(std::string_view sql, const SqlValues &values)
+{
+    return each(sql, values, [](const SqlRow &) { return Result<>(); });
+}
+
+Result<std::optional<std::int64_t>> Database::integer(std::string_view sql, const SqlValues &values)
+{
+    std::optional<std::int64_t> first;
+    TW_TRY(each(sql, values, [&](const SqlRow &row) {
+        if (!first && !row.isNull(0))
+            first = row.integer(0);
+        return Result<>();
+    }));
+    return first;
+}
+
+Result<> Database::write(const std::function<Result<>()> &work)
+{
+    return transact("BEGIN IMMEDIATE", work);
+}
+
+Result<> Database::read(const std::function<Result<>()> &work)
+{
+    return transact("BEGIN", work);
+}
+
+Result<> Database::transact(std::string_view begin, const std::function<Result<>()> &work)
+{
+    const auto isOpen = [this] { return sqlite3_get_autocommit(m_handle) == 0; };
+    // After a full disk SQLite rolls back by itself, and later statements would each commit alone.
+    if (m_inTransaction)
+        return isOpen() ? work()
+                        : fail(ErrorCode::Storage, m_path + " cannot be written: an earlier write failed");
+
+    const auto rollBack = qScopeGuard([&] {
+        m_inTransaction = false;
+        const std::stop_token token = std::exchange(m_stopToken, {});
+        if (isOpen())
+            std::ignore = execute("ROLLBACK");
+        m_stopToken = token;
+    });
+    TW_TRY(execute(begin));
+    m_inTransaction = true;
+    TW_TRY(work());
+    return execute("COMMIT");
+}
+
+void Database::define(const std::string &name, Function function)
+{
+    // Registering again would expire every prepared statement, so only the target is swapped.
+    const auto [slot, isNew] = m_functions.insert_or_assign(name, std::move(function));
+    if (isNew) {
+        sqlite3_create_function(m_handle, name.c_str(), -1, SQLITE_UTF8 | SQLITE_DIRECTONLY, &slot->second,
+                                callFunction, nullptr, nullptr);
+    }
+}
+
+std::string idList(std::span<const EntryId> ids)
+{
+    std::string list = "[";
+    for (const EntryId id : ids)
+        list.append(list.size() > 1 ? "," : "").append(std::to_string(number(id)));
+    return list + ']';
+}
+
+} // namespace tw

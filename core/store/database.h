@@ -1,0 +1,162 @@
+#pragma once
+
+#include "core/audit/cells.h"
+
+#include <QScopeGuard>
+#include <QVariant>
+
+#include <functional>
+#include <memory>
+#include <span>
+#include <stop_token>
+
+class QSqlQuery;
+struct sqlite3;
+struct sqlite3_value;
+
+namespace tw {
+
+/// A value for a `?` in a statement.
+class SqlValue {
+public:
+    SqlValue() = default;
+    SqlValue(std::int64_t number)
+        : m_value(qint64(number))
+    {
+    }
+    SqlValue(std::string_view text);
+    SqlValue(const std::string &text)
+        : SqlValue(std::string_view(text))
+    {
+    }
+    SqlValue(const char *text)
+        : SqlValue(std::string_view(text))
+    {
+    }
+    SqlValue(const Digest &digest)
+        : m_value(QByteArrayView(digest).toByteArray())
+    {
+    }
+    SqlValue(Timestamp time)
+        : SqlValue(toMilliseconds(time))
+    {
+    }
+    SqlValue(EntryId id)
+        : SqlValue(number(id))
+    {
+    }
+    SqlValue(AllowlistId id)
+        : SqlValue(number(id))
+    {
+    }
+    explicit SqlValue(const Cell &cell);
+
+    const QVariant &variant() const { return m_value; }
+
+private:
+    QVariant m_value;
+};
+
+using SqlValues = std::vector<SqlValue>;
+
+/// The current row of a result.
+class SqlRow {
+public:
+    explicit SqlRow(const QSqlQuery &query)
+        : m_query(query)
+    {
+    }
+
+    bool isNull(int column) const;
+    std::int64_t integer(int column) const;
+    std::string text(int column) const;
+    std::optional<Digest> digest(int column) const;
+    Cell cell(int column) const;
+
+private:
+    const QSqlQuery &m_query;
+};
+
+/// The arguments of an SQL function, as views into SQLite's own UTF-8.
+class SqlArguments {
+public:
+    explicit SqlArguments(std::span<sqlite3_value *> values)
+        : m_values(values)
+    {
+    }
+
+    bool isNull(std::size_t index) const;
+    std::int64_t integer(std::size_t index) const;
+    /// Empty for null, and the digits of an integer.
+    std::string_view text(std::size_t index) const;
+
+private:
+    std::span<sqlite3_value *> m_values;
+};
+
+/// One Qt Sql connection to an SQLite file, with its prepared statements. It belongs to one thread.
+///
+/// Functions, cancellation and lock waits, which Qt Sql does not offer, use the driver's native handle.
+class Database {
+public:
+    /// The file must exist. `vfs` names an SQLite file layer other than the default.
+    static Result<std::unique_ptr<Database>> open(const std::string &path, std::string_view vfs = {});
+    ~Database();
+    Q_DISABLE_COPY_MOVE(Database)
+
+    Result<> execute(std::string_view sql, const SqlValues &values = {});
+    /// The first column of the first row; nothing for no row or null.
+    Result<std::optional<std::int64_t>> integer(std::string_view sql, const SqlValues &values = {});
+    /// Stops at the first row for which `visit` fails, with that failure. `visit` may run other statements.
+    Result<> each(std::string_view sql, const SqlValues &values,
+                  const std::function<Result<>(const SqlRow &)> &visit);
+
+    /// Runs `work` holding the write lock, and commits if it succeeds. Inside another, it joins that one.
+    Result<> write(const std::function<Result<>()> &work);
+    /// Runs `work` against one unchanging snapshot.
+    Result<> read(const std::function<Result<>()> &work);
+
+    using Function = std::function<std::int64_t(const SqlArguments &)>;
+    void define(const std::string &name, Function function);
+    /// Defines a function for as long as the returned guard lives, so that it may capture locals.
+    [[nodiscard]] auto defineScoped(const std::string &name, Function function)
+    {
+        define(name, std::move(function));
+        return qScopeGuard([this, name] { define(name, {}); });
+    }
+
+    /// From now on statements fail with Cancelled once a stop is requested.
+    void setStopToken(std::stop_token token) { m_stopToken = std::move(token); }
+    const std::stop_token &stopToken() const { return m_stopToken; }
+    static constexpr Milliseconds defaultLockTimeout{10'000};
+    void setLockTimeout(Milliseconds timeout) { m_lockTimeout = timeout; }
+
+    /// Lets a waiting writer in between the batches of a long job.
+    static void yieldToWriters();
+
+    sqlite3 *handle() const { return m_handle; }
+
+private:
+    struct Statement;
+
+    explicit Database(std::string path);
+    Result<std::unique_ptr<Statement>> prepare(std::string_view sql);
+    Result<> transact(std::string_view begin, const std::function<Result<>()> &work);
+    Error errorOf(const QSqlQuery &query) const;
+    bool waitForLock(int attempt);
+
+    std::string m_path;
+    QString m_connectionName;
+    sqlite3 *m_handle = nullptr;
+    std::unordered_map<std::string, std::unique_ptr<Statement>, StringHash, std::equal_to<>> m_statements;
+    std::unordered_map<std::string, Function> m_functions;
+    std::stop_token m_stopToken;
+    Milliseconds m_lockTimeout = defaultLockTimeout;
+    std::chrono::steady_clock::time_point m_waitingSince;
+    bool m_inTransaction = false;
+};
+
+/// A JSON array for `json_each(?)`, which is how a list is bound.
+std::string idList(std::span<const EntryId> ids);
+
+} // namespace tw

@@ -1,0 +1,188 @@
+#include "core/store/ledger.h"
+
+#include "core/text/unicode.h"
+
+#include <pwd.h>
+#include <unistd.h>
+
+namespace tw {
+namespace {
+
+const std::string &entryColumns()
+{
+    static const std::string columns = joined(fieldNames(), ", ");
+    return columns;
+}
+
+} // namespace
+
+Actor Actor::currentUser(std::string source)
+{
+    passwd account{};
+    passwd *found = nullptr;
+    std::array<char, 4096> buffer{};
+    ::getpwuid_r(::getuid(), &account, buffer.data(), buffer.size(), &found);
+    return {found ? found->pw_name : "uid " + std::to_string(::getuid()), std::move(source)};
+}
+
+std::string Checkpoint::toString() const
+{
+    return std::to_string(number) + ':' + toHex(hash);
+}
+
+Result<Checkpoint> Checkpoint::parse(std::string_view text)
+{
+    text = trimmed(text);
+    const std::size_t colon = text.find(':');
+    const auto position = parseInteger(text.substr(0, colon));
+    const auto digest = digestFromHex(text.substr(colon + 1));
+    if (!position || *position < 0 || !digest)
+        return invalid(quote(text)
+                       + " is not a checkpoint, which is a record number, a colon and 64 hex digits");
+    return Checkpoint{*position, *digest};
+}
+
+Result<Checkpoint> Ledger::end()
+{
+    if (m_end)
+        return *m_end;
+    Checkpoint last;
+    TW_TRY(m_database.each("SELECT number, hash FROM records ORDER BY number DESC LIMIT 1", {},
+                           [&](const SqlRow &row) {
+                               last = {row.integer(0), row.digest(1).value_or(Digest())};
+                               return Result<>();
+                           }));
+    return last;
+}
+
+Result<> Ledger::appendRecord(const Record &record, const Cells &cells)
+{
+    TW_ASSIGN(const Checkpoint last, end());
+    const Checkpoint next{record.number, extendChain(last.hash, digestOf(record, cells))};
+    const bool amends = record.previous != 0;
+    TW_TRY(m_database.execute(
+        "INSERT INTO records (number, entry, previous, replaced, hash) VALUES (?, ?, ?, ?, ?)",
+        {record.number, record.entry, amends ? SqlValue(record.previous) : SqlValue(),
+         amends ? SqlValue(record.replaced) : SqlValue(), next.hash}));
+    m_end = next;
+    return {};
+}
+
+Result<EntryId> Ledger::append(Entry entry, std::optional<std::int64_t> identity)
+{
+    static const std::string sql = "INSERT INTO entries (id, last_record, identity, " + entryColumns()
+                                   + ") VALUES (" + joined(Strings(3 + entryFieldCount, "?"), ", ") + ")";
+    TW_ASSIGN(m_end, end());
+    // An entry takes the number of its first record as its id.
+    const Record record{.number = m_end->number + 1, .entry = EntryId(m_end->number + 1)};
+    const Cells cells = toCells(std::move(entry));
+
+    SqlValues values;
+    values.reserve(3 + cells.size());
+    values.insert(values.end(), {record.number, record.number, identity ? SqlValue(*identity) : SqlValue()});
+    for (const Cell &cell : cells)
+        values.emplace_back(cell);
+    TW_TRY(m_database.execute(sql, values));
+    TW_TRY(appendRecord(record, cells));
+    return record.entry;
+}
+
+Result<bool> Ledger::amend(const StoredEntry &current, Entry updated)
+{
+    const Cells cells = toCells(std::move(updated));
+    if (cells == current.cells)
+        return false;
+    TW_ASSIGN(m_end, end());
+    const Record record{m_end->number + 1, current.id, current.lastRecord,
+                        describeReplaced(current.cells, cells)};
+
+    std::string sql = "UPDATE entries SET last_record = ?";
+    SqlValues values{record.number};
+    for (std::size_t i = 0; i < cells.size(); ++i) {
+        if (cells[i] != current.cells[i]) {
+            sql.append(", ").append(fieldNames()[i]).append(" = ?");
+            values.emplace_back(cells[i]);
+        }
+    }
+    values.emplace_back(current.id);
+    TW_TRY(m_database.execute(sql + " WHERE id = ?", values));
+    TW_TRY(appendRecord(record, cells));
+    return true;
+}
+
+Result<EntryId> Ledger::appendAdmin(const Actor &actor, std::string action, std::string_view subject,
+                                    const json::Value &details)
+{
+    Entry entry{.kind = Kind::Admin,
+                .time = now(),
+                .source = actor.source,
+                .status = Status::Ok,
+                .caller = actor.name,
+                .target = known(subject),
+                .function = std::move(action),
+                .input = JsonText::of(details)};
+    repairUtf8(*entry.caller);
+    if (entry.target)
+        repairUtf8(*entry.target);
+    return append(std::move(entry));
+}
+
+Result<> Ledger::select(std::string_view from, const SqlValues &values,
+                        const std::function<Result<>(StoredEntry)> &visit)
+{
+    const std::string sql =
+        "SELECT entries.id, last_record, " + entryColumns() + " FROM " + std::string(from);
+    return m_database.each(sql, values, [&](const SqlRow &row) {
+        StoredEntry entry{EntryId(row.integer(0)), row.integer(1)};
+        for (int i = 0; i < std::ssize(entry.cells); ++i)
+            entry.cells[i] = row.cell(2 + i);
+        return visit(std::move(entry));
+    });
+}
+
+Result<StoredEntry> Ledger::load(EntryId id)
+{
+    Result<StoredEntry> found = fail(ErrorCode::NotFound, "there is no entry " + std::to_string(number(id)));
+    TW_TRY(select("entries WHERE id = ?", {id}, [&](StoredEntry entry) {
+        found = std::move(entry);
+        return Result<>();
+    }));
+    return found;
+}
+
+Result<> Ledger::each(std::span<const EntryId> ids, const std::function<Result<>(StoredEntry)> &visit)
+{
+    return select("json_each(?) AS wanted CROSS JOIN entries ON entries.id = wanted.value", {idList(ids)},
+                  visit);
+}
+
+Result<> Ledger::each(const std::function<Result<>(StoredEntry)> &visit)
+{
+    return select("entries ORDER BY id", {}, visit);
+}
+
+Result<Ledger::History> Ledger::historyOf(StoredEntry entry)
+{
+    History history;
+    RecordNumber at = entry.lastRecord;
+    while (at != number(entry.id)) {
+        Record record{.number = at, .entry = entry.id};
+        TW_TRY(m_database.each("SELECT previous, replaced FROM records WHERE number = ? AND entry = ?",
+                               {at, entry.id}, [&](const SqlRow &row) {
+                                   record.previous = row.integer(0);
+                                   record.replaced = row.text(1);
+                                   return Result<>();
+                               }));
+        const Digest digest = digestOf(record, entry.cells);
+        if (record.previous < number(entry.id) || record.previous >= at || !revert(entry.cells, record)) {
+            history.unreadable = at;
+            return history;
+        }
+        history.digests.emplace_back(at, digest);
+        at = record.previous;
+    }
+    history.digests.emplace_back(at, digestOf({.number = at, .entry = entry.id}, entry.cells));
+    return history;
+}
+
+} // namespace tw

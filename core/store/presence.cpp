@@ -1,0 +1,42 @@
+#include "core/store/presence.h"
+
+#include <QRandomGenerator>
+
+#include <fcntl.h>
+#include <sys/stat.h>
+
+namespace tw {
+namespace {
+
+struct flock ownerByte(Presence::Owner owner)
+{
+    return {.l_type = F_WRLCK, .l_whence = SEEK_SET, .l_start = owner, .l_len = 1};
+}
+
+} // namespace
+
+Result<Presence> Presence::open(const StoreFolder &folder)
+{
+    const std::string path = folder.file("presence.lock");
+    FileDescriptor file(::open(path.c_str(), O_RDWR | O_CREAT | O_CLOEXEC, S_IRUSR | S_IWUSR));
+    if (!file.isOpen())
+        return systemFailure("cannot open " + path);
+    return Presence(std::move(file));
+}
+
+Result<Presence::Owner> Presence::claim()
+{
+    const auto owner = Owner(QRandomGenerator::system()->generate64() >> 2);
+    struct flock byte = ownerByte(owner);
+    if (::fcntl(m_file.get(), F_OFD_SETLK, &byte) != 0)
+        return systemFailure("cannot lock presence.lock in the store's folder");
+    return owner;
+}
+
+bool Presence::isAlive(Owner owner) const
+{
+    struct flock byte = ownerByte(owner);
+    return ::fcntl(m_file.get(), F_OFD_GETLK, &byte) != 0 || byte.l_type != F_UNLCK;
+}
+
+} // namespace tw

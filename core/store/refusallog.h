@@ -1,0 +1,37 @@
+#pragma once
+
+#include "core/policy/allowlist.h"
+#include "core/store/ledger.h"
+#include "core/store/store.h"
+
+namespace tw {
+
+struct Refusal {
+    std::string tool; ///< As an allowlist would name it to admit the call.
+    std::int64_t count = 0;
+    Timestamp lastTime;
+};
+
+/// The names that each allowlist has refused since it was last reset. A view beside the audit trail.
+class RefusalLog {
+public:
+    explicit RefusalLog(Store &store)
+        : m_database(store.database())
+    {
+    }
+
+    Result<> add(AllowlistId allowlist, const Entry &call);
+    /// The most recent first.
+    Result<std::vector<Refusal>> list(AllowlistId allowlist);
+    /// Returns what it cleared, which restore() can put back.
+    Result<std::vector<Refusal>> reset(const StoredAllowlist &allowlist, const Actor &actor);
+    Result<> restore(const StoredAllowlist &allowlist, const std::vector<Refusal> &refusals,
+                     const Actor &actor);
+
+private:
+    Result<> merge(AllowlistId allowlist, const Refusal &refusal);
+
+    Database &m_database;
+};
+
+} // namespace tw

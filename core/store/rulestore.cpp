@@ -1,0 +1,264 @@
+#include "core/store/rulestore.h"
+
+#include "core/json/objectreader.h"
+#include "core/json/parse.h"
+#include "core/json/write.h"
+
+#include <map>
+#include <set>
+
+namespace tw {
+namespace {
+
+template<class Rule>
+struct RuleTable;
+
+template<>
+struct RuleTable<Policy> {
+    static constexpr const char *name = "policies";
+
+    static constexpr auto fromJson = policyFromJson;
+};
+
+template<>
+struct RuleTable<Allowlist> {
+    static constexpr const char *name = "allowlists";
+
+    static constexpr auto fromJson = allowlistFromJson;
+};
+
+Result<Agent> agentFromJson(const json::Value &object)
+{
+    Agent agent;
+    json::ObjectReader reader(object);
+    reader.require("agent_id", agent.id);
+    reader.read("approved_tags", agent.approvedTags);
+    TW_TRY(reader.finish());
+    return agent;
+}
+
+/// A rule that cannot be read fails the whole load: passing over it could widen access.
+template<class FromJson>
+auto readDocument(const SqlRow &row, int column, const std::string &what, FromJson fromJson)
+    -> decltype(fromJson(json::Value()))
+{
+    const Result<json::Value> document = json::parseStored(row.text(column));
+    auto value = document ? fromJson(*document) : fail(document.error());
+    if (!value)
+        return fail(ErrorCode::Damaged,
+                    "the store is damaged: " + what + " cannot be read: " + value.error().message);
+    return value;
+}
+
+template<class Rule>
+Result<> loadRules(Database &database, std::vector<Stored<Rule>> &rules)
+{
+    using Table = RuleTable<Rule>;
+    return database.each(
+        std::string("SELECT id, document, created_at, updated_at, version FROM ") + Table::name, {},
+        [&](const SqlRow &row) -> Result<> {
+            TW_ASSIGN(Rule rule, readDocument(row, 1, Rule::noun + (' ' + row.text(0)), Table::fromJson));
+            rules.push_back({typename Rule::Id(row.integer(0)), std::move(rule),
+                             fromMilliseconds(row.integer(2)), fromMilliseconds(row.integer(3)),
+                             EntryId(row.integer(4))});
+            return {};
+        });
+}
+
+template<class T>
+Result<EntryId> recordChange(Ledger &ledger, const Actor &actor, const std::string &noun,
+                             std::string_view name, const std::optional<T> &before,
+                             const std::optional<T> &after)
+{
+    const auto side = [](const std::optional<T> &value) {
+        return value ? json::Value(toJson(*value)) : json::Value();
+    };
+    return ledger.appendAdmin(actor,
+                              noun
+                                  + (!before ? ".add"
+                                     : after ? ".update"
+                                             : ".remove"),
+                              name, json::Object{{"before", side(before)}, {"after", side(after)}});
+}
+
+/// Checks the changes against what is stored, and notes when each rule was created.
+template<class Rule>
+Result<> checkChanges(const std::vector<Stored<Rule>> &stored, std::vector<Change<Rule>> &changes)
+{
+    const std::string noun = Rule::noun;
+    std::map<typename Rule::Id, const Stored<Rule> *> byId;
+    std::set<std::string_view> names;
+    for (const Stored<Rule> &each : stored) {
+        byId.emplace(each.id, &each);
+        names.insert(each.rule.name);
+    }
+    for (Change<Rule> &change : changes) {
+        const auto found = byId.find(change.id);
+        const Stored<Rule> *current = found == byId.end() ? nullptr : found->second;
+        if (change.before != (current ? std::optional(current->rule) : std::nullopt)) {
+            return fail(ErrorCode::Conflict,
+                        "the " + noun + ' ' + quote(change.before ? change.before->name : change.name())
+                            + " was " + (current ? "changed" : "removed") + " elsewhere in the meantime");
+        }
+        if (current) {
+            names.erase(current->rule.name);
+            change.createdAt = current->createdAt;
+        }
+    }
+    for (const Change<Rule> &change : changes) {
+        if (!change.after)
+            continue;
+        TW_TRY(validate(*change.after).within(noun + ' ' + quote(change.name())));
+        if (!names.insert(change.name()).second)
+            return fail(Error{ErrorCode::Conflict,
+                              "the " + noun + ' ' + quote(change.name()) + " already exists", "name"});
+    }
+    return {};
+}
+
+template<class Rule>
+Result<> applyChanges(Database &database, Ledger &ledger, const Actor &actor,
+                      const std::vector<Stored<Rule>> &stored, std::vector<Change<Rule>> &changes)
+{
+    TW_TRY(checkChanges(stored, changes));
+    const std::string table = RuleTable<Rule>::name;
+    const Timestamp time = now();
+    for (Change<Rule> &change : changes) {
+        TW_ASSIGN(const EntryId version,
+                  recordChange(ledger, actor, Rule::noun, change.name(), change.before, change.after));
+        if (!change.after) {
+            TW_TRY(database.execute("DELETE FROM " + table + " WHERE id = ?", {number(change.id)}));
+            continue;
+        }
+        const bool isNew = number(change.id) == 0;
+        change.createdAt = isNew ? time : change.createdAt;
+        TW_ASSIGN(const auto id,
+                  database.integer("REPLACE INTO " + table + " VALUES (?, ?, ?, ?, ?) RETURNING id",
+                                   {isNew ? SqlValue() : number(change.id),
+                                    json::write(toJson(*change.after)), change.createdAt, time, version}));
+        change.id = typename Rule::Id(id.value_or(0));
+    }
+    return {};
+}
+
+std::optional<Agent> findAgent(const Rules &rules, const std::string &id)
+{
+    const auto found = std::ranges::find(rules.agents, id, &Agent::id);
+    return found == rules.agents.end() ? std::nullopt : std::optional(*found);
+}
+
+} // namespace
+
+Result<Rules> RuleStore::load()
+{
+    Rules rules;
+    TW_TRY(m_database.read([&]() -> Result<> {
+        TW_ASSIGN(rules.revision, revision());
+        TW_TRY(loadRules(m_database, rules.policies));
+        TW_TRY(loadRules(m_database, rules.allowlists));
+        TW_TRY(m_database.each(
+            "SELECT id, document FROM agents ORDER BY id", {}, [&](const SqlRow &row) -> Result<> {
+                TW_ASSIGN(rules.agents.emplace_back(),
+                          readDocument(row, 1, "agent " + quote(row.text(0)), agentFromJson));
+                return {};
+            }));
+        return m_database.each("SELECT settings FROM state", {}, [&](const SqlRow &row) -> Result<> {
+            TW_ASSIGN(rules.settings, readDocument(row, 0, "the settings", [](const json::Value &object) {
+                          return withValues({}, object);
+                      }));
+            return {};
+        });
+    }));
+    sortForEvaluation(rules.policies);
+    std::ranges::sort(rules.allowlists, {},
+                      [](const StoredAllowlist &list) { return std::string_view(list.rule.name); });
+    return rules;
+}
+
+Result<std::int64_t> RuleStore::revision()
+{
+    TW_ASSIGN(const auto revision, m_database.integer("SELECT rules_revision FROM state"));
+    if (!revision)
+        return fail(ErrorCode::Damaged, "the store is damaged: its settings are missing");
+    return *revision;
+}
+
+Result<> RuleStore::change(const std::function<Result<>(const Rules &, Ledger &)> &work)
+{
+    Result<> outcome = m_database.write([&]() -> Result<> {
+        TW_ASSIGN(const Rules before, load());
+        Ledger ledger(m_database);
+        TW_TRY(work(before, ledger));
+        TW_TRY(m_database.execute("UPDATE state SET rules_revision = rules_revision + 1"));
+        // The mirror says yes before the commit and no only after it, so a crash errs towards denying.
+        TW_ASSIGN(const Rules after, load());
+        return after.enforcesAnything() ? m_store.folder().writeEnforcement(true) : Result<>();
+    });
+    if (outcome)
+        std::ignore = mirrorEnforcement();
+    return outcome;
+}
+
+Result<> RuleStore::mirrorEnforcement()
+{
+    return m_database.write([&]() -> Result<> {
+        TW_ASSIGN(const Rules rules, load());
+        return m_store.folder().writeEnforcement(rules.enforcesAnything());
+    });
+}
+
+Result<ChangeSet> RuleStore::apply(ChangeSet changes, const Actor &actor)
+{
+    return edit(actor, [&](const Rules &) { return std::move(changes); });
+}
+
+Result<ChangeSet> RuleStore::edit(const Actor &actor,
+                                  const std::function<Result<ChangeSet>(const Rules &)> &plan)
+{
+    ChangeSet changes;
+    bool nothingToDo = false;
+    Result<> outcome = change([&](const Rules &rules, Ledger &ledger) -> Result<> {
+        TW_ASSIGN(changes, plan(rules));
+        changes.dropNoOps();
+        if ((nothingToDo = changes.isEmpty()))
+            return cancelled();
+        TW_TRY(applyChanges(m_database, ledger, actor, rules.policies, changes.policies));
+        TW_TRY(applyChanges(m_database, ledger, actor, rules.allowlists, changes.allowlists));
+        if (!changes.settings)
+            return {};
+        const auto &[before, after] = *changes.settings;
+        if (before != rules.settings)
+            return fail(ErrorCode::Conflict, "the settings were changed elsewhere in the meantime");
+        TW_TRY(recordChange<Settings>(ledger, actor, "settings", "settings", before, after));
+        return m_database.execute("UPDATE state SET settings = ?", {json::write(toJson(after))});
+    });
+    if (!outcome && !nothingToDo)
+        return fail(outcome.error());
+    return changes;
+}
+
+Result<> RuleStore::saveAgent(const Agent &agent, const Actor &actor)
+{
+    TW_TRY(checkName(agent.id));
+    return change([&](const Rules &rules, Ledger &ledger) -> Result<> {
+        const std::optional<Agent> before = findAgent(rules, agent.id);
+        if (before == agent)
+            return {};
+        TW_TRY(recordChange<Agent>(ledger, actor, "agent", agent.id, before, agent));
+        return m_database.execute("REPLACE INTO agents VALUES (?, ?)",
+                                  {agent.id, json::write(toJson(agent))});
+    });
+}
+
+Result<> RuleStore::removeAgent(const std::string &id, const Actor &actor)
+{
+    return change([&](const Rules &rules, Ledger &ledger) -> Result<> {
+        const std::optional<Agent> before = findAgent(rules, id);
+        if (!before)
+            return fail(ErrorCode::NotFound, "there is no agent " + quote(id));
+        TW_TRY(recordChange<Agent>(ledger, actor, "agent", id, before, std::nullopt));
+        return m_database.execute("DELETE FROM agents WHERE id = ?", {id});
+    });
+}
+
+} // namespace tw

@@ -1,0 +1,42 @@
+#pragma once
+
+#include "core/policy/changeset.h"
+#include "core/store/ledger.h"
+#include "core/store/store.h"
+
+namespace tw {
+
+/// Policies, allowlists, agents and settings. Every change commits together with its audit entry.
+class RuleStore {
+public:
+    explicit RuleStore(Store &store)
+        : m_store(store)
+        , m_database(store.database())
+    {
+    }
+
+    Result<Rules> load();
+    /// Cheap enough to ask before every call.
+    Result<std::int64_t> revision();
+
+    /// Applies all of the changes or none, and returns them with the ids of new rules filled in.
+    /// Fails with Conflict if a rule is no longer as the change's `before` has it, or a name is taken.
+    Result<ChangeSet> apply(ChangeSet changes, const Actor &actor);
+    /// Plans and applies under one lock, so that no other writer can come between.
+    Result<ChangeSet> edit(const Actor &actor, const std::function<Result<ChangeSet>(const Rules &)> &plan);
+
+    /// Adds the agent or replaces its tags.
+    Result<> saveAgent(const Agent &agent, const Actor &actor);
+    Result<> removeAgent(const std::string &id, const Actor &actor);
+
+    /// Makes the folder's enforcement file agree with the rules.
+    Result<> mirrorEnforcement();
+
+private:
+    Result<> change(const std::function<Result<>(const Rules &, Ledger &)> &work);
+
+    Store &m_store;
+    Database &m_database;
+};
+
+} // namespace tw

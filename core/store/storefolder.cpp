@@ -1,0 +1,115 @@
+#include "core/store/storefolder.h"
+
+#include <QDir>
+#include <QSaveFile>
+#include <QStandardPaths>
+
+#include <fcntl.h>
+#include <sys/file.h>
+#include <sys/stat.h>
+
+#include <filesystem>
+#include <fstream>
+
+namespace tw {
+
+StoreFolder::StoreFolder(const std::string &path)
+{
+    std::error_code unknownDirectory;
+    const std::filesystem::path absolute = std::filesystem::absolute(path, unknownDirectory);
+    m_path = unknownDirectory ? path : absolute.string();
+    while (m_path.size() > 1 && m_path.ends_with('/'))
+        m_path.pop_back();
+}
+
+StoreFolder StoreFolder::locate(const std::string &chosen)
+{
+    if (!chosen.empty())
+        return StoreFolder(chosen);
+    if (!qEnvironmentVariableIsEmpty("TOOLWARDEN_HOME"))
+        return StoreFolder(qgetenv("TOOLWARDEN_HOME").toStdString());
+    return StoreFolder(QStandardPaths::writableLocation(QStandardPaths::GenericDataLocation).toStdString()
+                       + "/toolwarden");
+}
+
+Result<> StoreFolder::create() const
+{
+    std::error_code reportedByMkdir;
+    std::filesystem::create_directories(std::filesystem::path(m_path).parent_path(), reportedByMkdir);
+    if (::mkdir(m_path.c_str(), S_IRWXU) != 0 && errno != EEXIST)
+        return systemFailure("cannot create the folder " + m_path);
+    return {};
+}
+
+bool StoreFolder::mayEnforce() const
+{
+    if (const auto enforcing = readEnforcement())
+        return *enforcing;
+    // Only a store that was plainly never set up is known to have no rules.
+    const auto isAbsent = [](const std::string &path, bool orEmpty) {
+        struct stat status {};
+        return ::stat(path.c_str(), &status) == 0 ? orEmpty && status.st_size == 0
+                                                  : errno == ENOENT || errno == ENOTDIR;
+    };
+    return !(isAbsent(enforcementFile(), false) && isAbsent(database(), true));
+}
+
+std::optional<bool> StoreFolder::readEnforcement() const
+{
+    std::string word;
+    std::ifstream(enforcementFile()) >> word;
+    return word == "yes" || word == "no" ? std::optional(word == "yes") : std::nullopt;
+}
+
+Result<> StoreFolder::writeEnforcement(bool enforcing) const
+{
+    if (readEnforcement() == enforcing)
+        return {};
+    QSaveFile file(QFile::decodeName(enforcementFile().c_str()));
+    if (file.open(QIODevice::WriteOnly) && file.setPermissions(QFile::ReadOwner | QFile::WriteOwner)
+        && file.write(enforcing ? "yes\n" : "no\n") > 0 && file.commit()) {
+        // The rename must outlast a power cut, as the rules that it mirrors will.
+        const FileDescriptor folder(::open(m_path.c_str(), O_RDONLY | O_DIRECTORY | O_CLOEXEC));
+        ::fsync(folder.get());
+        return {};
+    }
+    return fail(ErrorCode::Storage,
+                "cannot write " + enforcementFile() + ": " + file.errorString().toStdString());
+}
+
+Result<> createPrivateFile(const std::string &path)
+{
+    // Not open(): closing any descriptor of a file drops the locks that SQLite holds on it in this process.
+    if (::mknod(path.c_str(), S_IFREG | S_IRUSR | S_IWUSR, 0) == 0 || errno == EEXIST)
+        return {};
+    // Some file systems and sandboxes have no mknod.
+    const FileDescriptor file(
+        ::open(path.c_str(), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, S_IRUSR | S_IWUSR));
+    return file.isOpen() || errno == EEXIST ? Result<>() : systemFailure("cannot create " + path);
+}
+
+Result<FileLock> FileLock::acquire(const std::string &path)
+{
+    return lock(path, LOCK_EX);
+}
+
+Result<FileLock> FileLock::tryAcquire(const std::string &path)
+{
+    return lock(path, LOCK_EX | LOCK_NB);
+}
+
+Result<FileLock> FileLock::lock(const std::string &path, int flags)
+{
+    FileDescriptor file(::open(path.c_str(), O_RDWR | O_CREAT | O_CLOEXEC, S_IRUSR | S_IWUSR));
+    if (!file.isOpen())
+        return systemFailure("cannot open " + path);
+    while (::flock(file.get(), flags) != 0) {
+        if (errno == EWOULDBLOCK)
+            return fail(ErrorCode::Conflict, path + " is held by another process");
+        if (errno != EINTR)
+            return systemFailure("cannot lock " + path);
+    }
+    return FileLock(std::move(file));
+}
+
+} // namespace tw

@@ -1,0 +1,56 @@
+#pragma once
+
+#include "core/base/filedescriptor.h"
+
+#include <optional>
+
+namespace tw {
+
+/// The folder of a store and the names of the files in it.
+class StoreFolder {
+public:
+    explicit StoreFolder(const std::string &path);
+
+    /// `chosen` unless it is empty, else $TOOLWARDEN_HOME, else $XDG_DATA_HOME/toolwarden.
+    static StoreFolder locate(const std::string &chosen = {});
+
+    const std::string &path() const { return m_path; }
+    std::string file(std::string_view name) const { return m_path + '/' + std::string(name); }
+    std::string database() const { return file("toolwarden.db"); }
+    std::string searchIndex() const { return file("search-index.db"); }
+    std::string enforcementFile() const { return file("enforcing"); }
+
+    /// Makes the folder, for its owner alone, if it is not there.
+    Result<> create() const;
+
+    /// Whether any call could be blocked, known even when the database is not. Doubt counts as yes.
+    bool mayEnforce() const;
+    /// What the enforcement file says; nothing when it is missing or unreadable.
+    std::optional<bool> readEnforcement() const;
+    Result<> writeEnforcement(bool enforcing) const;
+
+private:
+    std::string m_path;
+};
+
+/// Makes an empty file that only its owner can read, unless there is one.
+Result<> createPrivateFile(const std::string &path);
+
+/// An exclusive lock among processes and threads, held until destruction.
+class FileLock {
+public:
+    static Result<FileLock> acquire(const std::string &path);
+    /// Fails with Conflict while somebody else holds it.
+    static Result<FileLock> tryAcquire(const std::string &path);
+
+private:
+    explicit FileLock(FileDescriptor file)
+        : m_file(std::move(file))
+    {
+    }
+    static Result<FileLock> lock(const std::string &path, int flags);
+
+    FileDescriptor m_file;
+};
+
+} // namespace tw

@@ -1,0 +1,28 @@
+#pragma once
+
+#include "core/store/ledger.h"
+#include "core/store/store.h"
+
+namespace tw {
+
+struct Verification {
+    struct Break {
+        RecordNumber record = 0; ///< 0 when the fault is not in any one record.
+        std::string description;
+    };
+
+    std::optional<Break> firstBreak;
+    Checkpoint end; ///< Of the part that is sound.
+
+    /// One sentence for the user.
+    std::string describe() const;
+};
+
+using VerifyProgress = std::function<void(RecordNumber done, RecordNumber total)>;
+
+/// Recomputes the hash chain from the rows that search and export show. A broken chain is an answer,
+/// not a failure. With `expected`, the chain must also pass through that checkpoint.
+Result<Verification> verifyTrail(Store &store, const std::optional<Checkpoint> &expected = std::nullopt,
+                                 const VerifyProgress &progress = {});
+
+} // namespace tw
