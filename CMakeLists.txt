@@ -19,3 +19,5 @@ pkg_check_modules(nettle REQUIRED IMPORTED_TARGET nettle)
 pkg_check_modules(xxhash REQUIRED IMPORTED_TARGET libxxhash)
 
 add_subdirectory(core)
+add_subdirectory(library)
+add_subdirectory(app)

@@ -1,0 +1,17 @@
+add_executable(toolwarden
+    cli/agent.cpp
+    cli/allowlist.cpp
+    cli/auditread.cpp
+    cli/auditupkeep.cpp
+    cli/check.cpp
+    cli/command.cpp
+    cli/config.cpp
+    cli/exec.cpp
+    cli/filter.cpp
+    cli/main.cpp
+    cli/policy.cpp
+    cli/terminal.cpp)
+toolwarden_target(toolwarden <QVariant> <stop_token>)
+target_link_libraries(toolwarden PRIVATE toolwarden_core CLI11::CLI11)
+
+install(TARGETS toolwarden)

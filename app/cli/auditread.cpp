@@ -1,0 +1,143 @@
+#include "app/cli/commands.h"
+#include "app/cli/terminal.h"
+#include "core/audit/entryformat.h"
+#include "core/store/calllog.h"
+#include "core/store/exporter.h"
+
+#include <poll.h>
+
+namespace tw::cli {
+namespace {
+
+const Arguments queryWords{"[QUERY]", 0, Arguments::any};
+
+struct OpenSearch {
+    Query query;
+    Store store;
+};
+
+Result<OpenSearch> openSearch(const Invocation &invocation)
+{
+    TW_ASSIGN(Query query, parseQuery(joined(invocation.arguments, " ")).within("in the search"));
+    TW_ASSIGN(Store store, invocation.openStore());
+    // Reading must work on a store that cannot be written; such calls then still show as running.
+    std::ignore = CallLog(store).closeAbandoned();
+    return OpenSearch{std::move(query), std::move(store)};
+}
+
+/// Columns have fixed widths, so that rows can be printed as they come.
+void printEntry(const Entry &entry, bool asJson)
+{
+    if (asJson)
+        return printJsonText(toJsonLine(entry));
+    std::string status(nameOf(entry.status));
+    if (entry.exitCode.value_or(0) != 0)
+        status += ' ' + std::to_string(*entry.exitCode);
+    const std::string decision =
+        entry.decision ? std::string(nameOf(*entry.decision))
+                             + (entry.enforced == false && entry.decision != Action::Allow ? "*" : "")
+                       : "-";
+    printLine(formatClockTime(entry.time, Zone::Local) + "  "
+              + padded(shortened(entry.caller.value_or("-"), 40), 12) + ' '
+              + padded(shortened(entry.function, 40), 14) + ' ' + padded(decision, 5) + ' '
+              + padded(status, 9) + ' ' + shortened(summarize(entry), 120));
+}
+
+void addSearch(Command audit)
+{
+    Command command = audit.add("search", "Search the calls, newest first",
+                                "toolwarden audit search '.env since:7d NOT tool:Read'");
+    const auto &limit = command.option("--limit", "N", "At most this many rows (default: 100; 0 for all)");
+    const bool &count = command.flag("--count", "Print only the number of all matches");
+    const bool &asJson = command.flag("--json", "Print JSON Lines with every field");
+    command.handle(queryWords, [&](const Invocation &invocation) -> Result<int> {
+        TW_ASSIGN(const std::int64_t rows, parseCount(limit, "--limit", 100));
+        TW_ASSIGN(OpenSearch open, openSearch(invocation));
+        AuditSearch search(open.store);
+        if (count) {
+            TW_ASSIGN(const std::int64_t matches, search.count(open.query));
+            printLine(std::to_string(matches));
+            return exitDone;
+        }
+        std::int64_t printed = 0;
+        TW_TRY(
+            search.each(open.query, {.limit = rows == 0 ? Range::unlimited : rows}, [&](const Entry &entry) {
+                printEntry(entry, asJson);
+                return ++printed % 1000 == 0 ? flushOutput() : Result<>();
+            }));
+        if (!asJson && printed == 0)
+            printNote("Nothing matches.");
+        else if (!asJson && !limit && printed == rows)
+            printNote("These are the newest 100; --limit shows more.");
+        return exitDone;
+    });
+}
+
+/// Sleeps for a moment. False once the reader of standard output has gone.
+bool waitWhileRead()
+{
+    pollfd output{STDOUT_FILENO, 0, 0};
+    return ::poll(&output, 1, 50) <= 0;
+}
+
+void addTail(Command audit)
+{
+    Command command = audit.add("tail", "Print calls as they start and as they end, until interrupted",
+                                "toolwarden audit tail decision:deny");
+    const auto &last = command.option("--last", "N", "Begin with this many earlier calls (default: 10)");
+    const bool &asJson =
+        command.flag("--json", "Print JSON Lines; a call that changes is printed again under the same id");
+    command.handle(queryWords, [&](const Invocation &invocation) -> Result<int> {
+        TW_ASSIGN(const std::int64_t earlier, parseCount(last, "--last", 10));
+        TW_ASSIGN(OpenSearch open, openSearch(invocation));
+        AuditSearch search(open.store);
+        const auto print = [&](const Entry &entry) {
+            printEntry(entry, asJson);
+            return Result<>();
+        };
+        TW_ASSIGN(Changes changes, search.latest(open.query, earlier));
+        for (;;) {
+            TW_TRY(search.each(changes.matching, print));
+            TW_TRY(flushOutput());
+            if (changes.matching.empty() && changes.others.empty() && !waitWhileRead())
+                return exitDone;
+            std::ignore = CallLog(open.store).closeAbandoned();
+            TW_ASSIGN(changes, search.changesAfter(changes.upTo, open.query, 5000));
+        }
+    });
+}
+
+void addAuditExport(Command audit)
+{
+    Command command = audit.add("export", "Write every match, oldest first, as JSON Lines or CSV",
+                                "toolwarden audit export 'status:error' --output failures.csv");
+    const auto &format = command.option("--format", "jsonl|csv", "Default: csv for a .csv file, else jsonl");
+    const auto &output = command.option("--output", "FILE", "Default: standard output");
+    command.handle(queryWords, [&](const Invocation &invocation) -> Result<int> {
+        const std::string path = output.value_or("-");
+        TW_ASSIGN(const ExportFormat chosen,
+                  format ? parseEnum<ExportFormat>(*format).within("--format") : exportFormatFor(path));
+        TW_ASSIGN(OpenSearch open, openSearch(invocation));
+        ProgressLine progress("Exporting");
+        TW_ASSIGN(const std::int64_t rows,
+                  exportEntries(open.store, open.query, chosen, path, [&](std::int64_t done) {
+                      if (path != "-")
+                          progress.show(done);
+                  }));
+        progress.clear();
+        if (path != "-")
+            printLine("Exported " + counted(rows, "row") + " to " + path + '.');
+        return exitDone;
+    });
+}
+
+} // namespace
+
+void addAuditReadCommands(Command audit)
+{
+    addSearch(audit);
+    addTail(audit);
+    addAuditExport(audit);
+}
+
+} // namespace tw::cli

@@ -1,0 +1,145 @@
+#include "app/cli/commands.h"
+#include "app/cli/terminal.h"
+#include "core/agents/importer.h"
+#include "core/audit/query.h"
+#include "core/store/pruner.h"
+#include "core/store/searchindex.h"
+#include "core/store/verifier.h"
+#include "core/text/textreader.h"
+
+namespace tw::cli {
+namespace {
+
+void addAuditImport(Command audit)
+{
+    Command command = audit.add(
+        "import", "Import Claude Code transcripts or Toolwarden's JSON Lines, from files or folders",
+        "toolwarden audit import ~/.claude/projects");
+    const bool &asJson = command.flag("--json", "Print the counts as JSON");
+    command.handle({"PATH...", 1, Arguments::any}, [&](const Invocation &invocation) -> Result<int> {
+        TW_ASSIGN(Store store, invocation.openStore());
+        ProgressLine progress("Importing");
+        TW_ASSIGN(
+            const ImportReport report,
+            importHistories(store, invocation.arguments, std::bind_front(&ProgressLine::show, &progress)));
+        progress.clear();
+        for (const std::string &note : report.notes())
+            printError(note);
+        if (asJson) {
+            printJson(json::Object{{"files", report.files},
+                                   {"added", report.calls.added},
+                                   {"completed", report.calls.completed},
+                                   {"unchanged", report.calls.unchanged},
+                                   {"broken_lines", report.brokenLines}});
+        } else if (report.files > 0) {
+            printLine(report.describe());
+        }
+        return report.refusals.empty() && report.files > 0 ? exitDone : exitError;
+    });
+}
+
+Result<std::int64_t> updateIndex(Store &store)
+{
+    ProgressLine progress("Indexing");
+    return Indexer(store).update(std::bind_front(&ProgressLine::show, &progress));
+}
+
+Result<int> indexTrail(const Invocation &invocation)
+{
+    TW_ASSIGN(Store store, invocation.openStore());
+    TW_ASSIGN(const std::int64_t added, updateIndex(store));
+    printLine("The search index is up to date; " + counted(added, "record") + " added.");
+    return exitDone;
+}
+
+/// The checkpoint itself, or a file that holds it or the whole output of `audit verify`.
+Result<Checkpoint> readCheckpoint(const std::string &given)
+{
+    if (::access(given.c_str(), F_OK) != 0)
+        return Checkpoint::parse(given);
+    TW_ASSIGN(const std::string text, readTextFile(given, 4096));
+    const std::string_view words = trimmed(text);
+    return Checkpoint::parse(words.substr(words.find_last_of(" \n") + 1)).within(given);
+}
+
+void addVerify(Command audit)
+{
+    Command command = audit.add(
+        "verify", "Check the hash chain, and print a checkpoint to keep elsewhere; exits 1 if it is broken",
+        "toolwarden audit verify > checkpoint.txt");
+    const auto &checkpoint = command.option("--checkpoint", "TEXT|FILE",
+                                            "Also check against a checkpoint that was printed earlier");
+    const bool &asJson = command.flag("--json", "Print JSON");
+    command.handle([&](const Invocation &invocation) -> Result<int> {
+        std::optional<Checkpoint> expected;
+        if (checkpoint) {
+            TW_ASSIGN(expected, readCheckpoint(*checkpoint).within("--checkpoint"));
+        }
+        TW_ASSIGN(Store store, invocation.openStore());
+        ProgressLine progress("Verifying");
+        TW_ASSIGN(const Verification outcome,
+                  verifyTrail(store, expected, std::bind_front(&ProgressLine::show, &progress)));
+        progress.clear();
+        const auto &broken = outcome.firstBreak;
+        if (asJson) {
+            printJson(json::Object{
+                {"sound", !broken},
+                {"records", outcome.end.number},
+                {"checkpoint", broken ? json::Value() : outcome.end.toString()},
+                {"broken_record", broken && broken->record != 0 ? broken->record : json::Value()},
+                {"problem", broken ? broken->description : json::Value()}});
+        } else {
+            printLine(outcome.describe());
+            if (!broken)
+                printLine("Checkpoint: " + outcome.end.toString());
+        }
+        return broken ? exitNo : exitDone;
+    });
+}
+
+void addPrune(Command audit)
+{
+    Command command =
+        audit.add("prune", "Remove old calls for good; admin changes stay and the chain still verifies",
+                  "toolwarden audit prune --older-than 90d");
+    const auto &olderThan = command.option("--older-than", "AGE|DATE",
+                                           "Remove calls from before this, such as 90d or 2026-01-01");
+    const auto &maxSize =
+        command.option("--max-size", "SIZE", "Remove the oldest calls until the database fits, such as 500M");
+    command.handle([&](const Invocation &invocation) -> Result<int> {
+        if (!olderThan && !maxSize)
+            return invalid("--older-than or --max-size is required");
+        Retention retention;
+        if (olderThan) {
+            TW_ASSIGN(retention.before, parseMoment(*olderThan).within("--older-than"));
+        }
+        if (maxSize) {
+            TW_ASSIGN(retention.maxBytes, parseByteSize(*maxSize).within("--max-size"));
+        }
+        TW_ASSIGN(Store store, invocation.openStore());
+        std::ignore = CallLog(store).closeAbandoned();
+        ProgressLine progress("Pruning");
+        TW_ASSIGN(const PruneReport report, pruneTrail(store, retention, Invocation::actor(),
+                                                       [&](std::int64_t calls) { progress.show(calls); }));
+        progress.clear();
+        printLine(report.describe());
+        if (report.bytesAfter > retention.maxBytes.value_or(report.bytesAfter))
+            printWarning("the database is still above the limit: admin changes and the chain's digests are "
+                         "never pruned");
+        if (report.hadIndex)
+            TW_TRY(updateIndex(store));
+        return exitDone;
+    });
+}
+
+} // namespace
+
+void addAuditUpkeepCommands(Command audit)
+{
+    addAuditImport(audit);
+    audit.add("index", "Bring the search index up to date", "toolwarden audit index").handle(indexTrail);
+    addVerify(audit);
+    addPrune(audit);
+}
+
+} // namespace tw::cli

@@ -1,0 +1,187 @@
+#include "app/cli/command.h"
+
+#include "app/cli/terminal.h"
+
+#include <CLI/CLI.hpp>
+
+#include <deque>
+
+namespace tw::cli {
+
+class CommandLine : public CLI::Formatter {
+public:
+    struct Leaf {
+        Arguments arguments;
+        Command::Handler handler;
+    };
+
+    Command rootCommand(CLI::App &app) { return {*this, app}; }
+
+    std::string make_usage(const CLI::App *app,
+                           std::string name) const override // NOLINT(readability-identifier-naming)
+    {
+        const auto leaf = leaves.find(app);
+        const std::string words = leaf == leaves.end() ? "COMMAND" : leaf->second.arguments.usage;
+        return "\nUsage: " + name + " [OPTIONS] " + words + '\n';
+    }
+
+    void addHomeOption(CLI::App &app)
+    {
+        app.add_option("--home", home,
+                       "The store's folder (default: $TOOLWARDEN_HOME, else $XDG_DATA_HOME/toolwarden)")
+            ->type_name("DIR");
+    }
+
+    std::string home;
+    std::map<const CLI::App *, Leaf> leaves;
+    std::deque<bool> flags;
+    std::deque<std::optional<std::string>> options;
+    std::deque<Strings> lists;
+};
+
+Result<Rules> Invocation::loadRules() const
+{
+    TW_ASSIGN(Store store, openStore());
+    return RuleStore(store).load();
+}
+
+Result<ChangeSet> Invocation::editRules(const std::function<Result<ChangeSet>(const Rules &)> &plan) const
+{
+    TW_ASSIGN(Store store, openStore());
+    return RuleStore(store).edit(actor(), plan);
+}
+
+Command Command::add(const std::string &name, const std::string &summary, const std::string &example)
+{
+    CLI::App *app = m_app->add_subcommand(name, summary);
+    app->footer("Example:\n  " + example)->require_subcommand(0, 1)->group("Commands");
+    m_line->addHomeOption(*app);
+    return {*m_line, *app};
+}
+
+const bool &Command::flag(const std::string &name, const std::string &help)
+{
+    m_app->add_flag(name, m_line->flags.emplace_back(false), help);
+    return m_line->flags.back();
+}
+
+const std::optional<std::string> &Command::option(const std::string &name, const std::string &valueName,
+                                                  const std::string &help)
+{
+    std::optional<std::string> &value = m_line->options.emplace_back();
+    m_app
+        ->add_option_function<std::string>(
+            name, [&value](const std::string &given) { value = given; }, help)
+        ->type_name(valueName);
+    return value;
+}
+
+const Strings &Command::repeatable(const std::string &name, const std::string &valueName,
+                                   const std::string &help)
+{
+    m_app->add_option(name, m_line->lists.emplace_back(), help)
+        ->type_name(valueName)
+        ->allow_extra_args(false);
+    return m_line->lists.back();
+}
+
+void Command::handle(Arguments arguments, Handler handler)
+{
+    // CLI11's own positionals would split a word such as "[a,b]", so the words are taken as extras.
+    m_app->allow_extras()->prefix_command(arguments.endOptions);
+    m_line->leaves[m_app] = {std::move(arguments), std::move(handler)};
+}
+
+namespace {
+
+Result<Strings> argumentsFor(const Arguments &wanted, Strings words, const Strings &afterDashes)
+{
+    for (const std::string &word : words) {
+        if (word.starts_with("--"))
+            return invalid("unknown option " + quote(word));
+        if (wanted.endOptions)
+            break;
+    }
+    const bool dashesBelongToCommand = wanted.endOptions && !words.empty();
+    if (!afterDashes.empty())
+        words.insert(words.end(), afterDashes.begin() + (dashesBelongToCommand ? 0 : 1), afterDashes.end());
+    if (words.size() < wanted.atLeast)
+        return invalid("expected " + wanted.usage);
+    if (words.size() > wanted.atMost)
+        return invalid("unexpected argument " + quote(words[wanted.atMost]));
+    return words;
+}
+
+const CLI::App &chosenCommand(const CLI::App &app, std::string &path)
+{
+    path += (path.empty() ? "" : " ") + app.get_name();
+    return app.get_subcommands().empty() ? app : chosenCommand(*app.get_subcommands().front(), path);
+}
+
+} // namespace
+
+int runCommandLine(Strings words, const std::function<void(Command)> &declare,
+                   const Command::Handler &withoutCommand)
+{
+    const auto line = std::make_shared<CommandLine>();
+    CLI::App app("Shows what AI agents did with their tools, and decides what they may do.\nWith no command "
+                 "it opens the window.",
+                 "toolwarden");
+    app.formatter(line);
+    app.footer("Exit status: 0 done, 1 the answer is no, 2 error.\n\nExample:\n  toolwarden exec --agent "
+               "demo -- echo hello");
+    app.require_subcommand(0, 1)->set_version_flag("--version", "toolwarden " TOOLWARDEN_VERSION);
+    line->addHomeOption(app);
+    declare(line->rootCommand(app));
+
+    const auto dashes = std::ranges::find(words, "--");
+    const Strings afterDashes(dashes, words.end());
+    std::string path;
+    const auto usageError = [&](const std::string &cause) {
+        printError(cause + "; see `" + path + " --help`");
+        return exitError;
+    };
+    try {
+        app.parse(Strings(std::make_reverse_iterator(dashes), words.rend()));
+    } catch (const CLI::Success &request) {
+        return app.exit(request);
+    } catch (const CLI::ParseError &error) {
+        chosenCommand(app, path);
+        return usageError(error.what());
+    }
+
+    const CLI::App &chosen = chosenCommand(app, path);
+    const auto leaf = line->leaves.find(&chosen);
+    if (leaf == line->leaves.end() && (&chosen != &app || !afterDashes.empty()))
+        return usageError("expected a command");
+    Invocation invocation{StoreFolder::locate(line->home)};
+    if (leaf != line->leaves.end()) {
+        Result<Strings> arguments = argumentsFor(leaf->second.arguments, chosen.remaining(), afterDashes);
+        if (!arguments)
+            return usageError(arguments.error().message);
+        invocation.arguments = std::move(*arguments);
+    }
+
+    Result<int> status = (leaf == line->leaves.end() ? withoutCommand : leaf->second.handler)(invocation);
+    if (const Result<> flushed = flushOutput(); status && !flushed)
+        status = fail(flushed.error());
+    if (!status)
+        printError(status.error().message);
+    return status.value_or(exitError);
+}
+
+Strings listedIn(const Strings &occurrences)
+{
+    return splitList(joined(occurrences, ","));
+}
+
+Result<std::int64_t> parseCount(const std::optional<std::string> &text, std::string_view option,
+                                std::int64_t fallback)
+{
+    const auto count = text ? parseInteger(*text) : fallback;
+    if (!count || *count < 0)
+        return invalidField(option, quote(*text) + " is not a number of 0 or more");
+    return *count;
+}
+
+} // namespace tw::cli

@@ -1,0 +1,77 @@
+#pragma once
+
+#include "core/base/result.h"
+#include "core/store/rulestore.h"
+
+namespace CLI {
+class App;
+}
+
+namespace tw::cli {
+
+constexpr int exitDone = 0;
+constexpr int exitNo = 1;
+constexpr int exitError = 2;
+
+/// What a command is run with.
+struct Invocation {
+    StoreFolder folder;
+    Strings arguments; ///< The words that are not options, exactly as given.
+
+    Result<Store> openStore() const { return Store::open(folder); }
+    Result<Rules> loadRules() const;
+    /// Applies what `plan` makes of the current rules, as the user who runs this.
+    Result<ChangeSet> editRules(const std::function<Result<ChangeSet>(const Rules &)> &plan) const;
+    static Actor actor() { return Actor::currentUser("cli"); }
+};
+
+/// The words that a command takes after its options.
+struct Arguments {
+    static constexpr std::size_t any = std::numeric_limits<std::size_t>::max();
+
+    std::string usage;
+    std::size_t atLeast = 0;
+    std::size_t atMost = 0;
+    bool endOptions = false; ///< The first of them ends the options, as with a command to run.
+};
+
+class CommandLine;
+
+/// Declares one command. It is the only door to CLI11, whose header is slow to compile.
+class Command {
+public:
+    using Handler = std::function<Result<int>(const Invocation &)>;
+
+    Command add(const std::string &name, const std::string &summary, const std::string &example);
+
+    // The option's value lives as long as the command line, so a handler can capture it by reference.
+    const bool &flag(const std::string &name, const std::string &help);
+    const std::optional<std::string> &option(const std::string &name, const std::string &valueName,
+                                             const std::string &help);
+    const Strings &repeatable(const std::string &name, const std::string &valueName, const std::string &help);
+
+    void handle(Arguments arguments, Handler handler);
+    void handle(Handler handler) { handle({}, std::move(handler)); }
+
+private:
+    friend class CommandLine;
+    Command(CommandLine &line, CLI::App &app)
+        : m_line(&line)
+        , m_app(&app)
+    {
+    }
+
+    CommandLine *m_line;
+    CLI::App *m_app;
+};
+
+/// Declares the commands through `declare`, then parses and runs. Returns the exit status.
+int runCommandLine(Strings words, const std::function<void(Command)> &declare,
+                   const Command::Handler &withoutCommand);
+
+/// The comma-separated items of all occurrences of an option.
+Strings listedIn(const Strings &occurrences);
+Result<std::int64_t> parseCount(const std::optional<std::string> &text, std::string_view option,
+                                std::int64_t fallback);
+
+} // namespace tw::cli

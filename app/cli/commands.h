@@ -1,0 +1,19 @@
+#pragma once
+
+#include "app/cli/command.h"
+
+// Each is defined in the file of its name.
+
+namespace tw::cli {
+
+void addAgentCommands(Command root);
+void addAllowlistCommands(Command root);
+void addAuditReadCommands(Command audit);
+void addAuditUpkeepCommands(Command audit);
+void addCheckCommand(Command root);
+void addConfigCommands(Command root);
+void addExecCommand(Command root);
+void addFilterCommand(Command root);
+void addPolicyCommands(Command root);
+
+} // namespace tw::cli

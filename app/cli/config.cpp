@@ -1,0 +1,62 @@
+#include "app/cli/commands.h"
+#include "app/cli/terminal.h"
+#include "core/json/write.h"
+
+namespace tw::cli {
+namespace {
+
+void addConfigGet(Command config)
+{
+    Command command = config.add("get", "Print one setting, or all", "toolwarden config get mode");
+    const bool &asJson = command.flag("--json", "Print JSON");
+    command.handle({"[KEY]", 0, 1}, [&](const Invocation &invocation) -> Result<int> {
+        TW_ASSIGN(const Rules rules, invocation.loadRules());
+        const json::Value settings = toJson(rules.settings);
+        const json::Value *value =
+            invocation.arguments.empty() ? &settings : settings.find(invocation.arguments.front());
+        if (!value)
+            return fail(withValues({}, json::Object{{invocation.arguments.front(), ""}}).error());
+        if (asJson) {
+            printJson(*value);
+        } else if (value->object()) {
+            for (const json::Member &member : *value->object())
+                printLine(member.key + " = " + json::plainText(member.value));
+        } else {
+            for (const json::Value &item : value->array() ? *value->array() : json::Array(1, *value))
+                printLine(item.text());
+        }
+        return exitDone;
+    });
+}
+
+Result<int> setConfig(const Invocation &invocation)
+{
+    const std::string &key = invocation.arguments.front();
+    const Strings values(invocation.arguments.begin() + 1, invocation.arguments.end());
+    const bool isList = json::Value(toJson(Settings()))[key].array() != nullptr;
+    if (!isList && values.size() != 1)
+        return invalidField(key, "takes one value");
+    TW_TRY(invocation.editRules([&](const Rules &rules) -> Result<ChangeSet> {
+        TW_ASSIGN(const Settings after,
+                  withValues(rules.settings, json::Object{{key, isList ? json::Value(values)
+                                                                       : json::Value(values.front())}}));
+        return ChangeSet{.settings = SettingsChange{rules.settings, after}};
+    }));
+    return exitDone;
+}
+
+} // namespace
+
+void addConfigCommands(Command root)
+{
+    Command config = root.add("config", "Read and change settings", "toolwarden config set mode observe");
+    addConfigGet(config);
+    config
+        .add("set",
+             "Change a setting: mode enforce|observe, unmatched allow|deny, redact on|off, redact_patterns "
+             "REGEX...",
+             "toolwarden config set unmatched deny")
+        .handle({"KEY VALUE...", 1, Arguments::any}, setConfig);
+}
+
+} // namespace tw::cli

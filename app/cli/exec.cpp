@@ -1,0 +1,79 @@
+#include "app/cli/commands.h"
+#include "app/cli/terminal.h"
+#include "core/gate/childprocess.h"
+#include "core/gate/gate.h"
+
+#include <cstring>
+#include <filesystem>
+
+namespace tw::cli {
+namespace {
+
+// As a shell has them.
+constexpr int exitCannotRun = 126;
+constexpr int exitNotFound = 127;
+
+ChildExit decideAndRun(const Invocation &invocation, const Call &call)
+{
+    Gate gate(invocation.folder);
+    const Admission admission = gate.admit(call, {.source = "exec"});
+    if (!admission.proceed) {
+        const auto &allowlist = admission.decision.allowlist;
+        printError((allowlist ? "denied by allowlist " + quote(*allowlist) + ": " : "")
+                   + describeRefusal(admission.decision));
+        return {exitCannotRun};
+    }
+    if (admission.problem)
+        printWarning(admission.problem->message + "; nothing is being enforced, so it runs unrecorded");
+
+    OutputCapture output;
+    const auto start = std::chrono::steady_clock::now();
+    const Result<ChildExit> ran = runChild(invocation.arguments, output);
+    const ChildExit exit =
+        ran ? *ran : ChildExit{ran.error().code == ErrorCode::NotFound ? exitNotFound : exitCannotRun};
+    if (!ran)
+        printError(ran.error().message);
+    if (!admission.entry)
+        return exit;
+
+    Outcome outcome{
+        .status = exit.code == 0 ? Status::Ok : Status::Error,
+        .exitCode = exit.code,
+        .durationMs =
+            std::chrono::duration_cast<Milliseconds>(std::chrono::steady_clock::now() - start).count()};
+    outcome.result = gate.scrubber().output(output);
+    if (!ran)
+        outcome.error = ran.error().message;
+    else if (exit.signal != 0)
+        outcome.error =
+            "ended by signal " + std::to_string(exit.signal) + " (" + ::strsignal(exit.signal) + ')';
+    if (const Result<> recorded = gate.finish(*admission.entry, std::move(outcome)); !recorded)
+        printWarning(recorded.error().message);
+    return exit;
+}
+
+} // namespace
+
+void addExecCommand(Command root)
+{
+    Command command = root.add("exec", "Decide a command, run it and record it; exits 126 if it is denied",
+                               "toolwarden exec --agent build-bot -- make test");
+    const auto &agent =
+        command.option("--agent", "A", "Who is calling; its tags come from `toolwarden agent add`");
+    const auto &session = command.option("--session", "S", "The session to record it under");
+    const auto &skill = command.option("--skill", "K", "The skill that asked for it");
+    command.handle({"-- COMMAND...", 1, Arguments::any, true},
+                   [&](const Invocation &invocation) -> Result<int> {
+                       std::error_code unknownDirectory;
+                       const Call call{.function = "exec",
+                                       .input = json::Object{{"command", invocation.arguments}},
+                                       .caller = agent.value_or(""),
+                                       .targetTags = Strings{"shell"},
+                                       .cwd = std::filesystem::current_path(unknownDirectory),
+                                       .session = session.value_or(""),
+                                       .skill = skill.value_or("")};
+                       return exitLike(decideAndRun(invocation, call));
+                   });
+}
+
+} // namespace tw::cli

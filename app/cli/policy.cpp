@@ -1,0 +1,203 @@
+#include "app/cli/commands.h"
+#include "app/cli/terminal.h"
+#include "core/policy/policyfile.h"
+#include "core/policy/wording.h"
+#include "core/text/outputfile.h"
+
+namespace tw::cli {
+namespace {
+
+void addPolicyList(Command policy)
+{
+    Command command =
+        policy.add("list", "List the policies in evaluation order", "toolwarden policy list --json");
+    const bool &asJson = command.flag("--json", "Print JSON Lines");
+    command.handle([&](const Invocation &invocation) -> Result<int> {
+        TW_ASSIGN(const Rules rules, invocation.loadRules());
+        Listing listing(asJson,
+                        {"PRIORITY", "NAME", "ACTION", "CALLERS", "TARGETS", "FUNCTIONS", "CONSTRAINTS"},
+                        "There are no policies.");
+        const auto tags = [](const Strings &list) { return list.empty() ? "any" : joined(list, ", "); };
+        for (const auto &[id, rule, createdAt, updatedAt, version] : rules.policies) {
+            json::Object object = toJson(rule);
+            object.insert(object.begin(), {"id", number(id)});
+            object.insert(object.end(), {{"created_at", formatTimestamp(createdAt)},
+                                         {"updated_at", formatTimestamp(updatedAt)}});
+            listing.add(object, {std::to_string(rule.priority), rule.name,
+                                 std::string(nameOf(rule.action)) + (rule.enabled ? "" : " (off)"),
+                                 tags(rule.callerTags), tags(rule.targetTags), describeFunctions(rule),
+                                 describeConstraints(rule)});
+        }
+        listing.print();
+        return exitDone;
+    });
+}
+
+struct PolicyOptions {
+    const std::optional<std::string> &action;
+    const Strings &callerTags;
+    const Strings &targetTags;
+    const Strings &allowFunctions;
+    const Strings &denyFunctions;
+    const Strings &constraints;
+    const std::optional<std::string> &priority;
+    const std::optional<std::string> &description;
+    const bool &disabled;
+
+    bool anyGiven() const
+    {
+        return action || priority || description || disabled || !callerTags.empty() || !targetTags.empty()
+               || !allowFunctions.empty() || !denyFunctions.empty() || !constraints.empty();
+    }
+
+    Result<PolicyFile> read(const std::string &name) const
+    {
+        if (!action)
+            return invalid("--action is required");
+        // An unset shell variable must not turn "these" into "all".
+        for (const Strings *list : {&callerTags, &targetTags, &allowFunctions, &denyFunctions}) {
+            if (!list->empty() && listedIn(*list).empty())
+                return invalid("a list of tags or functions is empty; leave the option out to mean any");
+        }
+        Policy policy{name,
+                      description.value_or(""),
+                      listedIn(callerTags),
+                      listedIn(targetTags),
+                      listedIn(allowFunctions),
+                      listedIn(denyFunctions)};
+        TW_ASSIGN(policy.action, parseAction(*action).within("--action"));
+        for (const std::string &text : constraints) {
+            TW_ASSIGN(policy.constraints.emplace_back(), Constraint::parse(text).within("--constraint"));
+        }
+        const auto rank = parseInteger(priority.value_or("0"));
+        if (!rank)
+            return invalidField("--priority", quote(*priority) + " is not a whole number");
+        policy.priority = *rank;
+        policy.enabled = !disabled;
+        return PolicyFile{{std::move(policy)}};
+    }
+};
+
+void addPolicyAdd(Command policy)
+{
+    Command command = policy.add("add", "Add a policy, from options or from JSON",
+                                 "toolwarden policy add \"No shell for interns\" --action deny --caller-tags "
+                                 "intern --target-tags shell");
+    const PolicyOptions options{
+        command.option("--action", "allow|deny", "What happens to a call that the policy covers"),
+        command.repeatable("--caller-tags", "A,B", "Callers with any of these tags (default: anyone)"),
+        command.repeatable("--target-tags", "A,B", "Targets with any of these tags (default: any)"),
+        command.repeatable("--allow-functions", "A,B",
+                           "The functions that the action applies to (default: all)"),
+        command.repeatable("--deny-functions", "A,B", "Functions that are denied whatever the action"),
+        command.repeatable("--constraint", "RULE", "A requirement such as 'amount<10000'; may be repeated"),
+        command.option("--priority", "N", "Higher is tried first (default: 0)"),
+        command.option("--description", "TEXT", "A note for people"),
+        command.flag("--disabled", "Add it switched off")};
+    command.handle(
+        {"NAME --action allow|deny  |  FILE  |  JSON  |  -", 0, 1},
+        [options](const Invocation &invocation) -> Result<int> {
+            const std::string word = invocation.arguments.empty() ? "-" : invocation.arguments.front();
+            if (invocation.arguments.empty() && (options.anyGiven() || ::isatty(STDIN_FILENO) != 0))
+                return invalid("expected the policy's name; see `toolwarden policy add --help`");
+            TW_ASSIGN(const PolicyFile file, options.anyGiven()      ? options.read(word)
+                                             : word.starts_with('{') ? parsePolicyFile(word)
+                                                                     : readPolicyFile(word));
+            ChangeSet changes;
+            std::ranges::transform(file.policies, std::back_inserter(changes.policies), PolicyChange::adding);
+            TW_TRY(invocation.editRules([&](const Rules &) { return changes; }));
+            for (const Policy &added : file.policies)
+                printLine("Added " + quote(added.name) + ". " + describeEffect(added));
+            return exitDone;
+        });
+}
+
+void addPolicyRemove(Command policy)
+{
+    policy.add("remove", "Remove policies by name", "toolwarden policy remove \"No shell for interns\"")
+        .handle({"NAME...", 1, Arguments::any}, [](const Invocation &invocation) -> Result<int> {
+            Strings names;
+            for (const std::string &name : invocation.arguments)
+                addOnce(names, name);
+            TW_TRY(invocation.editRules([&](const Rules &rules) -> Result<ChangeSet> {
+                ChangeSet changes;
+                for (const std::string &name : names) {
+                    TW_ASSIGN(const StoredPolicy stored, requireByName(rules.policies, name));
+                    changes.policies.push_back(PolicyChange::removing(stored));
+                }
+                return changes;
+            }));
+            printLine("Removed " + counted(std::ssize(names), "policy", "policies") + '.');
+            return exitDone;
+        });
+}
+
+void printChanges(const std::vector<ChangeNote> &notes)
+{
+    for (const ChangeNote &note : notes) {
+        const char *mark = note.type == ChangeNote::Type::Add      ? "+ "
+                           : note.type == ChangeNote::Type::Remove ? "- "
+                                                                   : "~ ";
+        printLine(mark + note.noun + (note.name.empty() ? "" : ' ' + quote(note.name)));
+        for (const std::string &detail : note.details)
+            printLine("    " + detail);
+    }
+}
+
+void addPolicyImport(Command policy)
+{
+    Command command =
+        policy.add("import", "Merge policies and allowlists from a JSON or agentfield.yaml file, by name",
+                   "toolwarden policy import policies.json --replace");
+    const bool &replace = command.flag("--replace", "Also remove what the file does not have");
+    const bool &settings = command.flag("--settings", "Also take the file's settings");
+    const bool &dryRun = command.flag("--dry-run", "Show what would change, and change nothing");
+    command.handle({"FILE", 1, 1}, [&](const Invocation &invocation) -> Result<int> {
+        TW_ASSIGN(const PolicyFile file, readPolicyFile(invocation.arguments.front()));
+        std::vector<ChangeNote> notes;
+        bool settingsLeft = false;
+        TW_TRY(invocation.editRules([&](const Rules &rules) -> Result<ChangeSet> {
+            TW_ASSIGN(ChangeSet changes, planImport(rules, file, {replace, settings}));
+            notes = describeChanges(changes);
+            settingsLeft =
+                !settings
+                && withValues(rules.settings, file.settings).value_or(rules.settings) != rules.settings;
+            return dryRun ? ChangeSet() : changes;
+        }));
+        printChanges(notes);
+        printLine((dryRun ? "Would import " : "Imported ")
+                  + counted(std::ssize(file.policies), "policy", "policies") + ": " + summarizeChanges(notes)
+                  + '.');
+        if (settingsLeft)
+            printNote("The file's settings differ from the store's and were not taken; add --settings to "
+                      "take them.");
+        return exitDone;
+    });
+}
+
+void addPolicyExport(Command policy)
+{
+    Command command = policy.add("export", "Print the policies, allowlists and settings as JSON",
+                                 "toolwarden policy export > policies.json");
+    const auto &output = command.option("-o,--output", "FILE", "Write to a file instead");
+    command.handle([&](const Invocation &invocation) -> Result<int> {
+        TW_ASSIGN(const Rules rules, invocation.loadRules());
+        TW_TRY(writeFile(output.value_or("-"), exportPolicyFile(rules)));
+        return exitDone;
+    });
+}
+
+} // namespace
+
+void addPolicyCommands(Command root)
+{
+    const Command policy =
+        root.add("policy", "List, change, import and export policies", "toolwarden policy list");
+    addPolicyList(policy);
+    addPolicyAdd(policy);
+    addPolicyRemove(policy);
+    addPolicyImport(policy);
+    addPolicyExport(policy);
+}
+
+} // namespace tw::cli

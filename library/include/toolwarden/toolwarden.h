@@ -1,0 +1,4 @@
+#pragma once
+
+#include <toolwarden/allowlist.h>
+#include <toolwarden/storeguard.h>
