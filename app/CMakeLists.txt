@@ -14,4 +14,7 @@ add_executable(toolwarden
 toolwarden_target(toolwarden <QVariant> <stop_token>)
 target_link_libraries(toolwarden PRIVATE toolwarden_core CLI11::CLI11)
 
-install(TARGETS toolwarden)
+add_executable(toolwarden-gui gui/main.cpp)
+target_link_libraries(toolwarden-gui PRIVATE toolwarden_build_rules toolwarden_ui)
+
+install(TARGETS toolwarden toolwarden-gui)

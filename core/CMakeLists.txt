@@ -1,5 +1,6 @@
 # Text, JSON and the rules. Pure: the linker keeps SQL out of it.
 add_library(toolwarden_policy STATIC
+    base/result.cpp
     base/sha256.cpp
     json/objectreader.cpp
     json/parse.cpp

@@ -3,6 +3,8 @@
 #include "core/text/casefold.h"
 #include "core/text/unicode.h"
 
+#include <functional>
+
 namespace tw {
 namespace {
 
@@ -201,6 +203,25 @@ std::string phraseTerm(std::string_view text)
     for (const char c : text)
         phrase.append(c == '"' ? 2 : 1, c);
     return phrase + '"';
+}
+
+std::string argumentTerms(const json::Value &input)
+{
+    Strings phrases;
+    const std::function<void(const json::Value &)> collect = [&](const json::Value &value) {
+        const std::string_view text = value.number() ? value.number()->text : trimmed(value.text());
+        if (const std::string_view start = firstBytes(text.substr(0, text.find_first_of("\r\n\t")), 100);
+            !start.empty() && phrases.size() < 6)
+            addOnce(phrases, phraseTerm(start));
+        for (const json::Value &item : value.items())
+            collect(item);
+        if (value.object()) {
+            for (const json::Member &member : *value.object())
+                collect(member.value);
+        }
+    };
+    collect(input.find("command") ? input["command"] : input);
+    return joined(phrases, " ");
 }
 
 std::string withTimeRange(std::string_view text, Timestamp since, Timestamp until)

@@ -66,6 +66,8 @@ Result<Timestamp> parseMoment(std::string_view text, Timestamp reference = now()
 /// `tool:Bash`, quoted where the value needs it.
 std::string fieldTerm(QueryField field, std::string_view value);
 std::string phraseTerm(std::string_view text);
+/// Phrases for the first few values in a call's arguments, which the call itself matches.
+std::string argumentTerms(const json::Value &input);
 /// The query text with its `since:` and `until:` terms replaced.
 std::string withTimeRange(std::string_view text, Timestamp since, Timestamp until);
 

@@ -11,7 +11,7 @@ namespace tw {
 namespace {
 
 using Words = std::initializer_list<std::string_view>;
-using Groups = std::array<re2::StringPiece, 6>;
+using Groups = std::array<re2::StringPiece, 7>;
 
 bool endsWithAny(std::string_view text, Words endings)
 {
@@ -57,13 +57,15 @@ std::string_view unlessProse(const Groups &groups)
                : value;
 }
 
-/// Groups: name, separator, then a double-quoted, single-quoted or bare value.
+/// Groups: name, separator, then the value in "quotes", \"escaped quotes\", 'single quotes' or bare.
 std::string_view assignedSecret(const Groups &groups)
 {
     const std::string_view name(groups[1]);
     const std::string_view separator(groups[2]);
-    const std::string_view bare(groups[5]);
-    const std::string_view value(groups[3].data() ? groups[3] : groups[4].data() ? groups[4] : groups[5]);
+    const std::string_view bare(groups[6]);
+    const std::string_view value(
+        *std::find_if(groups.begin() + 3, groups.end() - 1,
+                      [](const re2::StringPiece &group) { return group.data() != nullptr; }));
     if (!isSecretName(name) || isReference(value))
         return {};
     if (bare.empty())
@@ -155,7 +157,7 @@ std::array<Shape, 9> &builtInShapes()
         {{"eyj"}, R"(\b(eyJ[\w-]{8,}\.eyJ[\w-]{8,}\.[\w-]*))", firstGroup},
         {{"token", "secret", "pass", "key", "credential", "_pwd", "auth", "cookie"},
          R"re((?i)([\w.-]*(?:token|secret|pass|key|credential|_pwd|auth|cookie)[\w-]*)(\\?["']?[ \t]*[:=][ \t]*| +))re"
-         R"re((?:\\?"((?:[^"\\\n]|\\[^"])*)|'([^'\n]*)|([^\s"'&;,\\]+)))re",
+         R"re((?:"((?:[^"\\\n]|\\.)*)|\\"((?:[^"\\\n]|\\[^"])*)|'([^'\n]*)|((?:[^\s"'&;\\]|\\[^\s"n])+)))re",
          assignedSecret},
     }};
     return shapes;

@@ -5,9 +5,10 @@
 namespace tw {
 
 /// Ids have types of their own so that none passes for another, or for a row number. Zero is "none yet".
-enum class PolicyId : std::int64_t {};
-enum class AllowlistId : std::int64_t {};
-enum class EntryId : std::int64_t {};
+/// They are `long long` because Qt cannot put an enum of `long` in a signal.
+enum class PolicyId : long long {};
+enum class AllowlistId : long long {};
+enum class EntryId : long long {};
 
 /// The position of a record in the hash chain, from 1.
 using RecordNumber = std::int64_t;

@@ -23,7 +23,7 @@ struct Error {
     std::string field; ///< The JSON field at fault, when the input has one.
 
     /// The same error, with the place where it happened in front.
-    Error within(std::string_view place) const { return {code, std::string(place) + ": " + message, field}; }
+    Error within(std::string_view place) const;
 };
 
 template<class T = void>
@@ -40,31 +40,12 @@ public:
     }
 };
 
-inline tl::unexpected<Error> fail(Error error)
-{
-    return tl::unexpected(std::move(error));
-}
-
-inline tl::unexpected<Error> fail(ErrorCode code, std::string message)
-{
-    return fail(Error{code, std::move(message), {}});
-}
-
-inline tl::unexpected<Error> invalid(std::string message)
-{
-    return fail(ErrorCode::Invalid, std::move(message));
-}
-
-inline tl::unexpected<Error> invalidField(std::string_view field, std::string_view cause)
-{
-    return fail(
-        Error{ErrorCode::Invalid, std::string(field) + ": " + std::string(cause), std::string(field)});
-}
-
-inline tl::unexpected<Error> cancelled()
-{
-    return fail(ErrorCode::Cancelled, "cancelled");
-}
+tl::unexpected<Error> fail(Error error);
+tl::unexpected<Error> fail(ErrorCode code, std::string message);
+tl::unexpected<Error> invalid(std::string message);
+/// The message is the field's name, a colon and the cause.
+tl::unexpected<Error> invalidField(std::string_view field, std::string_view cause);
+tl::unexpected<Error> cancelled();
 
 } // namespace tw
 

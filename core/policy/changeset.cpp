@@ -1,6 +1,7 @@
 #include "core/policy/changeset.h"
 
 #include "core/json/write.h"
+#include "core/policy/wording.h"
 
 namespace tw {
 namespace {
@@ -37,7 +38,8 @@ void addNotes(std::vector<ChangeNote> &notes, const std::vector<Change<Rule>> &c
         ChangeNote &note = notes.emplace_back(ChangeNote{!before ? Add
                                                          : after ? Update
                                                                  : Remove,
-                                                         Rule::noun, changes[i].name()});
+                                                         Rule::noun, changes[i].name(),
+                                                         describeEffect(after ? *after : *before)});
         if (before && after)
             note.details = describeDifferences(toJson(*before), toJson(*after));
         if (madeAnew)
@@ -56,6 +58,7 @@ std::vector<ChangeNote> describeChanges(const ChangeSet &changes)
         notes.push_back(
             {ChangeNote::Type::Update,
              "settings",
+             {},
              {},
              describeDifferences(toJson(changes.settings->before), toJson(changes.settings->after))});
     return notes;

@@ -49,7 +49,8 @@ struct ChangeNote {
     Type type;
     std::string noun;
     std::string name;
-    Strings details;
+    std::string effect; ///< What the rule does, or did.
+    Strings details; ///< For an update, each field that differs.
 };
 
 /// A rule that is removed and added again under one name counts as updated.

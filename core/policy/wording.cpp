@@ -77,6 +77,17 @@ std::string describeEffect(const Policy &policy)
                                           : describeDenying(policy, coversAll, route);
 }
 
+std::string describeEffect(const Allowlist &allowlist)
+{
+    Strings callers = allowlist.agents;
+    if (!allowlist.callerTags.empty())
+        callers.push_back(describeSide(allowlist.callerTags, "caller"));
+    const std::string tools =
+        allowlist.tools.empty() ? "no tools" : "only " + inWords(allowlist.tools, "and");
+    return "Allows " + tools
+           + (callers.empty() ? ", and is not assigned." : " for " + inWords(callers, "and") + '.');
+}
+
 std::string describeFunctions(const Policy &policy)
 {
     const std::string covered = policy.allowFunctions.empty() ? "all" : joined(policy.allowFunctions, ", ");

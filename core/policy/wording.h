@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/policy/allowlist.h"
 #include "core/policy/engine.h"
 
 // Policies in plain words, the same in the window and on the command line.
@@ -8,6 +9,7 @@ namespace tw {
 
 /// What the policy will do, including the two results that surprise people.
 std::string describeEffect(const Policy &policy);
+std::string describeEffect(const Allowlist &allowlist);
 
 /// "transfer, balance_check; never delete_account"
 std::string describeFunctions(const Policy &policy);

@@ -16,49 +16,121 @@ SqlValues withFirst(SqlValue first, SqlValues rest)
     return rest;
 }
 
+/// Fills one page of ids, in order, from as many statements as it takes.
+class PageWalk {
+public:
+    PageWalk(Database &database, const Query &query, const Range &range,
+             const std::function<Result<>(EntryId)> &visit)
+        : m_database(database)
+        , m_condition(toSql(query))
+        , m_newestFirst(range.order == Order::NewestFirst)
+        , m_left(range.limit)
+        , m_visit(visit)
+        , m_rest(m_condition.times)
+    {
+        if (!range.after)
+            return;
+        m_condition.sql += m_newestFirst ? " AND (+time < ? OR +id < ?)" : " AND (+time > ? OR +id > ?)";
+        m_condition.values.insert(m_condition.values.end(), {range.after->time, range.after->id});
+        m_rest =
+            m_rest
+            & (m_newestFirst ? TimeSpan{.last = range.after->time} : TimeSpan{.first = range.after->time});
+    }
+
+    bool onlyAdmin() const { return m_condition.onlyAdmin; }
+    bool isFull() const { return m_left == 0; }
+
+    Result<> walkAdmin() { return select("INDEXED BY admin_entries_by_time WHERE ", {}, m_rest); }
+    Result<> walkAll() { return select("INDEXED BY entries_by_time WHERE ", {}, m_rest); }
+    Result<> sort(std::span<const EntryId> ids)
+    {
+        return select("NOT INDEXED WHERE " + std::string(idInList) + " AND ", {idList(ids)}, m_rest);
+    }
+
+    /// Tests the next `rows` entries without asking the index, and leaves the remaining time for later.
+    Result<> probe(std::int64_t rows)
+    {
+        TW_ASSIGN(const auto edge,
+                  m_database.integer(
+                      std::string("SELECT time FROM entries WHERE time BETWEEN ? AND ? ORDER BY time")
+                          + (m_newestFirst ? " DESC" : "") + " LIMIT 1 OFFSET ?",
+                      {m_rest.first, m_rest.last, rows}));
+        if (!edge) {
+            TW_TRY(walkAll());
+            m_left = 0;
+            return {};
+        }
+        const Timestamp time = fromMilliseconds(*edge);
+        const TimeSpan later = m_rest
+                               & (m_newestFirst ? TimeSpan{.last = time - Milliseconds(1)}
+                                                : TimeSpan{.first = time + Milliseconds(1)});
+        (m_newestFirst ? m_rest.first : m_rest.last) = time;
+        TW_TRY(walkAll());
+        m_rest = later;
+        return {};
+    }
+
+    /// Walks only the stretches of time that hold candidates, and reads only the candidates in them.
+    Result<> walk(const Candidates &candidates, std::vector<TimeSpan> spans)
+    {
+        const auto scope = m_database.defineScoped("is_candidate", [&](const SqlArguments &row) {
+            return candidates.contains(EntryId(row.integer(0)));
+        });
+        if (m_newestFirst)
+            std::ranges::reverse(spans);
+        for (const TimeSpan &span : spans)
+            TW_TRY(select("INDEXED BY entries_by_time WHERE is_candidate(id) AND ", {}, span & m_rest));
+        return {};
+    }
+
+private:
+    Result<> select(const std::string &source, SqlValues values, const TimeSpan &times)
+    {
+        if (isFull() || times.first > times.last)
+            return {};
+        values.insert(values.end(), {times.first, times.last});
+        values.insert(values.end(), m_condition.values.begin(), m_condition.values.end());
+        values.emplace_back(m_left);
+        const char *order =
+            m_newestFirst ? " ORDER BY time DESC, id DESC LIMIT ?" : " ORDER BY time, id LIMIT ?";
+        return m_database.each("SELECT id FROM entries " + source + "time BETWEEN ? AND ? AND "
+                                   + m_condition.sql + order,
+                               values, [&](const SqlRow &row) {
+                                   m_left -= m_left == Range::unlimited ? 0 : 1;
+                                   return m_visit(EntryId(row.integer(0)));
+                               });
+    }
+
+    Database &m_database;
+    SqlCondition m_condition;
+    bool m_newestFirst;
+    std::int64_t m_left;
+    const std::function<Result<>(EntryId)> &m_visit;
+    TimeSpan m_rest; ///< The time that has not been covered yet.
+};
+
 } // namespace
 
-/// Few candidates are looked up and sorted. Otherwise the time index is walked until the page is full:
-/// a common term fills it from the first rows, and only if it does not is the index asked for the rest.
+/// Few candidates are looked up and sorted. Otherwise the trail is walked in time order until the page is
+/// full: a common term fills it from the first rows, and only if it does not is the index asked for more.
 Result<> AuditSearch::eachId(const Query &query, const Range &range,
                              const std::function<Result<>(EntryId)> &visit)
 {
-    SqlCondition condition = toSql(query);
-    const bool newestFirst = range.order == Order::NewestFirst;
-    if (range.after) {
-        condition.sql += newestFirst ? " AND time <= ? AND (time < ? OR id < ?)"
-                                     : " AND time >= ? AND (time > ? OR id > ?)";
-        condition.values.insert(condition.values.end(),
-                                {range.after->time, range.after->time, range.after->id});
-    }
-    const std::string rest =
-        condition.sql + (newestFirst ? " ORDER BY time DESC, id DESC" : " ORDER BY time, id") + " LIMIT ?";
-    condition.values.emplace_back(range.limit);
-    const auto visitRow = [&](const SqlRow &row) { return visit(EntryId(row.integer(0))); };
-    if (condition.onlyAdmin)
-        return m_database.each("SELECT id FROM entries INDEXED BY admin_entries_by_time WHERE " + rest,
-                               condition.values, visitRow);
-
+    PageWalk page(m_database, query, range, visit);
+    if (page.onlyAdmin())
+        return page.walkAdmin();
     TW_ASSIGN(Candidates candidates, Candidates::find(m_store, query));
-    if (const auto ids = candidates.few()) {
-        return m_database.each("SELECT id FROM entries NOT INDEXED WHERE " + std::string(idInList) + " AND "
-                                   + rest,
-                               withFirst(idList(*ids), condition.values), visitRow);
-    }
     if (candidates.isEverything())
-        return m_database.each("SELECT id FROM entries INDEXED BY entries_by_time WHERE " + rest,
-                               condition.values, visitRow);
+        return page.walkAll();
+    if (const auto ids = candidates.few())
+        return page.sort(*ids);
 
-    std::int64_t rowsOnTrust = 5000;
-    const auto scope = m_database.defineScoped("is_candidate", [&](const SqlArguments &row) {
-        if (rowsOnTrust-- > 0)
-            return true;
-        candidates.complete();
-        return candidates.contains(EntryId(row.integer(0)));
-    });
-    return m_database.each("SELECT id FROM entries INDEXED BY entries_by_time WHERE is_candidate(id) AND "
-                               + rest,
-                           condition.values, visitRow);
+    TW_TRY(page.probe(5000));
+    if (page.isFull())
+        return {};
+    candidates.complete();
+    TW_ASSIGN(std::vector<TimeSpan> spans, candidates.timeSpans(m_database));
+    return page.walk(candidates, std::move(spans));
 }
 
 Result<> AuditSearch::each(const Query &query, const Range &range, const EntryVisitor &visit)
@@ -102,8 +174,12 @@ Result<std::int64_t> AuditSearch::sumOverMatches(const Query &query, const std::
             return add("INDEXED BY admin_entries_by_time WHERE ", condition.values);
         TW_ASSIGN(Candidates candidates, Candidates::find(m_store, query));
         candidates.complete();
+        // A narrow time is quicker to walk than the table; the whole of time is not.
+        if (candidates.isEverything() && condition.times != TimeSpan())
+            return add("WHERE time BETWEEN ? AND ? AND ",
+                       withFirst(condition.times.first, withFirst(condition.times.last, condition.values)));
         if (candidates.isEverything())
-            return add("WHERE ", condition.values);
+            return add("NOT INDEXED WHERE ", condition.values);
         const std::vector<EntryId> ids = candidates.list();
         constexpr std::size_t chunk = 10'000;
         for (std::size_t at = 0; at < ids.size(); at += chunk) {
@@ -198,6 +274,11 @@ Result<Strings> AuditSearch::texts(const std::string &sql)
 Result<Strings> AuditSearch::recentValues(QueryField field)
 {
     return texts("SELECT " + std::string(columnOf(field)) + " AS text FROM " + std::string(recentCalls));
+}
+
+Result<Strings> AuditSearch::recentTools()
+{
+    return texts("SELECT ifnull(target || '/', '') || function AS text FROM " + std::string(recentCalls));
 }
 
 Result<Strings> AuditSearch::recentTags()

@@ -52,6 +52,8 @@ public:
 
     /// Distinct values of a field among the most recent calls, the commonest first.
     Result<Strings> recentValues(QueryField field);
+    /// Tools as an allowlist names them: "tool", or "server/tool".
+    Result<Strings> recentTools();
     /// Tags seen on the most recent calls.
     Result<Strings> recentTags();
 

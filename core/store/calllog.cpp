@@ -64,8 +64,11 @@ Result<std::optional<StoredEntry>> CallLog::findSame(Ledger &ledger, const Impor
                                                      std::int64_t identity)
 {
     std::vector<EntryId> ids;
-    TW_TRY(m_database.each("SELECT id FROM entries WHERE identity = ? ORDER BY id", {identity},
-                           [&](const SqlRow &row) {
+    // An admin change that was made here has no identity, which is what tells it from an imported one.
+    const bool isAdmin = call.entry.kind == Kind::Admin;
+    const std::string where = isAdmin ? "kind = 'admin' AND time = ?" : "identity = ?";
+    TW_TRY(m_database.each("SELECT id FROM entries WHERE " + where + " ORDER BY id",
+                           {isAdmin ? toMilliseconds(call.entry.time) : identity}, [&](const SqlRow &row) {
                                ids.push_back(EntryId(row.integer(0)));
                                return Result<>();
                            }));
@@ -138,17 +141,19 @@ Result<> CallLog::merge(std::vector<ImportedCall> calls, MergeCounts &counts)
         Ledger ledger(m_database);
         for (std::size_t i = 0; i < calls.size(); ++i) {
             std::optional<StoredEntry> same;
-            if (!seen.insert(identities[i]).second) {
+            if (!seen.insert(identities[i]).second || calls[i].entry.kind == Kind::Admin) {
                 TW_ASSIGN(same, findSame(ledger, calls[i], identities[i]));
             }
             const bool isCall = calls[i].match != ImportedCall::Match::OutcomeOnly;
             if (same) {
                 TW_ASSIGN(const bool changed,
                           ledger.amend(*same, filledIn(*same, std::move(calls[i].entry))));
-                updated.completed += changed ? 1 : 0;
+                updated.completed +=
+                    changed && (!updated.firstAdded || same->id < *updated.firstAdded) ? 1 : 0;
                 updated.unchanged += !changed && isCall ? 1 : 0;
             } else if (isCall) {
-                TW_TRY(ledger.append(std::move(calls[i].entry), identities[i]));
+                TW_ASSIGN(const EntryId id, ledger.append(std::move(calls[i].entry), identities[i]));
+                updated.firstAdded = updated.firstAdded.value_or(id);
                 ++updated.added;
             }
         }

@@ -11,6 +11,7 @@ struct MergeCounts {
     std::int64_t added = 0;
     std::int64_t completed = 0; ///< Already stored, and now with fields that were not known.
     std::int64_t unchanged = 0;
+    std::optional<EntryId> firstAdded; ///< From here on, completing a row is part of adding it.
 };
 
 /// Records calls so that each is one row, however often and by whatever way it arrives.

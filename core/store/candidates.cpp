@@ -84,6 +84,42 @@ void Candidates::complete()
         fetch(std::numeric_limits<std::int64_t>::max());
 }
 
+Result<std::vector<TimeSpan>> Candidates::timeSpans(Database &store)
+{
+    const std::vector everything{TimeSpan()};
+    if (!m_index || m_unindexedCount > 10 * fewCandidates)
+        return everything;
+    std::vector<TimeSpan> spans;
+    const Result<> read =
+        m_index->eachBlock([&](RecordNumber first, RecordNumber last, const TimeSpan &span) {
+            const auto end = m_proposed.begin() + std::min(last, m_watermark) + 1;
+            if (first <= m_watermark && std::find(m_proposed.begin() + first, end, true) != end)
+                spans.push_back(span);
+        });
+    if (!read) {
+        dropIndex(read.error());
+        return everything;
+    }
+    TW_TRY(
+        store.each("SELECT min(+time), max(+time) FROM entries NOT INDEXED WHERE id > ? HAVING count(*) > 0",
+                   {m_watermark}, [&](const SqlRow &row) {
+                       spans.push_back({fromMilliseconds(row.integer(0)), fromMilliseconds(row.integer(1))});
+                       return Result<>();
+                   }));
+
+    // A statement for each of many short stretches would cost more than walking the gaps.
+    constexpr std::chrono::hours shortGap(6);
+    std::ranges::sort(spans, {}, &TimeSpan::first);
+    std::vector<TimeSpan> merged;
+    for (const TimeSpan &span : spans) {
+        if (!merged.empty() && span.first <= merged.back().last + shortGap)
+            merged.back().last = std::max(merged.back().last, span.last);
+        else
+            merged.push_back(span);
+    }
+    return merged;
+}
+
 std::vector<EntryId> Candidates::list() const
 {
     std::vector<EntryId> ids;

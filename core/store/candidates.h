@@ -17,7 +17,7 @@ public:
     /// Every candidate, if they are few enough to look each one up.
     std::optional<std::vector<EntryId>> few() const;
 
-    /// Asks the index for the rest. Until then contains() and list() may not be used.
+    /// Asks the index for the rest. Until then, none of the members below may be used.
     void complete();
 
     bool isEverything() const { return !m_index; }
@@ -27,6 +27,8 @@ public:
     }
     /// The candidates up to the watermark, ascending. All entries above it are candidates too.
     std::vector<EntryId> list() const;
+    /// Stretches of time, ascending and apart, outside of which there is no candidate.
+    Result<std::vector<TimeSpan>> timeSpans(Database &store);
     RecordNumber watermark() const { return m_watermark; }
 
 private:

@@ -10,7 +10,6 @@
 #include <sqlite3.h>
 #include <unistd.h>
 
-#include <atomic>
 #include <thread>
 
 using namespace Qt::StringLiterals;
@@ -106,8 +105,8 @@ struct Database::Statement {
 Database::Database(std::string path)
     : m_path(std::move(path))
 {
-    static std::atomic<int> connections = 0;
-    m_connectionName = u"toolwarden-%1"_s.arg(++connections);
+    // Names are global to the process, which may hold more than one copy of this code.
+    m_connectionName = u"toolwarden-%1"_s.arg(quintptr(this), 0, 16);
 }
 
 Database::~Database()

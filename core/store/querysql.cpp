@@ -14,7 +14,7 @@ std::string termSql(const Term &term, SqlValues &values)
 
     std::string sql = "has_text(?, function, error, input, result)";
     if (isBound)
-        sql = column + (term.test == Term::Test::AtLeast ? " >= ?" : " <= ?");
+        sql = '+' + column + (term.test == Term::Test::AtLeast ? " >= ?" : " <= ?");
     else if (term.test != Term::Test::Contains)
         sql = (term.test == Term::Test::Equals ? "equals_folded(?, " : "fits_folded(?, ") + column + ')';
     // IS NOT TRUE, so that a row with no value counts as not matching the term.
@@ -52,6 +52,11 @@ SqlCondition toSql(const Query &query)
     std::vector<Query::Clause> clauses = query.clauses;
     std::ranges::stable_sort(clauses, {}, hasText);
     for (const Query::Clause &clause : clauses) {
+        if (const Term &term = clause.front();
+            clause.size() == 1 && !term.negated && term.field == QueryField::Since)
+            condition.times = condition.times & TimeSpan{.first = fromMilliseconds(term.bound)};
+        else if (clause.size() == 1 && !term.negated && term.field == QueryField::Until)
+            condition.times = condition.times & TimeSpan{.last = fromMilliseconds(term.bound)};
         Strings terms;
         for (const Term &term : clause)
             terms.push_back(termSql(term, condition.values));
@@ -72,11 +77,20 @@ void defineQueryFunctions(Database &database)
 {
     database.define("has_text", [folded = std::string()](const SqlArguments &arguments) mutable {
         const std::string_view needle = arguments.text(0);
+        const bool neverEscaped =
+            std::ranges::all_of(needle, [](char c) { return c >= ' ' && c <= '~' && c != '"' && c != '\\'; });
         for (std::size_t field = 1; field <= 4; ++field) {
             const std::string_view stored = arguments.text(field);
+            const bool isJson = field >= 3;
             if (stored.empty())
                 continue;
-            searchableTextInto(folded, stored, field >= 3);
+            // Most rows are ruled out as they are stored, without resolving escapes.
+            if (isJson && neverEscaped) {
+                foldCaseInto(folded, stored);
+                if (!containsBytes(folded, needle))
+                    continue;
+            }
+            searchableTextInto(folded, stored, isJson);
             if (containsBytes(folded, needle))
                 return true;
         }

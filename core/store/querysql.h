@@ -9,6 +9,7 @@ namespace tw {
 struct SqlCondition {
     std::string sql;
     SqlValues values;
+    TimeSpan times; ///< Every match lies within it. The SQL itself never uses the time index.
     bool onlyAdmin = false; ///< It can use the index of admin entries.
 };
 

@@ -60,10 +60,13 @@ Result<std::int64_t> readSchemaVersion(Database &database, std::int64_t latest)
     TW_TRY(database.read([&]() -> Result<> {
         TW_ASSIGN(const auto storedVersion, database.integer("PRAGMA user_version"));
         TW_ASSIGN(const auto storedOwner, database.integer("PRAGMA application_id"));
-        TW_ASSIGN(const auto changes, database.integer("PRAGMA schema_version"));
+
         version = storedVersion.value_or(0);
         owner = storedOwner.value_or(0);
-        hasTables = changes > 1;
+        if (owner == 0) {
+            TW_ASSIGN(const auto tables, database.integer("SELECT count(*) FROM sqlite_schema"));
+            hasTables = tables > 0;
+        }
         return {};
     }));
 

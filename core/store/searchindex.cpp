@@ -13,10 +13,10 @@ namespace {
 /// An index of any other format is rebuilt. Folding follows Unicode, which follows Qt's version.
 std::string indexFormat()
 {
-    return "1, Unicode " + std::to_string(int(QChar::currentUnicodeVersion()));
+    return "2, Unicode " + std::to_string(int(QChar::currentUnicodeVersion()));
 }
 
-constexpr RecordNumber recordsPerBatch = 20'000;
+constexpr RecordNumber idsPerBlock = 4096;
 
 std::string indexColumns(std::string_view prefix)
 {
@@ -101,6 +101,8 @@ Result<SearchIndex> SearchIndex::create(Store &store, const FileLock &lock)
         // A leaf must fit a page beside the checksum, and a batch should be written as one segment.
         TW_TRY(database->execute(
             "INSERT INTO terms (terms, rank) VALUES ('pgsz', 4000), ('hashsize', 16777216)"));
+        TW_TRY(database->execute(
+            "CREATE TABLE blocks (block INTEGER PRIMARY KEY, earliest INTEGER, latest INTEGER)"));
         TW_TRY(database->execute("CREATE TABLE watermark (format TEXT, number INTEGER, hash BLOB)"));
         return database->execute("INSERT INTO watermark VALUES (?, 0, ?)", {indexFormat(), Digest()});
     }));
@@ -131,6 +133,17 @@ Result<> SearchIndex::match(const std::string &expression, EntryId after, std::i
                                {expression, after, limit});
 }
 
+Result<>
+SearchIndex::eachBlock(const std::function<void(RecordNumber, RecordNumber, const TimeSpan &)> &visit)
+{
+    return m_database->each("SELECT block, earliest, latest FROM blocks", {}, [&](const SqlRow &row) {
+        const RecordNumber first = row.integer(0) * idsPerBlock;
+        visit(first, first + idsPerBlock - 1,
+              {fromMilliseconds(row.integer(1)), fromMilliseconds(row.integer(2))});
+        return Result<>();
+    });
+}
+
 Result<std::int64_t> Indexer::update(const Progress &progress)
 {
     TW_ASSIGN(const FileLock lock, FileLock::acquire(SearchIndex::lockFile(m_store.folder())));
@@ -149,8 +162,9 @@ Result<std::int64_t> Indexer::run(const FileLock &lock, Extent extent, const Pro
         TW_ASSIGN(SearchIndex index, std::move(opened));
         // Reading every page is what checks it.
         if (extent == Extent::Everything)
-            TW_TRY(index.m_database->execute(
-                "SELECT sum(length(block)) FROM terms_data UNION ALL SELECT count(*) FROM terms_idx"));
+            TW_TRY(
+                index.m_database->execute("SELECT sum(length(block)) FROM terms_data UNION ALL SELECT "
+                                          "count(*) FROM terms_idx UNION ALL SELECT count(*) FROM blocks"));
         const RecordNumber before = index.watermark();
         TW_TRY(fill(index, extent, progress));
         return index.watermark() - before;
@@ -198,6 +212,14 @@ Result<> Indexer::addBatch(SearchIndex &index, RecordNumber last)
                 + ")) FROM entries WHERE id IN (SELECT entry FROM records WHERE number > ? AND number <= ?)",
             {index.watermark(), last}));
         TW_TRY(std::move(inserted));
+        TW_TRY(
+            store.each("SELECT id / ?, min(time), max(time) FROM entries WHERE id > ? AND id <= ? GROUP BY 1",
+                       {idsPerBlock, index.watermark(), last}, [&](const SqlRow &block) {
+                           return terms.execute(
+                               "INSERT INTO blocks VALUES (?, ?, ?) ON CONFLICT DO UPDATE SET earliest = "
+                               "min(earliest, excluded.earliest), latest = max(latest, excluded.latest)",
+                               {block.integer(0), block.integer(1), block.integer(2)});
+                       }));
         TW_ASSIGN(const Digest hash, hashAt(store, last));
         return terms.execute("UPDATE watermark SET number = ?, hash = ?", {last, hash});
     }));

@@ -20,6 +20,11 @@ public:
     Result<> match(const std::string &expression, EntryId after, std::int64_t limit,
                    const std::function<void(EntryId)> &visit);
 
+    /// Visits each block of consecutive ids with the times of its entries. Ids follow arrival, not time, so
+    /// this is what lets a search in time order pass over the years that hold no candidate.
+    Result<>
+    eachBlock(const std::function<void(RecordNumber first, RecordNumber last, const TimeSpan &)> &visit);
+
     /// Whoever writes or removes the index holds this lock.
     static std::string lockFile(const StoreFolder &folder) { return folder.file("search-index.lock"); }
     static Result<> remove(const StoreFolder &folder, const FileLock &);
@@ -44,6 +49,8 @@ public:
         : m_store(store)
     {
     }
+
+    static constexpr RecordNumber recordsPerBatch = 20'000;
 
     using Progress = std::function<void(RecordNumber done, RecordNumber total)>;
 

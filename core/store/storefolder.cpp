@@ -28,6 +28,11 @@ StoreFolder StoreFolder::locate(const std::string &chosen)
         return StoreFolder(chosen);
     if (!qEnvironmentVariableIsEmpty("TOOLWARDEN_HOME"))
         return StoreFolder(qgetenv("TOOLWARDEN_HOME").toStdString());
+    return standard();
+}
+
+StoreFolder StoreFolder::standard()
+{
     return StoreFolder(QStandardPaths::writableLocation(QStandardPaths::GenericDataLocation).toStdString()
                        + "/toolwarden");
 }

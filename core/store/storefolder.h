@@ -14,6 +14,9 @@ public:
     /// `chosen` unless it is empty, else $TOOLWARDEN_HOME, else $XDG_DATA_HOME/toolwarden.
     static StoreFolder locate(const std::string &chosen = {});
 
+    /// Where the store is when nothing says otherwise.
+    static StoreFolder standard();
+
     const std::string &path() const { return m_path; }
     std::string file(std::string_view name) const { return m_path + '/' + std::string(name); }
     std::string database() const { return file("toolwarden.db"); }

@@ -30,7 +30,9 @@ bool lowerAscii(std::string_view text, char *out)
 {
     Lanes seen{};
     std::size_t at = 0;
-    for (; at + laneCount <= text.size(); at += laneCount) {
+    // The last step overlaps the one before, which spares a loop over single bytes.
+    for (; text.size() >= laneCount && at < text.size(); at += laneCount) {
+        at = std::min(at, text.size() - laneCount);
         const Lanes lanes = loadLanes(text.data() + at);
         const Lanes lower = lanes | ((lanes >= 'A') & (lanes <= 'Z') & 0x20);
         std::memcpy(out + at, &lower, laneCount);
@@ -85,21 +87,21 @@ std::string foldCase(std::string_view text)
 
 bool containsBytes(std::string_view text, std::string_view needle)
 {
-    if (needle.size() < 2)
+    if (needle.size() < 2 || text.size() < needle.size() - 1 + laneCount)
         return text.find(needle) != std::string_view::npos;
 
     // Only a place where both the first and the last byte fit is worth comparing.
     const std::size_t span = needle.size() - 1;
     const auto first = static_cast<signed char>(needle.front());
     const auto last = static_cast<signed char>(needle.back());
-    std::size_t at = 0;
-    for (; at + span + laneCount <= text.size(); at += laneCount) {
+    for (std::size_t at = 0; at + span < text.size(); at += laneCount) {
+        at = std::min(at, text.size() - span - laneCount);
         const Lanes fits =
             (loadLanes(text.data() + at) == first) & (loadLanes(text.data() + at + span) == last);
         if (anyLane(fits) && text.substr(at, span + laneCount).find(needle) != std::string_view::npos)
             return true;
     }
-    return text.find(needle, at) != std::string_view::npos;
+    return false;
 }
 
 } // namespace tw

@@ -22,6 +22,19 @@ constexpr Timestamp fromMilliseconds(std::int64_t sinceEpoch)
     return Timestamp(Milliseconds(sinceEpoch));
 }
 
+/// Both ends are included. By default it is all of time.
+struct TimeSpan {
+    Timestamp first = Timestamp::min();
+    Timestamp last = Timestamp::max();
+
+    /// What both have; `first` is after `last` if that is nothing.
+    TimeSpan operator&(const TimeSpan &other) const
+    {
+        return {std::max(first, other.first), std::min(last, other.last)};
+    }
+    bool operator==(const TimeSpan &) const = default;
+};
+
 /// RFC 3339 in UTC with milliseconds: "2026-02-10T21:54:58.190Z".
 std::string formatTimestamp(Timestamp time);
 

@@ -1,0 +1,41 @@
+#include "core/text/unicode.h"
+#include "ui/look/plaintext.h"
+#include "ui/shell/mainwindow.h"
+
+#include <QApplication>
+#include <QCommandLineParser>
+#include <QFile>
+#include <QMessageBox>
+
+using namespace Qt::StringLiterals;
+
+int main(int argc, char **argv)
+{
+    using namespace tw;
+
+    QApplication application(argc, argv);
+    ui::prepareApplication();
+
+    QCommandLineParser parser;
+    parser.setApplicationDescription(QApplication::tr("Toolwarden's window."));
+    const QCommandLineOption home(u"home"_s, QApplication::tr("The store's folder."), u"DIR"_s);
+    parser.addOption(home);
+    parser.addHelpOption();
+    parser.addVersionOption();
+    parser.process(application);
+
+    const auto session =
+        ui::Session::open(StoreFolder::locate(QFile::encodeName(parser.value(home)).toStdString()));
+    if (!session) {
+        std::fprintf(stderr, "toolwarden: %s\n", visible(session.error().message).c_str());
+        QMessageBox box(
+            QMessageBox::Critical, QApplication::applicationName(),
+            QApplication::tr("The store cannot be opened.\n\n%1").arg(ui::shown(session.error().message)));
+        box.setTextFormat(Qt::PlainText);
+        box.exec();
+        return 2;
+    }
+    ui::MainWindow window(**session);
+    window.show();
+    return QApplication::exec();
+}

@@ -1,0 +1,63 @@
+# Models, views and dialogs. It does not link Qt Sql, and holds no SQL.
+add_library(toolwarden_ui STATIC
+    access/accesspage.cpp
+    access/constraintseditor.cpp
+    access/importdialog.cpp
+    access/policydialog.cpp
+    access/policymodel.cpp
+    access/rowactiondelegate.cpp
+    access/settingsbar.cpp
+    access/trypanel.cpp
+    admin/adminpage.cpp
+    allowlists/allowlisteditor.cpp
+    allowlists/allowlistpage.cpp
+    allowlists/refusalpanel.cpp
+    allowlists/toolchecklist.cpp
+    audit/auditpage.cpp
+    audit/detailpane.cpp
+    audit/entrybrowser.cpp
+    audit/entrycells.cpp
+    audit/entrydetail.cpp
+    audit/entrymodel.cpp
+    audit/entrytable.cpp
+    audit/facetpanel.cpp
+    audit/histogram.cpp
+    audit/queryedit.cpp
+    audit/savedsearches.cpp
+    audit/searchmodel.cpp
+    audit/sectionview.cpp
+    audit/trailtasks.cpp
+    look/flatstyle.cpp
+    look/icons.cpp
+    look/plaintext.cpp
+    look/theme.cpp
+    session/preferences.cpp
+    session/session.cpp
+    session/storeworker.cpp
+    session/suggestions.cpp
+    shell/mainwindow.cpp
+    shell/navigationrail.cpp
+    shell/secretsdialog.cpp
+    tail/tailmodel.cpp
+    tail/tailpage.cpp
+    widgets/banner.cpp
+    widgets/celldelegate.cpp
+    widgets/chipedit.cpp
+    widgets/controls.cpp
+    widgets/factsview.cpp
+    widgets/formdialog.cpp
+    widgets/label.cpp
+    widgets/page.cpp
+    widgets/segmentedcontrol.cpp
+    widgets/statepanel.cpp
+    widgets/tableview.cpp
+    widgets/textview.cpp)
+set_target_properties(toolwarden_ui PROPERTIES AUTOMOC ON)
+toolwarden_target(toolwarden_ui <stop_token> <QAbstractItemView> <QAction> <QApplication> <QBoxLayout> <QDialog>
+    <QKeyEvent> <QLabel> <QLineEdit> <QPainter> <QPushButton> <QSettings> <QStyledItemDelegate> <QThread> <QTimer>
+    <QToolButton> <QUndoStack>)
+target_link_libraries(toolwarden_ui PUBLIC toolwarden_core Qt6::Widgets PRIVATE Qt6::Svg)
+
+file(GLOB icons CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/resources/icons/*.svg)
+qt_add_resources(toolwarden_ui resources PREFIX / BASE ${PROJECT_SOURCE_DIR}/resources
+    FILES ${icons} ${PROJECT_SOURCE_DIR}/resources/example-policies.json)

@@ -1,0 +1,31 @@
+#pragma once
+
+#include "core/policy/policyfile.h"
+#include "ui/session/session.h"
+#include "ui/widgets/formdialog.h"
+
+#include <QCheckBox>
+#include <QStandardItemModel>
+
+namespace tw::ui {
+
+/// Shows what importing a file would change, and applies exactly that.
+class ImportDialog : public FormDialog {
+    Q_OBJECT
+
+public:
+    ImportDialog(QWidget *parent, Session &session, PolicyFile file, const QString &fileName);
+
+private:
+    void plan();
+
+    Session &m_session;
+    PolicyFile m_file;
+    ChangeSet m_changes;
+    QStandardItemModel m_preview;
+    Label *m_summary = Label::heading({});
+    QCheckBox *m_replace = new QCheckBox(tr("&Remove what the file does not have"));
+    QCheckBox *m_settings = new QCheckBox(tr("Also take the file's &settings"));
+};
+
+} // namespace tw::ui

@@ -1,0 +1,220 @@
+#include "ui/access/policydialog.h"
+
+#include "core/json/write.h"
+#include "core/policy/wording.h"
+#include "core/text/unicode.h"
+#include "ui/look/flatstyle.h"
+#include "ui/look/plaintext.h"
+#include "ui/session/suggestions.h"
+
+#include <QScrollArea>
+
+namespace tw::ui {
+
+PolicyDialog::PolicyDialog(QWidget *parent, Session &session, const std::optional<StoredPolicy> &existing,
+                           const Policy &draft)
+    : FormDialog(parent, "policyDialog", existing ? tr("Edit Policy") : tr("Create Policy"),
+                 existing ? tr("Save") : tr("Create"))
+    , m_session(session)
+    , m_existing(existing)
+    , m_intent(new SegmentedControl("action", tr("Action"),
+                                    {{tr("Allow"), Tone::Good},
+                                     {tr("Deny everything"), Tone::Bad},
+                                     {tr("Block just these functions"), Tone::Bad}}))
+    , m_constraints(new ConstraintsEditor((existing ? existing->rule : draft).constraints))
+    , m_worker(session.folder())
+{
+    fill(existing ? existing->rule : draft);
+    layOut();
+    suggest();
+    setSubmit([this] { return save(); });
+
+    connect(m_intent, &SegmentedControl::chosen, this, &PolicyDialog::refresh);
+    connect(m_constraints, &ConstraintsEditor::changed, this, &PolicyDialog::refresh);
+    for (const QLineEdit *edit : {m_name, m_priority})
+        connect(edit, &QLineEdit::textChanged, this, &PolicyDialog::refresh);
+    for (const ChipEdit *edit : {m_callerTags, m_targetTags, m_functions, m_deniedFunctions})
+        connect(edit, &ChipEdit::changed, this, &PolicyDialog::refresh);
+    refresh();
+    m_name->setFocus();
+}
+
+void PolicyDialog::layOut()
+{
+    const auto addField = [this](const char *key, const QString &title, QWidget *editor,
+                                 Label *hint = nullptr) {
+        const Field field{new Label(title), new QWidget, editor, new Label({}, Tone::Bad)};
+        field.label->setBuddy(editor);
+        field.label->setMinimumHeight(controlHeight(fontMetrics()));
+        field.error->setObjectName(std::string(key) + "_error");
+        field.error->setWordWrap(true);
+        field.error->hide();
+        QBoxLayout *line = row({editor});
+        if (hint)
+            line->addWidget(hint, 1);
+        line->setAlignment(Qt::AlignLeft);
+        field.box->setLayout(column({line, field.error}, 3));
+        m_form->addRow(field.label, field.box);
+        m_fields.emplace(key, field);
+    };
+    m_priority->setFixedWidth(fontMetrics().averageCharWidth() * 14);
+
+    addField("name", tr("&Name"), m_name);
+    addField("description", tr("D&escription"), m_description);
+    addField("action", tr("Action"), m_intent);
+    addField("caller_tags", tr("&Caller tags"), m_callerTags);
+    addField("target_tags", tr("&Target tags"), m_targetTags);
+    addField("allow_functions", tr("Allowed &functions"), m_functions);
+    addField("deny_functions", tr("&Denied functions"), m_deniedFunctions);
+    addField("constraints", tr("C&onstraints"), m_constraints);
+    addField("priority", tr("&Priority"), m_priority,
+             Label::note(tr("Higher is tried first; among equals, the older.")));
+    m_form->setHorizontalSpacing(14);
+
+    // The form scrolls, since an imported policy can have more chips and constraints than a screen holds.
+    auto *form = new QWidget;
+    form->setLayout(withMargins(m_form, 0));
+    auto *scroll = new QScrollArea;
+    scroll->setWidget(form);
+    scroll->setWidgetResizable(true);
+    scroll->setFrameShape(QFrame::NoFrame);
+    scroll->setFocusPolicy(Qt::NoFocus);
+    m_effect->setDismissible(false);
+    build(column({{scroll, 1}, m_effect}, 12), 94);
+    resize(width(), form->sizeHint().height() + controlHeight(fontMetrics()) * 15 / 2);
+    resize(size().boundedTo(screen()->availableSize() * 0.92));
+}
+
+void PolicyDialog::fill(const Policy &policy)
+{
+    m_enabled = policy.enabled;
+    m_name->setText(toQString(policy.name));
+    m_description->setText(toQString(policy.description));
+    m_intent->setCurrent(policy.action == Action::Allow  ? AllowCalls
+                         : policy.allowFunctions.empty() ? DenyAll
+                                                         : BlockFunctions);
+    m_callerTags->setValues(toQStrings(policy.callerTags));
+    m_targetTags->setValues(toQStrings(policy.targetTags));
+    m_functions->setValues(toQStrings(policy.allowFunctions));
+    m_deniedFunctions->setValues(toQStrings(policy.denyFunctions));
+    m_priority->setText(QString::number(policy.priority));
+}
+
+void PolicyDialog::suggest()
+{
+    loadSuggestions(m_worker, m_session.rules(), [this](const Suggestions &suggestions) {
+        m_callerTags->setSuggestions(suggestions.tags);
+        m_targetTags->setSuggestions(suggestions.tags);
+        m_functions->setSuggestions(suggestions.functions);
+        m_deniedFunctions->setSuggestions(suggestions.functions);
+    });
+}
+
+PolicyDialog::Reading PolicyDialog::read() const
+{
+    const int intent = m_intent->current();
+    const auto priority = parseInteger(trimmed(m_priority->text().toStdString()));
+    const Result<std::vector<Constraint>> constraints = m_constraints->constraints();
+    Reading reading{{.name = editedText(m_name),
+                     .description = editedText(m_description),
+                     .callerTags = toStrings(m_callerTags->values()),
+                     .targetTags = toStrings(m_targetTags->values()),
+                     .allowFunctions = intent == DenyAll ? Strings() : toStrings(m_functions->values()),
+                     .denyFunctions = toStrings(m_deniedFunctions->values()),
+                     .constraints = constraints.value_or(std::vector<Constraint>()),
+                     .action = intent == AllowCalls ? Action::Allow : Action::Deny,
+                     .priority = priority.value_or(0),
+                     .enabled = m_enabled}};
+
+    std::vector<Error> &problems = reading.problems = problemsOf(reading.policy);
+    const StoredPolicy *namesake = findByName(m_session.rules().policies, reading.policy.name);
+    if (namesake && (!m_existing || namesake->id != m_existing->id))
+        problems.push_back(invalidField("name", "another policy has this name").value());
+    if (intent == BlockFunctions && reading.policy.allowFunctions.empty())
+        problems.push_back(invalidField("allow_functions", "name at least one function to block").value());
+    if (!constraints)
+        problems.push_back(constraints.error());
+    if (!priority)
+        problems.push_back(invalidField("priority", "must be a whole number").value());
+    return reading;
+}
+
+void PolicyDialog::refresh()
+{
+    const auto [policy, problems] = read();
+    const bool blocking = m_intent->current() == BlockFunctions;
+    const Field &functions = m_fields.at("allow_functions");
+    functions.label->setText(blocking ? tr("Blocked &functions") : tr("Allowed &functions"));
+    m_functions->setWhenEmpty(blocking ? tr("Such as delete_* or Bash")
+                                       : tr("All functions; * matches anything, as in get_*"));
+    m_form->setRowVisible(functions.box, m_intent->current() != DenyAll);
+
+    // A field that is merely not filled in yet is no error until the user tries to save.
+    for (const auto &[key, field] : m_fields) {
+        const auto problem = std::ranges::find(problems, key, &Error::field);
+        const bool unfilled = (key == "name" && policy.name.empty()) || key == "allow_functions";
+        const bool isShown = problem != problems.end() && (m_triedToSave || !unfilled);
+        field.error->showText(isShown ? sentence(problem->message.substr(key.size() + 2)) : QString());
+    }
+
+    if (blocking && policy.allowFunctions.empty())
+        return m_effect->showMessage(
+            Tone::Accent, tr("Name the functions to block. All others are left to later policies."));
+    const bool deniesMoreThanListed = policy.action == Action::Deny && policy.allowFunctions.empty()
+                                      && !policy.denyFunctions.empty()
+                                      && !m_deniedFunctions->values().contains(u"*");
+    m_effect->showMessage(deniesMoreThanListed ? Tone::Warning : Tone::Accent, shown(describeEffect(policy)));
+    if (deniesMoreThanListed) {
+        m_effect->offer(tr("Block just these"), [this] {
+            m_intent->setCurrent(BlockFunctions);
+            m_functions->setValues(m_deniedFunctions->values());
+            m_deniedFunctions->setValues({});
+        });
+    }
+}
+
+Result<> PolicyDialog::save()
+{
+    m_triedToSave = true;
+    refresh();
+    const auto [policy, problems] = read();
+    if (!problems.empty()) {
+        m_fields.at(problems.front().field).editor->setFocus();
+        return cancelled();
+    }
+    const PolicyChange change =
+        m_existing ? PolicyChange::editing(*m_existing, policy) : PolicyChange::adding(policy);
+    const Result<ChangeSet> applied = m_session.apply(
+        {.policies = {change}}, (m_existing ? tr("edit “%1”") : tr("create “%1”")).arg(shown(policy.name)));
+    if (!applied && applied.error().code == ErrorCode::Conflict && applied.error().field.empty()) {
+        explainConflict();
+        return cancelled();
+    }
+    if (!applied)
+        return fail(applied.error());
+    Q_EMIT saved(applied->isEmpty() ? change.id : applied->policies.front().id);
+    return {};
+}
+
+/// Says what the other writer did. From here on the dialog edits their version, so saving again is a choice.
+void PolicyDialog::explainConflict()
+{
+    const std::vector<StoredPolicy> &policies = m_session.rules().policies;
+    const auto theirs = std::ranges::find(policies, m_existing->id, &StoredPolicy::id);
+    if (theirs == policies.end()) {
+        banner()->showMessage(Tone::Warning,
+                              tr("Not saved: this policy was deleted elsewhere while you were editing it."));
+        acceptButton()->setText(tr("Create it again"));
+        m_existing.reset();
+        return;
+    }
+    const std::string differences =
+        joined(describeDifferences(toJson(m_existing->rule), toJson(theirs->rule)), "; ");
+    banner()->showMessage(Tone::Warning, tr("Not saved: this policy was changed elsewhere while you were "
+                                            "editing it (%1). Cancel to keep that change.")
+                                             .arg(shown(shortened(differences, 400))));
+    acceptButton()->setText(tr("Overwrite with mine"));
+    m_existing = *theirs;
+}
+
+} // namespace tw::ui

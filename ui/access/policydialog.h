@@ -1,0 +1,70 @@
+#pragma once
+
+#include "ui/access/constraintseditor.h"
+#include "ui/session/session.h"
+#include "ui/widgets/chipedit.h"
+#include "ui/widgets/formdialog.h"
+#include "ui/widgets/segmentedcontrol.h"
+
+#include <QFormLayout>
+
+#include <map>
+
+namespace tw::ui {
+
+/// Create Policy and Edit Policy. It saves through the session and stays open if that fails.
+class PolicyDialog : public FormDialog {
+    Q_OBJECT
+
+public:
+    /// Edits `existing`, or with none, creates a policy that starts as `draft`.
+    PolicyDialog(QWidget *parent, Session &session, const std::optional<StoredPolicy> &existing,
+                 const Policy &draft = {});
+
+Q_SIGNALS:
+    void saved(tw::PolicyId id);
+
+private:
+    enum Intent { AllowCalls, DenyAll, BlockFunctions };
+
+    struct Reading {
+        Policy policy;
+        std::vector<Error> problems;
+    };
+
+    void layOut();
+    void fill(const Policy &policy);
+    void suggest();
+    Reading read() const;
+    void refresh();
+    Result<> save();
+    void explainConflict();
+
+    Session &m_session;
+    std::optional<StoredPolicy> m_existing;
+    bool m_enabled = true;
+    bool m_triedToSave = false;
+
+    QFormLayout *m_form = new QFormLayout;
+    QLineEdit *m_name = makeLineEdit("name", tr("Name"));
+    QLineEdit *m_description = makeLineEdit("description", tr("Description"), tr("Optional"));
+    SegmentedControl *m_intent;
+    ChipEdit *m_callerTags = new ChipEdit("callerTags", tr("Caller tags"), tr("Any caller"));
+    ChipEdit *m_targetTags = new ChipEdit("targetTags", tr("Target tags"), tr("Any target"));
+    ChipEdit *m_functions = new ChipEdit("allowFunctions", tr("Functions that the action applies to"), {});
+    ChipEdit *m_deniedFunctions = new ChipEdit("denyFunctions", tr("Denied functions"), tr("None"));
+    ConstraintsEditor *m_constraints;
+    QLineEdit *m_priority = makeLineEdit("priority", tr("Priority"));
+    Banner *m_effect = new Banner("effect");
+
+    struct Field {
+        QLabel *label;
+        QWidget *box;
+        QWidget *editor;
+        Label *error;
+    };
+    std::map<std::string, Field> m_fields; ///< By the JSON name that errors carry.
+    StoreWorker m_worker;
+};
+
+} // namespace tw::ui

@@ -1,0 +1,59 @@
+#include "ui/access/settingsbar.h"
+
+namespace tw::ui {
+
+SettingsBar::SettingsBar(Session &session)
+    : m_session(session)
+    , m_mode(new SegmentedControl(
+          "mode", tr("Mode"),
+          {{tr("Enforce"), Tone::Accent, tr("A denied call does not run")},
+           {tr("Observe"), Tone::Warning, tr("Decisions are recorded, and nothing is blocked")}}))
+    , m_unmatched(new SegmentedControl("unmatched", tr("Unmatched calls"),
+                                       {{tr("Allow"), Tone::Good}, {tr("Deny"), Tone::Bad}}))
+{
+    m_meaning->setElided();
+    setLayout(row({row({new Label(tr("Mode")), m_mode}),
+                   row({new Label(tr("Unmatched calls")), m_unmatched}),
+                   {m_meaning, 1}},
+                  22));
+    layout()->setContentsMargins(12, 8, 12, 8);
+
+    connect(m_mode, &SegmentedControl::chosen, this, [this](int index) {
+        Settings after = m_session.rules().settings;
+        after.mode = Mode(index);
+        change(after, tr("change the mode"));
+    });
+    connect(m_unmatched, &SegmentedControl::chosen, this, [this](int index) {
+        Settings after = m_session.rules().settings;
+        after.unmatched = Action(index);
+        change(after, tr("change the answer for unmatched calls"));
+    });
+    connect(&session, &Session::rulesChanged, this, &SettingsBar::refresh);
+    refresh();
+}
+
+void SettingsBar::change(const Settings &after, const QString &undoText)
+{
+    m_session.applyOrReport({.settings = SettingsChange{m_session.rules().settings, after}}, undoText);
+    // After a failure the controls must show what holds, not what was clicked.
+    refresh();
+}
+
+void SettingsBar::refresh()
+{
+    const Settings &settings = m_session.rules().settings;
+    m_mode->setCurrent(int(settings.mode));
+    m_unmatched->setCurrent(int(settings.unmatched));
+    const bool observing = settings.mode == Mode::Observe;
+    m_meaning->setTone(observing ? Tone::Warning : Tone::Neutral);
+    if (observing)
+        m_meaning->setText(tr("Decisions are recorded, but nothing is blocked."));
+    else if (settings.unmatched == Action::Deny)
+        m_meaning->setText(tr("A call runs only if a policy allows it."));
+    else
+        m_meaning->setText(m_session.rules().enforcesAnything()
+                               ? tr("A call runs unless a rule denies it.")
+                               : tr("No rule denies anything, so every call runs and is recorded."));
+}
+
+} // namespace tw::ui

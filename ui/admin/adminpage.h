@@ -1,0 +1,30 @@
+#pragma once
+
+#include "ui/audit/entrybrowser.h"
+#include "ui/audit/searchmodel.h"
+#include "ui/widgets/page.h"
+
+namespace tw::ui {
+
+/// Changes to rules and settings, each with who made it and the state before and after.
+class AdminPage : public Page {
+    Q_OBJECT
+
+public:
+    explicit AdminPage(Session &session);
+
+    void focusSearch() override { m_browser->search()->focusAndSelect(); }
+
+Q_SIGNALS:
+    void policiesRequested();
+
+protected:
+    void showEvent(QShowEvent *event) override;
+
+private:
+    SearchModel m_model;
+    QAction *m_openPolicies = makeAction(this, "openPolicies", tr("Open the policies"));
+    EntryBrowser *m_browser;
+};
+
+} // namespace tw::ui

@@ -1,0 +1,145 @@
+#include "ui/audit/auditpage.h"
+
+#include "core/text/unicode.h"
+#include "ui/audit/savedsearches.h"
+#include "ui/look/plaintext.h"
+#include "ui/widgets/segmentedcontrol.h"
+
+#include <QAction>
+#include <QDateTime>
+#include <QElapsedTimer>
+
+namespace tw::ui {
+
+AuditPage::AuditPage(Session &session)
+    : Page("auditPage", tr("Audit trail"), "audit")
+    , m_session(session)
+    , m_model(session)
+    , m_browser(
+          new EntryBrowser(session, m_model,
+                           {"auditTable",
+                            "auditSearch",
+                            tr("Calls"),
+                            {"audit", tr("No calls yet"),
+                             tr("Every call that an agent makes is kept here, to search by what it touched "
+                                "or how it ended. Claude Code keeps its past calls in ~/.claude/projects."),
+                             m_importFolder},
+                            Kind::Call,
+                            m_facets}))
+    , m_tasks(session, m_banner)
+    , m_counter(session.folder(), QThread::LowPriority)
+{
+    layOut();
+    connectActions();
+    QueryEdit *box = m_browser->search();
+    connect(&m_model, &SearchModel::searchStarted, this, [this] {
+        m_counter.cancel();
+        showOverview({}, false);
+    });
+    connect(&m_model, &SearchModel::stateChanged, this, [this] {
+        // The first page has the disk to itself; counting follows it.
+        if (m_model.state() == EntryModel::State::Ready)
+            countMatches();
+        updateControls();
+    });
+    connect(&m_model, &SearchModel::newCountChanged, this, &AuditPage::updateControls);
+    connect(&m_tasks, &TrailTasks::busyChanged, this, &AuditPage::updateControls);
+    connect(&m_tasks, &TrailTasks::trailRewritten, box, &QueryEdit::submit);
+    connect(m_browser->table(), &EntryTable::sessionRequested, box, &QueryEdit::setText);
+    connect(m_facets, &FacetPanel::narrowRequested, box, &QueryEdit::addTerm);
+    connect(m_histogram, &Histogram::rangeChosen, this, [box](Timestamp since, Timestamp until) {
+        box->setText(toQString(withTimeRange(box->text().toStdString(), since, until)));
+    });
+    box->submit();
+}
+
+void AuditPage::layOut()
+{
+    m_export->setIconText(tr("Export…"));
+    m_verify->setIconText(tr("Verify"));
+    auto *importButton = new QPushButton(icon("import"), tr("Import"));
+    importButton->setMenu(new QMenu(this));
+    importButton->menu()->addActions({m_importFolder, m_importFiles});
+    auto *saved = new QPushButton(icon("bookmark"), tr("Saved"));
+    saved->setMenu(new SavedSearchMenu(this, m_session.preferences(), m_browser->search()));
+
+    Preferences &preferences = m_session.preferences();
+    auto *zone = new SegmentedControl("zone", tr("Time zone"), {{tr("Local")}, {tr("UTC")}});
+    const auto showZone = [this, zone, &preferences] {
+        zone->setCurrent(int(preferences.zone()));
+        m_histogram->setZone(preferences.zone());
+        countMatches();
+    };
+    showZone();
+    connect(&preferences, &Preferences::zoneChanged, this, showZone);
+    connect(zone, &SegmentedControl::chosen, &preferences,
+            [&preferences](int index) { preferences.setZone(Zone(index)); });
+
+    build(tr("What agents did with their tools, newest first."),
+          row({importButton, buttonFor(m_export), buttonFor(m_verify)}),
+          column({m_banner,
+                  row({{m_browser->search(), 1}, m_newCalls, saved, zone}),
+                  m_browser->search()->problemLine(),
+                  m_histogram,
+                  {m_browser, 1}}));
+}
+
+void AuditPage::connectActions()
+{
+    connect(m_importFolder, &QAction::triggered, this, [this] { m_tasks.askToImport(FileChoice::Folder); });
+    connect(m_importFiles, &QAction::triggered, this, [this] { m_tasks.askToImport(FileChoice::OpenMany); });
+    connect(m_export, &QAction::triggered, this, [this] { m_tasks.askToExport(m_model.query()); });
+    connect(m_verify, &QAction::triggered, this, [this] { m_tasks.verify(std::nullopt); });
+    connect(m_verifyAgainst, &QAction::triggered, &m_tasks, &TrailTasks::askToVerify);
+    connect(m_prune, &QAction::triggered, &m_tasks, &TrailTasks::askToPrune);
+    connect(m_refresh, &QAction::triggered, m_browser->search(), &QueryEdit::submit);
+}
+
+void AuditPage::countMatches()
+{
+    if (m_model.state() != EntryModel::State::Ready)
+        return;
+    const bool local = m_session.preferences().zone() == Zone::Local;
+    const std::chrono::seconds offset(local ? QDateTime::currentDateTime().offsetFromUtc() : 0);
+    const auto count = [this, offset, query = m_model.query()](Store &store) -> Result<Overview> {
+        Tally tally(offset);
+        QElapsedTimer sinceReport;
+        sinceReport.start();
+        TW_TRY(AuditSearch(store).tally(query, tally, [&] {
+            if (sinceReport.elapsed() < 250)
+                return;
+            m_counter.report(store, [this, partial = tally.overview()] { showOverview(partial, false); });
+            sinceReport.restart();
+        }));
+        return tally.overview();
+    };
+    m_counter.restart(count, [this](const Result<Overview> &overview) {
+        if (overview)
+            showOverview(*overview, true);
+        else
+            m_banner->showMessage(
+                Tone::Bad, tr("The matches cannot be counted: %1.").arg(shown(overview.error().message)));
+    });
+}
+
+void AuditPage::showOverview(const Overview &overview, bool complete)
+{
+    m_histogram->setOverview(overview, complete);
+    m_facets->setOverview(overview);
+}
+
+void AuditPage::updateControls()
+{
+    for (QAction *action : fileActions() + trailActions())
+        action->setEnabled(!m_tasks.isBusy());
+    m_export->setEnabled(!m_tasks.isBusy() && m_model.rowCount() > 0);
+    m_refresh->setText(shown(counted(m_model.newCount(), "new call")));
+    m_refresh->setToolTip(tr("Search again (F5)"));
+    m_newCalls->setVisible(m_model.newCount() > 0);
+    if (m_model.state() != EntryModel::State::Loading) {
+        m_histogram->setVisible(!m_browser->isBlank());
+        m_facets->setVisible(m_model.rowCount() > 0);
+    }
+}
+
+} // namespace tw::ui

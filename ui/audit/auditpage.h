@@ -1,0 +1,53 @@
+#pragma once
+
+#include "ui/audit/entrybrowser.h"
+#include "ui/audit/facetpanel.h"
+#include "ui/audit/histogram.h"
+#include "ui/audit/searchmodel.h"
+#include "ui/audit/trailtasks.h"
+#include "ui/widgets/page.h"
+
+namespace tw::ui {
+
+class AuditPage : public Page {
+    Q_OBJECT
+
+public:
+    explicit AuditPage(Session &session);
+
+    void focusSearch() override { m_browser->search()->focusAndSelect(); }
+    void search(const QString &text) { m_browser->search()->setText(text); }
+
+    QList<QAction *> fileActions() const { return {m_importFolder, m_importFiles, m_export}; }
+    QList<QAction *> trailActions() const { return {m_verify, m_verifyAgainst, m_prune}; }
+
+private:
+    void layOut();
+    void connectActions();
+    void countMatches();
+    void showOverview(const Overview &overview, bool complete);
+    void updateControls();
+
+    Session &m_session;
+    SearchModel m_model;
+    Banner *m_banner = new Banner("auditBanner");
+    Histogram *m_histogram = new Histogram;
+    FacetPanel *m_facets = new FacetPanel;
+
+    QAction *m_importFolder =
+        makeAction(this, "importFolder", tr("Import a history folder…"), icon("import"));
+    QAction *m_importFiles = makeAction(this, "importHistory", tr("Import history files…"));
+    QAction *m_export = makeAction(this, "exportRows", tr("Export the matching rows…"), icon("export"));
+    QAction *m_verify = makeAction(this, "verify", tr("Verify the trail"), icon("check"));
+    QAction *m_verifyAgainst = makeAction(this, "verifyAgainst", tr("Verify against a checkpoint…"));
+    QAction *m_prune = makeAction(this, "prune", tr("Prune old calls…"));
+    QAction *m_refresh =
+        makeAction(this, "refreshSearch", {}, icon("refresh", Tone::Accent), QKeySequence::Refresh);
+    QPushButton *m_newCalls = buttonFor(m_refresh);
+
+    EntryBrowser *m_browser;
+    TrailTasks m_tasks;
+    StoreWorker m_counter;
+};
+
+} // namespace tw::ui

@@ -1,0 +1,41 @@
+#pragma once
+
+#include "ui/audit/entrymodel.h"
+#include "ui/audit/sectionview.h"
+
+#include "ui/widgets/factsview.h"
+
+namespace tw::ui {
+
+/// Everything about one entry: its facts, its arguments and its result. Hidden while there is none.
+class DetailPane : public Card {
+    Q_OBJECT
+
+public:
+    DetailPane(Session &session, const EntryModel &model);
+
+    void showEntry(EntryId id);
+
+Q_SIGNALS:
+    void closeRequested();
+
+private:
+    void present();
+    void presentFacts(const Entry &entry);
+    void openRule();
+
+    Session &m_session;
+    const EntryModel &m_model;
+    EntryId m_id{};
+    EntryDetail m_detail;
+    Label *m_title = Label::heading({}, 1.1);
+    FactsView *m_facts = new FactsView("detailFacts", tr("Facts about the call"));
+    QAction *m_asJson = makeAction(this, "asJson", tr("JSON"));
+    QAction *m_openRule = makeAction(this, "openRule", {}, icon("access", Tone::Accent));
+    QPushButton *m_ruleButton = buttonFor(m_openRule);
+    SectionView *m_arguments = new SectionView("detailArguments", tr("Arguments"), m_asJson);
+    SectionView *m_result = new SectionView("detailResult", tr("Result"));
+    StoreWorker m_worker;
+};
+
+} // namespace tw::ui

@@ -1,0 +1,144 @@
+#include "ui/audit/entrycells.h"
+
+#include "ui/look/plaintext.h"
+
+namespace tw::ui {
+namespace {
+
+using enum EntryModel::Column;
+
+bool wasOnlyObserved(const Entry &entry)
+{
+    return entry.decision == Action::Deny && entry.enforced == false;
+}
+
+/// The field that a column shows and its stored value, for the columns that show just one.
+std::optional<std::pair<QueryField, OptionalText>> fieldIn(const Entry &entry, EntryModel::Column column)
+{
+    switch (column) {
+    case Agent:
+        return {{QueryField::Agent, entry.caller}};
+    case SessionId:
+        return {{QueryField::Session, entry.session}};
+    case Skill:
+        return {{QueryField::Skill, entry.skill}};
+    case Tool:
+        return {{QueryField::Tool, entry.function}};
+    case Verdict:
+        return {
+            {QueryField::Decision, entry.decision ? OptionalText(nameOf(*entry.decision)) : std::nullopt}};
+    case Outcome:
+        return {{QueryField::Status, OptionalText(nameOf(entry.status))}};
+    case ExitCode:
+        return {{QueryField::Exit,
+                 entry.exitCode ? OptionalText(std::to_string(*entry.exitCode)) : std::nullopt}};
+    default:
+        return std::nullopt;
+    }
+}
+
+QString cellText(const EntryRow &row, EntryModel::Column column, Zone zone)
+{
+    const Entry &entry = row.entry;
+    if (column == Time)
+        return shown(formatClockTime(entry.time, zone));
+    if (column == Arguments)
+        return shown(row.summary);
+    if (column == Duration)
+        return entry.durationMs ? shown(formatDuration(Milliseconds(*entry.durationMs))) : QString();
+    if (column == Outcome)
+        return statusText(entry.status);
+    if (column == Verdict && wasOnlyObserved(entry))
+        return EntryModel::tr("would deny");
+    if (column == Tool && entry.target && entry.kind == Kind::Call)
+        return shown(*entry.target + '/' + entry.function);
+    return shown(fieldIn(entry, column)->second.value_or(""));
+}
+
+/// What went as usual is a plain word, so that the pills mark what did not.
+QList<Chip> cellChips(const Entry &entry, EntryModel::Column column, const QString &text)
+{
+    if (column == Verdict && entry.decision) {
+        const bool usual = entry.decision == Action::Allow;
+        return {{text, wasOnlyObserved(entry) ? Tone::Warning : toneOf(*entry.decision),
+                 usual ? Chip::Shape::Word : Chip::Shape::Pill}};
+    }
+    if (column == Outcome)
+        return {
+            {text, toneOf(entry.status), entry.status == Status::Ok ? Chip::Shape::Word : Chip::Shape::Pill}};
+    return {};
+}
+
+} // namespace
+
+QString statusText(Status status)
+{
+    return shown(nameOf(status)).replace(u'_', u' ');
+}
+
+Qt::Alignment alignmentOf(EntryModel::Column column)
+{
+    return Qt::AlignVCenter | (column == ExitCode || column == Duration ? Qt::AlignRight : Qt::AlignLeft);
+}
+
+QVariant cellData(const EntryRow &row, EntryModel::Column column, int role, Zone zone,
+                  const QStringList &marks)
+{
+    switch (role) {
+    case Qt::DisplayRole:
+        return cellText(row, column, zone);
+    case Qt::ToolTipRole:
+        if (column == Time)
+            return asToolTip(shown(formatTimestamp(row.entry.time)));
+        return asToolTip(column == Verdict     ? shown(row.entry.reason.value_or(""))
+                         : column == Arguments ? shownLines(row.summary)
+                                               : cellText(row, column, zone));
+    case Qt::TextAlignmentRole:
+        return int(alignmentOf(column));
+    case ChipsRole:
+        return column == Verdict || column == Outcome
+                   ? QVariant::fromValue(cellChips(row.entry, column, cellText(row, column, zone)))
+                   : QVariant();
+    case MutedRole:
+        return column == Time || column == SessionId || column == Duration;
+    case CodeRole:
+        return column == Arguments && row.entry.kind == Kind::Call;
+    case HighlightRole:
+        return column == Tool || column == Arguments ? marks : QStringList();
+    default:
+        return {};
+    }
+}
+
+QList<EntryModel::Filter> cellFilters(const EntryRow &row, EntryModel::Column column)
+{
+    const Entry &entry = row.entry;
+    const auto onlyOrHide = [](const std::string &term) -> QList<EntryModel::Filter> {
+        const bool negated = term.starts_with("NOT ");
+        return {{EntryModel::tr("Show only %1").arg(asMenuText(shown(term))), term},
+                {(negated ? EntryModel::tr("Show only %1") : EntryModel::tr("Hide %1"))
+                     .arg(asMenuText(shown(negated ? term.substr(4) : term))),
+                 negated ? term.substr(4) : "NOT " + term}};
+    };
+    if (const auto field = fieldIn(entry, column))
+        return onlyOrHide(field->second ? fieldTerm(field->first, *field->second)
+                                        : "NOT " + std::string(nameOf(field->first)) + ":*");
+    if (column == Time) {
+        const std::string time = formatTimestamp(entry.time);
+        return {{EntryModel::tr("Show from this time on"), fieldTerm(QueryField::Since, time)},
+                {EntryModel::tr("Show up to this time"), fieldTerm(QueryField::Until, time)}};
+    }
+    if (column == Duration && entry.durationMs >= 0) {
+        const std::string length = std::to_string(*entry.durationMs) + "ms";
+        return {{EntryModel::tr("Show calls at least this slow"), "duration:>=" + length},
+                {EntryModel::tr("Show calls at least this fast"), "duration:<=" + length}};
+    }
+    if (column == Duration)
+        return onlyOrHide("NOT duration:*");
+    return row.searchTerms.empty()
+               ? QList<EntryModel::Filter>()
+               : QList<EntryModel::Filter>{
+                   {EntryModel::tr("Show only rows with these arguments"), row.searchTerms}};
+}
+
+} // namespace tw::ui

@@ -1,0 +1,201 @@
+#include "ui/audit/trailtasks.h"
+
+#include "core/agents/importer.h"
+#include "core/store/exporter.h"
+#include "core/store/verifier.h"
+#include "ui/look/plaintext.h"
+#include "ui/widgets/formdialog.h"
+#include "ui/widgets/textview.h"
+
+#include <QApplication>
+#include <QClipboard>
+#include <QDir>
+#include <QElapsedTimer>
+#include <QFormLayout>
+
+using namespace Qt::StringLiterals;
+
+namespace tw::ui {
+
+TrailTasks::TrailTasks(Session &session, Banner *banner)
+    : m_banner(banner)
+    , m_worker(session.folder())
+{
+}
+
+/// `job` takes the store and a Progress; `done` takes its value.
+template<class Job, class Done>
+void TrailTasks::start(const QString &label, const QString &whenCancelled, Job job, Done done)
+{
+    if (isBusy())
+        return;
+    const auto cancel = [this, whenCancelled] {
+        m_worker.cancel();
+        m_banner->showMessage(Tone::Neutral, whenCancelled);
+        Q_EMIT busyChanged();
+    };
+    m_banner->showProgress(label + u'…', cancel);
+    const auto withProgress = [this, job, label, cancel](Store &store) {
+        QElapsedTimer sinceReport;
+        sinceReport.start();
+        return job(store, [&](std::int64_t part, std::int64_t total) {
+            if (sinceReport.elapsed() < 100)
+                return;
+            sinceReport.restart();
+            const QString amount = total > 0 ? u"%1%"_s.arg(100 * part / total) : shown(counted(part, "row"));
+            m_worker.report(store, [this, label, amount, cancel] {
+                m_banner->showProgress(label + u"… "_s + amount, cancel);
+            });
+        });
+    };
+    m_worker.run(withProgress, [this, done](const auto &result) {
+        if (result)
+            done(*result);
+        else
+            m_banner->showMessage(Tone::Bad, sentence(result.error().message));
+        Q_EMIT busyChanged();
+    });
+    Q_EMIT busyChanged();
+}
+
+void TrailTasks::askToImport(FileChoice choice)
+{
+    chooseFiles(
+        m_banner->window(), choice, tr("Import a History"), {tr("Histories (*.jsonl)"), tr("All files (*)")},
+        QDir::home().filePath(u".claude/projects"_s), [this](const Strings &paths) { importPaths(paths); });
+}
+
+void TrailTasks::importPaths(const Strings &paths)
+{
+    const auto job = [paths](Store &store, const Progress &progress) {
+        return importHistories(store, paths, progress);
+    };
+    start(tr("Importing"),
+          tr("The import was cancelled. What it had read so far is kept; importing again adds the rest."),
+          job, [this](const ImportReport &report) {
+              const Strings notes = report.notes();
+              if (report.files == 0)
+                  m_banner->showMessage(
+                      Tone::Bad,
+                      tr("Nothing was imported. %1").arg(shown(notes.empty() ? "" : notes.front())));
+              else
+                  m_banner->showMessage(
+                      notes.empty() ? Tone::Good : Tone::Warning,
+                      shown(report.describe()
+                            + (report.refusals.empty() ? "" : ' ' + report.refusals.front())));
+              if (!notes.empty())
+                  m_banner->offer(tr("Details"),
+                                  [this, notes] { showNotes(tr("Left Out of the Import"), notes); });
+              Q_EMIT trailRewritten();
+          });
+}
+
+void TrailTasks::showNotes(const QString &title, const Strings &notes)
+{
+    auto *dialog = new FormDialog(m_banner->window(), "notesDialog", title);
+    auto *text = new TextView("notes", title);
+    text->showText(shownLines(joined(notes, "\n")));
+    dialog->build(column({new Card(withMargins(column({text}), 10))}), 100);
+    dialog->open();
+}
+
+void TrailTasks::askToExport(const Query &query)
+{
+    chooseFiles(m_banner->window(), FileChoice::Save, tr("Export the Matching Rows"),
+                {tr("JSON Lines (*.jsonl)"), tr("CSV (*.csv)")}, u"audit.jsonl"_s,
+                [this, query](const Strings &paths) { exportTo(query, paths.front()); });
+}
+
+void TrailTasks::exportTo(const Query &query, const std::string &path)
+{
+    const auto job = [query, path](Store &store, const Progress &progress) {
+        return exportEntries(store, query, exportFormatFor(path), path,
+                             [&](std::int64_t rows) { progress(rows, 0); });
+    };
+    start(tr("Exporting"), tr("The export was cancelled, and no file was written."), job,
+          [this, path](std::int64_t rows) {
+              m_banner->showMessage(Tone::Good,
+                                    shown("Exported " + counted(rows, "row") + " to " + path + '.'));
+          });
+}
+
+void TrailTasks::askToVerify()
+{
+    auto *dialog =
+        new FormDialog(m_banner->window(), "verifyDialog", tr("Verify Against a Checkpoint"), tr("Verify"));
+    QLineEdit *checkpoint = makeLineEdit("checkpoint", tr("Checkpoint"), u"1234:9f86d081…"_s);
+    dialog->build(column({Label::note(tr("Paste a checkpoint that you kept elsewhere. It is what catches a "
+                                         "cut-off end or a full rewrite.")),
+                          checkpoint}),
+                  80);
+    dialog->setSubmit([this, checkpoint]() -> Result<> {
+        TW_ASSIGN(const Checkpoint parsed, Checkpoint::parse(checkpoint->text().toStdString()));
+        verify(parsed);
+        return {};
+    });
+    dialog->open();
+}
+
+void TrailTasks::verify(const std::optional<Checkpoint> &checkpoint)
+{
+    const auto job = [checkpoint](Store &store, const Progress &progress) {
+        return verifyTrail(store, checkpoint, progress);
+    };
+    start(tr("Verifying"), tr("The check was cancelled."), job,
+          [this, checkpoint](const Verification &outcome) {
+              if (outcome.firstBreak)
+                  return m_banner->showMessage(Tone::Bad, shown(outcome.describe()));
+              m_banner->showMessage(
+                  Tone::Good,
+                  shown(outcome.describe()) + u' '
+                      + (checkpoint ? tr("It agrees with your checkpoint.")
+                                    : tr("Keep a checkpoint elsewhere to catch a later rewrite.")));
+              m_banner->offer(tr("Copy checkpoint"), [text = shown(outcome.end.toString())] {
+                  QApplication::clipboard()->setText(text);
+              });
+          });
+}
+
+void TrailTasks::askToPrune()
+{
+    auto *dialog =
+        new FormDialog(m_banner->window(), "pruneDialog", tr("Prune Old Calls"), tr("Prune for good"));
+    QLineEdit *age = makeLineEdit("olderThan", tr("Older than"), tr("Such as 90d or 2026-01-01"));
+    QLineEdit *size = makeLineEdit("maxSize", tr("Down to a size of"), tr("Such as 500M"));
+    auto *form = new QFormLayout;
+    form->addRow(tr("Older than"), age);
+    form->addRow(tr("Down to a size of"), size);
+    dialog->build(column({Label::note(tr("This cannot be undone. Admin changes stay, the pruning is "
+                                         "recorded, and the chain still verifies.")),
+                          form}),
+                  64);
+    dialog->setSubmit([this, age, size]() -> Result<> {
+        Retention retention;
+        if (!editedText(age).empty()) {
+            TW_ASSIGN(retention.before, parseMoment(editedText(age)));
+        }
+        if (!editedText(size).empty()) {
+            TW_ASSIGN(retention.maxBytes, parseByteSize(editedText(size)));
+        }
+        if (!retention.before && !retention.maxBytes)
+            return invalid("give an age, a size or both");
+        prune(retention);
+        return {};
+    });
+    dialog->open();
+}
+
+void TrailTasks::prune(const Retention &retention)
+{
+    const auto job = [retention](Store &store, const Progress &progress) {
+        return pruneTrail(store, retention, Session::actor(),
+                          [&](std::int64_t calls) { progress(calls, 0); });
+    };
+    start(tr("Pruning"), tr("Pruning was cancelled. What it had removed so far is gone, and on record."), job,
+          [this](const PruneReport &report) {
+              m_banner->showMessage(Tone::Good, shown(report.describe()));
+              Q_EMIT trailRewritten();
+          });
+}
+
+} // namespace tw::ui

@@ -1,0 +1,45 @@
+#pragma once
+
+#include "core/audit/query.h"
+#include "core/store/pruner.h"
+#include "ui/session/session.h"
+#include "ui/widgets/banner.h"
+
+namespace tw::ui {
+
+/// The long jobs on the audit trail: import, export, verify and prune. One runs at a time, in the
+/// background, with its progress, Cancel and outcome in one banner.
+class TrailTasks : public QObject {
+    Q_OBJECT
+
+public:
+    TrailTasks(Session &session, Banner *banner);
+
+    void askToImport(FileChoice choice);
+    void askToExport(const Query &query);
+    void askToVerify();
+    void askToPrune();
+
+    void importPaths(const Strings &paths);
+    void verify(const std::optional<Checkpoint> &checkpoint);
+    bool isBusy() const { return m_worker.isBusy(); }
+
+Q_SIGNALS:
+    void busyChanged();
+    /// Rows may have come or gone.
+    void trailRewritten();
+
+private:
+    using Progress = std::function<void(std::int64_t done, std::int64_t total)>;
+
+    template<class Job, class Done>
+    void start(const QString &label, const QString &whenCancelled, Job job, Done done);
+    void exportTo(const Query &query, const std::string &path);
+    void prune(const Retention &retention);
+    void showNotes(const QString &title, const Strings &notes);
+
+    Banner *m_banner;
+    StoreWorker m_worker;
+};
+
+} // namespace tw::ui

@@ -1,0 +1,39 @@
+#pragma once
+
+#include "core/store/storefolder.h"
+#include "ui/look/theme.h"
+
+#include <QSettings>
+
+namespace tw::ui {
+
+/// How the user likes the window. Kept in the store's folder, since saved searches are about its data.
+class Preferences : public QObject {
+    Q_OBJECT
+
+public:
+    explicit Preferences(const StoreFolder &folder);
+
+    Theme theme() const;
+    void setTheme(Theme theme);
+
+    Zone zone() const { return m_zone; }
+    void setZone(Zone zone);
+
+    /// From name to query.
+    QVariantMap savedSearches() const;
+    void setSavedSearches(const QVariantMap &searches);
+
+    /// Window geometry, column layouts and the like.
+    QVariant layout(const QString &name) const;
+    void setLayout(const QString &name, const QVariant &state);
+
+Q_SIGNALS:
+    void zoneChanged();
+
+private:
+    QSettings m_settings;
+    Zone m_zone;
+};
+
+} // namespace tw::ui

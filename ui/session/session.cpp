@@ -1,0 +1,196 @@
+#include "ui/session/session.h"
+
+#include "core/store/auditsearch.h"
+#include "core/store/calllog.h"
+#include "core/store/refusallog.h"
+#include "core/store/searchindex.h"
+#include "ui/look/plaintext.h"
+
+#include <QAction>
+#include <QFile>
+
+using namespace std::chrono_literals;
+
+namespace tw::ui {
+namespace {
+
+/// An edit that has already been committed. If undoing or redoing it fails, it leaves the stack.
+class CommittedEdit : public QUndoCommand {
+public:
+    CommittedEdit(const QString &text, std::function<bool()> undo, std::function<bool()> redo)
+        : QUndoCommand(text)
+        , m_undo(std::move(undo))
+        , m_redo(std::move(redo))
+    {
+    }
+
+    void undo() override { setObsolete(!m_undo()); }
+    void redo() override { setObsolete(!std::exchange(m_justPushed, false) && !m_redo()); }
+
+private:
+    std::function<bool()> m_undo;
+    std::function<bool()> m_redo;
+    bool m_justPushed = true;
+};
+
+struct StoreState {
+    RecordNumber lastRecord = 0;
+    std::optional<Rules> changedRules;
+};
+
+Result<StoreState> readState(Store &store, std::int64_t knownRevision)
+{
+    // A store that cannot be written can still be watched.
+    std::ignore = CallLog(store).closeAbandoned();
+    StoreState state;
+    TW_ASSIGN(state.lastRecord, AuditSearch(store).lastRecord());
+    TW_ASSIGN(const std::int64_t revision, RuleStore(store).revision());
+    if (revision != knownRevision) {
+        TW_ASSIGN(state.changedRules, RuleStore(store).load());
+    }
+    return state;
+}
+
+} // namespace
+
+Result<std::unique_ptr<Session>> Session::open(const StoreFolder &folder)
+{
+    TW_ASSIGN(Store store, Store::open(folder));
+    TW_ASSIGN(Rules rules, RuleStore(store).load());
+    // Edits are written on the GUI thread, which must not hang on another writer for long.
+    store.database().setLockTimeout(2s);
+    return std::unique_ptr<Session>(new Session(std::move(store), std::move(rules)));
+}
+
+Session::Session(Store store, Rules rules)
+    : m_store(std::move(store))
+    , m_rules(std::move(rules))
+    , m_preferences(folder())
+    , m_watcher(folder())
+    , m_indexer(folder(), QThread::IdlePriority)
+{
+    const auto describe = [](QAction *action, const char *name, QKeySequence::StandardKey key) {
+        action->setObjectName(name);
+        action->setIcon(icon(name));
+        action->setShortcuts(key);
+        // The text quotes a rule's name, which the default tooltip could take for markup.
+        const auto showAsText = [action] { action->setToolTip(asToolTip(action->iconText())); };
+        QObject::connect(action, &QAction::changed, action, showAsText);
+        showAsText();
+    };
+    describe(m_undoAction, "undo", QKeySequence::Undo);
+    describe(m_redoAction, "redo", QKeySequence::Redo);
+
+    connect(&m_pollTimer, &QTimer::timeout, this, &Session::poll);
+    connect(&m_indexTimer, &QTimer::timeout, this, &Session::index);
+    m_pollTimer.start(60ms);
+    m_indexTimer.start(2s);
+}
+
+void Session::poll()
+{
+    if (m_watcher.isBusy())
+        return;
+    m_watcher.run([revision = m_rules.revision](Store &store) { return readState(store, revision); },
+                  [this](Result<StoreState> state) {
+                      const std::string error = state ? "" : state.error().message;
+                      if (std::exchange(m_lastPollError, error) != error && !state)
+                          Q_EMIT problem(sentence(error));
+                      if (!state)
+                          return;
+                      if (state->changedRules)
+                          adopt(std::move(*state->changedRules));
+                      if (std::exchange(m_lastRecord, state->lastRecord) != state->lastRecord)
+                          Q_EMIT trailAdvanced();
+                  });
+}
+
+void Session::index()
+{
+    // A search removes an index that it finds damaged.
+    const bool isCurrent =
+        m_indexedUpTo == m_lastRecord && QFile::exists(QFile::decodeName(folder().searchIndex().c_str()));
+    if (m_indexer.isBusy() || isCurrent || m_lastRecord <= 0)
+        return;
+    // Search works without the index, so a failure only means trying again later.
+    m_indexer.run([](Store &store) { return Indexer(store).step(); },
+                  [this, upTo = m_lastRecord](const Result<std::int64_t> &added) {
+                      if (added && *added < Indexer::recordsPerBatch)
+                          m_indexedUpTo = upTo;
+                      else if (added)
+                          index();
+                  });
+}
+
+void Session::adopt(Rules rules)
+{
+    // The watcher may deliver rules that it read before this window's last edit.
+    if (rules.revision <= m_rules.revision)
+        return;
+    m_rules = std::move(rules);
+    Q_EMIT rulesChanged();
+}
+
+Result<ChangeSet> Session::commit(ChangeSet changes)
+{
+    RuleStore ruleStore(m_store);
+    Result<ChangeSet> applied = ruleStore.apply(std::move(changes), actor());
+    // Also after a conflict, so that the window shows what the conflict was with.
+    if (Result<Rules> rules = ruleStore.load())
+        adopt(std::move(*rules));
+    return applied;
+}
+
+Result<ChangeSet> Session::apply(ChangeSet changes, const QString &undoText)
+{
+    TW_ASSIGN(const ChangeSet applied, commit(std::move(changes)));
+    const auto committing = [this](const ChangeSet &step) {
+        return [this, step]() -> Result<> {
+            TW_TRY(commit(step));
+            return {};
+        };
+    };
+    if (!applied.isEmpty())
+        remember(undoText, committing(applied.inverted()), committing(applied));
+    return applied;
+}
+
+bool Session::applyOrReport(ChangeSet changes, const QString &undoText)
+{
+    const Result<ChangeSet> applied = apply(std::move(changes), undoText);
+    if (!applied)
+        Q_EMIT problem(tr("Nothing was changed: %1.").arg(shown(applied.error().message)));
+    return applied.has_value();
+}
+
+Result<> Session::resetRefusals(const StoredAllowlist &allowlist)
+{
+    const auto cleared = std::make_shared<std::vector<Refusal>>();
+    const Step reset = [this, allowlist, cleared]() -> Result<> {
+        TW_ASSIGN(*cleared, RefusalLog(m_store).reset(allowlist, actor()));
+        return {};
+    };
+    TW_TRY(reset());
+    remember(
+        tr("reset refused names"),
+        [this, allowlist, cleared] { return RefusalLog(m_store).restore(allowlist, *cleared, actor()); },
+        reset);
+    return {};
+}
+
+void Session::remember(const QString &text, Step undo, Step redo)
+{
+    const auto reporting = [this](Step step, const QString &failure) {
+        return [this, step = std::move(step), failure] {
+            const Result<> done = step();
+            if (!done)
+                Q_EMIT problem(failure.arg(shown(done.error().message)));
+            return done.has_value();
+        };
+    };
+    m_undoStack.push(new CommittedEdit(asMenuText(text),
+                                       reporting(std::move(undo), tr("That cannot be undone: %1.")),
+                                       reporting(std::move(redo), tr("That cannot be redone: %1."))));
+}
+
+} // namespace tw::ui

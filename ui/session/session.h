@@ -1,0 +1,65 @@
+#pragma once
+
+#include "core/store/rulestore.h"
+#include "ui/session/preferences.h"
+#include "ui/session/storeworker.h"
+
+#include <QTimer>
+#include <QUndoStack>
+
+namespace tw::ui {
+
+/// What the pages of one window share: the store, the rules as they stand, and the history of edits.
+/// It watches the store for other writers and keeps the search index current.
+class Session : public QObject {
+    Q_OBJECT
+
+public:
+    static Result<std::unique_ptr<Session>> open(const StoreFolder &folder);
+
+    const StoreFolder &folder() const { return m_store.folder(); }
+    const Rules &rules() const { return m_rules; }
+
+    Preferences &preferences() { return m_preferences; }
+    QUndoStack &undoStack() { return m_undoStack; }
+    QAction *undoAction() const { return m_undoAction; }
+    QAction *redoAction() const { return m_redoAction; }
+    static Actor actor() { return Actor::currentUser("window"); }
+
+    /// Commits the changes and makes them one step of undo. A failed or empty change leaves no step.
+    Result<ChangeSet> apply(ChangeSet changes, const QString &undoText);
+    /// Like apply, for a caller with nowhere of its own to show a failure.
+    bool applyOrReport(ChangeSet changes, const QString &undoText);
+    Result<> resetRefusals(const StoredAllowlist &allowlist);
+
+Q_SIGNALS:
+    void rulesChanged();
+    void trailAdvanced();
+    void problem(const QString &message);
+
+private:
+    Session(Store store, Rules rules);
+
+    using Step = std::function<Result<>()>;
+    void remember(const QString &text, Step undo, Step redo);
+    Result<ChangeSet> commit(ChangeSet changes);
+    void adopt(Rules rules);
+    void poll();
+    void index();
+
+    Store m_store;
+    Rules m_rules;
+    RecordNumber m_lastRecord = -1;
+    RecordNumber m_indexedUpTo = -1;
+    std::string m_lastPollError;
+    Preferences m_preferences;
+    QUndoStack m_undoStack;
+    QAction *m_undoAction = m_undoStack.createUndoAction(this);
+    QAction *m_redoAction = m_undoStack.createRedoAction(this);
+    QTimer m_pollTimer;
+    QTimer m_indexTimer;
+    StoreWorker m_watcher;
+    StoreWorker m_indexer;
+};
+
+} // namespace tw::ui

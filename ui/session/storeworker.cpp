@@ -1,0 +1,67 @@
+#include "ui/session/storeworker.h"
+
+namespace tw::ui {
+
+StoreWorker::StoreWorker(StoreFolder folder, QThread::Priority priority)
+    : m_folder(std::move(folder))
+{
+    m_context.moveToThread(&m_thread);
+    connect(
+        &m_thread, &QThread::finished, &m_context, [this] { m_store.reset(); }, Qt::DirectConnection);
+    m_thread.start(priority);
+}
+
+StoreWorker::~StoreWorker()
+{
+    cancel();
+    m_thread.quit();
+    m_thread.wait();
+}
+
+void StoreWorker::cancel()
+{
+    std::exchange(m_stop, {}).request_stop();
+    m_pending = 0;
+}
+
+Result<Store *> StoreWorker::openStore()
+{
+    if (!m_store) {
+        TW_ASSIGN(m_store, Store::open(m_folder));
+    }
+    return &*m_store;
+}
+
+void StoreWorker::enqueue(Task task)
+{
+    ++m_pending;
+    QMetaObject::invokeMethod(&m_context, [this, task = std::move(task), token = m_stop.get_token()] {
+        if (token.stop_requested())
+            return;
+        const Result<Store *> store = openStore();
+        if (store)
+            (*store)->database().setStopToken(token);
+        deliver(token, [this, done = task(store)] {
+            --m_pending;
+            done();
+        });
+    });
+}
+
+void StoreWorker::report(Store &store, std::function<void()> update)
+{
+    deliver(store.database().stopToken(), std::move(update));
+}
+
+void StoreWorker::deliver(std::stop_token token, std::function<void()> update)
+{
+    QMetaObject::invokeMethod(
+        this,
+        [token = std::move(token), update = std::move(update)] {
+            if (!token.stop_requested())
+                update();
+        },
+        Qt::QueuedConnection);
+}
+
+} // namespace tw::ui

@@ -1,0 +1,153 @@
+#include "ui/shell/mainwindow.h"
+
+#include "ui/access/accesspage.h"
+#include "ui/admin/adminpage.h"
+#include "ui/allowlists/allowlistpage.h"
+#include "ui/audit/auditpage.h"
+#include "ui/look/plaintext.h"
+#include "ui/shell/navigationrail.h"
+#include "ui/shell/secretsdialog.h"
+#include "ui/tail/tailpage.h"
+
+#include <QActionGroup>
+#include <QApplication>
+#include <QMenuBar>
+#include <QStackedWidget>
+
+using namespace Qt::StringLiterals;
+
+namespace tw::ui {
+
+void prepareApplication()
+{
+    QApplication::setApplicationName(u"Toolwarden"_s);
+    QApplication::setApplicationVersion(QStringLiteral(TOOLWARDEN_VERSION));
+    QApplication::setWindowIcon(QIcon(u":/icons/toolwarden.svg"_s));
+    applyTheme(Theme::System);
+}
+
+MainWindow::MainWindow(Session &session)
+    : m_session(session)
+    , m_rail(new NavigationRail)
+    , m_pages(new QStackedWidget)
+    , m_pageActions(new QActionGroup(this))
+{
+    applyTheme(session.preferences().theme());
+    auto *banner = new Banner("windowBanner");
+    setCentralWidget(new QWidget);
+    centralWidget()->setLayout(row({m_rail, {withMargins(column({banner, {m_pages, 1}}), 14), 1}}, 0));
+
+    auto *audit = new AuditPage(session);
+    auto *tail = new TailPage(session);
+    auto *access = new AccessPage(session);
+    auto *admin = new AdminPage(session);
+    for (Page *page : std::initializer_list<Page *>{audit, tail, access, new AllowlistPage(session), admin})
+        addPage(page);
+    buildMenus(audit, access);
+
+    connect(&session, &Session::problem, banner,
+            [banner](const QString &message) { banner->showMessage(Tone::Bad, message); });
+    connect(admin, &AdminPage::policiesRequested, this, [this, access] { showPage(access); });
+    connect(tail, &TailPage::searchRequested, this, [this, audit](const QString &query) {
+        showPage(audit);
+        audit->search(query);
+    });
+
+    resize(QSize(1280, 800).boundedTo(screen()->availableSize()));
+    restoreGeometry(session.preferences().layout(u"window"_s).toByteArray());
+    Page *last = findChild<Page *>(session.preferences().layout(u"page"_s).toString());
+    showPage(last ? last : audit);
+}
+
+void MainWindow::addPage(Page *page)
+{
+    const int index = m_pages->addWidget(page);
+    auto *action = new QAction(page->title(), m_pageActions);
+    action->setObjectName(page->objectName() + u"Action"_s);
+    action->setCheckable(true);
+    action->setShortcut(Qt::CTRL | Qt::Key(Qt::Key_1 + index));
+    action->setToolTip(action->shortcut().toString(QKeySequence::NativeText));
+    connect(action, &QAction::triggered, this, [this, page] { showPage(page); });
+    m_rail->addPage(action, page->iconName());
+}
+
+void MainWindow::showPage(Page *page)
+{
+    m_pages->setCurrentWidget(page);
+    m_pageActions->actions().at(m_pages->currentIndex())->setChecked(true);
+    setWindowTitle(tr("%1 – Toolwarden").arg(page->title()));
+    page->focusSearch();
+}
+
+/// From the menu, a page's action also brings that page up, since it reports there.
+void MainWindow::addPageActions(QMenu *menu, Page *page, const QList<QAction *> &actions)
+{
+    menu->addActions(actions);
+    menu->addSeparator();
+    connect(menu, &QMenu::triggered, this, [this, page, actions](QAction *action) {
+        if (actions.contains(action))
+            showPage(page);
+    });
+}
+
+void MainWindow::buildMenus(AuditPage *audit, AccessPage *access)
+{
+    QMenu *file = menuBar()->addMenu(tr("&File"));
+    addPageActions(file, access, access->fileActions());
+    addPageActions(file, audit, audit->fileActions());
+    file->addAction(tr("&Quit"), Qt::CTRL | Qt::Key_Q, this, &QWidget::close);
+
+    QMenu *edit = menuBar()->addMenu(tr("&Edit"));
+    edit->addActions({m_session.undoAction(), m_session.redoAction()});
+    edit->addSeparator();
+    edit->addAction(tr("&Find"), QKeySequence::Find, this,
+                    [this] { static_cast<Page *>(m_pages->currentWidget())->focusSearch(); });
+
+    QMenu *view = menuBar()->addMenu(tr("&View"));
+    view->addActions(m_pageActions->actions());
+    view->addSeparator();
+    view->addMenu(themeMenu());
+
+    QMenu *trail = menuBar()->addMenu(tr("T&rail"));
+    addPageActions(trail, audit, audit->trailActions());
+    trail->addAction(tr("&Secrets…"), this, [this] { (new SecretsDialog(this, m_session))->open(); })
+        ->setObjectName("secrets");
+
+    menuBar()->addMenu(tr("&Help"))->addAction(tr("&About Toolwarden"), this, [this] {
+        auto *dialog =
+            new FormDialog(this, "aboutDialog", tr("Toolwarden %1").arg(QApplication::applicationVersion()));
+        dialog->build(
+            column({new Label(tr("Shows what AI agents did with their tools, and decides what they may do.")),
+                    Label::note(tr("Store: %1\nMIT licence.").arg(shown(m_session.folder().path())))}),
+            70);
+        dialog->open();
+    });
+}
+
+QMenu *MainWindow::themeMenu()
+{
+    auto *menu = new QMenu(tr("&Theme"), this);
+    auto *group = new QActionGroup(menu);
+    for (const auto &[theme, name] :
+         {std::pair(Theme::System, tr("As the &desktop")), std::pair(Theme::Light, tr("&Light")),
+          std::pair(Theme::Dark, tr("Dar&k"))}) {
+        QAction *action = group->addAction(menu->addAction(name, this, [this, chosen = theme] {
+            m_session.preferences().setTheme(chosen);
+            applyTheme(chosen);
+        }));
+        action->setCheckable(true);
+        action->setChecked(theme == m_session.preferences().theme());
+    }
+    return menu;
+}
+
+void MainWindow::closeEvent(QCloseEvent *)
+{
+    // A field that is being edited saves when it loses the focus.
+    if (QWidget *editing = focusWidget())
+        editing->clearFocus();
+    m_session.preferences().setLayout(u"window"_s, saveGeometry());
+    m_session.preferences().setLayout(u"page"_s, m_pages->currentWidget()->objectName());
+}
+
+} // namespace tw::ui

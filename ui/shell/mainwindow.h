@@ -1,0 +1,43 @@
+#pragma once
+
+#include "ui/session/session.h"
+
+#include <QMainWindow>
+
+class QActionGroup;
+class QStackedWidget;
+
+namespace tw::ui {
+
+class AccessPage;
+class AuditPage;
+class NavigationRail;
+class Page;
+
+/// Assembles the pages and the menus. The session must outlive it.
+class MainWindow : public QMainWindow {
+    Q_OBJECT
+
+public:
+    explicit MainWindow(Session &session);
+
+protected:
+    void closeEvent(QCloseEvent *event) override;
+
+private:
+    void addPage(Page *page);
+    void showPage(Page *page);
+    void addPageActions(QMenu *menu, Page *page, const QList<QAction *> &actions);
+    void buildMenus(AuditPage *audit, AccessPage *access);
+    QMenu *themeMenu();
+
+    Session &m_session;
+    NavigationRail *m_rail;
+    QStackedWidget *m_pages;
+    QActionGroup *m_pageActions;
+};
+
+/// The application's name, icon and look. Call it once, before making a window.
+void prepareApplication();
+
+} // namespace tw::ui

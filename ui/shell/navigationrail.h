@@ -1,0 +1,21 @@
+#pragma once
+
+#include <QWidget>
+
+namespace tw::ui {
+
+/// The column of pages at the left edge of the window.
+class NavigationRail : public QWidget {
+    Q_OBJECT
+
+public:
+    NavigationRail();
+
+    /// The action is checkable, and checked while its page shows.
+    void addPage(QAction *action, const char *iconName);
+
+protected:
+    void paintEvent(QPaintEvent *event) override;
+};
+
+} // namespace tw::ui

@@ -1,0 +1,52 @@
+#pragma once
+
+#include "ui/look/theme.h"
+
+#include <QStyledItemDelegate>
+
+namespace tw::ui {
+
+struct Chip {
+    enum class Shape { Pill, Tag, Word };
+
+    QString text;
+    Tone tone = Tone::Neutral;
+    Shape shape = Shape::Pill;
+};
+
+/// A model gives these besides DisplayRole, which keeps the words for copying and for screen readers.
+enum CellRole {
+    ChipsRole = Qt::UserRole, ///< QList<Chip>, drawn in place of the text.
+    SecondLineRole, ///< Muted text below the first line.
+    TrailingTextRole, ///< Muted text at the right edge, such as a count.
+    HeadingRole, ///< bool
+    MutedRole, ///< bool
+    CodeRole, ///< bool: the text is set in the code font.
+    HighlightRole, ///< QStringList of words to mark.
+    SwitchRole, ///< bool: CheckStateRole is drawn as a switch.
+};
+
+/// Draws every cell of the application's tables and lists.
+class CellDelegate : public QStyledItemDelegate {
+    Q_OBJECT
+
+public:
+    using QStyledItemDelegate::QStyledItemDelegate;
+
+    static constexpr int padding = 8;
+
+    void paint(QPainter *painter, const QStyleOptionViewItem &option,
+               const QModelIndex &index) const override;
+    QSize sizeHint(const QStyleOptionViewItem &option, const QModelIndex &index) const override;
+
+protected:
+    bool editorEvent(QEvent *event, QAbstractItemModel *model, const QStyleOptionViewItem &option,
+                     const QModelIndex &index) override;
+    static void paintBackground(QPainter &painter, const QStyleOptionViewItem &option);
+};
+
+/// Draws the chip at the left of `area`, and returns its width.
+int drawChip(QPainter &painter, const QRect &area, const Chip &chip, const QPalette &palette,
+             const QFont &font);
+
+} // namespace tw::ui

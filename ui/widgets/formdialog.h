@@ -1,0 +1,35 @@
+#pragma once
+
+#include "ui/widgets/banner.h"
+
+#include <QDialog>
+#include <QDialogButtonBox>
+
+namespace tw::ui {
+
+/// A window-modal dialog that deletes itself, with a banner for failures and standard buttons.
+class FormDialog : public QDialog {
+    Q_OBJECT
+
+public:
+    /// Without `acceptText` it has only Close.
+    FormDialog(QWidget *parent, const char *objectName, const QString &title, const QString &acceptText = {});
+
+    /// `widthInDigits` is the width to open with.
+    void build(QLayout *body, int widthInDigits);
+    /// Runs on accepting. If it fails, the dialog shows why and stays open.
+    void setSubmit(std::function<Result<>()> submit) { m_submit = std::move(submit); }
+    void accept() override;
+
+protected:
+    Banner *banner() const { return m_banner; }
+    QPushButton *acceptButton() const { return m_accept; }
+
+private:
+    Banner *m_banner = new Banner("dialogBanner");
+    QDialogButtonBox *m_buttons = new QDialogButtonBox;
+    QPushButton *m_accept = nullptr;
+    std::function<Result<>()> m_submit;
+};
+
+} // namespace tw::ui

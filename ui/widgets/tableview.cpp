@@ -1,0 +1,50 @@
+#include "ui/widgets/tableview.h"
+
+#include "ui/widgets/celldelegate.h"
+
+#include <QHeaderView>
+
+namespace tw::ui {
+
+TableView::TableView(const char *objectName, const QString &accessibleName, QAbstractItemModel *model,
+                     int linesPerRow)
+{
+    setObjectName(objectName);
+    setAccessibleName(accessibleName);
+    setModel(model);
+    setItemDelegate(new CellDelegate(this));
+    setFrameShape(QFrame::NoFrame);
+    setShowGrid(false);
+    setWordWrap(false);
+    setTabKeyNavigation(false);
+    setSelectionBehavior(SelectRows);
+    setSelectionMode(SingleSelection);
+    setEditTriggers(NoEditTriggers);
+    setHorizontalScrollMode(ScrollPerPixel);
+    horizontalHeader()->setDefaultAlignment(Qt::AlignLeft | Qt::AlignVCenter);
+    horizontalHeader()->setHighlightSections(false);
+    horizontalHeader()->setSectionsClickable(false);
+    horizontalHeader()->setMinimumSectionSize(fontMetrics().height() * 2);
+    verticalHeader()->hide();
+    verticalHeader()->setSectionResizeMode(QHeaderView::Fixed);
+    verticalHeader()->setDefaultSectionSize(linesPerRow * (fontMetrics().height() + 3) + 10);
+}
+
+void TableView::setColumnWidths(const std::vector<int> &widths)
+{
+    for (int section = 0; section < std::ssize(widths); ++section) {
+        horizontalHeader()->setSectionResizeMode(section, widths[section] == 0 ? QHeaderView::Stretch
+                                                                               : QHeaderView::Interactive);
+        if (widths[section] > 0)
+            setColumnWidth(section, fontMetrics().horizontalAdvance(QString(widths[section], u'0'))
+                                        + 2 * CellDelegate::padding);
+    }
+}
+
+int TableView::selectedRow() const
+{
+    const QItemSelection selection = selectionModel()->selection();
+    return selection.isEmpty() ? -1 : selection.first().top();
+}
+
+} // namespace tw::ui

@@ -1,0 +1,21 @@
+#pragma once
+
+#include <QTableView>
+
+namespace tw::ui {
+
+/// A table of whole rows of one height, as every page shows them.
+class TableView : public QTableView {
+    Q_OBJECT
+
+public:
+    TableView(const char *objectName, const QString &accessibleName, QAbstractItemModel *model,
+              int linesPerRow = 1);
+
+    /// In digits of the font. A width of 0 takes a share of the rest.
+    void setColumnWidths(const std::vector<int> &widths);
+    /// -1 for none.
+    int selectedRow() const;
+};
+
+} // namespace tw::ui
