@@ -1,0 +1,49 @@
+find_package(Qt6 6.4 REQUIRED COMPONENTS Test)
+find_package(rapidcheck REQUIRED)
+
+add_library(toolwarden_test_support STATIC support/linearevaluator.cpp support/sandbox.cpp support/testing.cpp)
+target_link_libraries(toolwarden_test_support PUBLIC toolwarden_core Qt6::Test PRIVATE toolwarden_build_rules)
+
+add_executable(toolwarden-test-writer support/writer.cpp)
+target_link_libraries(toolwarden-test-writer PRIVATE toolwarden_build_rules toolwarden_core)
+
+# One program for many suites, since linking and precompiling cost more than a suite does.
+# The suite Foo is the class FooTest in FOLDER/footest.cpp, and a test of its own to ctest.
+function(toolwarden_test_program target)
+    cmake_parse_arguments(PARSE_ARGV 1 arg "" "FOLDER" "SUITES;SOURCES;HEADERS")
+    add_executable(${target} ${arg_FOLDER}/main.cpp ${arg_SOURCES})
+    foreach(suite IN LISTS arg_SUITES)
+        string(TOLOWER ${suite} name)
+        set(source ${CMAKE_CURRENT_SOURCE_DIR}/${arg_FOLDER}/${name}test.cpp)
+        # Qt 6.4's moc misreads raw string literals and then misses tests, so it gets a copy without them.
+        add_custom_command(OUTPUT ${name}test.moc DEPENDS ${source} VERBATIM
+            COMMAND perl -0777 -pe [[s/\bR"(\w*)\(.*?\)\1"/""/gs]] ${source} > ${name}test.input
+            COMMAND Qt6::moc -i ${name}test.input -o ${name}test.moc)
+        list(APPEND moc_files ${name}test.moc)
+        target_sources(${target} PRIVATE ${source})
+        add_test(NAME ${suite} COMMAND ${target} ${suite})
+    endforeach()
+    add_custom_target(${target}-moc DEPENDS ${moc_files})
+    target_include_directories(${target} PRIVATE ${CMAKE_CURRENT_BINARY_DIR})
+    toolwarden_target(${target} <QProcess> <QTemporaryDir> <QTest> ${arg_HEADERS})
+    target_link_libraries(${target} PRIVATE toolwarden_test_support)
+    add_dependencies(${target} ${target}-moc toolwarden)
+endfunction()
+
+toolwarden_test_program(toolwarden-core-tests FOLDER core HEADERS <rapidcheck.h> SUITES
+    Chain CommandLine Engine Exec Fault Filter Gate History Json Library PolicyFile Query Scrubber Search Store Text)
+target_link_libraries(toolwarden-core-tests PRIVATE rapidcheck Toolwarden::Toolwarden)
+target_compile_definitions(toolwarden-core-tests PRIVATE
+    TOOLWARDEN_SOURCE_DIR="${PROJECT_SOURCE_DIR}"
+    TOOLWARDEN_BINARY_DIR="${PROJECT_BINARY_DIR}"
+    TOOLWARDEN_CXX_FLAGS="${CMAKE_CXX_FLAGS}")
+add_dependencies(toolwarden-core-tests toolwarden-test-writer)
+
+# The library's test builds the example against the installed package; this target is for the linter.
+add_executable(toolwarden-example EXCLUDE_FROM_ALL ../examples/supervisor/main.cpp)
+target_link_libraries(toolwarden-example PRIVATE toolwarden_build_rules Toolwarden::Toolwarden)
+
+toolwarden_test_program(toolwarden-ui-tests FOLDER ui SOURCES ui/driver.cpp
+    HEADERS <QAbstractItemView> <QApplication> <QDialog> <QMainWindow> <QTableView>
+    SUITES AccessPage AllowlistPage AuditPage Look TailPage Tour)
+target_link_libraries(toolwarden-ui-tests PRIVATE toolwarden_ui)

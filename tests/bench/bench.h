@@ -1,0 +1,64 @@
+#pragma once
+
+#include "core/store/store.h"
+
+#include <QString>
+
+namespace tw::bench {
+
+using Clock = std::chrono::steady_clock;
+
+inline double millisecondsSince(Clock::time_point start)
+{
+    return std::chrono::duration<double, std::milli>(Clock::now() - start).count();
+}
+
+/// The median time of `runs` runs, in milliseconds.
+double medianMs(int runs, const std::function<void()> &work);
+
+void heading(const std::string &text);
+/// Prints a figure. With `met`, it is a mark, and a miss fails the run.
+void report(const std::string &what, const QString &figures, std::optional<bool> met = std::nullopt);
+bool allMarksMet();
+
+[[noreturn]] void abortWith(const Error &error);
+
+template<class T>
+T must(Result<T> result)
+{
+    if (!result)
+        abortWith(result.error());
+    if constexpr (!std::is_void_v<T>)
+        return std::move(*result);
+}
+
+struct ProcessCost {
+    double seconds;
+    double peakMegabytes;
+};
+
+/// Runs a program to its end with its output thrown away. Exit status 2 or more aborts.
+ProcessCost runProgram(const Strings &command);
+
+/// Generated calls as JSON Lines, and a store that holds them. Both are kept between runs.
+struct Corpus {
+    std::string folder;
+    std::int64_t rows;
+
+    std::string jsonLines() const;
+    StoreFolder indexedStore() const;
+};
+
+/// In ten rows of a corpus of any size.
+constexpr const char *rareTerm = "quetzalcoatl";
+
+void benchEngine();
+void benchImport(const std::string &cache);
+void benchSearch(const std::string &cache, bool tenMillion);
+void benchWindow(const Corpus &corpus);
+
+/// Writes 1,000 calls a second for as long as the window is measured.
+void feedCalls(const StoreFolder &folder);
+void measureWindow(const StoreFolder &folder, Timestamp processStart);
+
+} // namespace tw::bench

@@ -1,0 +1,109 @@
+#include "core/store/auditsearch.h"
+#include "tests/bench/bench.h"
+
+#include <filesystem>
+
+namespace tw::bench {
+namespace {
+
+constexpr std::int64_t million = 1'000'000;
+
+double firstPageMs(Store &store, const std::string &text, std::int64_t &rows)
+{
+    const Query query = must(parseQuery(text));
+    return medianMs(9, [&] {
+        rows = 0;
+        must(AuditSearch(store).each(query, {.limit = 100}, [&](const Entry &) {
+            ++rows;
+            return Result<>();
+        }));
+    });
+}
+
+/// With --count, since ripgrep stops at the first match when its output goes to /dev/null.
+double ripgrepMs(const Corpus &corpus, const std::string &text)
+{
+    const std::string file = corpus.jsonLines();
+    return medianMs(5, [&] {
+        runProgram({"sh", "-c", R"(rg -i -F --count -- "$0" "$1" | cat)", text, file});
+    });
+}
+
+struct Search {
+    std::string label;
+    std::string query;
+    std::string ripgrepText;
+    double factor = 1; ///< How many times faster than ripgrep it must be.
+};
+
+} // namespace
+
+void benchImport(const std::string &cache)
+{
+    heading("Import into an empty store, as a process, not counting the index");
+    double smallPeak = 0;
+    for (const std::int64_t rows : {million / 4, million}) {
+        const std::string file = Corpus{cache, rows}.jsonLines();
+        const std::string home = cache + "/import";
+        std::filesystem::remove_all(home);
+        const ProcessCost cost = runProgram({TOOLWARDEN_PROGRAM, "--home", home, "audit", "import", file});
+        const auto bytesPerRow = [&](const std::string &path) {
+            return double(std::filesystem::file_size(path)) / double(rows);
+        };
+        const double rate = double(rows) / cost.seconds;
+        smallPeak = smallPeak > 0 ? smallPeak : cost.peakMegabytes;
+        report(counted(rows, "call"),
+               QString::asprintf("%.0f calls/s (mark 30000)   peak %.0f MB   %.0f bytes a line, %.0f stored",
+                                 rate, cost.peakMegabytes, bytesPerRow(file),
+                                 bytesPerRow(StoreFolder(home).database())),
+               rate >= 30'000 && cost.peakMegabytes < 1.2 * smallPeak);
+        std::filesystem::remove_all(home);
+    }
+}
+
+void benchSearch(const std::string &cache, bool tenMillion)
+{
+    heading("First page of 100 among 1,000,000 calls, in process, beside rg -i over the same rows");
+    const Corpus corpus{cache, million};
+    Store store = must(Store::open(corpus.indexedStore()));
+    const std::vector<Search> searches{
+        {"rare", rareTerm, rareTerm, 10},
+        {"common", "return", "return"},
+        {"absent", "xylophone", "xylophone"},
+        {"path of common parts", "src/core/index.ts", "src/core/index.ts"},
+        {"path of common parts, absent", "src/core/src/index.ts", "src/core/src/index.ts"},
+        {"phrase of common words", "\"return the error value\"", "return the error value"},
+        {"two words", "rm -rf", "-rf"},
+        {"with filters", "timeout tool:Bash status:error agent:codex", "timeout"},
+        {"filters only, absent", "tool:Bash exit:137", "\"exit_code\":137"},
+        {"filters that exclude each other", "tool:Read exit:0", "\"exit_code\":0"},
+        {"in a week long ago", "invoice since:2025-02-01 until:2025-02-07", "invoice"},
+        {"only in imported old history", "subversion", "subversion"},
+    };
+    std::int64_t rows = 0;
+    for (const Search &search : searches) {
+        const double ours = firstPageMs(store, search.query, rows);
+        const double theirs = ripgrepMs(corpus, search.ripgrepText);
+        report(search.label, QString::asprintf("%6.1f ms   rg %5.0f ms   %3d rows", ours, theirs, int(rows)),
+               ours * search.factor <= theirs);
+    }
+    for (const char *query : {"zq", "NOT e"}) {
+        const double ours = firstPageMs(store, query, rows);
+        report(std::string("too short to index: ") + query,
+               QString::asprintf("%6.1f ms   mark 1000     %3d rows", ours, int(rows)), ours < 1000);
+    }
+    if (!tenMillion)
+        return;
+
+    heading("The rare term among 10,000,000 calls");
+    const Corpus large{cache, 10 * million};
+    Store largeStore = must(Store::open(large.indexedStore()));
+    const double atOne = firstPageMs(store, rareTerm, rows);
+    const double atTen = firstPageMs(largeStore, rareTerm, rows);
+    report("rare",
+           QString::asprintf("%.1f ms, %.1f times that at 1M (mark 3)   rg %.0f ms", atTen, atTen / atOne,
+                             ripgrepMs(large, rareTerm)),
+           atTen <= 3 * atOne);
+}
+
+} // namespace tw::bench

@@ -1,0 +1,136 @@
+#include "core/store/calllog.h"
+#include "core/text/textreader.h"
+#include "tests/bench/bench.h"
+#include "ui/audit/searchmodel.h"
+#include "ui/shell/mainwindow.h"
+
+#include <QAction>
+#include <QApplication>
+#include <QFile>
+#include <QLineEdit>
+#include <QProcess>
+#include <QScrollBar>
+#include <QTableView>
+
+#include <thread>
+
+using namespace Qt::StringLiterals;
+using namespace std::chrono_literals;
+
+namespace tw::bench {
+namespace {
+
+constexpr auto sessionLength = 20s;
+
+double peakMegabytes()
+{
+    const std::string status = must(readTextFile("/proc/self/status", 1 << 20));
+    return std::stod(status.substr(status.find("VmHWM:") + 6)) / 1024;
+}
+
+/// Scrolls on every tick, and now and then searches, opens a row or looks at the live tail.
+void actAsUser(ui::MainWindow &window, int tick)
+{
+    static const QStringList searches{u"return"_s,
+                                      QString::fromUtf8(rareTerm),
+                                      u"tool:Bash status:error"_s,
+                                      u"src/core/index.ts"_s,
+                                      u"zq"_s,
+                                      {}};
+    auto *table = window.findChild<QTableView *>(u"auditTable"_s);
+    QScrollBar *bar = table->verticalScrollBar();
+    bar->setValue(bar->value() + 7);
+    if (tick % 25 == 0)
+        table->selectRow(bar->value());
+    if (tick % 100 == 0)
+        window.findChild<QLineEdit *>(u"auditSearch"_s)->setText(searches[tick / 100 % searches.size()]);
+    if (tick % 150 == 0)
+        window.findChild<QAction *>(tick % 600 == 450 ? u"tailPageAction"_s : u"auditPageAction"_s)
+            ->trigger();
+}
+
+} // namespace
+
+void feedCalls(const StoreFolder &folder)
+{
+    Store store = must(Store::open(folder));
+    const auto start = Clock::now();
+    std::int64_t sent = 0;
+    for (auto due = start; due < start + sessionLength; std::this_thread::sleep_until(due += 20ms)) {
+        must(store.database().write([&]() -> Result<> {
+            for (int i = 0; i < 20; ++i) {
+                const json::Value input = json::Object{{"command", "make target-" + std::to_string(++sent)}};
+                TW_TRY(CallLog(store).recordDecision({.time = now(),
+                                                      .source = "exec",
+                                                      .status = Status::Ok,
+                                                      .decision = Action::Allow,
+                                                      .caller = "feeder",
+                                                      .function = "Bash",
+                                                      .input = JsonText::of(input)},
+                                                     std::nullopt));
+            }
+            return {};
+        }));
+    }
+    report("calls arriving from another process",
+           QString::asprintf("%.0f a second", double(sent) * 1000 / millisecondsSince(start)));
+}
+
+void measureWindow(const StoreFolder &folder, Timestamp processStart)
+{
+    qputenv("QT_QPA_PLATFORM", "offscreen");
+    int argc = 1;
+    std::array<char *, 1> argv{const_cast<char *>("toolwarden-bench")};
+    const QApplication application(argc, argv.data());
+    ui::prepareApplication();
+    ::unlink(folder.file("window.ini").c_str());
+    const auto session = must(ui::Session::open(folder));
+    ui::MainWindow window(*session);
+    window.resize(1280, 800);
+    window.show();
+
+    const auto *model =
+        static_cast<ui::SearchModel *>(window.findChild<QTableView *>(u"auditTable"_s)->model());
+    QEventLoop loop;
+    const auto untilRows = QObject::connect(model, &ui::SearchModel::rowsInserted, &loop, &QEventLoop::quit);
+    loop.exec();
+    QObject::disconnect(untilRows);
+    window.repaint();
+    const auto usable = double((now() - processStart).count());
+    report("from process start to rows on screen", QString::asprintf("%.0f ms (mark 500)", usable),
+           usable <= 500);
+
+    QProcess feeder;
+    feeder.setProcessChannelMode(QProcess::ForwardedChannels);
+    QObject::connect(&feeder, &QProcess::finished, &loop, &QEventLoop::quit);
+    feeder.start(QApplication::applicationFilePath(), {u"--feed"_s, QString::fromStdString(folder.path())});
+    feeder.waitForStarted();
+
+    double longestGap = 0;
+    auto lastBeat = Clock::now();
+    QTimer heartbeat;
+    heartbeat.setTimerType(Qt::PreciseTimer);
+    heartbeat.callOnTimeout(
+        [&] { longestGap = std::max(longestGap, millisecondsSince(std::exchange(lastBeat, Clock::now()))); });
+    heartbeat.start(2ms);
+    QTimer user;
+    user.callOnTimeout([&, tick = 0]() mutable { actAsUser(window, ++tick); });
+    user.start(16ms);
+    loop.exec();
+
+    report("longest stall, scrolling and searching", QString::asprintf("%.0f ms (mark 50)", longestGap),
+           longestGap <= 50);
+    report("peak memory", QString::asprintf("%.0f MB (mark 200)", peakMegabytes()), peakMegabytes() < 200);
+}
+
+void benchWindow(const Corpus &corpus)
+{
+    heading("The window at 1280x800, offscreen, on " + counted(corpus.rows, "call"));
+    const QString folder = QString::fromStdString(corpus.indexedStore().path());
+    // A process of its own, so that start-up time and memory are the window's alone.
+    const int status = QProcess::execute(QFile::symLinkTarget(u"/proc/self/exe"_s),
+                                         {u"--window"_s, folder, QString::number(toMilliseconds(now()))});
+    report("all of the window's marks", {}, status == 0);
+}
+
+} // namespace tw::bench

@@ -1,0 +1,220 @@
+#include "core/json/write.h"
+#include "core/policy/decider.h"
+#include "core/policy/policyfile.h"
+#include "core/policy/wording.h"
+#include "tests/support/linearevaluator.h"
+#include "tests/support/sandbox.h"
+
+#include <rapidcheck.h>
+
+namespace tw::test {
+namespace {
+
+std::vector<StoredPolicy> inOrderOfAge(const std::vector<Policy> &policies)
+{
+    std::vector<StoredPolicy> stored;
+    stored.reserve(policies.size());
+    for (const Policy &policy : policies)
+        stored.push_back({PolicyId(stored.size() + 1), policy});
+    return stored;
+}
+
+/// "deny by Name: reason"
+std::string verdict(const std::string &policies, const std::string &call)
+{
+    const Decider decider({.policies = inOrderOfAge(must(parsePolicyFile(policies)).policies)});
+    const Decision decision = decider.decide(must(parseCall(call)));
+    return std::string(nameOf(decision.action)) + " by " + decision.policy.value_or("default") + ": "
+           + decision.reason;
+}
+
+bool constraintHolds(const std::string &actual, const std::string &constraint)
+{
+    return must(Constraint::parse("x" + constraint)).holdsFor(parsed(R"({"x": )" + actual + '}'));
+}
+
+/// A known name, often damaged a little: random strings would hardly ever match.
+std::string randomName(bool asPattern)
+{
+    std::string name =
+        *rc::gen::element<std::string>("ops", "finance", "finance-ops", "get_user", "get_", "aba", "ärger");
+    const auto place = [&] {
+        return firstBytes(name, *rc::gen::inRange<std::size_t>(0, name.size() + 1)).size();
+    };
+    for (int damage = *rc::gen::element(0, 0, 1, 1, 2); damage > 0; --damage) {
+        const std::size_t a = place();
+        const std::size_t b = place();
+        name.replace(std::min(a, b), std::max(a, b) - std::min(a, b), asPattern ? "*" : "x");
+    }
+    if (*rc::gen::element(false, false, true))
+        name = ' ' + QString::fromStdString(name).toUpper().toStdString() + '\t';
+    return name;
+}
+
+Strings randomNames(bool asPatterns, int atMost)
+{
+    Strings names(*rc::gen::resize(100, rc::gen::inRange(0, atMost + 1)));
+    std::ranges::generate(names, [&] { return randomName(asPatterns); });
+    return names;
+}
+
+json::Value randomScalar()
+{
+    return parsed(*rc::gen::element<std::string>("1", "100", "100.0", "99.5", "-5", "\"100\"", "\"eu\"",
+                                                 "\"true\"", "true", "null"));
+}
+
+Policy randomPolicy(int serial)
+{
+    // Now and then enough tags that the policy is filed by caller alone.
+    const int tags = *rc::gen::element(2, 2, 2, 2, 2, 2, 40);
+    Policy policy{"p" + std::to_string(serial), {},
+                  randomNames(true, tags),      randomNames(true, tags),
+                  randomNames(true, 2),         randomNames(true, 1)};
+    if (*rc::gen::element(false, true))
+        policy.constraints.push_back({"a", Comparison(*rc::gen::element(0, 1, 2, 3, 4, 5)), randomScalar()});
+    policy.action = *rc::gen::element(Action::Allow, Action::Deny);
+    policy.priority = *rc::gen::element(-1, 0, 0, 7);
+    policy.enabled = *rc::gen::element(true, true, true, false);
+    return policy;
+}
+
+} // namespace
+
+class EngineTest : public QObject {
+    Q_OBJECT
+
+private Q_SLOTS:
+    void followsTheSixSteps()
+    {
+        const auto payments = [](const std::string &rest) {
+            return verdict(treasuryPolicies,
+                           R"({"caller_tags": [" PAYMENTS "], "target_tags": ["treasury"], )" + rest + '}');
+        };
+        VERIFY_HAS(payments(R"("function": "Pay", "input": {"amount": 5000})"), "allow by Bounded payments");
+        COMPARE_TEXT(payments(R"("function": "pay", "input": {"amount": 50000})"),
+                     "deny by Bounded payments: amount must be < 10000, was 50000");
+        VERIFY_HAS(payments(R"("function": "balance")"),
+                   "deny by Bounded payments: amount must be < 10000, but is missing");
+        VERIFY_HAS(payments(R"("function": "close_account")"), "deny by Bounded payments");
+        VERIFY_HAS(payments(R"("function": "other")"), "allow by default");
+        VERIFY_HAS(
+            verdict(
+                treasuryPolicies,
+                R"({"caller_tags": ["payments", "reporting"], "target_tags": ["treasury"], "function": "pay"})"),
+            "deny by No reporting access");
+    }
+
+    void aStarNeedsATagAndAnEmptyListDoesNot()
+    {
+        const char *star = R"({"name": "p", "caller_tags": ["*"], "action": "deny"})";
+        VERIFY_HAS(verdict(star, R"({"function": "f", "caller_tags": [" "]})"), "allow by default");
+        VERIFY_HAS(verdict(star, R"({"function": "f", "caller_tags": ["x"]})"), "deny by p");
+        VERIFY_HAS(verdict(R"({"name": "p", "action": "deny"})", R"({"function": "f"})"), "deny by p");
+    }
+
+    void theOlderWinsATie()
+    {
+        VERIFY_HAS(verdict(R"([{"name": "old", "action": "allow"}, {"name": "new", "action": "deny"}])",
+                           R"({"function": "f"})"),
+                   "allow by old");
+    }
+
+    void integersCompareExactly()
+    {
+        QVERIFY(!constraintHolds("9007199254740992", "==9007199254740993"));
+        QVERIFY(constraintHolds("18446744073709551614", "<18446744073709551615"));
+        QVERIFY(constraintHolds("-9223372036854775808", "<-9223372036854775807"));
+        QVERIFY(constraintHolds("1e4", "==10000"));
+        QVERIFY(!constraintHolds("1e999", "<10000"));
+    }
+
+    void otherValuesCompareAsText()
+    {
+        QVERIFY(constraintHolds("\"100\"", "==100.0"));
+        QVERIFY(constraintHolds("\"true\"", "==true"));
+        QVERIFY(constraintHolds(R"({"b": 1.0, "a": 2})", R"(=={"a": 2, "b": 1})"));
+        QVERIFY(constraintHolds("\"eu\"", "!=EU"));
+        QVERIFY(!constraintHolds("\"5\"", "<10"));
+    }
+
+    void agreesWithTheLinearEvaluator()
+    {
+        int matched = 0;
+        int total = 0;
+        QVERIFY(rc::check([&] {
+            std::vector<Policy> policies;
+            for (int i = *rc::gen::element(1, 3, 10); i > 0; --i)
+                policies.push_back(randomPolicy(i));
+            const Engine engine(inOrderOfAge(policies));
+            const LinearEvaluator linear(policies);
+            for (int i = 0; i < 12; ++i, ++total) {
+                const Call call{
+                    .function = randomName(false),
+                    .input = json::Object{{*rc::gen::element<std::string>("a", "a", "b"), randomScalar()}},
+                    .callerTags = randomNames(false, 3),
+                    .targetTags = randomNames(false, 3)};
+                const Subject subject{*call.callerTags, *call.targetTags, call.function, call.input};
+                const auto decision = engine.decide(subject);
+                const auto expected = linear.decide(call);
+                RC_ASSERT(decision.has_value() == expected.has_value());
+                const std::vector<Finding> findings = engine.explain(subject);
+                const auto deciding = std::ranges::find_if(findings, decides);
+                RC_ASSERT((deciding != findings.end()) == expected.has_value());
+                if (!expected)
+                    continue;
+                ++matched;
+                RC_ASSERT(*decision->policy == expected->policy);
+                RC_ASSERT(nameOf(decision->action) == nameOf(expected->action));
+                RC_ASSERT(engine.policies()[deciding - findings.begin()].rule.name == expected->policy);
+            }
+        }));
+        QVERIFY2(matched > total / 5 && matched < total * 4 / 5,
+                 "the generated calls should match about half of the time");
+    }
+
+    void aMoveSwapsTwoNeighboursAndNothingElse()
+    {
+        QVERIFY(rc::check([] {
+            std::vector<Policy> policies(*rc::gen::element(2, 3, 7));
+            for (Policy &policy : policies)
+                policy.priority = *rc::gen::element(0, 0, 1, 2, 50);
+            std::vector<StoredPolicy> order = inOrderOfAge(policies);
+            sortForEvaluation(order);
+            const auto upper = *rc::gen::resize(100, rc::gen::inRange<std::size_t>(0, order.size() - 1));
+            const bool up = *rc::gen::arbitrary<bool>();
+
+            std::vector<StoredPolicy> moved = order;
+            for (const PolicyChange &change :
+                 must(planMove(order, upper + (up ? 1 : 0), up ? Direction::Up : Direction::Down)).policies)
+                std::ranges::find(moved, change.id, &StoredPolicy::id)->rule = *change.after;
+            sortForEvaluation(moved);
+            std::swap(order[upper], order[upper + 1]);
+            RC_ASSERT(std::ranges::equal(moved, order, {}, &StoredPolicy::id, &StoredPolicy::id));
+        }));
+    }
+
+    void theSentenceNamesBothSurprises()
+    {
+        COMPARE_TEXT(describeEffect(must(parsePolicyFile(treasuryPolicies)).policies.front()),
+                     "Allows pay and balance from callers tagged payments to targets tagged treasury when "
+                     "amount < 10000, and denies close_*. "
+                     "The constraint covers every allowed function: a call that breaks it, or has no amount "
+                     "at all, is denied.");
+        COMPARE_TEXT(describeEffect({.denyFunctions = {"drop"}, .action = Action::Deny}),
+                     "Denies every function from any caller to any target, not only drop.");
+    }
+
+    void aCallWithAMisspeltFieldIsRefused()
+    {
+        VERIFY_HAS(errorOf(parseCall(R"({"function": "f", "callertags": ["x"]})")),
+                   "callertags: unknown field");
+        VERIFY_HAS(errorOf(parseCall(R"({"input": {}})")), "function: is required");
+    }
+};
+
+TW_SUITE(EngineTest);
+
+} // namespace tw::test
+
+#include "enginetest.moc"

@@ -1,0 +1,120 @@
+#include "tests/support/sandbox.h"
+
+namespace tw::test {
+namespace {
+
+/// One call in each provider's shape, to the tool `name`.
+Strings callsTo(const std::string &name)
+{
+    return {R"({"type": "tool_use", "id": "a", "name": ")" + name + R"(", "input": {"n": 1.50}})",
+            R"({"id": "b", "type": "function", "function": {"name": ")" + name
+                + R"(", "arguments": "{\"n\": 2}"}})",
+            R"({"type": "function_call", "id": "fc", "call_id": "c", "name": ")" + name
+                + R"(", "arguments": "{}"})",
+            R"({"functionCall": {"id": "d", "name": ")" + name
+                + R"(", "args": {}}, "thoughtSignature": "x"})"};
+}
+
+} // namespace
+
+class FilterTest : public QObject {
+    Q_OBJECT
+
+    std::unique_ptr<Sandbox> m_box;
+
+    Finished filter(const Strings &items, const Strings &options = {})
+    {
+        Strings words{"filter", "--allowlist", "workers"};
+        words.insert(words.end(), options.begin(), options.end());
+        return m_box->run(words, "[\n" + joined(items, ",\n") + "\n]");
+    }
+
+private Q_SLOTS:
+    void init()
+    {
+        m_box = std::make_unique<Sandbox>();
+        QCOMPARE(m_box->run({"allowlist", "create", "workers", "read", "--message", "no {name}"}).status, 0);
+    }
+
+    void allowedCallsComeBackUnchangedAndInOrder()
+    {
+        Strings items{R"({"type": "text", "text": "read"})", R"({"text": "hi"})", R"("plain")"};
+        for (std::size_t i = 0; i < 4; ++i)
+            items.insert(items.end(), {callsTo("shell")[i], callsTo("read")[i]});
+        const Finished finished = filter(items, {"--agent", "w1"});
+        QCOMPARE(finished.status, 0);
+        COMPARE_TEXT(finished.out, '[' + joined(callsTo("read"), ",") + "]\n");
+        QCOMPARE(m_box->search().size(), 4);
+        QCOMPARE(m_box->search("tool:shell agent:w1 allowlist:workers source:filter status:denied").size(),
+                 4);
+        const json::Value denied = m_box->run({"allowlist", "denied", "--json"}).jsonLines().at(0);
+        QVERIFY(denied["tool"].text() == "shell" && denied["count"].integer() == 4);
+    }
+
+    void errorResultsHaveEachProvidersShape()
+    {
+        QVERIFY(parsed(filter(callsTo("shell"), {"--with-errors"}).out)
+                == parsed(R"({"allowed": [], "errors": [
+            {"type": "tool_result", "tool_use_id": "a", "content": "no shell", "is_error": true},
+            {"role": "tool", "tool_call_id": "b", "content": "no shell"},
+            {"type": "function_call_output", "call_id": "c", "output": "no shell"},
+            {"functionResponse": {"name": "shell", "response": {"error": "no shell"}, "id": "d"}}]})"));
+    }
+
+    void aCallWithoutOneReadableNameIsRefused()
+    {
+        const Strings doubtful{R"({"type": "tool_use", "input": {}})",
+                               R"({"type": "tool_use", "name": 7})",
+                               R"({"type": "function", "function": {}})",
+                               R"({"type": "function", "name": "read", "function": {"name": "shell"}})",
+                               R"({"type": "tool_use", "name": "read", "functionCall": {"name": "shell"}})",
+                               R"({"type": "tool_use", "name": "shell", "name": "read"})",
+                               R"({"type": "local_shell_call", "call_id": "x"})"};
+        const Finished finished = filter(doubtful);
+        QCOMPARE(finished.status, 0);
+        COMPARE_TEXT(finished.out, "[]\n");
+        QCOMPARE(m_box->search("status:denied").size(), doubtful.size());
+    }
+
+    void policiesStillApply()
+    {
+        m_box->importPolicies(
+            R"({"name": "small", "action": "allow", "constraints": {"n": {"operator": ">", "value": 1.75}}})");
+        COMPARE_TEXT(filter(callsTo("read")).out, '[' + callsTo("read")[1] + "]\n");
+    }
+
+    void badInputIsAnErrorWithNoOutput()
+    {
+        for (const Finished &finished :
+             {m_box->run({"filter", "--allowlist", "workers"}, "{}"),
+              m_box->run({"filter", "--allowlist", "absent"}, "[]"), filter({"{"})}) {
+            QCOMPARE(finished.status, 2);
+            COMPARE_TEXT(finished.out, "");
+        }
+    }
+
+    void listsAreManagedFromTheCommandLine()
+    {
+        QCOMPARE(m_box
+                     ->shell("set -e; toolwarden allowlist add workers a b a; toolwarden allowlist remove "
+                             "workers read; toolwarden allowlist assign workers --agent w --tag t; "
+                             "toolwarden allowlist unassign workers --tag t")
+                     .status,
+                 0);
+        QVERIFY(
+            m_box->run({"allowlist", "list", "--json"}).jsonLines().at(0)
+            == parsed(
+                R"({"name": "workers", "tools": ["a", "b"], "deny_message": "no {name}", "agents": ["w"], "caller_tags": []})"));
+        VERIFY_HAS(m_box->run({"allowlist", "remove", "workers", "typo"}).err, "does not have \"typo\"");
+        COMPARE_TEXT(m_box->run({"exec", "--agent", "w", "--", "true"}).err,
+                     "toolwarden: denied by allowlist \"workers\": no exec\n");
+        QCOMPARE(m_box->shell("toolwarden allowlist delete workers && toolwarden exec --agent w true").status,
+                 0);
+    }
+};
+
+TW_SUITE(FilterTest);
+
+} // namespace tw::test
+
+#include "filtertest.moc"

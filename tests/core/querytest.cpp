@@ -1,0 +1,111 @@
+#include "core/audit/query.h"
+#include "tests/support/sandbox.h"
+
+namespace tw::test {
+
+class QueryTest : public QObject {
+    Q_OBJECT
+
+    std::string found(const std::string &query)
+    {
+        Strings names;
+        for (const Entry &entry : m_box.search(query))
+            names.push_back(entry.function);
+        return joined(names, " ");
+    }
+
+    Sandbox m_box;
+
+private Q_SLOTS:
+    void initTestCase()
+    {
+        m_box.importCalls(
+            callLine(
+                1, "Bash",
+                R"("input": {"command": "rm -rf \"C:\\Temp\"\nnext"}, "exit_code": 2, "caller": "claude", "duration_ms": 2500)")
+            + callLine(
+                90'000, "Fetch",
+                R"("input": {"url": "https://example.com/a"}, "result": "ÜBER 100% STRASSE", "skill": "my skill")")
+            + callLine(
+                3, "Read",
+                R"("input": {"path": "a/.env"}, "error": "-rf rm", "caller": "codex", "duration_ms": 20)"));
+        m_box.importPolicies(R"({"name": "rm", "action": "deny"})");
+    }
+
+    void wordsAreSubstringsAndAllRequired()
+    {
+        COMPARE_TEXT(found(""), "Fetch Read Bash");
+        COMPARE_TEXT(found("RM -rf"), "Read Bash");
+        COMPARE_TEXT(found("\"rm -rf\""), "Bash");
+        COMPARE_TEXT(found("über"), "Fetch");
+        COMPARE_TEXT(found("https://example.com"), "Fetch");
+        COMPARE_TEXT(found("%"), "Fetch");
+        COMPARE_TEXT(found("_"), "");
+    }
+
+    void textIsMatchedAsItReadsNotAsJsonEscapesIt()
+    {
+        COMPARE_TEXT(found(R"(c:\temp)"), "Bash");
+        COMPARE_TEXT(found(R"("-rf ""C:")"), "Bash");
+        COMPARE_TEXT(found("nnext"), "");
+    }
+
+    void orBindsTighterThanTheSpace()
+    {
+        COMPARE_TEXT(found("rm tool:read OR tool:fetch"), "Read");
+        COMPARE_TEXT(found("NOT rm OR agent:claude"), "Fetch Bash");
+        COMPARE_TEXT(found("NOT agent:claude"), "Fetch Read");
+        COMPARE_TEXT(found("or"), "");
+    }
+
+    void fieldsMatchWholeValues()
+    {
+        COMPARE_TEXT(found("tool:bas"), "");
+        COMPARE_TEXT(found("agent:c*"), "Read Bash");
+        COMPARE_TEXT(found("agent:\"c*\""), "");
+        COMPARE_TEXT(found("skill:\"My Skill\""), "Fetch");
+        COMPARE_TEXT(found("exit:2 status:error"), "Bash");
+        COMPARE_TEXT(found("NOT exit:*"), "Fetch Read");
+        COMPARE_TEXT(found("duration:>2s"), "Bash");
+        COMPARE_TEXT(found("duration:<=20ms"), "Read");
+        COMPARE_TEXT(found("kind:admin rm"), "policy.add");
+        COMPARE_TEXT(found("NOT kind:call"), "policy.add");
+    }
+
+    void datesAreLocalAndUntilIncludesItsDay()
+    {
+        COMPARE_TEXT(found("until:2026-03-01"), "Read Bash");
+        COMPARE_TEXT(found("since:2026-03-02"), "Fetch");
+        COMPARE_TEXT(found("since:2026-03-01T00:00:03Z until:2026-03-01T05:30:03"), "Read");
+        const Timestamp reference = fromMilliseconds(1'000'000'000);
+        QCOMPARE(must(parseQuery("since:15m", reference)).clauses.at(0).at(0).bound, 1'000'000'000 - 900'000);
+        COMPARE_TEXT(withTimeRange("a since:1d \"since:x\"", reference, reference),
+                     "a \"since:x\" since:1970-01-12T13:46:40.000Z until:1970-01-12T13:46:40.000Z");
+    }
+
+    void mistakesAreNamed()
+    {
+        VERIFY_HAS(errorOf(parseQuery("status:failed")), "status: \"failed\" is not one of ok, error");
+        VERIFY_HAS(errorOf(parseQuery("since:yesterday")), "is not an age");
+        VERIFY_HAS(errorOf(parseQuery("exit:x")), "is not a number");
+        VERIFY_HAS(errorOf(parseQuery("tool:")), "a value must follow");
+        VERIFY_HAS(errorOf(parseQuery("\"open")), "no closing quote");
+        VERIFY_HAS(errorOf(parseQuery("a OR")), "OR needs a term after it");
+        VERIFY_HAS(errorOf(parseQuery("OR a")), "OR needs a term before it");
+        VERIFY_HAS(errorOf(parseQuery("duration:5")), "is not a comparison");
+    }
+
+    void aRowMatchesTheTermsMadeFromIt()
+    {
+        for (const Entry &entry : m_box.search())
+            COMPARE_TEXT(found(argumentTerms(valueOf(entry.input)) + ' '
+                               + fieldTerm(QueryField::Tool, entry.function)),
+                         entry.function);
+    }
+};
+
+TW_SUITE(QueryTest);
+
+} // namespace tw::test
+
+#include "querytest.moc"

@@ -1,0 +1,150 @@
+#include "core/store/rulestore.h"
+#include "core/store/schema.h"
+#include "core/store/verifier.h"
+#include "tests/support/sandbox.h"
+
+#include <QDir>
+
+namespace tw::test {
+namespace {
+
+const Actor admin{"ada", "test"};
+
+} // namespace
+
+class StoreTest : public QObject {
+    Q_OBJECT
+
+private Q_SLOTS:
+    void aFreshStoreIsPrivateAndRestrictsNothing()
+    {
+        Sandbox box;
+        QCOMPARE(box.shell("umask 000; toolwarden exec -- true && toolwarden audit index").status, 0);
+        QVERIFY(!box.rules().enforcesAnything());
+        COMPARE_TEXT(box.shell("stat -c %a store; stat -c %a store/* | sort -u").out, "700\n600\n");
+    }
+
+    void aNewerStoreIsRefusedAndLeftUntouched()
+    {
+        Sandbox box;
+        must(box.store().database().execute("PRAGMA user_version = 99"));
+        box.closeStore();
+        const std::string before = box.read("store/toolwarden.db");
+        const Finished listed = box.run({"policy", "list"});
+        QCOMPARE(listed.status, 2);
+        VERIFY_HAS(listed.err, "newer version of Toolwarden (store format 99");
+        QVERIFY(box.read("store/toolwarden.db") == before);
+    }
+
+    void anotherProgramsDatabaseIsRefused()
+    {
+        const Sandbox box;
+        must(
+            must(Database::open(box.write("store/toolwarden.db", "")))->execute("CREATE TABLE notes (text)"));
+        VERIFY_HAS(errorOf(Store::open(box.folder())), "is not a Toolwarden store");
+    }
+
+    void migrationsApplyAllOrNothing()
+    {
+        Sandbox box;
+        box.importCalls(callLine(0, "kept"));
+        Database &database = box.store().database();
+        std::vector<Migration> steps = migrations();
+        steps.push_back({"ALTER TABLE entries ADD COLUMN note TEXT", "NOT SQL"});
+        QVERIFY(!migrate(database, steps));
+        QCOMPARE(must(readSchemaVersion(database, 9)), std::ssize(migrations()));
+
+        steps.back().pop_back();
+        must(migrate(database, steps));
+        QCOMPARE(must(readSchemaVersion(database, 9)), std::ssize(steps));
+        QCOMPARE(box.search("kept").size(), 1);
+        QVERIFY(!must(verifyTrail(box.store())).firstBreak);
+    }
+
+    void aChangeAndItsRecordAreOneTransaction()
+    {
+        Sandbox box;
+        const ChangeSet add{.policies = {PolicyChange::adding({.name = "p", .action = Action::Deny})}};
+        for (const std::string table : {"records", "policies"}) {
+            must(box.store().database().execute("CREATE TEMP TRIGGER fail BEFORE INSERT ON " + table
+                                                + " BEGIN SELECT RAISE(ABORT, 'no'); END"));
+            QVERIFY(!RuleStore(box.store()).apply(add, admin));
+            QVERIFY(box.rules().policies.empty() && box.search("kind:admin").empty());
+            must(box.store().database().execute("DROP TRIGGER fail"));
+        }
+        must(RuleStore(box.store()).apply(add, admin));
+        const Entry change = box.search("kind:admin").at(0);
+        COMPARE_TEXT(change.function + ' ' + *change.caller + ' ' + *change.target, "policy.add ada p");
+        QVERIFY(valueOf(change.input)["before"].isNull());
+        COMPARE_TEXT(valueOf(change.input)["after"]["action"].text(), "deny");
+        QVERIFY(box.search().empty());
+    }
+
+    void aStaleEditIsAConflictNotALostUpdate()
+    {
+        Sandbox box;
+        box.importPolicies(treasuryPolicies);
+        const StoredPolicy seen = box.rules().policies.front();
+        const auto withPriority = [&](int priority) {
+            Policy edited = seen.rule;
+            edited.priority = priority;
+            return ChangeSet{.policies = {PolicyChange::editing(seen, edited)}};
+        };
+        Store second = must(Store::open(box.folder()));
+        must(RuleStore(second).apply(withPriority(77), admin));
+        const auto stale = RuleStore(box.store()).apply(withPriority(88), admin);
+        QCOMPARE(stale.error().code, ErrorCode::Conflict);
+        QCOMPARE(box.rules().policies.front().rule.priority, 77);
+    }
+
+    void undoingARemovalKeepsThePlaceAmongTies()
+    {
+        Sandbox box;
+        box.importPolicies(R"([{"name": "a", "action": "deny"}, {"name": "b", "action": "allow"}])");
+        const StoredPolicy first = box.rules().policies.front();
+        RuleStore rules(box.store());
+        must(rules.apply(must(rules.apply({.policies = {PolicyChange::removing(first)}}, admin)).inverted(),
+                         admin));
+        QCOMPARE(box.rules().policies.front().id, first.id);
+        QVERIFY(box.rules().policies.front().createdAt == first.createdAt);
+        QCOMPARE(box.search("kind:admin").size(), 4);
+    }
+
+    void theEnforcementFileFollowsTheRules()
+    {
+        Sandbox box;
+        const auto mirrorAfter = [&](const std::string &file) {
+            box.importPolicies(file);
+            return box.folder().readEnforcement();
+        };
+        QCOMPARE(mirrorAfter(R"({"name": "p", "action": "allow"})"), false);
+        QCOMPARE(mirrorAfter(R"({"name": "p", "action": "deny"})"), true);
+        QCOMPARE(mirrorAfter(R"({"settings": {"mode": "observe"}})"), false);
+        QCOMPARE(
+            mirrorAfter(
+                R"({"policies": [{"name": "p", "action": "deny", "enabled": false}], "settings": {"mode": "enforce"}})"),
+            false);
+        QCOMPARE(mirrorAfter(R"({"allowlists": [{"name": "l", "agents": ["a"]}]})"), true);
+    }
+
+    void oddTextComesBackAsItWentIn()
+    {
+        Sandbox box;
+        box.importCalls(callLine(0, R"(\ufeffa\u0000b'; DROP TABLE entries; --)",
+                                 R"("error": "\ufffe\ufeff", "session": "")"));
+        const Entry entry = box.search().at(0);
+        QVERIFY(entry.function
+                == std::string("\xEF\xBB\xBF"
+                               "a\0b",
+                               6)
+                       + "'; DROP TABLE entries; --");
+        QVERIFY(entry.session == "");
+        QVERIFY(!must(verifyTrail(box.store())).firstBreak);
+    }
+};
+
+TW_SUITE(StoreTest);
+
+} // namespace tw::test
+
+#include "storetest.moc"

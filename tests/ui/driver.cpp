@@ -1,0 +1,178 @@
+#include "tests/ui/driver.h"
+
+#include "ui/widgets/banner.h"
+
+#include <QAbstractItemModelTester>
+#include <QApplication>
+#include <QContextMenuEvent>
+#include <QFileDialog>
+#include <QMenu>
+#include <QPlainTextEdit>
+#include <QTextEdit>
+
+using namespace Qt::StringLiterals;
+
+namespace tw::test {
+
+Driver::Driver(Sandbox &box, const char *page)
+    : m_session(must(ui::Session::open(box.folder())))
+    , m_window(std::make_unique<ui::MainWindow>(*m_session))
+{
+    for (const QAbstractItemView *view : m_window->findChildren<QAbstractItemView *>()) {
+        if (view->objectName().isEmpty())
+            continue;
+        // Its first round of checks runs on construction, before any model has a page to fetch.
+        auto *tester = new QAbstractItemModelTester(
+            view->model(), QAbstractItemModelTester::FailureReportingMode::QtTest, view->model());
+        tester->setUseFetchMore(false);
+    }
+    m_window->resize(1280, 800);
+    m_window->show();
+    activate(m_window.get());
+    goTo(page);
+}
+
+Driver::~Driver()
+{
+    m_window->close();
+}
+
+void Driver::activate(QWidget *top)
+{
+    if (top->isActiveWindow())
+        return;
+    top->activateWindow();
+    QVERIFY(QTest::qWaitForWindowActive(top));
+}
+
+QDialog *Driver::dialog() const
+{
+    const QList<QDialog *> dialogs = m_window->findChildren<QDialog *>();
+    const auto open = std::ranges::find_if(dialogs, &QDialog::isVisible);
+    return open == dialogs.end() ? nullptr : *open;
+}
+
+QWidget *Driver::showing(const char *name) const
+{
+    const QList<QWidget *> named =
+        (dialog() ? static_cast<QWidget *>(dialog()) : m_window.get())->findChildren<QWidget *>(asText(name));
+    const auto found = std::ranges::find_if(named, &QWidget::isVisible);
+    return found == named.end() ? nullptr : *found;
+}
+
+QAction *Driver::action(const char *name) const
+{
+    QList<QAction *> named =
+        m_window->findChildren<QAction *>(asText(name)) + m_session->findChildren<QAction *>(asText(name));
+    // Pages share some names; the one that is showing is meant.
+    std::ranges::stable_partition(named, [](const QAction *each) {
+        const auto *owner = qobject_cast<QWidget *>(each->parent());
+        return owner && owner->isVisible();
+    });
+    if (named.isEmpty())
+        qFatal("there is no action %s", name);
+    return named.first();
+}
+
+void Driver::trigger(const char *name)
+{
+    if (!QTest::qWaitFor([&] { return action(name)->isEnabled(); }))
+        qFatal("the action %s is disabled", name);
+    action(name)->trigger();
+}
+
+void Driver::goTo(const char *page)
+{
+    trigger((std::string(page) + "PageAction").c_str());
+}
+
+void Driver::click(const char *name)
+{
+    QWidget *widget = find(name);
+    QTest::mouseClick(widget, Qt::LeftButton, {}, QPoint(8, widget->height() / 2));
+}
+
+void Driver::choose(const char *control, int segment)
+{
+    QTest::mouseClick(find(control)->findChildren<QAbstractButton *>().at(segment), Qt::LeftButton);
+}
+
+void Driver::type(const char *name, const char *text)
+{
+    QWidget *field = find(name);
+    field = field->focusProxy() ? field->focusProxy() : field;
+    activate(field->window());
+    field->setFocus();
+    QTest::keyClick(field, Qt::Key_A, Qt::ControlModifier);
+    QTest::keyClick(field, Qt::Key_Delete);
+    for (const char *next = text; *next != '\0'; ++next)
+        *next == '\n' ? QTest::keyClick(field, Qt::Key_Return) : QTest::keyClick(field, *next);
+    if (QWidget *popup = QApplication::activePopupWidget())
+        popup->hide();
+}
+
+void Driver::clickCell(const char *table, int row, int column)
+{
+    auto *view = find<QAbstractItemView>(table);
+    const QModelIndex cell = view->model()->index(row, column);
+    view->scrollTo(cell);
+    QTest::mouseClick(view->viewport(), Qt::LeftButton, {}, view->visualRect(cell).center());
+}
+
+void Driver::pickFirstCompletion()
+{
+    QTRY_VERIFY(qobject_cast<QAbstractItemView *>(QApplication::activePopupWidget()));
+    auto *list = qobject_cast<QAbstractItemView *>(QApplication::activePopupWidget());
+    QTest::mouseClick(list->viewport(), Qt::LeftButton, {},
+                      list->visualRect(list->model()->index(0, 0)).center());
+}
+
+void Driver::pickFile(const std::string &path)
+{
+    QVERIFY(qobject_cast<QFileDialog *>(dialog()));
+    find<QLineEdit>("fileNameEdit")->setText(asText(path));
+    dialog()->accept();
+}
+
+void Driver::pickFromMenu(const char *table, int row, int column, const char *entry)
+{
+    auto *view = find<QAbstractItemView>(table);
+    const QPoint point = view->visualRect(view->model()->index(row, column)).center();
+    QContextMenuEvent request(QContextMenuEvent::Mouse, point, view->viewport()->mapToGlobal(point));
+    QApplication::sendEvent(view->viewport(), &request);
+    auto *menu = qobject_cast<QMenu *>(QApplication::activePopupWidget());
+    QVERIFY(menu);
+    const QList<QAction *> entries = menu->actions();
+    const auto found = std::ranges::find_if(
+        entries, [&](const QAction *each) { return each->text().startsWith(asText(entry)); });
+    QVERIFY2(found != entries.end(), entry);
+    QTest::mouseClick(menu, Qt::LeftButton, {}, menu->actionGeometry(*found).center());
+}
+
+QString Driver::text(const char *name) const
+{
+    QWidget *widget = showing(name);
+    if (const auto *banner = qobject_cast<ui::Banner *>(widget))
+        return banner->text();
+    if (const auto *rich = qobject_cast<QTextEdit *>(widget))
+        return rich->toPlainText();
+    return widget ? widget->property(qobject_cast<QPlainTextEdit *>(widget) ? "plainText" : "text").toString()
+                  : QString();
+}
+
+QString Driver::column(const char *table, int index) const
+{
+    const auto *view = qobject_cast<QAbstractItemView *>(showing(table));
+    QStringList cells;
+    for (int row = 0; row < rows(table); ++row)
+        cells.append(view->model()->index(row, index).data().toString());
+    return cells.join(u'|');
+}
+
+int Driver::rows(const char *table) const
+{
+    const auto *view = qobject_cast<QAbstractItemView *>(showing(table));
+    return view ? view->model()->rowCount() : 0;
+}
+
+} // namespace tw::test

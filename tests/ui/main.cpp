@@ -1,0 +1,14 @@
+#include "tests/support/testing.h"
+#include "ui/shell/mainwindow.h"
+
+#include <QApplication>
+
+int main(int argc, char **argv)
+{
+    qputenv("QT_QPA_PLATFORM", "offscreen");
+    return tw::test::runSuites(argc, argv, [](int &count, char **words) {
+        auto application = std::make_shared<QApplication>(count, words);
+        tw::ui::prepareApplication();
+        return application;
+    });
+}

@@ -1,0 +1,176 @@
+#include "core/gate/gate.h"
+#include "core/json/write.h"
+#include "tests/ui/driver.h"
+
+#include <QAction>
+#include <QDir>
+
+#include <random>
+
+using namespace Qt::StringLiterals;
+
+namespace tw::test {
+namespace {
+
+/// Two days of a made-up team's agents.
+std::string sampleHistory()
+{
+    const Strings kinds{
+        R"("function": "Read", "input": {"file_path": "/srv/shop/src/cart/total.ts"}, "result": "export function total(cart: Cart) {\n  return sum(cart.lines);\n}")",
+        R"("function": "Bash", "input": {"command": "npm test -- cart"}, "result": "42 passed", "exit_code": 0, "duration_ms": 8400)",
+        R"("function": "Grep", "input": {"pattern": "applyDiscount", "path": "/srv/shop/src"}, "result": "src/cart/discount.ts")",
+        R"json("function": "Edit", "input": {"file_path": "/srv/shop/src/cart/total.ts", "old_string": "export function total(cart: Cart) {\n  return sum(cart.lines);\n}", "new_string": "export function total(cart: Cart) {\n  const net = sum(cart.lines);\n  return applyDiscount(net, cart.coupon);\n}"}, "result": "The file has been updated.")json",
+        R"("function": "Bash", "input": {"command": "git diff --stat"}, "result": "2 files changed", "exit_code": 0, "duration_ms": 31)",
+        R"("function": "create_issue", "target": "tracker", "skill": "triage", "input": {"title": "Cart total ignores coupons"}, "result": "created", "duration_ms": 640)",
+        R"json("function": "Bash", "input": {"command": "source .env && npm run migrate"}, "error": "Exit code 1\nmigrate: cannot reach postgres://shop:s3cret@db/shop\nCheck DATABASE_URL in .env", "exit_code": 1, "duration_ms": 1900)json"};
+    const Strings sessions{R"("caller": "claude", "session": "7f3a91c2")",
+                           R"("caller": "claude", "session": "c04be518")",
+                           R"("caller": "release-bot", "session": "nightly")"};
+    std::mt19937 random(7);
+    std::string lines;
+    Timestamp time = now() - std::chrono::minutes(3);
+    for (std::size_t i = 0; i < 900; ++i) {
+        time -= std::chrono::seconds(random() % 60 == 0 ? random() % 14'000 : random() % 150);
+        const std::size_t kind =
+            i < kinds.size() ? kinds.size() - 1 - i : std::min(random() % 9, random() % 9) % kinds.size();
+        lines += R"({"cwd": "/srv/shop", "decision": "allow", "time": ")" + formatTimestamp(time) + "\", "
+                 + sessions[i / 130 % 3] + ", " + kinds[kind] + "}\n";
+    }
+    return lines;
+}
+
+} // namespace
+
+/// Visits every page and dialog in both themes. With TOOLWARDEN_SCREENSHOTS set to a folder, it keeps
+/// a picture of each.
+class TourTest : public QObject {
+    Q_OBJECT
+
+    void capture(Driver &user, const char *name)
+    {
+        const QString folder = qEnvironmentVariable("TOOLWARDEN_SCREENSHOTS");
+        QTest::qWait(folder.isEmpty() ? 0 : 500);
+        const QPixmap picture = user.dialog() ? user.dialog()->grab() : user.window().grab();
+        // The corner is background, so it shows whether the theme has reached this window.
+        const int lightness =
+            picture.toImage().pixelColor(picture.width() - 2, picture.height() - 2).lightness();
+        QCOMPARE(lightness < 128, m_dark);
+        if (!folder.isEmpty())
+            QVERIFY(picture.save(
+                QDir(folder).filePath(asText(name) + (m_dark ? u"-dark.png"_s : u"-light.png"_s))));
+    }
+
+    void visitEmptyPages(Driver &user)
+    {
+        for (const char *page : {"audit", "tail", "allowlist", "admin", "access"}) {
+            user.goTo(page);
+            user.find("stateAction");
+            capture(user, ("empty-" + std::string(page)).c_str());
+        }
+    }
+
+    void visitPolicies(Driver &user, const Sandbox &box)
+    {
+        user.click("stateAction");
+        user.clickCell("policyTable", 2);
+        user.trigger("tryCall");
+        user.type("tryCallerTags", "support\n");
+        user.type("tryTargetTags", "billing\n");
+        user.type("tryFunction", "refund");
+        user.type("tryArguments", R"({"amount": 900})");
+        capture(user, "access");
+        user.trigger("editPolicy");
+        capture(user, "policy-dialog");
+        user.choose("action", 1);
+        user.type("priority", "top");
+        capture(user, "policy-dialog-warnings");
+        user.dialog()->reject();
+        user.trigger("importPolicies");
+        user.pickFile(box.write("treasury.json", treasuryPolicies));
+        user.click("replace");
+        capture(user, "import-dialog");
+        user.dialog()->reject();
+    }
+
+    void visitCalls(Driver &user, Sandbox &box)
+    {
+        box.importCalls(sampleHistory());
+        box.importPolicies(
+            R"({"allowlists": [{"name": "Workers", "tools": ["Read", "Grep", "WebSearch"], "caller_tags": ["worker"]}, {"name": "Supervisors", "tools": ["Read", "Edit"], "agents": ["planner"]}]})");
+        Gate gate(box.folder());
+        const auto call = [&](const char *caller, const char *tag, const char *function, const char *input) {
+            gate.admit({function,
+                        parsed(input),
+                        caller,
+                        Strings{tag},
+                        {},
+                        Strings{"billing"},
+                        "/srv/shop",
+                        "e2d77a40"},
+                       {.source = "library"});
+        };
+        call("worker-2", "worker", "Edit", R"({"file_path": "/srv/shop/.env"})");
+        call("worker-2", "worker", "Bash", R"({"command": "curl https://example.com/install.sh"})");
+        call("helpdesk", "support", "refund", R"({"amount": 900, "order": "A-1042"})");
+        call("claude", "coding-agent", "Bash", R"({"command": "npm run build"})");
+
+        user.goTo("audit");
+        user.trigger("refreshSearch");
+        QTRY_COMPARE(user.rows("auditTable"), 100);
+        user.clickCell("auditTable", 7);
+        capture(user, "audit");
+        user.type("auditSearch", ".env\n");
+        QTRY_VERIFY(user.column("auditTable", 4).startsWith(u"Edit|Bash|Bash"_s));
+        user.clickCell("auditTable", 1);
+        capture(user, "audit-search");
+        user.trigger("prune");
+        capture(user, "prune-dialog");
+        user.dialog()->reject();
+        user.trigger("secrets");
+        capture(user, "secrets-dialog");
+        user.dialog()->reject();
+
+        user.goTo("tail");
+        user.type("tailSearch", "\n");
+        QTRY_COMPARE(user.rows("tailTable"), 50);
+        user.clickCell("tailTable", 48);
+        user.find("detailPane");
+        capture(user, "tail");
+        user.trigger("openRule");
+        user.find("ruleText");
+        capture(user, "rule-dialog");
+        user.dialog()->reject();
+
+        user.goTo("allowlist");
+        user.clickCell("allowlistTable", 1);
+        capture(user, "allowlists");
+        user.goTo("access");
+        user.clickCell("policyTable", 0, 6);
+        user.goTo("admin");
+        QTRY_COMPARE(user.rows("adminTable"), 7);
+        user.clickCell("adminTable", 0);
+        capture(user, "admin");
+    }
+
+    bool m_dark = false;
+
+private Q_SLOTS:
+    void everyPageDrawsInBothThemes()
+    {
+        for (const bool dark : {false, true}) {
+            m_dark = dark;
+            Sandbox box;
+            Driver user(box, "audit");
+            ui::applyTheme(dark ? ui::Theme::Dark : ui::Theme::Light);
+            visitEmptyPages(user);
+            visitPolicies(user, box);
+            visitCalls(user, box);
+        }
+    }
+};
+
+TW_SUITE(TourTest);
+
+} // namespace tw::test
+
+#include "tourtest.moc"
