@@ -41,6 +41,7 @@ add_library(toolwarden_core STATIC
     audit/entry.cpp
     audit/entryformat.cpp
     audit/fileedit.cpp
+    audit/namedsecrets.cpp
     audit/query.cpp
     audit/redactor.cpp
     audit/scrubber.cpp

@@ -85,6 +85,7 @@ void addVerify(Command audit)
             printJson(json::Object{
                 {"sound", !broken},
                 {"records", outcome.end.number},
+                {"pruned", outcome.pruned},
                 {"checkpoint", broken ? json::Value() : outcome.end.toString()},
                 {"broken_record", broken && broken->record != 0 ? broken->record : json::Value()},
                 {"problem", broken ? broken->description : json::Value()}});
@@ -106,10 +107,12 @@ void addPrune(Command audit)
                                            "Remove calls from before this, such as 90d or 2026-01-01");
     const auto &maxSize =
         command.option("--max-size", "SIZE", "Remove the oldest calls until the database fits, such as 500M");
+    const bool &force =
+        command.flag("--force", "Prune even if the chain is broken, which may remove the evidence");
     command.handle([&](const Invocation &invocation) -> Result<int> {
         if (!olderThan && !maxSize)
             return invalid("--older-than or --max-size is required");
-        Retention retention;
+        Retention retention{.evenIfBroken = force};
         if (olderThan) {
             TW_ASSIGN(retention.before, parseMoment(*olderThan).within("--older-than"));
         }

@@ -31,8 +31,9 @@ ChildExit decideAndRun(const Invocation &invocation, const Call &call)
     const Result<ChildExit> ran = runChild(invocation.arguments, output);
     const ChildExit exit =
         ran ? *ran : ChildExit{ran.error().code == ErrorCode::NotFound ? exitNotFound : exitCannotRun};
-    if (!ran)
-        printError(ran.error().message);
+    const std::optional<Error> trouble = ran ? exit.lostOutput : ran.error();
+    if (trouble)
+        printError(trouble->message);
     if (!admission.entry)
         return exit;
 
@@ -42,8 +43,8 @@ ChildExit decideAndRun(const Invocation &invocation, const Call &call)
         .durationMs =
             std::chrono::duration_cast<Milliseconds>(std::chrono::steady_clock::now() - start).count()};
     outcome.result = gate.scrubber().output(output);
-    if (!ran)
-        outcome.error = ran.error().message;
+    if (trouble)
+        outcome.error = trouble->message;
     else if (exit.signal != 0)
         outcome.error =
             "ended by signal " + std::to_string(exit.signal) + " (" + ::strsignal(exit.signal) + ')';

@@ -2,7 +2,7 @@
 #include "app/cli/terminal.h"
 #include "core/policy/policyfile.h"
 #include "core/policy/wording.h"
-#include "core/text/outputfile.h"
+#include "core/store/exporter.h"
 
 namespace tw::cli {
 namespace {
@@ -182,7 +182,7 @@ void addPolicyExport(Command policy)
     const auto &output = command.option("-o,--output", "FILE", "Write to a file instead");
     command.handle([&](const Invocation &invocation) -> Result<int> {
         TW_ASSIGN(const Rules rules, invocation.loadRules());
-        TW_TRY(writeFile(output.value_or("-"), exportPolicyFile(rules)));
+        TW_TRY(exportRules(invocation.folder, rules, output.value_or("-")));
         return exitDone;
     });
 }

@@ -65,16 +65,36 @@ ToolCall readCall(const json::Value &item, Shape shape, std::string text)
         nested == nestedCallKeys.end() || (shape != Shape::Gemini && shape != Shape::OpenAiChat);
     const json::Value &body = isFlat ? item : item[*nested];
     call.id = (item.find("call_id") ? item["call_id"] : body.find("id") ? body["id"] : item["id"]).text();
-    call.input = body.find("arguments") ? body["arguments"]
-                 : body.find("args")    ? body["args"]
-                                        : body["input"];
+
+    // A dispatcher might read any of the keys for arguments, so there may be only one.
+    int argumentKeys = 0;
+    for (const json::Value *holder :
+         {&item, &item["function"], &item["custom"], &item["functionCall"], &item["function_call"]}) {
+        for (const std::string_view key : {"input", "args", "arguments"}) {
+            if (!(*holder)[key].isNull() && ++argumentKeys == 1)
+                call.input = (*holder)[key];
+        }
+    }
+    if (argumentKeys > 1 || !item["tool_calls"].items().empty())
+        call.flaw = invalid("the tool call has more than one set of arguments").value();
 
     // Arguments that are not JSON stay text, in which a constraint finds no argument and so denies.
-    if (body["arguments"].string()) {
+    if (argumentKeys == 1 && body["arguments"].string()) {
         if (Result<json::Value> parsed = json::parse(call.input.text()))
             call.input = std::move(*parsed);
     }
     return call;
+}
+
+/// A whole message stands for the calls in it.
+void readMessage(const json::Value &message, std::vector<ToolCall> &calls)
+{
+    for (const std::string_view key : {"content", "parts", "tool_calls"}) {
+        for (const json::Value &item : message[key].items()) {
+            if (const auto shape = key == "tool_calls" ? Shape::OpenAiChat : shapeOf(item))
+                calls.push_back(readCall(item, *shape, json::write(item)));
+        }
+    }
 }
 
 } // namespace
@@ -91,8 +111,8 @@ Result<std::vector<ToolCall>> readToolCalls(std::string_view text)
         const auto first = std::ssize(calls);
         if (const auto shape = shapeOf(item))
             calls.push_back(readCall(item, *shape, std::string(itemText)));
-        for (const json::Value &inMessage : item["tool_calls"].items())
-            calls.push_back(readCall(inMessage, Shape::OpenAiChat, json::write(inMessage)));
+        else
+            readMessage(item, calls);
         for (auto call = calls.begin() + first; !strict && call != calls.end(); ++call)
             call->flaw = strict.error().within("the tool call cannot be read");
     }

@@ -56,6 +56,9 @@ public:
                 return invalidField(tags == &entry.callerTags ? "caller_tags" : "target_tags",
                                     "must be a list");
         }
+        // A file must not be able to pass a change off as one that was made here.
+        if (entry.kind == Kind::Admin)
+            entry.source = "import";
         if (entry.callId == "")
             entry.callId.reset();
         if (record["status"].isNull())

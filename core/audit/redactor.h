@@ -10,11 +10,6 @@ class RE2;
 
 namespace tw {
 
-constexpr std::string_view redactedMark = "[REDACTED]";
-
-/// Whether a JSON key, variable, header or option of this name holds a secret.
-bool isSecretName(std::string_view name);
-
 /// Removes secrets, by the name that they are stored under and by their shape. Redacting twice gives
 /// the same as once. Safe to share between threads.
 class Redactor {

@@ -29,12 +29,13 @@ std::string cutText(std::string_view text, std::size_t allowance)
 template<class Change>
 void changeStrings(json::Value &value, const Change &change)
 {
-    if (std::string *text = value.string()) {
+    if (std::string *text = value.string())
         change(*text);
-    } else if (json::Array *items = value.array()) {
+    if (json::Array *items = value.array()) {
         for (json::Value &item : *items)
             changeStrings(item, change);
-    } else if (json::Object *members = value.object()) {
+    }
+    if (json::Object *members = value.object()) {
         for (json::Member &member : *members)
             changeStrings(member.value, change);
     }

@@ -23,6 +23,7 @@ struct Relay {
     FileDescriptor childEnd;
     int destination = -1;
     std::string pending;
+    std::optional<Error> failure;
 
     pollfd wanted() const
     {
@@ -48,6 +49,8 @@ struct Relay {
         if (count >= 0) {
             pending.erase(0, count);
         } else if (errno != EINTR && errno != EAGAIN) {
+            if (errno != EPIPE)
+                failure = systemFailure("cannot pass on the command's output").value();
             // The reader has gone. Closing this end lets the child find that out as it would have.
             source.close();
             pending.clear();
@@ -140,6 +143,12 @@ Result<pid_t> spawn(const Strings &command, const posix_spawn_file_actions_t &ac
     pid_t child = 0;
     const int cause = ::posix_spawnp(&child, argv.front(), &actions, &attributes, argv.data(), environ);
     posix_spawnattr_destroy(&attributes);
+    // As in a shell, a script without a #! line is run by sh.
+    if (cause == ENOEXEC && command.front() != "/bin/sh") {
+        Strings throughShell{"/bin/sh", "-c", R"(exec "$0" "$@")"};
+        throughShell.insert(throughShell.end(), command.begin(), command.end());
+        return spawn(throughShell, actions, mask);
+    }
     errno = cause;
     if (cause != 0)
         return systemFailure("cannot run " + quote(command.front()));
@@ -187,8 +196,15 @@ Result<ChildExit> runChild(const Strings &command, OutputCapture &output)
     for (Relay &relay : relays)
         drain(relay, output, signals.get());
     relayInBackground(relays, original);
-    return WIFSIGNALED(status) ? ChildExit{128 + WTERMSIG(status), WTERMSIG(status)}
-                               : ChildExit{WEXITSTATUS(status)};
+    ChildExit exit = WIFSIGNALED(status) ? ChildExit{128 + WTERMSIG(status), WTERMSIG(status)}
+                                         : ChildExit{WEXITSTATUS(status)};
+    if (const auto failed =
+            std::ranges::find_if(relays, [](const Relay &relay) { return relay.failure.has_value(); });
+        failed != relays.end()) {
+        exit.lostOutput = failed->failure;
+        exit.code = std::max(exit.code, 1);
+    }
+    return exit;
 }
 
 int exitLike(const ChildExit &exit)

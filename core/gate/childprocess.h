@@ -7,6 +7,7 @@ namespace tw {
 struct ChildExit {
     int code = 0; ///< As a shell reports it: 128 plus the number of a fatal signal.
     int signal = 0; ///< The signal that ended it, if one did.
+    std::optional<Error> lostOutput; ///< Why its output could not be passed on, which it could not know.
 };
 
 /// Runs a command as if it stood in this process's place: it shares standard input, and signals sent

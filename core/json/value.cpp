@@ -62,6 +62,31 @@ Value::Value(std::int64_t number)
 {
 }
 
+Value::Value(int number)
+    : Value(std::int64_t(number))
+{
+}
+
+Value::Value(Number number)
+    : m_data(std::move(number))
+{
+}
+
+Value::Value(std::string text)
+    : m_data(std::move(text))
+{
+}
+
+Value::Value(std::string_view text)
+    : m_data(std::string(text))
+{
+}
+
+Value::Value(const char *text)
+    : m_data(std::string(text))
+{
+}
+
 Value::Value(Array items)
     : m_data(std::move(items))
 {

@@ -29,41 +29,27 @@ using Object = std::vector<Member>;
 /// A JSON document that keeps member order and the spelling of numbers, which QJsonValue does not.
 class Value {
 public:
-    Value() = default;
-    Value(std::nullptr_t) {}
-    Value(std::same_as<bool> auto flag)
-        : m_data(flag)
-    {
-    }
+    // These are defined below Member, which must be complete before a vector of it is built or destroyed.
+    Value();
+    Value(const Value &other);
+    Value(Value &&other) noexcept;
+    Value &operator=(const Value &other);
+    Value &operator=(Value &&other) noexcept;
+    ~Value();
+
+    template<std::same_as<bool> Bool>
+    Value(Bool flag);
     Value(std::int64_t number);
-    Value(int number)
-        : Value(std::int64_t(number))
-    {
-    }
-    Value(Number number)
-        : m_data(std::move(number))
-    {
-    }
-    Value(std::string text)
-        : m_data(std::move(text))
-    {
-    }
-    Value(std::string_view text)
-        : m_data(std::string(text))
-    {
-    }
-    Value(const char *text)
-        : m_data(std::string(text))
-    {
-    }
+    Value(int number);
+    Value(Number number);
+    Value(std::string text);
+    Value(std::string_view text);
+    Value(const char *text);
     Value(Array items);
     Value(Object members);
     Value(const Strings &texts);
     template<class T>
-    Value(const std::optional<T> &value)
-        : Value(value ? Value(*value) : Value())
-    {
-    }
+    Value(const std::optional<T> &value);
 
     bool isNull() const { return m_data.index() == 0; }
 
@@ -103,5 +89,24 @@ struct Member {
 
     bool operator==(const Member &) const = default;
 };
+
+inline Value::Value() = default;
+inline Value::Value(const Value &other) = default;
+inline Value::Value(Value &&other) noexcept = default;
+inline Value &Value::operator=(const Value &other) = default;
+inline Value &Value::operator=(Value &&other) noexcept = default;
+inline Value::~Value() = default;
+
+template<std::same_as<bool> Bool>
+Value::Value(Bool flag)
+    : m_data(flag)
+{
+}
+
+template<class T>
+Value::Value(const std::optional<T> &value)
+    : Value(value ? Value(*value) : Value())
+{
+}
 
 } // namespace tw::json

@@ -47,7 +47,8 @@ Result<ChangeSet> planImport(const Rules &rules, const PolicyFile &file, ImportO
     };
 
     ChangeSet changes;
-    changes.policies = mergeByName(rules.policies, file.policies, options.replace, isOldEnough);
+    changes.policies =
+        mergeByName(rules.policies, file.policies, options.replace && file.listsPolicies, isOldEnough);
     if (file.allowlists) {
         changes.allowlists = mergeByName(rules.allowlists, *file.allowlists, options.replace,
                                          [](const Allowlist &, const StoredAllowlist *) { return true; });

@@ -82,6 +82,7 @@ Result<PolicyFile> readExport(const json::Value &document)
     if (const json::Value &allowlists = reader.take("allowlists"); !allowlists.isNull()) {
         TW_ASSIGN(file.allowlists, readRules(allowlists, allowlistFromJson));
     }
+    file.listsPolicies = document.find("policies") != nullptr;
     file.settings = reader.take("settings");
     if (!file.settings.isNull())
         TW_TRY(withValues({}, file.settings).within("settings"));

@@ -9,6 +9,7 @@ struct PolicyFile {
     std::vector<Policy> policies; ///< Among equal priorities, the one that decides first comes first.
     std::optional<std::vector<Allowlist>> allowlists;
     json::Value settings; ///< An object of the settings that the file names, or null.
+    bool listsPolicies = true; ///< False for a file of only allowlists or settings.
     bool isExport = false; ///< The order of ties is that of a store, and worth restoring.
 };
 

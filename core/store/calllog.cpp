@@ -7,22 +7,61 @@
 namespace tw {
 namespace {
 
+/// An id such as "1" or "call_0" restarts, so it holds only within its session.
+bool hasRestartingId(const ImportedCall &call)
+{
+    constexpr std::size_t shortestUniqueId = 7;
+    return call.match == ImportedCall::Match::ByContent && call.entry.callId
+           && call.entry.callId->size() < shortestUniqueId;
+}
+
+bool isKnownById(const ImportedCall &call)
+{
+    return call.entry.callId && (call.entry.session || !hasRestartingId(call));
+}
+
+std::uint64_t hashOf(std::string_view text, std::uint64_t seed = 0)
+{
+    return XXH3_64bits_withSeed(text.data(), text.size(), seed);
+}
+
+std::int64_t identityOfId(std::string_view id, std::uint64_t scope = 0)
+{
+    return -std::int64_t(hashOf(id, scope) >> 17) - 1;
+}
+
 /// A short key under which to look for the same call; the row itself has the last word.
 /// It is stored, so the formula is part of the store format.
-std::int64_t identityOf(const Entry &entry)
+std::int64_t identityOf(const ImportedCall &call)
 {
-    const auto hash = [](std::string_view text, std::uint64_t seed) {
-        return XXH3_64bits_withSeed(text.data(), text.size(), seed);
-    };
-    if (entry.callId)
-        return -std::int64_t(hash(*entry.callId, 0) >> 17) - 1;
+    const Entry &entry = call.entry;
+    const std::uint64_t session = hashOf(entry.session.value_or(""));
+    if (isKnownById(call))
+        return identityOfId(*entry.callId, hasRestartingId(call) ? session : 0);
     // Led by the time, these keys arrive in order and keep the index's writes on one page.
     const std::uint64_t content =
-        hash(entry.input ? entry.input->text : "", hash(entry.function, hash(entry.session.value_or(""), 0)));
+        hashOf(entry.input ? entry.input->text : "", hashOf(entry.function, session));
     return std::int64_t((std::uint64_t(toMilliseconds(entry.time)) << 16 | (content & 0xFFFF))
                         & ~(1ULL << 63));
 }
 
+template<class T>
+bool agree(const std::optional<T> &a, const std::optional<T> &b)
+{
+    return !a || !b || a == b;
+}
+
+bool outcomesAgree(const Entry &a, const Entry &b)
+{
+    const auto ending = [](const Entry &entry) {
+        return isUnfinished(entry.status) || entry.status == Status::NoResult ? std::nullopt
+                                                                              : std::optional(entry.status);
+    };
+    return agree(ending(a), ending(b)) && agree(a.result, b.result) && agree(a.error, b.error)
+           && agree(a.exitCode, b.exitCode);
+}
+
+/// Doubt keeps two rows: a merge would hide one call behind another.
 bool isSameCall(const Entry &stored, const ImportedCall &call)
 {
     const Entry &entry = call.entry;
@@ -30,16 +69,15 @@ bool isSameCall(const Entry &stored, const ImportedCall &call)
         return false;
     if (call.match != ImportedCall::Match::ByContent)
         return true;
-    const auto agree = [](const OptionalText &a, const OptionalText &b) { return !a || !b || a == b; };
     if (stored.function != entry.function || !agree(stored.caller, entry.caller)
         || !agree(stored.target, entry.target))
         return false;
-    if (!entry.callId)
-        return stored.input == entry.input && stored.time == entry.time && stored.session == entry.session;
-    // A short id such as "1" or "c1" restarts, and so holds only within its session.
-    constexpr std::size_t shortestUniqueId = 7;
-    return (!stored.input || !entry.input || stored.input == entry.input)
-           && (entry.callId->size() >= shortestUniqueId || stored.session == entry.session);
+    if (!isKnownById(call))
+        return stored.input == entry.input && stored.time == entry.time && stored.session == entry.session
+               && outcomesAgree(stored, entry);
+    // A resumed history repeats a call under another session, but two decisions there are two calls.
+    const bool sessionsMatter = hasRestartingId(call) || (stored.decision && entry.decision);
+    return agree(stored.input, entry.input) && (!sessionsMatter || agree(stored.session, entry.session));
 }
 
 /// `stored` with each unknown field taken from `other`.
@@ -64,14 +102,21 @@ Result<std::optional<StoredEntry>> CallLog::findSame(Ledger &ledger, const Impor
                                                      std::int64_t identity)
 {
     std::vector<EntryId> ids;
-    // An admin change that was made here has no identity, which is what tells it from an imported one.
-    const bool isAdmin = call.entry.kind == Kind::Admin;
-    const std::string where = isAdmin ? "kind = 'admin' AND time = ?" : "identity = ?";
-    TW_TRY(m_database.each("SELECT id FROM entries WHERE " + where + " ORDER BY id",
-                           {isAdmin ? toMilliseconds(call.entry.time) : identity}, [&](const SqlRow &row) {
-                               ids.push_back(EntryId(row.integer(0)));
-                               return Result<>();
-                           }));
+    const auto collect = [&](const SqlRow &row) {
+        ids.push_back(EntryId(row.integer(0)));
+        return Result<>();
+    };
+    // An admin change that was made here has no identity, and a short id may be stored as a provider's.
+    if (call.entry.kind == Kind::Admin)
+        TW_TRY(m_database.each("SELECT id FROM entries WHERE kind = 'admin' AND time = ? ORDER BY id",
+                               {call.entry.time}, collect));
+    else
+        TW_TRY(m_database.each(
+            "SELECT id FROM entries WHERE identity IN (?, ?) ORDER BY id",
+            {identity, hasRestartingId(call) ? identityOfId(*call.entry.callId) : identity}, collect));
+    if (ids.size() <= call.twinsBefore)
+        return std::nullopt;
+
     std::size_t twins = 0;
     for (const EntryId id : ids) {
         TW_ASSIGN(StoredEntry stored, ledger.load(id));
@@ -85,12 +130,12 @@ Result<EntryId> CallLog::recordDecision(Entry entry, std::optional<Presence::Own
 {
     EntryId id{};
     const bool isOwned = owner && isUnfinished(entry.status);
-    const std::int64_t identity = identityOf(entry);
     ImportedCall call{std::move(entry), ImportedCall::Match::ByContent};
+    const std::int64_t identity = identityOf(call);
     TW_TRY(m_database.write([&]() -> Result<> {
         Ledger ledger(m_database);
         std::optional<StoredEntry> earlier;
-        if (call.entry.callId) {
+        if (isKnownById(call)) {
             TW_ASSIGN(earlier, findSame(ledger, call, identity));
         }
         if (earlier) {
@@ -126,7 +171,7 @@ Result<> CallLog::merge(std::vector<ImportedCall> calls, MergeCounts &counts)
     std::vector<std::int64_t> identities;
     Strings listed;
     for (const ImportedCall &call : calls)
-        listed.push_back(std::to_string(identities.emplace_back(identityOf(call.entry))));
+        listed.push_back(std::to_string(identities.emplace_back(identityOf(call))));
 
     MergeCounts updated = counts;
     TW_TRY(m_database.write([&]() -> Result<> {
@@ -141,7 +186,8 @@ Result<> CallLog::merge(std::vector<ImportedCall> calls, MergeCounts &counts)
         Ledger ledger(m_database);
         for (std::size_t i = 0; i < calls.size(); ++i) {
             std::optional<StoredEntry> same;
-            if (!seen.insert(identities[i]).second || calls[i].entry.kind == Kind::Admin) {
+            if (!seen.insert(identities[i]).second || calls[i].entry.kind == Kind::Admin
+                || hasRestartingId(calls[i])) {
                 TW_ASSIGN(same, findSame(ledger, calls[i], identities[i]));
             }
             const bool isCall = calls[i].match != ImportedCall::Match::OutcomeOnly;

@@ -1,6 +1,7 @@
 #include "core/store/exporter.h"
 
 #include "core/audit/entryformat.h"
+#include "core/policy/policyfile.h"
 #include "core/text/outputfile.h"
 
 namespace tw {
@@ -13,6 +14,7 @@ ExportFormat exportFormatFor(std::string_view path)
 Result<std::int64_t> exportEntries(Store &store, const Query &query, ExportFormat format,
                                    const std::string &path, const ExportProgress &progress)
 {
+    TW_TRY(store.folder().checkExportTarget(path));
     TW_ASSIGN(OutputFile file, OutputFile::open(path));
     // Spreadsheets read a file as UTF-8 only if it has a byte order mark; a pipe is better without.
     if (format == ExportFormat::Csv)
@@ -27,6 +29,12 @@ Result<std::int64_t> exportEntries(Store &store, const Query &query, ExportForma
     }));
     TW_TRY(file.commit());
     return rows;
+}
+
+Result<> exportRules(const StoreFolder &folder, const Rules &rules, const std::string &path)
+{
+    TW_TRY(folder.checkExportTarget(path));
+    return writeFile(path, exportPolicyFile(rules));
 }
 
 } // namespace tw

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/policy/rules.h"
 #include "core/store/auditsearch.h"
 
 namespace tw {
@@ -20,5 +21,8 @@ using ExportProgress = std::function<void(std::int64_t rows)>;
 /// standard output. A file appears only once it is whole, so a failure leaves any earlier one alone.
 Result<std::int64_t> exportEntries(Store &store, const Query &query, ExportFormat format,
                                    const std::string &path, const ExportProgress &progress = {});
+
+/// Writes the policies, allowlists and settings in the same way.
+Result<> exportRules(const StoreFolder &folder, const Rules &rules, const std::string &path);
 
 } // namespace tw

@@ -1,6 +1,7 @@
 #include "core/store/pruner.h"
 
 #include "core/store/searchindex.h"
+#include "core/store/verifier.h"
 
 #include <charconv>
 #include <cmath>
@@ -109,7 +110,7 @@ private:
     {
         const EntryId id = entry.id;
         TW_ASSIGN(const Ledger::History history, ledger.historyOf(std::move(entry)));
-        if (history.unreadable)
+        if (history.unreadable && !m_retention.evenIfBroken)
             return fail(ErrorCode::Damaged, "the records of entry " + std::to_string(number(id))
                                                 + " are damaged; run `toolwarden audit verify`");
         for (const auto &[record, digest] : history.digests) {
@@ -129,6 +130,16 @@ private:
     std::int64_t m_calls = 0;
     std::int64_t m_records = 0;
 };
+
+Result<> requireSoundChain(Store &store)
+{
+    TW_ASSIGN(const Verification outcome, verifyTrail(store));
+    if (!outcome.firstBreak)
+        return {};
+    return fail(ErrorCode::Damaged,
+                "nothing was pruned, since that could remove evidence: " + outcome.firstBreak->description
+                    + ". `toolwarden audit prune --force` prunes anyway");
+}
 
 } // namespace
 
@@ -169,6 +180,8 @@ Result<PruneReport> pruneTrail(Store &store, const Retention &retention, const A
         if (ids.empty())
             break;
         if (pruner.calls() == 0) {
+            if (!retention.evenIfBroken)
+                TW_TRY(requireSoundChain(store));
             report.hadIndex = ::access(store.folder().searchIndex().c_str(), F_OK) == 0;
             TW_TRY(SearchIndex::remove(store.folder(), lock));
         }

@@ -9,6 +9,7 @@ namespace tw {
 struct Retention {
     std::optional<Timestamp> before;
     std::optional<std::int64_t> maxBytes; ///< Of the database file.
+    bool evenIfBroken = false; ///< Otherwise the chain is verified first, so that no evidence is removed.
 };
 
 /// Reads "500M", "2GB" or "1.5GiB". The units are powers of 1,024.

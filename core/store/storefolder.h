@@ -23,6 +23,9 @@ public:
     std::string searchIndex() const { return file("search-index.db"); }
     std::string enforcementFile() const { return file("enforcing"); }
 
+    /// Fails if writing an export to `target` would replace a file of the store.
+    Result<> checkExportTarget(const std::string &target) const;
+
     /// Makes the folder, for its owner alone, if it is not there.
     Result<> create() const;
 

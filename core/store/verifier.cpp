@@ -119,6 +119,9 @@ private:
                 return broken(position, "is marked as pruned, but its entry is there");
             auto &[count, first] = m_pruned.try_emplace(*link.prunedBy, 0, position).first->second;
             ++count;
+            ++m_outcome.pruned;
+            m_outcome.prunedSinceCheckpoint +=
+                m_checkpoint && number(*link.prunedBy) > m_checkpoint->number ? 1 : 0;
             m_outcome.end = {position, extendChain(m_outcome.end.hash, link.hash)};
             return {};
         }
@@ -149,7 +152,7 @@ private:
         for (const auto &[id, marked] : m_pruned) {
             const Result<StoredEntry> stored = m_ledger.load(id);
             const Entry prune = stored ? toEntry(*stored) : Entry();
-            if (prune.kind != Kind::Admin || prune.function != "audit.prune"
+            if (prune.kind != Kind::Admin || prune.function != "audit.prune" || prune.source == "import"
                 || valueOf(prune.result)["records"].integer() != marked.first)
                 return broken(marked.second,
                               "or a later one is marked as pruned, but no recorded prune accounts for it");
@@ -190,7 +193,12 @@ std::string Verification::describe() const
 {
     if (firstBreak)
         return "The audit trail is broken: " + firstBreak->description + '.';
-    return "The audit trail is sound: " + counted(end.number, "record") + " checked.";
+    std::string text = "The audit trail is sound: " + counted(end.number, "record") + " checked";
+    if (pruned > 0)
+        text += ", " + grouped(pruned) + " of them pruned";
+    if (prunedSinceCheckpoint > 0)
+        text += " (" + grouped(prunedSinceCheckpoint) + " since the checkpoint)";
+    return text + '.';
 }
 
 Result<Verification> verifyTrail(Store &store, const std::optional<Checkpoint> &expected,

@@ -14,6 +14,9 @@ struct Verification {
     std::optional<Break> firstBreak;
     Checkpoint end; ///< Of the part that is sound.
 
+    std::int64_t pruned = 0; ///< Records of which only the digest is left.
+    std::int64_t prunedSinceCheckpoint = 0;
+
     /// One sentence for the user.
     std::string describe() const;
 };

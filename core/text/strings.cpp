@@ -78,6 +78,11 @@ Strings splitList(std::string_view text)
     return parts;
 }
 
+bool isOneOf(std::string_view text, std::initializer_list<std::string_view> words)
+{
+    return std::ranges::find(words, text) != words.end();
+}
+
 void addOnce(Strings &items, std::string item)
 {
     if (std::ranges::find(items, item) == items.end())

@@ -49,6 +49,25 @@ void actAsUser(ui::MainWindow &window, int tick)
             ->trigger();
 }
 
+/// From just before `toolwarden exec` starts until its row is in the tail; the slowest of 20.
+double slowestArrivalMs(ui::MainWindow &window, const StoreFolder &folder)
+{
+    const QAbstractItemModel *tail = window.findChild<QTableView *>(u"tailTable"_s)->model();
+    double slowest = 0;
+    for (int i = 0; i < 20; ++i) {
+        QEventLoop loop;
+        QObject::connect(tail, &QAbstractItemModel::rowsInserted, &loop, &QEventLoop::quit);
+        const auto start = Clock::now();
+        QProcess exec;
+        exec.start(QStringLiteral(TOOLWARDEN_PROGRAM),
+                   {u"--home"_s, QString::fromStdString(folder.path()), u"exec"_s, u"true"_s});
+        loop.exec();
+        slowest = std::max(slowest, millisecondsSince(start));
+        exec.waitForFinished();
+    }
+    return slowest;
+}
+
 } // namespace
 
 void feedCalls(const StoreFolder &folder)
@@ -99,6 +118,12 @@ void measureWindow(const StoreFolder &folder, Timestamp processStart)
     const auto usable = double((now() - processStart).count());
     report("from process start to rows on screen", QString::asprintf("%.0f ms (mark 500)", usable),
            usable <= 500);
+
+    QTimer::singleShot(500ms, &loop, &QEventLoop::quit);
+    loop.exec();
+    const double arrival = slowestArrivalMs(window, folder);
+    report("from exec's start to its row in the tail",
+           QString::asprintf("%.0f ms at most (mark 250)", arrival), arrival <= 250);
 
     QProcess feeder;
     feeder.setProcessChannelMode(QProcess::ForwardedChannels);

@@ -93,10 +93,12 @@ private Q_SLOTS:
     {
         Sandbox box;
         fillTrail(box);
+        box.importCalls(
+            callLine(9, "audit.prune", R"("kind": "admin", "source": "cli", "result": {"records": 1})"));
         Database &database = box.store().database();
         Ledger ledger(database);
         const Digest digest = must(ledger.historyOf(must(ledger.load(EntryId(2))))).digests.front().second;
-        must(database.execute("UPDATE records SET entry = NULL, pruned_by = 6, hash = ? WHERE number = 2",
+        must(database.execute("UPDATE records SET entry = NULL, pruned_by = 7, hash = ? WHERE number = 2",
                               {digest}));
         must(database.execute("DELETE FROM entries WHERE id = 2"));
         VERIFY_HAS(must(verifyTrail(box.store())).describe(), "no recorded prune accounts for it");
@@ -141,11 +143,14 @@ private Q_SLOTS:
         QCOMPARE(box.search("recent").size(), 500);
         QCOMPARE(box.search("kind:admin policy.add").size(), 2);
         QCOMPARE(valueOf(box.search("kind:admin tool:audit.prune").at(0).result)["calls"].integer(), 1000);
-        COMPARE_TEXT(must(verifyTrail(box.store(), before)).describe().substr(0, 24),
-                     "The audit trail is sound");
+        VERIFY_HAS(must(verifyTrail(box.store(), before)).describe(),
+                   "checked, 1,000 of them pruned (1,000 since the checkpoint).");
 
         must(box.store().database().execute("UPDATE entries SET function = 'g' WHERE id = 3"));
         VERIFY_HAS(must(verifyTrail(box.store())).describe(), "record 3 ");
+        VERIFY_HAS(box.run({"audit", "prune", "--older-than", "1s"}).err, "could remove evidence: record 3 ");
+        VERIFY_HAS(box.run({"audit", "prune", "--older-than", "1s", "--force"}).out, "Pruned 500 calls");
+        QCOMPARE(box.run({"audit", "verify"}).status, 1);
     }
 
     void pruningBySizeTakesTheOldestFirst()

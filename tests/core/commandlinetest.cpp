@@ -37,7 +37,8 @@ private Q_SLOTS:
               "audit search status:x", "audit prune", "exec", "exec --bogus -- true", "config set mode loud",
               "config set unmatched ask", "config get colour", "policy remove absent",
               "policy add p --action deny --caller-tags ''", "allowlist add absent t",
-              "policy export > /dev/full"}) {
+              "policy export > /dev/full", "policy export --output store/enforcing",
+              "audit export --output store/../store/toolwarden.db"}) {
             const Finished finished = box.shell(std::string("toolwarden ") + words);
             QVERIFY2(finished.status == 2 && finished.err.starts_with("toolwarden: "), words);
         }

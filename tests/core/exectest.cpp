@@ -76,6 +76,20 @@ private Q_SLOTS:
         QVERIFY(box.search().at(0).status == Status::Error);
     }
 
+    void outputThatCannotBeWrittenIsAFailure()
+    {
+        Sandbox box;
+        QCOMPARE(box.shell("toolwarden exec -- echo hi > /dev/full").status, 1);
+        VERIFY_HAS(*box.search("status:error").at(0).error, "No space left");
+    }
+
+    void aScriptNeedsNoInterpreterLine()
+    {
+        const Sandbox box;
+        box.write("script", "echo \"$1\"\n");
+        COMPARE_TEXT(box.shell("chmod +x script; toolwarden exec -- ./script 'a b'").out, "a b\n");
+    }
+
     void mergedStreamsKeepTheirOrder()
     {
         const Sandbox box;

@@ -63,17 +63,29 @@ private Q_SLOTS:
 
     void aCallWithoutOneReadableNameIsRefused()
     {
-        const Strings doubtful{R"({"type": "tool_use", "input": {}})",
-                               R"({"type": "tool_use", "name": 7})",
-                               R"({"type": "function", "function": {}})",
-                               R"({"type": "function", "name": "read", "function": {"name": "shell"}})",
-                               R"({"type": "tool_use", "name": "read", "functionCall": {"name": "shell"}})",
-                               R"({"type": "tool_use", "name": "shell", "name": "read"})",
-                               R"({"type": "local_shell_call", "call_id": "x"})"};
+        const Strings doubtful{
+            R"({"type": "tool_use", "input": {}})",
+            R"({"type": "tool_use", "name": 7})",
+            R"({"type": "function", "function": {}})",
+            R"({"type": "function", "name": "read", "function": {"name": "shell"}})",
+            R"({"type": "tool_use", "name": "read", "functionCall": {"name": "shell"}})",
+            R"({"type": "tool_use", "name": "shell", "name": "read"})",
+            R"({"type": "local_shell_call", "call_id": "x"})",
+            R"({"type": "tool_use", "name": "read", "input": {"n": 9}, "arguments": {"n": 1}})",
+            R"({"type": "tool_use", "name": "read", "tool_calls": [{"function": {"name": "shell"}}]})"};
         const Finished finished = filter(doubtful);
         QCOMPARE(finished.status, 0);
         COMPARE_TEXT(finished.out, "[]\n");
         QCOMPARE(m_box->search("status:denied").size(), doubtful.size());
+    }
+
+    void aMessageStandsForTheCallsInIt()
+    {
+        const Finished finished = filter(
+            {R"({"role": "assistant", "content": [)" + callsTo("read")[0] + ',' + callsTo("shell")[0] + "]}",
+             R"({"role": "assistant", "tool_calls": [)" + callsTo("read")[1] + "]}"});
+        QVERIFY(parsed(finished.out) == parsed('[' + callsTo("read")[0] + ',' + callsTo("read")[1] + ']'));
+        QCOMPARE(m_box->search("tool:shell").size(), 1);
     }
 
     void policiesStillApply()

@@ -135,6 +135,23 @@ private Q_SLOTS:
         QCOMPARE(box.search().size(), 2);
     }
 
+    void callsThatMightDifferStayApart()
+    {
+        Sandbox box;
+        const std::string lines =
+            callLine(0, "ls", R"("call_id": "1")") + callLine(9000, "ls", R"("call_id": "1")")
+            + callLine(1, "poll", R"("result": "first")") + callLine(1, "poll", R"("error": "boom")")
+            + callLine(2, "f", R"("call_id": "call_abc123", "session": "a", "decision": "deny")")
+            + callLine(3, "f", R"("call_id": "call_abc123", "session": "b", "decision": "deny")");
+        QCOMPARE(importText(box, lines).calls.added, 6);
+        QCOMPARE(importText(box, lines).calls.unchanged, 6);
+
+        std::string restarting;
+        for (int i = 0; i < 3000; ++i)
+            restarting += callLine(i, "f", R"("call_id": "1", "session": ")" + std::to_string(i) + '"');
+        QCOMPARE(importText(box, restarting).calls.added, 3000);
+    }
+
     void anExportImportsBackToEqualRows()
     {
         Sandbox box;
@@ -152,11 +169,13 @@ private Q_SLOTS:
             for (Entry &row : rows) {
                 row.id = {};
                 row.ruleVersion.reset();
+                row.source = row.kind == Kind::Admin ? "" : row.source;
             }
             return rows;
         };
         QCOMPARE(box.search("kind:*").size(), 8);
         QVERIFY(comparable(copy.search("kind:*")) == comparable(box.search("kind:*")));
+        QCOMPARE(copy.search("kind:admin source:import").size(), 2);
         for (Sandbox *again : {&box, &copy})
             QCOMPARE(importText(*again, box.read("all.jsonl")).calls.added, 0);
     }

@@ -125,6 +125,8 @@ private Q_SLOTS:
             R"({"policies": [{"name": "a", "action": "deny"}], "allowlists": [{"name": "l", "tools": ["t"], "agents": ["x"]}]})");
         const ChangeSet bare = must(planImport(box.rules(), must(parsePolicyFile("[]")), {.replace = true}));
         COMPARE_TEXT(summarizeChanges(describeChanges(bare)), "1 removed");
+        QVERIFY(must(planImport(box.rules(), must(parsePolicyFile(R"({"settings": {}})")), {.replace = true}))
+                    .isEmpty());
         const PolicyFile whole =
             must(parsePolicyFile(R"({"policies": [], "allowlists": [], "settings": {"mode": "observe"}})"));
         COMPARE_TEXT(

@@ -2,6 +2,8 @@
 #include "core/json/write.h"
 #include "tests/support/testing.h"
 
+#include <rapidcheck.h>
+
 namespace tw::test {
 namespace {
 
@@ -32,8 +34,9 @@ private Q_SLOTS:
             redactedJson(
                 R"({"a": [{"ApiKey": "k", "AUTHORIZATION": {"x": 1}, "db_password": 1234, "X-Auth-Token": "t"}], "max_tokens": 9, "next_page_token": "n", "secret": false, "author": "me", "PWD": "/x"})"),
             R"({"a":[{"ApiKey":"[REDACTED]","AUTHORIZATION":"[REDACTED]","db_password":"[REDACTED]","X-Auth-Token":"[REDACTED]"}],"max_tokens":9,"next_page_token":"n","secret":false,"author":"me","PWD":"/x"})");
-        COMPARE_TEXT(redactedJson(R"({"name": "API_KEY", "value": "v"})"),
-                     R"({"name":"API_KEY","value":"[REDACTED]"})");
+        COMPARE_TEXT(redactedJson(R"({"Name": "API_KEY", "Value": "v"})"),
+                     R"({"Name":"API_KEY","Value":"[REDACTED]"})");
+        COMPARE_TEXT(redactedJson(R"([["Authorization", "x"]])"), R"([["Authorization","[REDACTED]"]])");
         COMPARE_TEXT(redactedJson(R"(["curl", "-u", "me:pw", "--token", "t", "url"])"),
                      R"(["curl","-u","me:[REDACTED]","--token","[REDACTED]","url"])");
     }
@@ -57,6 +60,21 @@ private Q_SLOTS:
             {R"(-d "{\"password\": \"pw\", \"n\": 1}")", R"(-d "{\"password\": \"[REDACTED]\", \"n\": 1}")"},
             {"https://x/?api_key=abc&page=2", "https://x/?api_key=[REDACTED]&page=2"},
             {"DB_PASSWORD=a,b\\c;d", "DB_PASSWORD=[REDACTED];d"},
+            {"Authorization: Api-Key abc\nHost: x", "Authorization: Api-Key [REDACTED]\nHost: x"},
+            {"Cookie: a=1; b=2\nHost: x", "Cookie: [REDACTED]\nHost: x"},
+            {"['password' => 'abc']", "['password' => '[REDACTED]']"},
+            {"API_TOKEN=$'abc' STRIPE_KEY=abc PASS=abc",
+             "API_TOKEN=$'[REDACTED]' STRIPE_KEY=[REDACTED] PASS=[REDACTED]"},
+            {"password: |\n  abc\n  def\nuser: me", "password: |\n  [REDACTED]\nuser: me"},
+            {"env['API_TOKEN'] = 'abc'", "env['API_TOKEN'] = '[REDACTED]'"},
+            {"password := \"abc\"; secret: str = \"\"\"abc\"\"\"",
+             "password := \"[REDACTED]\"; secret: str = \"\"\"[REDACTED]\"\"\""},
+            {"{\"password\":\n  \"abc\"}", "{\"password\":\n  \"[REDACTED]\"}"},
+            {"Server=x;Pwd=abc;", "Server=x;Pwd=[REDACTED];"},
+            {"\x1b[31mAPI_TOKEN\x1b[m\x1b[K=abc", "\x1b[31mAPI_TOKEN\x1b[m\x1b[K=[REDACTED]"},
+            {"curl -ume:abc x; mysql -h db -pabc shop",
+             "curl -ume:[REDACTED] x; mysql -h db -p[REDACTED] shop"},
+            {"https://" + filler + "@example.com", "https://[REDACTED]@example.com"},
             {"aws_secret_access_key = abc/def\n", "aws_secret_access_key = [REDACTED]\n"},
             {"login --password hunter2 --user me", "login --password [REDACTED] --user me"},
             {"a\n-----BEGIN RSA PRIVATE" + std::string(" KEY-----\nMIIB\n-----END RSA PRIVATE KEY-----\nb"),
@@ -73,8 +91,33 @@ private Q_SLOTS:
              {"max_tokens=4096", "const token = next(input);", "password: string", "if (token == null)",
               "TOKEN=$GITHUB_TOKEN", "uses bearer authentication", "git@github.com:me/x.git",
               "http://localhost:8080/a@b", "the token is missing", "task-0123456789012345678901",
-              "docker login --password-stdin registry", "3 passed, key=value"})
+              "docker login --password-stdin registry", "3 passed, key=value", "PASS: parser",
+              "PWD=/srv PUBLIC_KEY=abc", "auth::login()", "Authorization: Bearer $TOKEN"})
             COMPARE_TEXT(redacted(text), text);
+    }
+
+    /// In quadratic time, any of these would outlast the suite's time limit.
+    void longRunsOfNearMissesAreLeftAlone()
+    {
+        for (const std::string_view piece :
+             {"key=a,", "token:(", "token=$(", "token ", "://a:b", "password: |\n"}) {
+            const std::string text = joined(std::vector(60'000, piece), "");
+            QVERIFY(redacted(text) == text);
+        }
+    }
+
+    void anyMixOfPiecesIsRedactedTheSameTwice()
+    {
+        const auto piece =
+            rc::gen::element<std::string>("password", "--token", "Authorization", "=", ": ", " ", "\"", "'",
+                                          "\\", "$", "|", "\n", "abc", "\x1b[", "m", "]");
+        QVERIFY(rc::check([&] {
+            for (int i = 0; i < 30; ++i) {
+                const std::string text = joined(*rc::gen::resize(8, rc::gen::container<Strings>(piece)), "");
+                RC_LOG() << text << '\n';
+                RC_ASSERT(!redacted(text).starts_with("unstable"));
+            }
+        }));
     }
 
     void usersAddPatternsOrSwitchItOff()

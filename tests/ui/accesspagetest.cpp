@@ -5,6 +5,7 @@
 
 #include <QAbstractButton>
 #include <QAction>
+#include <QApplication>
 #include <QComboBox>
 
 namespace tw::test {
@@ -135,6 +136,51 @@ private Q_SLOTS:
         QTRY_VERIFY(!field->isTyping());
         COMPARE_TEXT(field->values().join(u'|'), "treasury");
         QVERIFY(user.dialog());
+    }
+
+    void tabFollowsTheFormAfterAConstraintIsAdded()
+    {
+        Sandbox box;
+        Driver user(box, "access");
+        user.trigger("newPolicy");
+        user.trigger("addConstraint");
+        user.type("argument", "n");
+        QStringList stops;
+        for (int i = 0; i < 7; ++i) {
+            QTest::keyClick(user.dialog()->focusWidget(), Qt::Key_Tab);
+            stops.append(user.dialog()->focusWidget()->objectName());
+        }
+        COMPARE_TEXT(stops.join(u'|'), "operator|type|value|||priority|accept");
+    }
+
+    void theUndoKeyWorksOnlyWhereRulesShow()
+    {
+        Sandbox box;
+        Driver user(box, "access");
+        user.click("stateAction");
+        user.goTo("tail");
+        QTest::keyClick(user.find("tailSearch"), Qt::Key_Z, Qt::ControlModifier);
+        QCOMPARE(box.rules().policies.size(), 4);
+        user.goTo("access");
+        QTest::keyClick(user.find("policySearch"), Qt::Key_Z, Qt::ControlModifier);
+        QVERIFY(box.rules().policies.empty());
+    }
+
+    void aDoubleClickOnDeleteDeletesOnePolicy()
+    {
+        Sandbox box;
+        box.importPolicies(treasuryPolicies);
+        Driver user(box, "access");
+        QApplication::setDoubleClickInterval(60'000);
+        const auto restore = qScopeGuard([] { QApplication::setDoubleClickInterval(400); });
+        auto *table = user.find<QAbstractItemView>("policyTable");
+        for (const int row : {1, 0}) {
+            const QRect cell = table->visualRect(table->model()->index(row, PolicyModel::RowActions));
+            QTest::mouseClick(table->viewport(), Qt::LeftButton, {},
+                              QPoint(cell.right() - 8, cell.center().y()));
+            QCoreApplication::sendPostedEvents();
+        }
+        COMPARE_TEXT(user.column("policyTable", PolicyModel::Name), "No reporting access");
     }
 
     void twoWindowsGetAConflictNotALostUpdate()

@@ -41,11 +41,15 @@ private Q_SLOTS:
         user.trigger("duplicateAllowlist");
         COMPARE_TEXT(user.column("allowlistTable", 0), "a|a (copy)");
         user.type("allowlistName", "a\n");
-        VERIFY_HAS(user.text("allowlistNote"), "already exists");
+        VERIFY_HAS(user.text("allowlistBanner"), "already exists");
         user.type("allowlistName", "0 first\n");
         QVERIFY(box.rules().allowlists.at(0).rule == (Allowlist{"0 first", {"t"}}));
         user.trigger("deleteAllowlist");
         COMPARE_TEXT(user.column("allowlistTable", 0), "a");
+
+        user.type("denyMessage", "still typing");
+        user.trigger("newAllowlist");
+        COMPARE_TEXT(must(requireByName(box.rules().allowlists, "a")).rule.denyMessage, "still typing");
     }
 
     void refusedNamesAreAllowedOrReset()

@@ -65,7 +65,7 @@ QAction *Driver::action(const char *name) const
     QList<QAction *> named =
         m_window->findChildren<QAction *>(asText(name)) + m_session->findChildren<QAction *>(asText(name));
     // Pages share some names; the one that is showing is meant.
-    std::ranges::stable_partition(named, [](const QAction *each) {
+    std::stable_partition(named.begin(), named.end(), [](const QAction *each) {
         const auto *owner = qobject_cast<QWidget *>(each->parent());
         return owner && owner->isVisible();
     });

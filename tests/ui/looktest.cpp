@@ -52,13 +52,20 @@ private Q_SLOTS:
         Driver user(box, "access");
         user.trigger("newPolicy");
         for (const QLabel *label : user.window().findChildren<QLabel *>())
-            QVERIFY2(label->textFormat() == Qt::PlainText || label->buddy(), qPrintable(label->text()));
+            QVERIFY2(label->textFormat() == Qt::PlainText, qPrintable(label->text()));
         for (const QWidget *widget : user.window().findChildren<QWidget *>()) {
             if (!widget->objectName().isEmpty()
                 && (qobject_cast<const QLineEdit *>(widget)
                     || qobject_cast<const QAbstractItemView *>(widget)))
                 QVERIFY2(!widget->accessibleName().isEmpty(), qPrintable(widget->objectName()));
         }
+    }
+
+    void theFirstStartShowsTheAuditTrail()
+    {
+        const Sandbox box;
+        const auto session = must(ui::Session::open(box.folder()));
+        VERIFY_HAS(ui::MainWindow(*session).windowTitle(), "Audit trail");
     }
 
     void theWindowFitsASmallScreen()

@@ -1,6 +1,6 @@
 #include "ui/access/accesspage.h"
 
-#include "core/text/outputfile.h"
+#include "core/store/exporter.h"
 #include "ui/access/importdialog.h"
 #include "ui/access/policydialog.h"
 #include "ui/access/rowactiondelegate.h"
@@ -40,8 +40,11 @@ void AccessPage::layOut()
     m_export->setIconText(tr("Export…"));
     m_try->setCheckable(true);
     m_tryPanel->hide();
+    addActions({m_session.undoAction(), m_session.redoAction()});
     makeSearchField(m_search, m_table);
-    m_table->setColumnWidths({7, 0, 28, 7, 24, 16, 4, 9});
+    m_table->setColumnWidths({7, 40, 28, 7, 24, 16, 4, 9});
+    m_table->scaleToFit(
+        {PolicyModel::Name, PolicyModel::Route, PolicyModel::Functions, PolicyModel::Constraints});
     m_table->setItemDelegateForColumn(PolicyModel::RowActions,
                                       new RowActionDelegate({m_edit, m_duplicate, m_delete}, this));
     m_table->setContextMenuPolicy(Qt::ActionsContextMenu);
@@ -202,7 +205,7 @@ void AccessPage::importFile(const std::string &path)
 void AccessPage::exportFile(const std::string &path)
 {
     const Rules &rules = m_session.rules();
-    if (const Result<> written = writeFile(path, exportPolicyFile(rules)); !written)
+    if (const Result<> written = exportRules(m_session.folder(), rules, path); !written)
         return m_banner->showMessage(Tone::Bad, sentence(written.error().message));
     m_banner->showMessage(Tone::Good,
                           shown("Exported " + counted(std::ssize(rules.policies), "policy", "policies") + ", "

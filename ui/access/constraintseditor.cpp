@@ -22,7 +22,9 @@ ConstraintsEditor::ConstraintsEditor(const std::vector<Constraint> &constraints)
         addRow(constraint);
     connect(add, &QAction::triggered, this, [this] {
         addRow(std::nullopt);
+        m_rows.back().widget->show();
         m_rows.back().argument->setFocus();
+        Q_EMIT rowAdded();
     });
 }
 
@@ -54,10 +56,6 @@ void ConstraintsEditor::addRow(const std::optional<Constraint> &constraint)
         row({{added.argument, 3}, added.comparison, added.type, {added.value, 2}, removeButton}, 6));
     m_rowLayout->addWidget(added.widget);
     m_rows.push_back(added);
-    QWidget *previous = m_add->previousInFocusChain();
-    for (QWidget *next : std::initializer_list<QWidget *>{added.argument, added.comparison, added.type,
-                                                          added.value, removeButton, m_add})
-        setTabOrder(std::exchange(previous, next), next);
 
     for (const QLineEdit *edit : {added.argument, added.value})
         connect(edit, &QLineEdit::textChanged, this, &ConstraintsEditor::changed);

@@ -22,6 +22,7 @@ public:
 
 Q_SIGNALS:
     void changed();
+    void rowAdded();
 
 private:
     enum ValueType { NumberValue, TextValue, BooleanValue, JsonValue };

@@ -7,6 +7,7 @@
 #include "ui/look/plaintext.h"
 #include "ui/session/suggestions.h"
 
+#include <QScreen>
 #include <QScrollArea>
 
 namespace tw::ui {
@@ -29,6 +30,7 @@ PolicyDialog::PolicyDialog(QWidget *parent, Session &session, const std::optiona
     suggest();
     setSubmit([this] { return save(); });
 
+    connect(m_constraints, &ConstraintsEditor::rowAdded, this, &PolicyDialog::orderTabs);
     connect(m_intent, &SegmentedControl::chosen, this, &PolicyDialog::refresh);
     connect(m_constraints, &ConstraintsEditor::changed, this, &PolicyDialog::refresh);
     for (const QLineEdit *edit : {m_name, m_priority})
@@ -43,9 +45,7 @@ void PolicyDialog::layOut()
 {
     const auto addField = [this](const char *key, const QString &title, QWidget *editor,
                                  Label *hint = nullptr) {
-        const Field field{new Label(title), new QWidget, editor, new Label({}, Tone::Bad)};
-        field.label->setBuddy(editor);
-        field.label->setMinimumHeight(controlHeight(fontMetrics()));
+        const Field field{fieldLabel(title, editor), new QWidget, editor, new Label({}, Tone::Bad)};
         field.error->setObjectName(std::string(key) + "_error");
         field.error->setWordWrap(true);
         field.error->hide();
@@ -69,19 +69,18 @@ void PolicyDialog::layOut()
     addField("constraints", tr("C&onstraints"), m_constraints);
     addField("priority", tr("&Priority"), m_priority,
              Label::note(tr("Higher is tried first; among equals, the older.")));
-    m_form->setHorizontalSpacing(14);
 
     // The form scrolls, since an imported policy can have more chips and constraints than a screen holds.
-    auto *form = new QWidget;
-    form->setLayout(withMargins(m_form, 0));
+    auto *fields = new QWidget;
+    fields->setLayout(withMargins(m_form, 0));
     auto *scroll = new QScrollArea;
-    scroll->setWidget(form);
+    scroll->setWidget(fields);
     scroll->setWidgetResizable(true);
     scroll->setFrameShape(QFrame::NoFrame);
     scroll->setFocusPolicy(Qt::NoFocus);
     m_effect->setDismissible(false);
     build(column({{scroll, 1}, m_effect}, 12), 94);
-    resize(width(), form->sizeHint().height() + controlHeight(fontMetrics()) * 15 / 2);
+    resize(width(), fields->sizeHint().height() + controlHeight(fontMetrics()) * 15 / 2);
     resize(size().boundedTo(screen()->availableSize() * 0.92));
 }
 

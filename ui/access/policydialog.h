@@ -6,8 +6,6 @@
 #include "ui/widgets/formdialog.h"
 #include "ui/widgets/segmentedcontrol.h"
 
-#include <QFormLayout>
-
 #include <map>
 
 namespace tw::ui {
@@ -45,7 +43,7 @@ private:
     bool m_enabled = true;
     bool m_triedToSave = false;
 
-    QFormLayout *m_form = new QFormLayout;
+    QFormLayout *m_form = form({});
     QLineEdit *m_name = makeLineEdit("name", tr("Name"));
     QLineEdit *m_description = makeLineEdit("description", tr("Description"), tr("Optional"));
     SegmentedControl *m_intent;

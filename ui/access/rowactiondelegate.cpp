@@ -2,6 +2,7 @@
 
 #include <QAbstractItemView>
 #include <QAction>
+#include <QApplication>
 #include <QMouseEvent>
 #include <QToolTip>
 
@@ -48,6 +49,11 @@ bool RowActionDelegate::editorEvent(QEvent *event, QAbstractItemModel *, const Q
         return event->type() == QEvent::MouseButtonDblClick;
     const auto *click = static_cast<QMouseEvent *>(event);
     QAction *action = click->button() == Qt::LeftButton ? actionAt(click->pos(), option.rect) : nullptr;
+    // An action may shift the rows, so the second half of a double click could land on another one.
+    if (action && m_sinceAction.isValid() && m_sinceAction.elapsed() < QApplication::doubleClickInterval())
+        return true;
+    if (action)
+        m_sinceAction.start();
     // Queued, since the action may reset the model under the view's handler.
     if (action)
         QMetaObject::invokeMethod(action, &QAction::trigger, Qt::QueuedConnection);

@@ -2,6 +2,8 @@
 
 #include "ui/widgets/celldelegate.h"
 
+#include <QElapsedTimer>
+
 namespace tw::ui {
 
 /// Draws a row's actions as icons. A click selects the row, as any click does, and triggers the action.
@@ -29,6 +31,7 @@ private:
     QAction *actionAt(const QPoint &point, const QRect &cell) const;
 
     QList<QAction *> m_actions;
+    QElapsedTimer m_sinceAction;
 };
 
 } // namespace tw::ui

@@ -7,7 +7,6 @@
 #include "ui/widgets/celldelegate.h"
 #include "ui/widgets/tableview.h"
 
-#include <QFormLayout>
 #include <QHeaderView>
 
 namespace tw::ui {
@@ -26,12 +25,11 @@ TryPanel::TryPanel(Session &session)
     steps->setColumnWidths({12, 28, 0});
     steps->setSizePolicy(QSizePolicy::Expanding, QSizePolicy::Ignored);
 
-    auto *form = new QFormLayout;
-    form->addRow(tr("Caller tags"), m_callerTags);
-    form->addRow(tr("Target tags"), m_targetTags);
-    form->addRow(tr("Function"), m_function);
-    form->addRow(tr("Arguments"), m_arguments);
-    setLayout(withMargins(row({{column({Label::heading(tr("Try a call"), 1.1), form, {}}), 2},
+    QLayout *fields = form({{tr("Caller tags"), m_callerTags},
+                            {tr("Target tags"), m_targetTags},
+                            {tr("Function"), m_function},
+                            {tr("Arguments"), m_arguments}});
+    setLayout(withMargins(row({{column({Label::heading(tr("Try a call"), 1.1), fields, {}}), 2},
                                {column({m_verdict, {steps, 1}}, 4), 3}},
                               20),
                           12));

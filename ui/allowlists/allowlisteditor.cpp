@@ -5,8 +5,6 @@
 #include "ui/look/plaintext.h"
 #include "ui/session/suggestions.h"
 
-#include <QFormLayout>
-
 namespace tw::ui {
 
 AllowlistEditor::AllowlistEditor(Session &session)
@@ -16,14 +14,12 @@ AllowlistEditor::AllowlistEditor(Session &session)
 {
     m_note->setObjectName("allowlistNote");
     m_message->setToolTip(tr("What a refused caller is told. {name} stands for the tool."));
-    auto *form = new QFormLayout;
-    form->addRow(tr("Name"), m_name);
-    form->addRow(tr("Agents"), m_agents);
-    form->addRow(tr("Caller tags"), m_tags);
-    form->addRow(tr("Deny message"), m_message);
-    form->addRow(QString(), m_note);
-    form->setHorizontalSpacing(14);
-    setLayout(column({new Card(withMargins(form, 12)), {row({{m_tools, 1}, {m_refusals, 1}}), 1}}));
+    QLayout *fields = form({{tr("Name"), m_name},
+                            {tr("Agents"), m_agents},
+                            {tr("Caller tags"), m_tags},
+                            {tr("Deny message"), m_message},
+                            {{}, m_note}});
+    setLayout(column({new Card(withMargins(fields, 12)), {row({{m_tools, 1}, {m_refusals, 1}}), 1}}));
 
     connect(m_name, &QLineEdit::editingFinished, this,
             [this] { saveText(m_name, &Allowlist::name, tr("rename “%1”")); });
@@ -102,8 +98,7 @@ void AllowlistEditor::save(const QString &undoText, const std::function<void(All
     if (saved)
         return;
     setAllowlist(StoredAllowlist(m_stored));
-    m_note->setTone(Tone::Bad);
-    m_note->setText(tr("Not saved: %1.").arg(shown(saved.error().message)));
+    Q_EMIT failed(tr("Not saved: %1.").arg(shown(saved.error().message)));
 }
 
 } // namespace tw::ui

@@ -17,6 +17,9 @@ public:
     void beginRename();
     void focusTools() { m_tools->setFocus(); }
 
+Q_SIGNALS:
+    void failed(const QString &message);
+
 protected:
     void showEvent(QShowEvent *event) override;
 

@@ -17,6 +17,7 @@ AllowlistPage::AllowlistPage(Session &session)
     m_table->horizontalHeader()->hide();
     m_table->setColumnWidths({0});
     m_table->setContextMenuPolicy(Qt::ActionsContextMenu);
+    addActions({session.undoAction(), session.redoAction()});
     auto *lists = new Card(withMargins(column({m_table}), 3));
     lists->setFixedWidth(fontMetrics().averageCharWidth() * 36);
     m_body->setLayout(row({lists, {m_editor, 1}}));
@@ -33,6 +34,8 @@ AllowlistPage::AllowlistPage(Session &session)
     connect(m_table->selectionModel(), &QItemSelectionModel::selectionChanged, this,
             &AllowlistPage::showSelected);
     connect(m_new, &QAction::triggered, this, [this] { add({.name = tr("New allowlist").toStdString()}); });
+    connect(m_editor, &AllowlistEditor::failed, m_banner,
+            [this](const QString &message) { m_banner->showMessage(Tone::Bad, message); });
     connect(m_rename, &QAction::triggered, m_editor, &AllowlistEditor::beginRename);
     connect(m_delete, &QAction::triggered, this, &AllowlistPage::deleteSelected);
     // The copy is not assigned: held to both, the same callers would lose any tool removed from either.
@@ -80,6 +83,8 @@ void AllowlistPage::showSelected()
 
 void AllowlistPage::add(Allowlist allowlist)
 {
+    // A field that is being edited saves when it loses the focus, and must do so to its own list.
+    m_table->setFocus();
     allowlist.name = unusedName(m_lists, allowlist.name);
     if (!m_session.applyOrReport({.allowlists = {AllowlistChange::adding(allowlist)}},
                                  tr("create “%1”").arg(shown(allowlist.name))))

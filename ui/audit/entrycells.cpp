@@ -50,8 +50,7 @@ QString cellText(const EntryRow &row, EntryModel::Column column, Zone zone)
         return statusText(entry.status);
     if (column == Verdict && wasOnlyObserved(entry))
         return EntryModel::tr("would deny");
-    if (column == Tool && entry.target && entry.kind == Kind::Call)
-        return shown(*entry.target + '/' + entry.function);
+
     return shown(fieldIn(entry, column)->second.value_or(""));
 }
 
@@ -88,6 +87,8 @@ QVariant cellData(const EntryRow &row, EntryModel::Column column, int role, Zone
     case Qt::DisplayRole:
         return cellText(row, column, zone);
     case Qt::ToolTipRole:
+        if (column == Tool && row.entry.target && row.entry.kind == Kind::Call)
+            return asToolTip(shown(*row.entry.target + '/' + row.entry.function));
         if (column == Time)
             return asToolTip(shown(formatTimestamp(row.entry.time)));
         return asToolTip(column == Verdict     ? shown(row.entry.reason.value_or(""))
@@ -113,16 +114,19 @@ QVariant cellData(const EntryRow &row, EntryModel::Column column, int role, Zone
 QList<EntryModel::Filter> cellFilters(const EntryRow &row, EntryModel::Column column)
 {
     const Entry &entry = row.entry;
-    const auto onlyOrHide = [](const std::string &term) -> QList<EntryModel::Filter> {
-        const bool negated = term.starts_with("NOT ");
-        return {{EntryModel::tr("Show only %1").arg(asMenuText(shown(term))), term},
-                {(negated ? EntryModel::tr("Show only %1") : EntryModel::tr("Hide %1"))
-                     .arg(asMenuText(shown(negated ? term.substr(4) : term))),
-                 negated ? term.substr(4) : "NOT " + term}};
+    const auto withoutAny = [](QueryField field) -> QList<EntryModel::Filter> {
+        const std::string any = std::string(nameOf(field)) + ":*";
+        return {{EntryModel::tr("Show only rows with no %1").arg(shown(nameOf(field))), "NOT " + any},
+                {EntryModel::tr("Hide rows with no %1").arg(shown(nameOf(field))), any}};
     };
-    if (const auto field = fieldIn(entry, column))
-        return onlyOrHide(field->second ? fieldTerm(field->first, *field->second)
-                                        : "NOT " + std::string(nameOf(field->first)) + ":*");
+    if (const auto field = fieldIn(entry, column)) {
+        if (!field->second || field->second->empty())
+            return withoutAny(field->first);
+        const std::string term = fieldTerm(field->first, *field->second);
+        const QString label = asMenuText(shown(term));
+        return {{EntryModel::tr("Show only %1").arg(label), term},
+                {EntryModel::tr("Hide %1").arg(label), "NOT " + term}};
+    }
     if (column == Time) {
         const std::string time = formatTimestamp(entry.time);
         return {{EntryModel::tr("Show from this time on"), fieldTerm(QueryField::Since, time)},
@@ -134,7 +138,7 @@ QList<EntryModel::Filter> cellFilters(const EntryRow &row, EntryModel::Column co
                 {EntryModel::tr("Show calls at least this fast"), "duration:<=" + length}};
     }
     if (column == Duration)
-        return onlyOrHide("NOT duration:*");
+        return withoutAny(QueryField::Duration);
     return row.searchTerms.empty()
                ? QList<EntryModel::Filter>()
                : QList<EntryModel::Filter>{

@@ -46,15 +46,16 @@ EntryTable::EntryTable(const char *objectName, const QString &accessibleName, En
 
 void EntryTable::resetColumns()
 {
-    using enum EntryModel::Column;
+
     const bool forAdmin = m_kind == Kind::Admin;
     QHeaderView *header = horizontalHeader();
-    for (int section = 0; section < ColumnCount; ++section) {
+    for (int section = 0; section < EntryModel::ColumnCount; ++section) {
         header->moveSection(header->visualIndex(section), section);
         setColumnHidden(section, false);
     }
-    setColumnWidths({18, forAdmin ? 12 : 9, 7, 6, forAdmin ? 22 : 9, 20, 10, 9, 3, 7});
-    for (const int section : {SessionId, Skill, Verdict, Outcome, ExitCode, Duration})
+    setColumnWidths({17, forAdmin ? 12 : 9, 8, 6, forAdmin ? 22 : 10, 20, 10, 9, 3, 8});
+    for (const int section : {EntryModel::SessionId, EntryModel::Skill, EntryModel::Verdict,
+                              EntryModel::Outcome, EntryModel::ExitCode, EntryModel::Duration})
         setColumnHidden(section, forAdmin);
     fitArguments();
 }
@@ -76,6 +77,10 @@ void EntryTable::resizeEvent(QResizeEvent *event)
 {
     TableView::resizeEvent(event);
     fitArguments();
+    // Selecting a row opens the detail pane, which must not cover that row.
+    const int top = rowViewportPosition(selectedRow());
+    if (selectedRow() >= 0 && top >= 0 && top < event->oldSize().height())
+        scrollTo(m_model.index(selectedRow(), horizontalHeader()->logicalIndexAt(0)));
 }
 
 void EntryTable::showColumnMenu(const QPoint &point)

@@ -59,6 +59,7 @@ void FacetPanel::rebuild()
             continue;
         QStandardItem *title = add(sentence(nameOf(field)).chopped(1));
         title->setData(true, HeadingRole);
+        title->setData(true, MutedRole);
         title->setEnabled(false);
         const std::size_t count = m_expanded.contains(int(field)) || values.size() <= valuesAtFirst + 1
                                       ? values.size()

@@ -29,7 +29,7 @@ Histogram::Histogram()
 {
     setObjectName("histogram");
     setAccessibleName(tr("Calls over time"));
-    setFixedHeight(fontMetrics().height() * 6);
+    setFixedHeight(fontMetrics().height() * 7);
     setFocusPolicy(Qt::TabFocus);
     setCursor(Qt::CrossCursor);
 }

@@ -11,7 +11,6 @@
 #include <QClipboard>
 #include <QDir>
 #include <QElapsedTimer>
-#include <QFormLayout>
 
 using namespace Qt::StringLiterals;
 
@@ -162,12 +161,10 @@ void TrailTasks::askToPrune()
         new FormDialog(m_banner->window(), "pruneDialog", tr("Prune Old Calls"), tr("Prune for good"));
     QLineEdit *age = makeLineEdit("olderThan", tr("Older than"), tr("Such as 90d or 2026-01-01"));
     QLineEdit *size = makeLineEdit("maxSize", tr("Down to a size of"), tr("Such as 500M"));
-    auto *form = new QFormLayout;
-    form->addRow(tr("Older than"), age);
-    form->addRow(tr("Down to a size of"), size);
+
     dialog->build(column({Label::note(tr("This cannot be undone. Admin changes stay, the pruning is "
                                          "recorded, and the chain still verifies.")),
-                          form}),
+                          form({{tr("Older than"), age}, {tr("Down to a size of"), size}})}),
                   64);
     dialog->setSubmit([this, age, size]() -> Result<> {
         Retention retention;

@@ -139,8 +139,15 @@ void FlatStyle::drawControl(ControlElement element, const QStyleOption *option, 
         if (!label.icon.isNull() && !label.text.isEmpty())
             label.text.prepend(u' ');
         QProxyStyle::drawControl(element, &label, painter, widget);
-    } else if (element == CE_MenuBarEmptyArea) {
-        painter->fillRect(option->rect, option->palette.window());
+    } else if (element == CE_MenuBarEmptyArea || element == CE_MenuBarItem) {
+        painter->fillRect(option->rect, option->palette.base());
+        if (element == CE_MenuBarItem && option->state.testFlag(State_Selected))
+            drawRounded(*painter, option->rect.adjusted(0, 1, 0, -2), selectionFill(option->palette), {}, 4);
+        painter->fillRect(option->rect.adjusted(0, option->rect.height() - 1, 0, 0),
+                          hairline(option->palette));
+        if (element == CE_MenuBarItem)
+            QCommonStyle::drawControl(element, option, painter,
+                                      widget); // NOLINT(bugprone-parent-virtual-call): only the text
     } else if (element != CE_Splitter) {
         QProxyStyle::drawControl(element, option, painter, widget);
     }
@@ -163,6 +170,8 @@ QSize FlatStyle::sizeFromContents(ContentsType type, const QStyleOption *option,
         wanted.setWidth(std::max(wanted.width(), size.width() + 30));
     if (type == CT_PushButton || type == CT_LineEdit || type == CT_ComboBox || type == CT_HeaderSection)
         wanted.setHeight(controlHeight(option->fontMetrics));
+    if (type == CT_MenuBarItem)
+        wanted += QSize(2, 6);
     if (type == CT_ToolButton)
         wanted = wanted.expandedTo(QSize(1, 1) * controlHeight(option->fontMetrics));
     return wanted;

@@ -73,6 +73,8 @@ Session::Session(Store store, Rules rules)
         action->setObjectName(name);
         action->setIcon(icon(name));
         action->setShortcuts(key);
+        // The keys work only on the pages that add the action, which are those that show rules.
+        action->setShortcutContext(Qt::WidgetWithChildrenShortcut);
         // The text quotes a rule's name, which the default tooltip could take for markup.
         const auto showAsText = [action] { action->setToolTip(asToolTip(action->iconText())); };
         QObject::connect(action, &QAction::changed, action, showAsText);

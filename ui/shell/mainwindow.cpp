@@ -12,6 +12,7 @@
 #include <QActionGroup>
 #include <QApplication>
 #include <QMenuBar>
+#include <QScreen>
 #include <QStackedWidget>
 
 using namespace Qt::StringLiterals;
@@ -56,7 +57,7 @@ MainWindow::MainWindow(Session &session)
     resize(QSize(1280, 800).boundedTo(screen()->availableSize()));
     restoreGeometry(session.preferences().layout(u"window"_s).toByteArray());
     Page *last = findChild<Page *>(session.preferences().layout(u"page"_s).toString());
-    showPage(last ? last : audit);
+    showPage(last && session.preferences().layout(u"page"_s).isValid() ? last : audit);
 }
 
 void MainWindow::addPage(Page *page)
@@ -100,6 +101,12 @@ void MainWindow::buildMenus(AuditPage *audit, AccessPage *access)
     QMenu *edit = menuBar()->addMenu(tr("&Edit"));
     edit->addActions({m_session.undoAction(), m_session.redoAction()});
     edit->addSeparator();
+    // Rules must not change out of sight.
+    connect(edit, &QMenu::triggered, this, [this](QAction *action) {
+        const bool changedRules = action == m_session.undoAction() || action == m_session.redoAction();
+        if (changedRules && !m_pages->currentWidget()->actions().contains(action))
+            showPage(findChild<Page *>(u"adminPage"_s));
+    });
     edit->addAction(tr("&Find"), QKeySequence::Find, this,
                     [this] { static_cast<Page *>(m_pages->currentWidget())->focusSearch(); });
 

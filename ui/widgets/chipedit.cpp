@@ -15,6 +15,12 @@ namespace {
 constexpr int chipGap = 4;
 constexpr int chipPadding = 7;
 
+bool isEnter(const QEvent *event)
+{
+    const int key = event->type() == QEvent::KeyPress ? static_cast<const QKeyEvent *>(event)->key() : 0;
+    return key == Qt::Key_Return || key == Qt::Key_Enter;
+}
+
 } // namespace
 
 ChipEdit::ChipEdit(const char *objectName, const QString &accessibleName, QString whenEmpty)
@@ -34,6 +40,7 @@ ChipEdit::ChipEdit(const char *objectName, const QString &accessibleName, QStrin
     completer->setCaseSensitivity(Qt::CaseInsensitive);
     completer->setFilterMode(Qt::MatchContains);
     m_input->setCompleter(completer);
+    completer->popup()->installEventFilter(this);
     // Queued, since the line edit fills in the completion after this signal.
     connect(
         completer, qOverload<const QString &>(&QCompleter::activated), this,
@@ -64,7 +71,7 @@ QStringList ChipEdit::values() const
 void ChipEdit::setValues(const QStringList &values)
 {
     m_chips = values;
-    m_input->clear();
+    m_input->setText({});
     arrange();
     Q_EMIT changed();
 }
@@ -80,7 +87,7 @@ void ChipEdit::commitTyped()
     if (!isTyping())
         return;
     m_chips = values();
-    m_input->clear();
+    m_input->setText({});
     chipsEdited();
 }
 
@@ -93,6 +100,15 @@ void ChipEdit::chipsEdited()
 
 bool ChipEdit::eventFilter(QObject *watched, QEvent *event)
 {
+    if (auto *popup = qobject_cast<QAbstractItemView *>(watched)) {
+        // With no suggestion chosen, Enter means the typed text.
+        const bool entersTyped = isEnter(event) && !popup->currentIndex().isValid();
+        if (entersTyped) {
+            popup->hide();
+            commitTyped();
+        }
+        return entersTyped;
+    }
     if (event->type() == QEvent::FocusOut
         && static_cast<QFocusEvent *>(event)->reason() != Qt::PopupFocusReason)
         commitTyped();
@@ -102,7 +118,7 @@ bool ChipEdit::eventFilter(QObject *watched, QEvent *event)
         return QWidget::eventFilter(watched, event);
 
     const int key = static_cast<QKeyEvent *>(event)->key();
-    if ((key == Qt::Key_Return || key == Qt::Key_Enter) && isTyping()) {
+    if (isEnter(event) && isTyping()) {
         commitTyped();
         return true;
     }

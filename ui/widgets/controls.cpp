@@ -1,14 +1,55 @@
 #include "ui/widgets/controls.h"
 
 #include "ui/look/flatstyle.h"
+#include "ui/widgets/label.h"
 
 #include <QAction>
 #include <QFileDialog>
+#include <QKeyEvent>
 #include <QPainter>
-#include <QShortcut>
 
 namespace tw::ui {
 namespace {
+
+/// Leaves Undo and Redo to the page while it has no typing of its own to take back.
+class LineEdit : public QLineEdit {
+protected:
+    bool event(QEvent *event) override
+    {
+        if (event->type() != QEvent::ShortcutOverride)
+            return QLineEdit::event(event);
+        const auto *key = static_cast<QKeyEvent *>(event);
+        const bool isPages = (key->matches(QKeySequence::Undo) && !isUndoAvailable())
+                             || (key->matches(QKeySequence::Redo) && !isRedoAvailable());
+        return !isPages && QLineEdit::event(event);
+    }
+};
+
+/// A filter rather than shortcuts, which would take the keys from a completer's popup.
+class SearchKeys : public QObject {
+public:
+    SearchKeys(QLineEdit *edit, QAbstractItemView *results)
+        : QObject(edit)
+        , m_results(results)
+    {
+        edit->installEventFilter(this);
+    }
+
+    bool eventFilter(QObject *, QEvent *event) override
+    {
+        const int key = event->type() == QEvent::KeyPress ? static_cast<QKeyEvent *>(event)->key() : 0;
+        if ((key != Qt::Key_Escape && key != Qt::Key_Down) || !m_results->isVisible())
+            return false;
+        m_results->setFocus();
+        if (key == Qt::Key_Down)
+            m_results->setCurrentIndex(
+                m_results->model()->index(std::max(0, m_results->currentIndex().row()), 0));
+        return true;
+    }
+
+private:
+    QAbstractItemView *m_results;
+};
 
 QBoxLayout *box(QBoxLayout::Direction direction, std::initializer_list<LayoutItem> items, int spacing)
 {
@@ -80,7 +121,7 @@ QPushButton *asPrimary(QPushButton *button)
 
 QLineEdit *makeLineEdit(const char *objectName, const QString &accessibleName, const QString &placeholder)
 {
-    auto *edit = new QLineEdit;
+    auto *edit = new LineEdit;
     edit->setObjectName(objectName);
     edit->setAccessibleName(accessibleName);
     edit->setPlaceholderText(placeholder);
@@ -92,15 +133,7 @@ void makeSearchField(QLineEdit *edit, QAbstractItemView *results)
 {
     edit->addAction(icon("search"), QLineEdit::LeadingPosition);
     edit->setClearButtonEnabled(true);
-    new QShortcut(
-        Qt::Key_Escape, edit, results, [results] { results->setFocus(); }, Qt::WidgetShortcut);
-    new QShortcut(
-        Qt::Key_Down, edit, results,
-        [results] {
-            results->setFocus();
-            results->setCurrentIndex(results->model()->index(std::max(0, results->currentIndex().row()), 0));
-        },
-        Qt::WidgetShortcut);
+    new SearchKeys(edit, results);
 }
 
 std::string editedText(const QLineEdit *edit)
@@ -121,6 +154,23 @@ QBoxLayout *column(std::initializer_list<LayoutItem> items, int spacing)
 QLayout *withMargins(QLayout *layout, int margin)
 {
     layout->setContentsMargins(margin, margin, margin, margin);
+    return layout;
+}
+
+QLabel *fieldLabel(const QString &text, QWidget *field)
+{
+    auto *label = new Label(text);
+    label->setBuddy(field->focusProxy() ? field->focusProxy() : field);
+    label->setFixedHeight(controlHeight(label->fontMetrics()));
+    return label;
+}
+
+QFormLayout *form(std::initializer_list<std::pair<QString, QWidget *>> fields)
+{
+    auto *layout = new QFormLayout;
+    layout->setHorizontalSpacing(14);
+    for (const auto &[text, field] : fields)
+        layout->addRow(fieldLabel(text, field), field);
     return layout;
 }
 

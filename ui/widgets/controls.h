@@ -4,6 +4,8 @@
 
 #include <QAbstractItemView>
 #include <QBoxLayout>
+#include <QFormLayout>
+#include <QLabel>
 #include <QLineEdit>
 #include <QPushButton>
 #include <QToolButton>
@@ -51,6 +53,10 @@ struct LayoutItem {
 QBoxLayout *row(std::initializer_list<LayoutItem> items, int spacing = 8);
 QBoxLayout *column(std::initializer_list<LayoutItem> items, int spacing = 8);
 QLayout *withMargins(QLayout *layout, int margin);
+
+/// A label that lines up with the first line of its field, however tall that grows.
+QLabel *fieldLabel(const QString &text, QWidget *field);
+QFormLayout *form(std::initializer_list<std::pair<QString, QWidget *>> fields);
 
 /// A bordered surface in the base colour.
 class Card : public QWidget {

@@ -2,7 +2,26 @@
 
 #include "ui/look/plaintext.h"
 
+#include <QScrollArea>
+
 namespace tw::ui {
+namespace {
+
+void collectTabStops(const QLayout *layout, QWidgetList &stops)
+{
+    for (int i = 0; layout && i < layout->count(); ++i) {
+        QWidget *widget = layout->itemAt(i)->widget();
+        if (const auto *scroll = qobject_cast<QScrollArea *>(widget))
+            widget = scroll->widget();
+        if (!widget || widget->layout())
+            collectTabStops(widget ? widget->layout() : layout->itemAt(i)->layout(), stops);
+        else if (QWidget *stop = widget->focusProxy() ? widget->focusProxy() : widget;
+                 stop->focusPolicy() != Qt::NoFocus)
+            stops.append(stop);
+    }
+}
+
+} // namespace
 
 FormDialog::FormDialog(QWidget *parent, const char *objectName, const QString &title,
                        const QString &acceptText)
@@ -24,11 +43,20 @@ void FormDialog::build(QLayout *body, int widthInDigits)
 {
     setLayout(
         withMargins(column({Label::heading(windowTitle(), 1.3), {body, 1}, m_banner, m_buttons}, 12), 18));
+    orderTabs();
     if (m_accept)
         m_accept->setDefault(true);
     const int wanted = fontMetrics().horizontalAdvance(QString(widthInDigits, u'0'));
     resize(wanted,
            layout()->hasHeightForWidth() ? layout()->totalHeightForWidth(wanted) : sizeHint().height());
+}
+
+void FormDialog::orderTabs()
+{
+    QWidgetList stops;
+    collectTabStops(layout(), stops);
+    for (qsizetype i = 1; i < stops.size(); ++i)
+        setTabOrder(stops[i - 1], stops[i]);
 }
 
 void FormDialog::accept()

@@ -22,6 +22,8 @@ public:
     void accept() override;
 
 protected:
+    /// Makes Tab follow the layout. Needed again after widgets are added to it.
+    void orderTabs();
     Banner *banner() const { return m_banner; }
     QPushButton *acceptButton() const { return m_accept; }
 

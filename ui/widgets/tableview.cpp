@@ -41,6 +41,25 @@ void TableView::setColumnWidths(const std::vector<int> &widths)
     }
 }
 
+void TableView::scaleToFit(const std::vector<int> &sections)
+{
+    for (const int section : sections)
+        m_shares.emplace_back(section, columnWidth(section));
+}
+
+void TableView::resizeEvent(QResizeEvent *event)
+{
+    int room = viewport()->width() - horizontalHeader()->length();
+    int weights = 0;
+    for (const auto &[section, weight] : m_shares) {
+        room += columnWidth(section);
+        weights += weight;
+    }
+    for (const auto &[section, weight] : m_shares)
+        setColumnWidth(section, room * weight / weights);
+    QTableView::resizeEvent(event);
+}
+
 int TableView::selectedRow() const
 {
     const QItemSelection selection = selectionModel()->selection();

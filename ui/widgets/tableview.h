@@ -16,6 +16,14 @@ public:
     void setColumnWidths(const std::vector<int> &widths);
     /// -1 for none.
     int selectedRow() const;
+    /// These columns grow and shrink with the table, keeping their proportions.
+    void scaleToFit(const std::vector<int> &sections);
+
+protected:
+    void resizeEvent(QResizeEvent *event) override;
+
+private:
+    std::vector<std::pair<int, int>> m_shares; ///< Section and weight.
 };
 
 } // namespace tw::ui
