@@ -50,6 +50,7 @@ add_library(toolwarden_core STATIC
     gate/filter.cpp
     gate/gate.cpp
     store/auditsearch.cpp
+    store/bulkwriter.cpp
     store/calllog.cpp
     store/candidates.cpp
     store/checksumvfs.cpp

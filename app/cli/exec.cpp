@@ -29,7 +29,7 @@ ChildExit decideAndRun(const Invocation &invocation, const Call &call)
     OutputCapture output;
     const auto start = std::chrono::steady_clock::now();
     const Result<ChildExit> ran = runChild(invocation.arguments, output);
-    const ChildExit exit =
+    ChildExit exit =
         ran ? *ran : ChildExit{ran.error().code == ErrorCode::NotFound ? exitNotFound : exitCannotRun};
     const std::optional<Error> trouble = ran ? exit.lostOutput : ran.error();
     if (trouble)

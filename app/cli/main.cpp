@@ -47,5 +47,11 @@ void occupyStandardStreams()
 int main(int argc, char **argv)
 {
     occupyStandardStreams();
-    return runCommandLine(Strings(argv + 1, argv + argc), declareCommands, openWindow);
+    try {
+        return runCommandLine(Strings(argv + 1, argv + argc), declareCommands, openWindow);
+    } catch (const std::exception &error) {
+        // Such as running out of memory or threads.
+        std::fprintf(stderr, "toolwarden: %s\n", error.what());
+        return exitError;
+    }
 }

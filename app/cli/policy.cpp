@@ -168,6 +168,10 @@ void addPolicyImport(Command policy)
         printLine((dryRun ? "Would import " : "Imported ")
                   + counted(std::ssize(file.policies), "policy", "policies") + ": " + summarizeChanges(notes)
                   + '.');
+        for (const Policy &imported : file.policies) {
+            if (const std::string warning = describeImpossibleConstraint(imported); !warning.empty())
+                printWarning("policy " + quote(imported.name) + ": " + warning);
+        }
         if (settingsLeft)
             printNote("The file's settings differ from the store's and were not taken; add --settings to "
                       "take them.");

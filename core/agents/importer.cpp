@@ -3,6 +3,7 @@
 #include "core/agents/historyformat.h"
 #include "core/base/channel.h"
 #include "core/json/parse.h"
+#include "core/store/bulkwriter.h"
 #include "core/store/rulestore.h"
 #include "core/text/textreader.h"
 
@@ -125,6 +126,8 @@ private:
                         "is longer than the limit of " + formatBytes(std::int64_t(maxLineBytes)));
         if (trimmed(line.text).empty())
             return {};
+        if (!reader && trimmed(line.text).starts_with('['))
+            return invalid("starts a JSON array, but a history has one record a line");
         TW_ASSIGN(json::Value record, json::parseStored(line.text));
         for (const HistoryFormat &format : {claudeHistoryFormat(), toolwardenHistoryFormat()}) {
             if (!reader && format.recognises(record))
@@ -200,17 +203,17 @@ Result<ImportReport> importHistories(Store &store, const Strings &paths, const I
     const std::stop_token stop = store.database().stopToken();
     MergeCounts counts;
     {
-        const BulkWriteScope bulk(store);
+        BulkWriter writer(store);
         Channel<Batch> batches(2);
         HistoryParser parser(rules.settings, batches, report, stop);
         const std::jthread parsing([&] { parser.run(files); });
         const auto stopParsing = qScopeGuard([&] { batches.close(); });
         while (std::optional<Batch> batch = batches.pop()) {
-            TW_TRY(CallLog(store).merge(std::move(batch->calls), counts));
+            TW_TRY(writer.write(std::move(batch->calls)));
             if (progress)
                 progress(std::min(batch->bytesRead, totalBytes), totalBytes);
-            Database::yieldToWriters();
         }
+        counts = writer.counts();
     }
     if (stop.stop_requested())
         return cancelled();

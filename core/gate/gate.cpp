@@ -16,6 +16,9 @@ Result<> Gate::refresh()
     if (m_current && m_current->decider.rules().revision == revision)
         return {};
     TW_ASSIGN(Rules rules, ruleStore.load());
+    // The database may have been restored from a backup. If this fails, the next load tries again.
+    if (m_folder.readEnforcement() != rules.enforcesAnything())
+        std::ignore = ruleStore.mirrorEnforcement();
     Scrubber scrubber(rules.settings);
     m_current = std::make_unique<const Current>(Current{Decider(std::move(rules)), std::move(scrubber)});
     return {};
@@ -131,7 +134,7 @@ Admission Gate::fallBack(Error cause, bool enforcing) const
     (m_current ? m_current->scrubber : Scrubber({})).scrub(cause.message);
     return {.decision = {.action = enforcing ? Action::Deny : Action::Allow, .reason = cause.message},
             .proceed = !enforcing,
-            .problem = std::move(cause)};
+            .problem = cause};
 }
 
 Result<> Gate::finish(EntryId entry, Outcome outcome)

@@ -26,6 +26,14 @@ Value yamlScalar(const YAML::Node &node)
     return text;
 }
 
+/// yaml-cpp does not take a carriage return alone for a line end.
+std::string withLineFeeds(std::string text)
+{
+    if (text.find('\n') == std::string::npos)
+        std::ranges::replace(text, '\r', '\n');
+    return text;
+}
+
 class YamlConverter {
 public:
     Result<Value> convert(const YAML::Node &node, int depth)
@@ -85,7 +93,7 @@ Result<Value> parseYaml(const std::string &text)
     if (!QUtf8StringView(text).isValidUtf8())
         return invalid("the text is not UTF-8");
     try {
-        std::vector<YAML::Node> documents = YAML::LoadAll(text);
+        std::vector<YAML::Node> documents = YAML::LoadAll(withLineFeeds(text));
         const auto isFilled = [](const YAML::Node &document) { return !document.IsNull(); };
         if (std::ranges::count_if(documents, isFilled) > 1)
             return invalid("the file holds several YAML documents; only one can be read");

@@ -110,6 +110,9 @@ Result<PolicyFile> parsePolicyFile(const std::string &text)
     const std::string_view start = trimmed(text);
     if (start.empty())
         return invalid("the file is empty");
+    if (start.starts_with("//") || start.starts_with("/*") || start.starts_with("```"))
+        return invalid("line 1: neither JSON nor YAML can start with "
+                       + quote(start.substr(0, start.starts_with('`') ? 3 : 2)));
     const bool isJson = start.starts_with('{') || start.starts_with('[');
     TW_ASSIGN(const json::Value document, isJson ? parseJsonOrLines(text) : json::parseYaml(text));
 

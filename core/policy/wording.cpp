@@ -42,6 +42,8 @@ std::string describeAllowing(const Policy &policy, bool coversAll, const std::st
     if (policy.constraints.empty())
         return text;
 
+    if (const std::string warning = describeImpossibleConstraint(policy); !warning.empty())
+        return text + ' ' + warning;
     Strings arguments;
     for (const Constraint &constraint : policy.constraints)
         arguments.push_back(constraint.argument);
@@ -88,9 +90,20 @@ std::string describeEffect(const Allowlist &allowlist)
            + (callers.empty() ? ", and is not assigned." : " for " + inWords(callers, "and") + '.');
 }
 
+std::string describeImpossibleConstraint(const Policy &policy)
+{
+    for (const Constraint &constraint : policy.constraints) {
+        if (isOrdering(constraint.comparison) && !constraint.value.number())
+            return "The constraint " + constraint.describe()
+                   + " never holds, since only numbers can be ordered, so every call that the policy covers "
+                     "is denied.";
+    }
+    return {};
+}
+
 std::string describeFunctions(const Policy &policy)
 {
-    const std::string covered = policy.allowFunctions.empty() ? "all" : joined(policy.allowFunctions, ", ");
+    std::string covered = policy.allowFunctions.empty() ? "all" : joined(policy.allowFunctions, ", ");
     if (policy.denyFunctions.empty() || (policy.action == Action::Deny && policy.allowFunctions.empty()))
         return covered;
     return covered + (policy.action == Action::Deny ? ", " : "; never ") + joined(policy.denyFunctions, ", ");

@@ -11,6 +11,9 @@ namespace tw {
 std::string describeEffect(const Policy &policy);
 std::string describeEffect(const Allowlist &allowlist);
 
+/// A warning about a constraint that orders by something other than a number; otherwise empty.
+std::string describeImpossibleConstraint(const Policy &policy);
+
 /// "transfer, balance_check; never delete_account"
 std::string describeFunctions(const Policy &policy);
 /// "amount < 10000, region == "EU""

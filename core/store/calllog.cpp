@@ -242,22 +242,4 @@ Result<> CallLog::closeAbandoned()
     });
 }
 
-// An import can be run again, so its batches need not each wait for the disk. They stay atomic, and the
-// closing checkpoint makes them durable. If a pragma fails the import is only slower.
-BulkWriteScope::BulkWriteScope(Store &store)
-    : m_database(store.database())
-{
-    for (const std::string_view pragma :
-         {"PRAGMA synchronous = NORMAL", "PRAGMA cache_size = -32768", "PRAGMA wal_autocheckpoint = 16000"})
-        std::ignore = m_database.execute(pragma);
-}
-
-BulkWriteScope::~BulkWriteScope()
-{
-    for (const std::string_view pragma :
-         {"PRAGMA synchronous = FULL", "PRAGMA cache_size = -2000", "PRAGMA wal_autocheckpoint = 1000",
-          "PRAGMA wal_checkpoint(PASSIVE)"})
-        std::ignore = m_database.execute(pragma);
-}
-
 } // namespace tw

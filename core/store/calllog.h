@@ -42,15 +42,4 @@ private:
     Database &m_database;
 };
 
-/// Tunes a connection for a long run of CallLog::merge, until destruction.
-class BulkWriteScope {
-public:
-    explicit BulkWriteScope(Store &store);
-    ~BulkWriteScope();
-    Q_DISABLE_COPY_MOVE(BulkWriteScope)
-
-private:
-    Database &m_database;
-};
-
 } // namespace tw

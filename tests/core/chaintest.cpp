@@ -81,12 +81,11 @@ private Q_SLOTS:
 
     void aRowOutsideTheChainIsFound()
     {
+        const std::string insert =
+            "INSERT INTO entries (id, last_record, kind, time, status, function, source) SELECT column1, "
+            "column1, 'call', 0, 'ok', 'f', 'x' FROM (VALUES (";
         for (const std::string id : {"-1", "0", "5", "99"})
-            VERIFY_HAS(
-                breakAfter(
-                    {"INSERT INTO entries (id, last_record, kind, time, status, function, source) VALUES ("
-                     + id + ", " + id + ", 'call', 0, 'ok', 'f', 'x')"}),
-                "entry " + id);
+            VERIFY_HAS(breakAfter({insert + id + "))"}), "entry " + id);
     }
 
     void aRemovalCannotPassForAPrune()

@@ -87,6 +87,16 @@ private Q_SLOTS:
         COMPARE_TEXT(box.run({"policy", "export"}).out, before);
     }
 
+    void aConstraintThatCanNeverHoldIsPointedOut()
+    {
+        const Sandbox box;
+        const Finished imported =
+            box.run({"policy", "import", "-"},
+                    "name: p\raction: allow\rconstraints:\r  n: {operator: <, value: '5'}\r");
+        QCOMPARE(imported.status, 0);
+        VERIFY_HAS(imported.err, "The constraint n < \"5\" never holds");
+    }
+
     void checkAnswersEveryLineAndRecordsNothing()
     {
         Sandbox box;
@@ -142,12 +152,12 @@ private Q_SLOTS:
     {
         Sandbox box;
         box.importCalls(
-            callLine(0, R"(a\u001b[2J)", R"("caller": "\u009b1m", "input": {"command": "x\u0007\u202e"})"));
+            callLine(0, R"(a\u001b[2J)", R"("caller": "\u009b1m", "input": {"command": "x\u0007\u200f"})"));
         box.importPolicies(R"({"name": "\u001b]0;t", "action": "deny"})");
         const Finished all =
             box.shell("toolwarden audit search; toolwarden audit search --json; toolwarden audit export "
                       "--format csv; toolwarden policy list; toolwarden policy export; toolwarden exec true");
-        for (const char *raw : {"\x1b", "\x07", "\xC2\x9B", "\xE2\x80\xAE"})
+        for (const char *raw : {"\x1b", "\x07", "\xC2\x9B", "\xE2\x80\x8F"})
             VERIFY_LACKS(all.out + all.err, raw);
         VERIFY_HAS(all.out, "a\\x1b[2J");
     }

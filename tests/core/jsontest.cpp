@@ -19,9 +19,9 @@ private Q_SLOTS:
     void refusesWhatIsNotExactlyOneValue()
     {
         for (const char *text :
-             {"",    "{",        "{} {}",    "1,2", "1],[2", "]",   "[1,]",       "{\"a\":1,}", "{\"a\" 1}",
-              "01",  "1.",       "+1",       "tru", "nullx", "NaN", "'a'",        "\"a",        "\"\\x\"",
-              "[1}", "{\"a\":}", "\"\xFF\"", "1,",  "[1 2]", "{}]", "\"a\" \"b\""})
+             {"",    "{",        "{} {}",    "1,2", "1],[2", "]",   "[1,]",      "{\"a\":1,}", "{\"a\" 1}",
+              "01",  "1.",       "+1",       "tru", "nullx", "NaN", "'a'",       "\"a",        R"("\x")",
+              "[1}", "{\"a\":}", "\"\xFF\"", "1,",  "[1 2]", "{}]", R"("a" "b")"})
             QVERIFY2(!json::parse(text), text);
         VERIFY_HAS(errorOf(json::parse("{\n\"a\": 1,\n\"b\": oops\n}")), "near line 3");
     }
@@ -56,9 +56,9 @@ private Q_SLOTS:
 
     void outputHasNoRawControlCharacters()
     {
-        const json::Value value("\x1b\x7f\xC2\x9B\xE2\x80\xAE\xF3\xA0\x80\x81\"\\");
+        const json::Value value("\x1b\x7f\xC2\x9B\xE2\x80\x8F\xF3\xA0\x80\x81\"\\");
         const std::string text = json::write(value);
-        COMPARE_TEXT(text, R"("\u001b\u007f\u009b\u202e\udb40\udc01\"\\")");
+        COMPARE_TEXT(text, R"("\u001b\u007f\u009b\u200f\udb40\udc01\"\\")");
         std::string readable;
         json::unescapeInto(readable, text);
         COMPARE_TEXT(readable, value.text());

@@ -58,7 +58,7 @@ PlainTerm randomTerm()
     const QString word = toQString(*rc::gen::element<std::string>(
         *rc::gen::elementOf(vocabulary), *rc::gen::elementOf(vocabulary), "ancient", "rare-7", "needle src"));
     const QString part = word.mid(*rc::gen::element(0, 0, 1), *rc::gen::element(2, 4, 99, 99)).toUpper();
-    const QString text = part.isEmpty() ? word : part;
+    const QString &text = part.isEmpty() ? word : part;
     return {phraseTerm(text.toStdString()), [=](const PlainRow &row) {
                 return std::ranges::any_of(row.texts, [&](const QString &field) {
                     return field.contains(text, Qt::CaseInsensitive);

@@ -1,9 +1,8 @@
 #include "core/store/rulestore.h"
 #include "core/store/schema.h"
 #include "core/store/verifier.h"
+#include "core/text/textreader.h"
 #include "tests/support/sandbox.h"
-
-#include <QDir>
 
 namespace tw::test {
 namespace {
@@ -125,6 +124,35 @@ private Q_SLOTS:
                 R"({"policies": [{"name": "p", "action": "deny", "enabled": false}], "settings": {"mode": "enforce"}})"),
             false);
         QCOMPARE(mirrorAfter(R"({"allowlists": [{"name": "l", "agents": ["a"]}]})"), true);
+    }
+
+    void aStaleEnforcementFileIsPutRight()
+    {
+        Sandbox box;
+        box.importPolicies(treasuryPolicies);
+        box.write("store/enforcing", "no\n");
+        box.run({"exec", "true"});
+        QCOMPARE(box.folder().readEnforcement(), true);
+    }
+
+    /// The fixture was written by the first release. It never changes.
+    void aStoreOfFormatOneOpensWhole()
+    {
+        Sandbox box;
+        const std::string fixtures = TOOLWARDEN_SOURCE_DIR "/tests/fixtures/store-1/";
+        QCOMPARE(
+            box.shell("mkdir store && cp '" + fixtures + "toolwarden.db' store && chmod u+w store/*").status,
+            0);
+        QCOMPARE(box.run({"audit", "verify", "--checkpoint", fixtures + "checkpoint.txt"}).status, 0);
+        COMPARE_TEXT(box.run({"policy", "export"}).out, must(readTextFile(fixtures + "rules.json", 1 << 20)));
+        COMPARE_TEXT(box.run({"audit", "export", "kind:*"}).out,
+                     must(readTextFile(fixtures + "trail.jsonl", 1 << 20)));
+        QCOMPARE(box.run({"audit", "import", "--json", fixtures + "trail.jsonl"})
+                     .jsonLines()
+                     .at(0)["added"]
+                     .integer(),
+                 0);
+        QCOMPARE(box.run({"exec", "--agent", "sam", "true"}).status, 126);
     }
 
     void oddTextComesBackAsItWentIn()

@@ -16,8 +16,8 @@ class TextTest : public QObject {
 private Q_SLOTS:
     void controlCharactersAreSpeltOut()
     {
-        COMPARE_TEXT(visible("a\x1b[2Jb\r\n\xC2\x9B\xE2\x80\xAE\xFF"),
-                     "a\\x1b[2Jb\\r\\n\\u009b\\u202e\xEF\xBF\xBD");
+        COMPARE_TEXT(visible("a\x1b[2Jb\r\n\xC2\x9B\xE2\x80\x8F\xFF"),
+                     "a\\x1b[2Jb\\r\\n\\u009b\\u200f\xEF\xBF\xBD");
         COMPARE_TEXT(visible("one\r\n\ttwo\rx", LineBreaks::Keep), "one\n\ttwo\\rx");
         COMPARE_TEXT(visible("naïve 中文"), "naïve 中文");
     }

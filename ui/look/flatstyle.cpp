@@ -145,9 +145,9 @@ void FlatStyle::drawControl(ControlElement element, const QStyleOption *option, 
             drawRounded(*painter, option->rect.adjusted(0, 1, 0, -2), selectionFill(option->palette), {}, 4);
         painter->fillRect(option->rect.adjusted(0, option->rect.height() - 1, 0, 0),
                           hairline(option->palette));
-        if (element == CE_MenuBarItem)
-            QCommonStyle::drawControl(element, option, painter,
-                                      widget); // NOLINT(bugprone-parent-virtual-call): only the text
+        if (const auto *item = qstyleoption_cast<const QStyleOptionMenuItem *>(option))
+            drawItemText(painter, item->rect, Qt::AlignCenter | Qt::TextHideMnemonic, item->palette, true,
+                         item->text, QPalette::WindowText);
     } else if (element != CE_Splitter) {
         QProxyStyle::drawControl(element, option, painter, widget);
     }
