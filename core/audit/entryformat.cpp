@@ -75,18 +75,25 @@ std::string summarizeChange(const Entry &entry, const json::Value &input)
     return entry.target.value_or("") + (entry.target && !detail.empty() ? ": " : "") + detail;
 }
 
-std::string summarizeArguments(const json::Value &input)
+/// In a narrow column, paths that all start with the working folder would all look alike.
+std::string relativeTo(const OptionalText &folder, const std::string &path)
+{
+    return folder && folder->size() > 1 && path.starts_with(*folder + '/') ? path.substr(folder->size() + 1)
+                                                                           : path;
+}
+
+std::string summarizeArguments(const json::Value &input, const OptionalText &cwd)
 {
     if (auto command = commandLineOf(input))
         return std::move(*command);
     if (!input.object())
         return input.isNull() ? "" : json::plainText(input);
     if (input["pattern"].string() && input["path"].string())
-        return *input["pattern"].string() + " in " + *input["path"].string();
+        return *input["pattern"].string() + " in " + relativeTo(cwd, *input["path"].string());
     for (const std::string_view key :
          {"file_path", "notebook_path", "path", "url", "pattern", "query", "description"}) {
         if (const std::string *text = input[key].string())
-            return *text;
+            return key.ends_with("path") ? relativeTo(cwd, *text) : *text;
     }
     std::string pairs;
     for (const json::Member &member : *input.object()) {
@@ -129,9 +136,9 @@ std::string toCsvLine(const Entry &entry)
 std::string summarize(const Entry &entry)
 {
     const json::Value input = valueOf(entry.input);
-    return shortened(
-        trimmed(entry.kind == Kind::Admin ? summarizeChange(entry, input) : summarizeArguments(input)),
-        summaryBytes);
+    return shortened(trimmed(entry.kind == Kind::Admin ? summarizeChange(entry, input)
+                                                       : summarizeArguments(input, entry.cwd)),
+                     summaryBytes);
 }
 
 std::optional<std::string> commandLineOf(const json::Value &input)

@@ -13,7 +13,7 @@ std::string toJsonLine(const Entry &entry);
 std::string csvHeader();
 std::string toCsvLine(const Entry &entry);
 
-/// The arguments in one short line: the command, the path, or else `key=value` pairs. Not yet made visible().
+/// The arguments in one short line: the command, the path from the call's folder, or else `key=value` pairs.
 std::string summarize(const Entry &entry);
 
 /// The command line of a shell call, with an argv quoted as a shell would need it.

@@ -1,4 +1,5 @@
 #include "core/audit/query.h"
+#include "core/audit/entryformat.h"
 #include "tests/support/sandbox.h"
 
 namespace tw::test {
@@ -93,6 +94,17 @@ private Q_SLOTS:
         VERIFY_HAS(errorOf(parseQuery("a OR")), "OR needs a term after it");
         VERIFY_HAS(errorOf(parseQuery("OR a")), "OR needs a term before it");
         VERIFY_HAS(errorOf(parseQuery("duration:5")), "is not a comparison");
+    }
+
+    void aSummaryIsTheCommandThePathOrThePairs()
+    {
+        const auto summary = [](const char *input) {
+            return summarize({.cwd = "/srv/app", .input = JsonText{input}});
+        };
+        COMPARE_TEXT(summary(R"({"command": ["sh", "-c", "it's"]})"), R"(sh -c 'it'\''s')");
+        COMPARE_TEXT(summary(R"({"file_path": "/srv/app/a.c"})"), "a.c");
+        COMPARE_TEXT(summary(R"({"file_path": "/srv/app2/a.c"})"), "/srv/app2/a.c");
+        COMPARE_TEXT(summary(R"({"n": 1, "to": "x"})"), "n=1  to=x");
     }
 
     void aRowMatchesTheTermsMadeFromIt()

@@ -139,7 +139,7 @@ private Q_SLOTS:
         Driver user(box, "audit");
         QTRY_COMPARE(user.rows("auditTable"), 1);
         user.clickCell("auditTable", 0);
-        TRY_HAS(user.text("detailFacts"), "Policy\tp");
+        TRY_HAS(user.text("detailFacts"), "Policy\np\n");
         user.trigger("openRule");
         TRY_HAS(user.text("ruleText"), "\"action\": \"deny\"");
         VERIFY_HAS(user.text("ruleStanding"), "action: \"deny\" → \"allow\"");

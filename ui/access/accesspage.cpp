@@ -42,7 +42,7 @@ void AccessPage::layOut()
     m_tryPanel->hide();
     addActions({m_session.undoAction(), m_session.redoAction()});
     makeSearchField(m_search, m_table);
-    m_table->setColumnWidths({7, 40, 28, 7, 24, 16, 4, 9});
+    m_table->setColumnWidths({7, 36, 32, 7, 24, 17, 4, 9});
     m_table->scaleToFit(
         {PolicyModel::Name, PolicyModel::Route, PolicyModel::Functions, PolicyModel::Constraints});
     m_table->setItemDelegateForColumn(PolicyModel::RowActions,

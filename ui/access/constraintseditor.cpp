@@ -73,6 +73,8 @@ void ConstraintsEditor::addRow(const std::optional<Constraint> &constraint)
 Result<json::Value> ConstraintsEditor::valueIn(const Row &row)
 {
     const std::string text = row.value->text().toStdString();
+    if (text.empty() && row.type->currentIndex() != TextValue)
+        return invalid("the constraint on " + quote(editedText(row.argument)) + " needs a value");
     switch (row.type->currentIndex()) {
     case NumberValue:
         if (auto number = json::Number::parse(trimmed(text)))

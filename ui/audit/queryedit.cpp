@@ -3,8 +3,7 @@
 #include "core/store/auditsearch.h"
 #include "core/text/unicode.h"
 #include "ui/look/plaintext.h"
-
-#include <QRegularExpression>
+#include "ui/widgets/celldelegate.h"
 
 using namespace Qt::StringLiterals;
 
@@ -48,7 +47,14 @@ QueryEdit::QueryEdit(Session &session, const char *objectName, QAbstractItemView
     m_pause.setInterval(150);
     m_completer.setWidget(m_input);
     m_completer.setCaseSensitivity(Qt::CaseInsensitive);
-    connect(&m_pause, &QTimer::timeout, this, &QueryEdit::submit);
+    m_completer.popup()->setItemDelegate(new CellDelegate(this));
+    connect(&m_pause, &QTimer::timeout, this, [this] {
+        // A value that is being picked from the list is not a mistake yet.
+        if (m_completer.popup()->isVisible() && !parseQuery(text().toStdString()))
+            m_pause.start();
+        else
+            submit();
+    });
     connect(m_input, &QLineEdit::returnPressed, this, &QueryEdit::submit);
     connect(m_input, &QLineEdit::textChanged, &m_pause, qOverload<>(&QTimer::start));
     connect(m_input, &QLineEdit::textEdited, this, &QueryEdit::offerCompletions);

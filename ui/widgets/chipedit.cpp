@@ -2,6 +2,7 @@
 
 #include "ui/look/flatstyle.h"
 #include "ui/look/plaintext.h"
+#include "ui/widgets/celldelegate.h"
 #include "ui/widgets/controls.h"
 
 #include <QAbstractItemView>
@@ -40,6 +41,7 @@ ChipEdit::ChipEdit(const char *objectName, const QString &accessibleName, QStrin
     completer->setCaseSensitivity(Qt::CaseInsensitive);
     completer->setFilterMode(Qt::MatchContains);
     m_input->setCompleter(completer);
+    completer->popup()->setItemDelegate(new CellDelegate(this));
     completer->popup()->installEventFilter(this);
     // Queued, since the line edit fills in the completion after this signal.
     connect(

@@ -3,6 +3,7 @@
 #include "ui/look/theme.h"
 
 #include <QEvent>
+#include <QTextTable>
 
 namespace tw::ui {
 
@@ -20,26 +21,27 @@ FactsView::FactsView(const char *objectName, const QString &accessibleName)
 void FactsView::showFacts(const Facts &facts)
 {
     m_facts = facts;
-    int indent = 0;
+    clear();
+    if (facts.isEmpty())
+        return;
+    int nameWidth = 0;
     for (const auto &[name, value] : facts)
-        indent = std::max(indent, fontMetrics().horizontalAdvance(name) + fontMetrics().height());
-    QTextBlockFormat hanging;
-    hanging.setLeftMargin(indent);
-    hanging.setTextIndent(-indent);
-    hanging.setBottomMargin(3);
-    hanging.setTabPositions({{qreal(indent), QTextOption::LeftTab}});
+        nameWidth = std::max(nameWidth, fontMetrics().horizontalAdvance(name) + fontMetrics().height());
+    QTextTableFormat format;
+    format.setBorder(0);
+    format.setCellSpacing(0);
+    format.setCellPadding(1);
+    format.setColumnWidthConstraints(
+        {QTextLength(QTextLength::FixedLength, nameWidth), QTextLength(QTextLength::VariableLength, 0)});
     QTextCharFormat muted;
     muted.setForeground(ink(Tone::Neutral, palette()));
 
-    clear();
     QTextCursor cursor(document());
     cursor.beginEditBlock();
-    for (const auto &[name, value] : facts) {
-        if (!cursor.atStart())
-            cursor.insertBlock();
-        cursor.setBlockFormat(hanging);
-        cursor.insertText(name + u'\t', muted);
-        cursor.insertText(value, QTextCharFormat());
+    const QTextTable *table = cursor.insertTable(int(facts.size()), 2, format);
+    for (int row = 0; row < facts.size(); ++row) {
+        table->cellAt(row, 0).firstCursorPosition().insertText(facts[row].first, muted);
+        table->cellAt(row, 1).firstCursorPosition().insertText(facts[row].second);
     }
     cursor.endEditBlock();
     moveCursor(QTextCursor::Start);
