@@ -10,9 +10,10 @@ add_executable(toolwarden
     cli/filter.cpp
     cli/main.cpp
     cli/policy.cpp
+    cli/serve.cpp
     cli/terminal.cpp)
 toolwarden_target(toolwarden <QVariant> <stop_token>)
-target_link_libraries(toolwarden PRIVATE toolwarden_core CLI11::CLI11)
+target_link_libraries(toolwarden PRIVATE toolwarden_service CLI11::CLI11)
 
 add_executable(toolwarden-gui gui/main.cpp)
 target_link_libraries(toolwarden-gui PRIVATE toolwarden_build_rules toolwarden_ui)

@@ -7,12 +7,15 @@ add_library(toolwarden_policy STATIC
     json/value.cpp
     json/write.cpp
     json/yaml.cpp
+    policy/agent.cpp
+    policy/agentfield.cpp
     policy/allowlist.cpp
     policy/call.cpp
     policy/changeset.cpp
     policy/constraint.cpp
     policy/decider.cpp
     policy/engine.cpp
+    policy/impact.cpp
     policy/importplan.cpp
     policy/patternindex.cpp
     policy/policy.cpp
@@ -24,7 +27,8 @@ add_library(toolwarden_policy STATIC
     text/strings.cpp
     text/textreader.cpp
     text/timestamp.cpp
-    text/unicode.cpp)
+    text/unicode.cpp
+    text/webaddress.cpp)
 toolwarden_target(toolwarden_policy <QString> <QVarLengthArray>)
 target_link_libraries(toolwarden_policy
     PUBLIC Qt6::Core tl::expected PkgConfig::nettle
@@ -58,6 +62,7 @@ add_library(toolwarden_core STATIC
     store/exporter.cpp
     store/indexterms.cpp
     store/ledger.cpp
+    store/opencalls.cpp
     store/presence.cpp
     store/pruner.cpp
     store/querysql.cpp
@@ -65,10 +70,40 @@ add_library(toolwarden_core STATIC
     store/rulestore.cpp
     store/schema.cpp
     store/searchindex.cpp
+    store/servicelist.cpp
+    store/sightings.cpp
     store/store.cpp
     store/storefolder.cpp
+    store/storewatcher.cpp
+    store/storeworker.cpp
     store/verifier.cpp)
+set_target_properties(toolwarden_core PROPERTIES AUTOMOC ON)
 toolwarden_target(toolwarden_core <QVariant> <stop_token>)
 target_link_libraries(toolwarden_core
     PUBLIC toolwarden_policy Threads::Threads
     PRIVATE Qt6::Sql SQLite::SQLite3 PkgConfig::re2 PkgConfig::xxhash)
+
+# HTTP, and the service on top of it. The C++ library does without it, and so without Qt Network.
+add_library(toolwarden_service STATIC
+    http/connection.cpp
+    http/fetch.cpp
+    http/message.cpp
+    http/parser.cpp
+    http/server.cpp
+    service/agentroutes.cpp
+    service/auditroutes.cpp
+    service/auditstream.cpp
+    service/checkroutes.cpp
+    service/desk.cpp
+    service/doorkeeper.cpp
+    service/executions.cpp
+    service/gateway.cpp
+    service/gateworker.cpp
+    service/noderoutes.cpp
+    service/policyroutes.cpp
+    service/remoteserver.cpp
+    service/route.cpp
+    service/service.cpp)
+set_target_properties(toolwarden_service PROPERTIES AUTOMOC ON)
+toolwarden_target(toolwarden_service <QPointer> <QSslSocket> <QThread> <QTimer> <stop_token>)
+target_link_libraries(toolwarden_service PUBLIC toolwarden_core Qt6::Network PRIVATE Boost::headers)

@@ -1,8 +1,10 @@
 find_package(Qt6 6.4 REQUIRED COMPONENTS Test)
 find_package(rapidcheck REQUIRED)
 
-add_library(toolwarden_test_support STATIC support/linearevaluator.cpp support/sandbox.cpp support/testing.cpp)
-target_link_libraries(toolwarden_test_support PUBLIC toolwarden_core Qt6::Test PRIVATE toolwarden_build_rules)
+add_library(toolwarden_test_support STATIC
+    support/linearevaluator.cpp support/sandbox.cpp support/served.cpp support/testing.cpp)
+target_link_libraries(toolwarden_test_support PUBLIC toolwarden_service Qt6::Test PRIVATE toolwarden_build_rules)
+target_compile_definitions(toolwarden_test_support PUBLIC TOOLWARDEN_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
 
 add_executable(toolwarden-test-writer support/writer.cpp)
 target_link_libraries(toolwarden-test-writer PRIVATE toolwarden_build_rules toolwarden_core)
@@ -31,10 +33,10 @@ function(toolwarden_test_program target)
 endfunction()
 
 toolwarden_test_program(toolwarden-core-tests FOLDER core HEADERS <rapidcheck.h> SUITES
-    Chain CommandLine Engine Exec Fault Filter Gate History Json Library PolicyFile Query Scrubber Search Store Text)
+    AdminApi AuditApi Chain CheckApi CommandLine Engine Exec Fault Filter Gate Gateway History HttpServer Json Library
+    PolicyFile Query Scrubber Search Store Text)
 target_link_libraries(toolwarden-core-tests PRIVATE rapidcheck Toolwarden::Toolwarden)
 target_compile_definitions(toolwarden-core-tests PRIVATE
-    TOOLWARDEN_SOURCE_DIR="${PROJECT_SOURCE_DIR}"
     TOOLWARDEN_BINARY_DIR="${PROJECT_BINARY_DIR}"
     TOOLWARDEN_CXX_FLAGS="${CMAKE_CXX_FLAGS}")
 add_dependencies(toolwarden-core-tests toolwarden-test-writer)
@@ -45,5 +47,5 @@ target_link_libraries(toolwarden-example PRIVATE toolwarden_build_rules Toolward
 
 toolwarden_test_program(toolwarden-ui-tests FOLDER ui SOURCES ui/driver.cpp
     HEADERS <QAbstractItemView> <QApplication> <QDialog> <QMainWindow> <QTableView>
-    SUITES AccessPage AllowlistPage AuditPage Look TailPage Tour)
+    SUITES AccessPage AgentTab AllowlistPage AuditPage Look Sync TailPage Tour)
 target_link_libraries(toolwarden-ui-tests PRIVATE toolwarden_ui)

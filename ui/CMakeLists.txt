@@ -1,14 +1,22 @@
 # Models, views and dialogs. It does not link Qt Sql, and holds no SQL.
 add_library(toolwarden_ui STATIC
     access/accesspage.cpp
+    access/changepreview.cpp
     access/constraintseditor.cpp
     access/importdialog.cpp
     access/policydialog.cpp
     access/policymodel.cpp
+    access/policytab.cpp
     access/rowactiondelegate.cpp
+    access/servicecontrol.cpp
     access/settingsbar.cpp
+    access/syncdialogs.cpp
     access/trypanel.cpp
     admin/adminpage.cpp
+    agents/agentdialogs.cpp
+    agents/agentmodel.cpp
+    agents/agenttab.cpp
+    agents/approvedialog.cpp
     allowlists/allowlisteditor.cpp
     allowlists/allowlistpage.cpp
     allowlists/refusalpanel.cpp
@@ -33,7 +41,6 @@ add_library(toolwarden_ui STATIC
     look/theme.cpp
     session/preferences.cpp
     session/session.cpp
-    session/storeworker.cpp
     session/suggestions.cpp
     shell/mainwindow.cpp
     shell/navigationrail.cpp
@@ -56,7 +63,7 @@ set_target_properties(toolwarden_ui PROPERTIES AUTOMOC ON)
 toolwarden_target(toolwarden_ui <stop_token> <QAbstractItemView> <QAction> <QApplication> <QBoxLayout> <QDialog>
     <QKeyEvent> <QLabel> <QLineEdit> <QPainter> <QPushButton> <QSettings> <QStyledItemDelegate> <QThread> <QTimer>
     <QToolButton> <QUndoStack>)
-target_link_libraries(toolwarden_ui PUBLIC toolwarden_core Qt6::Widgets PRIVATE Qt6::Svg)
+target_link_libraries(toolwarden_ui PUBLIC toolwarden_service Qt6::Widgets PRIVATE Qt6::Svg)
 
 file(GLOB icons CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/resources/icons/*.svg)
 qt_add_resources(toolwarden_ui resources PREFIX / BASE ${PROJECT_SOURCE_DIR}/resources

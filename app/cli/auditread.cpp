@@ -1,8 +1,8 @@
 #include "app/cli/commands.h"
 #include "app/cli/terminal.h"
 #include "core/audit/entryformat.h"
-#include "core/store/calllog.h"
 #include "core/store/exporter.h"
+#include "core/store/opencalls.h"
 
 #include <poll.h>
 
@@ -21,7 +21,7 @@ Result<OpenSearch> openSearch(const Invocation &invocation)
     TW_ASSIGN(Query query, parseQuery(joined(invocation.arguments, " ")).within("in the search"));
     TW_ASSIGN(Store store, invocation.openStore());
     // Reading must work on a store that cannot be written; such calls then still show as running.
-    std::ignore = CallLog(store).closeAbandoned();
+    std::ignore = OpenCalls(store).closeAbandoned();
     return OpenSearch{std::move(query), std::move(store)};
 }
 
@@ -101,7 +101,7 @@ void addTail(Command audit)
             TW_TRY(flushOutput());
             if (changes.matching.empty() && changes.others.empty() && !waitWhileRead())
                 return exitDone;
-            std::ignore = CallLog(open.store).closeAbandoned();
+            std::ignore = OpenCalls(open.store).closeAbandoned();
             TW_ASSIGN(changes, search.changesAfter(changes.upTo, open.query, 5000));
         }
     });

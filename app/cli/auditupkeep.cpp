@@ -2,6 +2,7 @@
 #include "app/cli/terminal.h"
 #include "core/agents/importer.h"
 #include "core/audit/query.h"
+#include "core/store/opencalls.h"
 #include "core/store/pruner.h"
 #include "core/store/searchindex.h"
 #include "core/store/verifier.h"
@@ -120,7 +121,7 @@ void addPrune(Command audit)
             TW_ASSIGN(retention.maxBytes, parseByteSize(*maxSize).within("--max-size"));
         }
         TW_ASSIGN(Store store, invocation.openStore());
-        std::ignore = CallLog(store).closeAbandoned();
+        std::ignore = OpenCalls(store).closeAbandoned();
         ProgressLine progress("Pruning");
         TW_ASSIGN(const PruneReport report, pruneTrail(store, retention, Invocation::actor(),
                                                        [&](std::int64_t calls) { progress.show(calls); }));

@@ -15,5 +15,6 @@ void addConfigCommands(Command root);
 void addExecCommand(Command root);
 void addFilterCommand(Command root);
 void addPolicyCommands(Command root);
+void addServeCommand(Command root);
 
 } // namespace tw::cli

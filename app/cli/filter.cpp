@@ -29,9 +29,7 @@ void addFilterCommand(Command root)
         const Call origin{.caller = agent.value_or(""), .session = session.value_or("")};
         TW_ASSIGN(const FilteredCalls filtered,
                   filterToolCalls(gate, text, *allowlist, origin).within("standard input"));
-        std::string answer = '[' + joined(filtered.allowed, ",") + ']';
-        if (withErrors)
-            answer = R"({"allowed":)" + answer + R"(,"errors":)" + json::write(filtered.errorResults) + '}';
+        const std::string answer = filtered.toJsonText(withErrors);
         // A program gets the calls byte for byte; a terminal gets them with invisible characters escaped.
         printJsonText(::isatty(STDOUT_FILENO) != 0 ? json::write(valueOf(JsonText{answer})) : answer);
         for (const Error &problem : filtered.problems)

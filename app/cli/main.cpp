@@ -18,6 +18,7 @@ void declareCommands(Command root)
     addCheckCommand(root);
     addExecCommand(root);
     addFilterCommand(root);
+    addServeCommand(root);
     const Command audit = root.add("audit", "Search, follow and look after the audit trail",
                                    "toolwarden audit search status:error since:2d");
     addAuditReadCommands(audit);

@@ -1,5 +1,6 @@
 #include "app/cli/commands.h"
 #include "app/cli/terminal.h"
+#include "core/policy/agentfield.h"
 #include "core/policy/policyfile.h"
 #include "core/policy/wording.h"
 #include "core/store/exporter.h"
@@ -18,15 +19,12 @@ void addPolicyList(Command policy)
                         {"PRIORITY", "NAME", "ACTION", "CALLERS", "TARGETS", "FUNCTIONS", "CONSTRAINTS"},
                         "There are no policies.");
         const auto tags = [](const Strings &list) { return list.empty() ? "any" : joined(list, ", "); };
-        for (const auto &[id, rule, createdAt, updatedAt, version] : rules.policies) {
-            json::Object object = toJson(rule);
-            object.insert(object.begin(), {"id", number(id)});
-            object.insert(object.end(), {{"created_at", formatTimestamp(createdAt)},
-                                         {"updated_at", formatTimestamp(updatedAt)}});
-            listing.add(object, {std::to_string(rule.priority), rule.name,
-                                 std::string(nameOf(rule.action)) + (rule.enabled ? "" : " (off)"),
-                                 tags(rule.callerTags), tags(rule.targetTags), describeFunctions(rule),
-                                 describeConstraints(rule)});
+        for (const StoredPolicy &stored : rules.policies) {
+            const Policy &rule = stored.rule;
+            listing.add(toJson(stored), {std::to_string(rule.priority), rule.name,
+                                         std::string(nameOf(rule.action)) + (rule.enabled ? "" : " (off)"),
+                                         tags(rule.callerTags), tags(rule.targetTags),
+                                         describeFunctions(rule), describeConstraints(rule)});
         }
         listing.print();
         return exitDone;
@@ -184,9 +182,17 @@ void addPolicyExport(Command policy)
     Command command = policy.add("export", "Print the policies, allowlists and settings as JSON",
                                  "toolwarden policy export > policies.json");
     const auto &output = command.option("-o,--output", "FILE", "Write to a file instead");
+    const auto &format =
+        command.option("--format", "toolwarden|agentfield",
+                       "agentfield: only the policies, and none that AgentField would misread");
     command.handle([&](const Invocation &invocation) -> Result<int> {
+        TW_ASSIGN(const RulesFormat chosen,
+                  parseEnum<RulesFormat>(format.value_or("toolwarden")).within("--format"));
         TW_ASSIGN(const Rules rules, invocation.loadRules());
-        TW_TRY(exportRules(invocation.folder, rules, output.value_or("-")));
+        TW_TRY(exportRules(invocation.folder, rules, output.value_or("-"), chosen));
+        if (const std::string left = describeLeftBehind(rules);
+            chosen == RulesFormat::AgentField && !left.empty())
+            printWarning(left);
         return exitDone;
     });
 }

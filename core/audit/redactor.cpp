@@ -102,9 +102,9 @@ std::array<SecretShape, 8> &builtInShapes()
         {{"mysql", "mariadb"},
          R"(\b(?:mysql|mariadb)[\w-]*(?: [^\s|;&]+){0,12}? -p["']?([^\s"']+))",
          unlessProse},
-        {{"sk-", "k_live_", "k_test_", "whsec_", "ghp_", "gho_", "ghu_", "ghs_", "ghr_", "github_pat_",
-          "glpat-", "xox", "akia", "asia", "aiza", "ya29.", "npm_", "hf_", "pypi-"},
-         R"(\b((?:sk-|[sr]k_live_|[sr]k_test_|whsec_|gh[pousr]_|github_pat_|glpat-|AIza|ya29\.|pypi-AgE))"
+        {{"sk-",    "k_live_", "k_test_", "whsec_", "ghp_", "gho_",  "ghu_", "ghs_", "ghr_",  "github_pat_",
+          "glpat-", "xox",     "akia",    "asia",   "aiza", "ya29.", "npm_", "hf_",  "pypi-", "twk_"},
+         R"(\b((?:sk-|[sr]k_live_|[sr]k_test_|whsec_|twk_|gh[pousr]_|github_pat_|glpat-|AIza|ya29\.|pypi-AgE))"
          R"([\w-]{16,}|xox[abeprs]-[\w-]{10,}|(?:npm_|hf_)[A-Za-z0-9]{30,}|(?:AKIA|ASIA)[A-Z0-9]{16}\b))",
          firstGroup},
         {{"eyj"}, R"(\b(eyJ[\w-]{8,}\.eyJ[\w-]{8,}\.[\w-]*))", firstGroup},

@@ -14,6 +14,7 @@ enum class ErrorCode {
     Conflict, ///< Somebody else changed the same thing first.
     Storage, ///< A file or the database cannot be read or written.
     Damaged,
+    Unreachable, ///< A server cannot be reached, or did not answer in time.
     Cancelled,
 };
 

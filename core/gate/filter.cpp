@@ -1,11 +1,18 @@
 #include "core/gate/filter.h"
 
 #include "core/agents/toolcalls.h"
+#include "core/json/write.h"
 
 namespace tw {
 
-Result<FilteredCalls> filterToolCalls(Gate &gate, std::string_view text, const std::string &allowlist,
-                                      const Call &origin)
+std::string FilteredCalls::toJsonText(bool withErrors) const
+{
+    const std::string calls = '[' + joined(allowed, ",") + ']';
+    return withErrors ? R"({"allowed":)" + calls + R"(,"errors":)" + json::write(errorResults) + '}' : calls;
+}
+
+Result<FilteredCalls> filterToolCalls(Gate &gate, std::string_view text,
+                                      const std::optional<std::string> &allowlist, const Call &origin)
 {
     TW_ASSIGN(std::vector<ToolCall> toolCalls, readToolCalls(text));
     const Passage passage{.source = "filter", .allowlist = allowlist, .recordOnlyRefusals = true};

@@ -3,13 +3,18 @@
 #include "core/store/calllog.h"
 #include "core/store/refusallog.h"
 #include "core/store/rulestore.h"
+#include "core/store/sightings.h"
+
+#include <QScopedValueRollback>
 
 namespace tw {
 
 Result<> Gate::refresh()
 {
+    if (m_holdsLock)
+        return {};
     if (!m_store) {
-        TW_ASSIGN(m_store, Store::open(m_folder));
+        TW_ASSIGN(m_store, Store::open(m_folder, m_lockTimeout));
     }
     RuleStore ruleStore(*m_store);
     TW_ASSIGN(const std::int64_t revision, ruleStore.revision());
@@ -22,6 +27,43 @@ Result<> Gate::refresh()
     Scrubber scrubber(rules.settings);
     m_current = std::make_unique<const Current>(Current{Decider(std::move(rules)), std::move(scrubber)});
     return {};
+}
+
+Result<const Decider *> Gate::decider()
+{
+    TW_TRY(refresh());
+    return &m_current->decider;
+}
+
+void Gate::setLockTimeout(Milliseconds timeout)
+{
+    m_lockTimeout = timeout;
+    if (m_store)
+        m_store->database().setLockTimeout(timeout);
+}
+
+Result<> Gate::together(const std::function<void()> &work)
+{
+    // Compiling changed rules takes a while, and is better done before taking the lock.
+    TW_TRY(refresh());
+    return m_store->database().write([&]() -> Result<> {
+        TW_TRY(refresh());
+        const QScopedValueRollback holding(m_holdsLock, true);
+        work();
+        return {};
+    });
+}
+
+Result<> Gate::noteSighting(const std::string &agent)
+{
+    if (!m_current || !m_current->decider.rules().findAgent(agent))
+        return {};
+    const Timestamp time = now();
+    Timestamp &last = m_sightings[agent];
+    if (std::chrono::abs(time - last) < std::chrono::seconds(1))
+        return {};
+    last = time;
+    return Sightings(*m_store).note(agent, time);
 }
 
 Result<Admission> Gate::decide(const Call &call, const std::optional<std::string> &allowlist,
@@ -46,7 +88,7 @@ Result<Admission> Gate::decide(const Call &call, const std::optional<std::string
 
 Result<EntryId> Gate::record(const Call &call, const Admission &admission, const Passage &passage)
 {
-    if (admission.proceed && !m_owner) {
+    if (admission.proceed && !passage.outcomeArrivesApart && !m_owner) {
         TW_ASSIGN(m_presence, Presence::open(m_folder));
         TW_ASSIGN(m_owner, m_presence->claim());
     }
@@ -87,8 +129,9 @@ Result<EntryId> Gate::record(const Call &call, const Admission &admission, const
     TW_TRY(m_store->database().write([&]() -> Result<> {
         if (refusedBy)
             TW_TRY(RefusalLog(*m_store).add(refusedBy->id, entry));
-        TW_ASSIGN(id, CallLog(*m_store).recordDecision(std::move(entry), m_owner));
-        return {};
+        TW_ASSIGN(id, CallLog(*m_store).recordDecision(std::move(entry),
+                                                       passage.outcomeArrivesApart ? std::nullopt : m_owner));
+        return noteSighting(call.caller);
     }));
     return id;
 }

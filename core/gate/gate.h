@@ -22,6 +22,8 @@ struct Passage {
     std::optional<std::string> allowlist;
     /// For a way in that never sees an allowed call run, and so has nothing to say of it.
     bool recordOnlyRefusals = false;
+    /// The outcome comes as a request or an event of its own, if it comes, perhaps to another process.
+    bool outcomeArrivesApart = false;
 };
 
 /// The one path that every call takes: resolve tags, allowlists, policies, default, record.
@@ -50,7 +52,20 @@ public:
     /// Records how an admitted call ended. Scrub the outcome's text with scrubber().
     Result<> finish(EntryId entry, Outcome outcome);
 
-    /// Valid once a call has been admitted with an entry.
+    /// Runs `work` so that all it records shares one commit. If this fails, nothing was recorded, and the
+    /// answers that `work` got are void.
+    Result<> together(const std::function<void()> &work);
+
+    /// Notes that a known agent was heard from. admit() does so itself.
+    Result<> noteSighting(const std::string &agent);
+
+    void setLockTimeout(Milliseconds timeout);
+
+    /// The rules as they stand. It is valid until the gate is next used.
+    Result<const Decider *> decider();
+
+    // Valid once decider() has succeeded or a call has been admitted with an entry.
+    Store &store() { return *m_store; }
     const Scrubber &scrubber() const { return m_current->scrubber; }
 
 private:
@@ -70,6 +85,9 @@ private:
     std::unique_ptr<const Current> m_current;
     std::optional<Presence> m_presence;
     std::optional<Presence::Owner> m_owner;
+    Milliseconds m_lockTimeout = Database::defaultLockTimeout;
+    bool m_holdsLock = false; ///< So the rules cannot change.
+    std::unordered_map<std::string, Timestamp> m_sightings;
 };
 
 } // namespace tw

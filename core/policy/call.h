@@ -47,6 +47,7 @@ struct Decision {
     std::optional<std::string> policy; ///< The policy that decided.
     std::optional<std::string> allowlist; ///< The allowlist that refused.
     std::string reason;
+    bool byDefault = false; ///< It is the answer for unmatched calls.
     EntryId ruleVersion{}; ///< The admin entry that shows the deciding rule as it stood.
 
     const Constraint *failedConstraint = nullptr; ///< Owned by the engine that decided.

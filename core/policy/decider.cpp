@@ -13,8 +13,15 @@ Decider::Decider(Rules rules)
         compiled.agents.insert(list.agents.begin(), list.agents.end());
         std::ranges::transform(list.callerTags, std::back_inserter(compiled.tagPatterns), normalizedName);
     }
-    for (const Agent &agent : m_rules.agents)
-        m_agentTags.emplace(agent.id, agent.approvedTags);
+    std::ranges::sort(m_rules.agents, {}, &Agent::id);
+    for (std::size_t i = 0; i < m_rules.agents.size(); ++i)
+        m_agentsByKeyHash.emplace(m_rules.agents[i].keyHash, i);
+}
+
+const Agent *Decider::agentWithKey(std::string_view key) const
+{
+    const auto found = m_agentsByKeyHash.find(hashOfKey(key));
+    return found == m_agentsByKeyHash.end() ? nullptr : &m_rules.agents[found->second];
 }
 
 bool Decider::CompiledAllowlist::appliesTo(const Call &call, const Subject &subject) const
@@ -42,8 +49,8 @@ std::span<const std::string> Decider::tagsOf(const std::optional<Strings> &state
 {
     if (stated)
         return *stated;
-    const auto known = m_agentTags.find(agent);
-    return known == m_agentTags.end() ? std::span<const std::string>() : known->second;
+    const Agent *known = m_rules.findAgent(agent);
+    return known ? known->approvedTags : std::span<const std::string>();
 }
 
 Subject Decider::subjectOf(const Call &call) const
@@ -54,6 +61,12 @@ Subject Decider::subjectOf(const Call &call) const
 
 Decision Decider::decide(const Call &call, std::optional<AllowlistId> alsoHeldTo) const
 {
+    for (const std::string *id : {&call.caller, &call.target}) {
+        if (const Agent *agent = m_rules.findAgent(*id); agent && agent->isBarred())
+            return {.action = Action::Deny,
+                    .reason = "the agent " + quote(*id) + " is " + std::string(nameOf(agent->standing))};
+    }
+
     const Subject subject = subjectOf(call);
     for (std::size_t i = 0; i < m_allowlists.size(); ++i) {
         const StoredAllowlist &list = m_rules.allowlists[i];
@@ -70,7 +83,8 @@ Decision Decider::decide(const Call &call, std::optional<AllowlistId> alsoHeldTo
     const Action unmatched = m_rules.settings.unmatched;
     return {.action = unmatched,
             .reason = unmatched == Action::Allow ? "no policy matches"
-                                                 : "no policy matches, and unmatched calls are denied"};
+                                                 : "no policy matches, and unmatched calls are denied",
+            .byDefault = true};
 }
 
 } // namespace tw

@@ -19,6 +19,8 @@ public:
     /// The call as policies see it. The result points into both the call and this object.
     Subject subjectOf(const Call &call) const;
 
+    const Agent *agentWithKey(std::string_view key) const;
+
     const Rules &rules() const { return m_rules; }
     const Engine &engine() const { return m_engine; }
 
@@ -39,7 +41,7 @@ private:
     Rules m_rules;
     Engine m_engine;
     std::vector<CompiledAllowlist> m_allowlists;
-    std::unordered_map<std::string, Strings> m_agentTags;
+    std::unordered_map<std::string, std::size_t> m_agentsByKeyHash;
 };
 
 } // namespace tw

@@ -118,6 +118,15 @@ Result<Policy> policyFromJson(const json::Value &object)
     return policy;
 }
 
+json::Object toJson(const StoredPolicy &stored)
+{
+    json::Object object = toJson(stored.rule);
+    object.insert(object.begin(), {"id", number(stored.id)});
+    object.insert(object.end(), {{"created_at", formatTimestamp(stored.createdAt)},
+                                 {"updated_at", formatTimestamp(stored.updatedAt)}});
+    return object;
+}
+
 json::Object toJson(const Policy &policy)
 {
     json::Object object{{"name", policy.name}};

@@ -65,5 +65,7 @@ void addIfAnyBlank(std::vector<Error> &problems, std::string_view field, const S
 /// AgentField's policy object. Unknown fields are errors.
 Result<Policy> policyFromJson(const json::Value &object);
 json::Object toJson(const Policy &policy);
+/// With its id and times, as a server lists it.
+json::Object toJson(const StoredPolicy &stored);
 
 } // namespace tw

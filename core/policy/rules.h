@@ -1,36 +1,31 @@
 #pragma once
 
+#include "core/policy/agent.h"
 #include "core/policy/allowlist.h"
 #include "core/policy/settings.h"
 
 namespace tw {
 
-/// A named caller or target, and the tags that an admin gave it.
-struct Agent {
-    std::string id;
-    Strings approvedTags;
-
-    bool operator==(const Agent &) const = default;
-};
-
-inline json::Object toJson(const Agent &agent)
-{
-    return {{"agent_id", agent.id}, {"approved_tags", agent.approvedTags}};
-}
-
 /// Everything that decides a call, as it stood at one moment.
 struct Rules {
     std::vector<StoredPolicy> policies; ///< In evaluation order.
     std::vector<StoredAllowlist> allowlists; ///< By name.
-    std::vector<Agent> agents;
+    std::vector<Agent> agents; ///< By id.
     Settings settings;
     std::int64_t revision = 0; ///< Changes whenever any of the above does.
+
+    const Agent *findAgent(std::string_view id) const
+    {
+        const auto found = std::ranges::lower_bound(
+            agents, id, {}, [](const Agent &agent) { return std::string_view(agent.id); });
+        return found != agents.end() && found->id == id ? &*found : nullptr;
+    }
 
     /// Whether any call could be blocked. It settles what happens to a call that cannot be decided.
     bool enforcesAnything() const
     {
         return settings.mode == Mode::Enforce
-               && (settings.unmatched != Action::Allow
+               && (settings.unmatched != Action::Allow || std::ranges::any_of(agents, &Agent::isBarred)
                    || std::ranges::any_of(policies, [](const auto &policy) { return policy.rule.canDeny(); })
                    || std::ranges::any_of(allowlists,
                                           [](const auto &list) { return list.rule.isAssigned(); }));

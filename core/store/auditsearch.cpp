@@ -258,6 +258,30 @@ Result<Changes> AuditSearch::changesAfter(RecordNumber last, const Query &query,
     return changes;
 }
 
+Result<RecordNumber> AuditSearch::eachChange(RecordNumber last, const Query &query, std::int64_t maxRecords,
+                                             const std::function<bool(RecordNumber, const Entry &)> &visit)
+{
+    RecordNumber upTo = last;
+    TW_TRY(m_database.read([&]() -> Result<> {
+        TW_ASSIGN(const RecordNumber end, lastRecord());
+        upTo = std::min(end, last + maxRecords);
+        const SqlCondition condition = toSql(query);
+        return m_database.each(
+            "SELECT id, number FROM records CROSS JOIN entries ON id = entry AND last_record = number "
+            "WHERE number > ? AND number <= ? AND "
+                + condition.sql + " ORDER BY number",
+            withFirst(last, withFirst(upTo, condition.values)), [&](const SqlRow &row) -> Result<> {
+                if (row.integer(1) > upTo)
+                    return {};
+                TW_ASSIGN(const Entry changed, entry(EntryId(row.integer(0))));
+                if (!visit(row.integer(1), changed))
+                    upTo = row.integer(1);
+                return {};
+            });
+    }));
+    return upTo;
+}
+
 Result<Strings> AuditSearch::texts(const std::string &sql)
 {
     Strings values;

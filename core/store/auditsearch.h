@@ -50,6 +50,11 @@ public:
     Result<Changes> latest(const Query &query, std::int64_t count);
     Result<Changes> changesAfter(RecordNumber last, const Query &query, std::int64_t maxRecords);
 
+    /// Visits the matches whose latest record comes after `last`, in the order of those records, until
+    /// `visit` returns false. Returns where to go on from.
+    Result<RecordNumber> eachChange(RecordNumber last, const Query &query, std::int64_t maxRecords,
+                                    const std::function<bool(RecordNumber, const Entry &)> &visit);
+
     /// Distinct values of a field among the most recent calls, the commonest first.
     Result<Strings> recentValues(QueryField field);
     /// Tools as an allowlist names them: "tool", or "server/tool".

@@ -1,5 +1,7 @@
 #include "core/store/calllog.h"
 
+#include "core/store/opencalls.h"
+
 #include <xxhash.h>
 
 #include <unordered_set>
@@ -129,7 +131,7 @@ Result<std::optional<StoredEntry>> CallLog::findSame(Ledger &ledger, const Impor
 Result<EntryId> CallLog::recordDecision(Entry entry, std::optional<Presence::Owner> owner)
 {
     EntryId id{};
-    const bool isOwned = owner && isUnfinished(entry.status);
+    const bool isOpen = isUnfinished(entry.status);
     ImportedCall call{std::move(entry), ImportedCall::Match::ByContent};
     const std::int64_t identity = identityOf(call);
     TW_TRY(m_database.write([&]() -> Result<> {
@@ -146,8 +148,7 @@ Result<EntryId> CallLog::recordDecision(Entry entry, std::optional<Presence::Own
         } else {
             TW_ASSIGN(id, ledger.append(std::move(call.entry), identity));
         }
-        return isOwned ? m_database.execute("REPLACE INTO unfinished VALUES (?, ?)", {id, *owner})
-                       : Result<>();
+        return isOpen ? OpenCalls(m_store).add(id, owner) : Result<>();
     }));
     return id;
 }
@@ -162,7 +163,7 @@ Result<> CallLog::recordOutcome(EntryId id, Outcome outcome)
                                                       .durationMs = outcome.durationMs,
                                                       .result = std::move(outcome.result),
                                                       .error = std::move(outcome.error)})));
-        return m_database.execute("DELETE FROM unfinished WHERE entry = ?", {id});
+        return OpenCalls(m_store).remove(id);
     });
 }
 
@@ -207,39 +208,6 @@ Result<> CallLog::merge(std::vector<ImportedCall> calls, MergeCounts &counts)
     }));
     counts = updated;
     return {};
-}
-
-Result<> CallLog::closeAbandoned()
-{
-    std::vector<std::pair<EntryId, Presence::Owner>> open;
-    TW_TRY(m_database.each("SELECT entry, owner FROM unfinished", {}, [&](const SqlRow &row) {
-        open.emplace_back(EntryId(row.integer(0)), row.integer(1));
-        return Result<>();
-    }));
-    if (open.empty())
-        return {};
-    TW_ASSIGN(const Presence presence, Presence::open(m_store.folder()));
-    std::erase_if(open, [&](const auto &call) { return presence.isAlive(call.second); });
-    if (open.empty())
-        return {};
-
-    return m_database.write([&]() -> Result<> {
-        Ledger ledger(m_database);
-        for (const auto &[id, owner] : open) {
-            // The call may have ended, or found a new owner, since it was listed.
-            TW_ASSIGN(
-                const auto claimed,
-                m_database.integer("DELETE FROM unfinished WHERE entry = ? AND owner = ? RETURNING entry",
-                                   {id, owner}));
-            const Result<StoredEntry> stored = ledger.load(id);
-            if (!claimed || !stored)
-                continue;
-            Entry entry = toEntry(*stored);
-            entry.status = isUnfinished(entry.status) ? Status::NoResult : entry.status;
-            TW_TRY(ledger.amend(*stored, std::move(entry)));
-        }
-        return {};
-    });
 }
 
 } // namespace tw

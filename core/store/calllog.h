@@ -24,15 +24,12 @@ public:
     {
     }
 
-    /// Records a decision. If the call is unfinished and `owner` dies, it will end as no_result.
+    /// Records a decision. An unfinished call joins the OpenCalls, with its owner if it has one.
     Result<EntryId> recordDecision(Entry entry, std::optional<Presence::Owner> owner);
     Result<> recordOutcome(EntryId id, Outcome outcome);
 
     /// Adds the calls that are new, and fills in what was not known of the others, in one transaction.
     Result<> merge(std::vector<ImportedCall> calls, MergeCounts &counts);
-
-    /// Ends as no_result each unfinished call whose process has died.
-    Result<> closeAbandoned();
 
 private:
     Result<std::optional<StoredEntry>> findSame(Ledger &ledger, const ImportedCall &call,

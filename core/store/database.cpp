@@ -260,7 +260,10 @@ Result<std::optional<std::int64_t>> Database::integer(std::string_view sql, cons
 
 Result<> Database::write(const std::function<Result<>()> &work)
 {
-    return transact("BEGIN IMMEDIATE", work);
+    Result<> outcome = transact("BEGIN IMMEDIATE", work);
+    if (!outcome && m_inTransaction && !m_failedWrite)
+        m_failedWrite = outcome.error();
+    return outcome;
 }
 
 Result<> Database::read(const std::function<Result<>()> &work)
@@ -278,6 +281,7 @@ Result<> Database::transact(std::string_view begin, const std::function<Result<>
 
     const auto rollBack = qScopeGuard([&] {
         m_inTransaction = false;
+        m_failedWrite.reset();
         const std::stop_token token = std::exchange(m_stopToken, {});
         if (isOpen())
             std::ignore = execute("ROLLBACK");
@@ -286,7 +290,7 @@ Result<> Database::transact(std::string_view begin, const std::function<Result<>
     TW_TRY(execute(begin));
     m_inTransaction = true;
     TW_TRY(work());
-    return execute("COMMIT");
+    return m_failedWrite ? fail(*m_failedWrite) : execute("COMMIT");
 }
 
 void Database::define(const std::string &name, Function function)

@@ -111,7 +111,8 @@ public:
     Result<> each(std::string_view sql, const SqlValues &values,
                   const std::function<Result<>(const SqlRow &)> &visit);
 
-    /// Runs `work` holding the write lock, and commits if it succeeds. Inside another, it joins that one.
+    /// Runs `work` holding the write lock, and commits if it succeeds. Inside another, it joins that one,
+    /// and if it fails so does that one, which would otherwise commit half of it.
     Result<> write(const std::function<Result<>()> &work);
     /// Runs `work` against one unchanging snapshot.
     Result<> read(const std::function<Result<>()> &work);
@@ -154,6 +155,7 @@ private:
     Milliseconds m_lockTimeout = defaultLockTimeout;
     std::chrono::steady_clock::time_point m_waitingSince;
     bool m_inTransaction = false;
+    std::optional<Error> m_failedWrite; ///< Within the present transaction.
 };
 
 /// A JSON array for `json_each(?)`, which is how a list is bound.

@@ -1,6 +1,7 @@
 #include "core/store/exporter.h"
 
 #include "core/audit/entryformat.h"
+#include "core/policy/agentfield.h"
 #include "core/policy/policyfile.h"
 #include "core/text/outputfile.h"
 
@@ -31,10 +32,13 @@ Result<std::int64_t> exportEntries(Store &store, const Query &query, ExportForma
     return rows;
 }
 
-Result<> exportRules(const StoreFolder &folder, const Rules &rules, const std::string &path)
+Result<> exportRules(const StoreFolder &folder, const Rules &rules, const std::string &path,
+                     RulesFormat format)
 {
     TW_TRY(folder.checkExportTarget(path));
-    return writeFile(path, exportPolicyFile(rules));
+    TW_ASSIGN(const std::string text,
+              format == RulesFormat::AgentField ? exportForAgentField(rules) : exportPolicyFile(rules));
+    return writeFile(path, text);
 }
 
 } // namespace tw

@@ -22,7 +22,15 @@ using ExportProgress = std::function<void(std::int64_t rows)>;
 Result<std::int64_t> exportEntries(Store &store, const Query &query, ExportFormat format,
                                    const std::string &path, const ExportProgress &progress = {});
 
+enum class RulesFormat { Toolwarden, AgentField };
+
+template<>
+struct EnumNames<RulesFormat> {
+    static constexpr std::array<std::string_view, 2> names{"toolwarden", "agentfield"};
+};
+
 /// Writes the policies, allowlists and settings in the same way.
-Result<> exportRules(const StoreFolder &folder, const Rules &rules, const std::string &path);
+Result<> exportRules(const StoreFolder &folder, const Rules &rules, const std::string &path,
+                     RulesFormat format = RulesFormat::Toolwarden);
 
 } // namespace tw

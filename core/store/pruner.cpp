@@ -38,7 +38,8 @@ public:
         TW_TRY(m_database.each(
             "SELECT id, 200 + ifnull(length(input), 0) + ifnull(length(result), 0) + ifnull(length(error), "
             "0) FROM entries INDEXED BY entries_by_time WHERE time < ? AND kind = 'call' AND id NOT IN "
-            "(SELECT entry FROM unfinished) ORDER BY time LIMIT 500",
+            "(SELECT entry FROM unfinished) AND id NOT IN (SELECT entry FROM awaited) ORDER BY time LIMIT "
+            "500",
             {before}, [&](const SqlRow &row) {
                 if (std::exchange(budget, budget - row.integer(1)) > 0)
                     ids.push_back(EntryId(row.integer(0)));

@@ -1,6 +1,5 @@
 #include "core/store/rulestore.h"
 
-#include "core/json/objectreader.h"
 #include "core/json/parse.h"
 #include "core/json/write.h"
 
@@ -26,16 +25,6 @@ struct RuleTable<Allowlist> {
 
     static constexpr auto fromJson = allowlistFromJson;
 };
-
-Result<Agent> agentFromJson(const json::Value &object)
-{
-    Agent agent;
-    json::ObjectReader reader(object);
-    reader.require("agent_id", agent.id);
-    reader.read("approved_tags", agent.approvedTags);
-    TW_TRY(reader.finish());
-    return agent;
-}
 
 /// A rule that cannot be read fails the whole load: passing over it could widen access.
 template<class FromJson>
@@ -68,17 +57,18 @@ Result<> loadRules(Database &database, std::vector<Stored<Rule>> &rules)
 template<class T>
 Result<EntryId> recordChange(Ledger &ledger, const Actor &actor, const std::string &noun,
                              std::string_view name, const std::optional<T> &before,
-                             const std::optional<T> &after)
+                             const std::optional<T> &after, std::string verb = {},
+                             const std::string &reason = {})
 {
     const auto side = [](const std::optional<T> &value) {
         return value ? json::Value(toJson(*value)) : json::Value();
     };
-    return ledger.appendAdmin(actor,
-                              noun
-                                  + (!before ? ".add"
-                                     : after ? ".update"
-                                             : ".remove"),
-                              name, json::Object{{"before", side(before)}, {"after", side(after)}});
+    json::Object details{{"before", side(before)}, {"after", side(after)}};
+    if (!reason.empty())
+        details.push_back({"reason", reason});
+    if (verb.empty())
+        verb = !before ? "add" : after ? "update" : "remove";
+    return ledger.appendAdmin(actor, noun + '.' + verb, name, details);
 }
 
 /// Checks the changes against what is stored, and notes when each rule was created.
@@ -141,12 +131,6 @@ Result<> applyChanges(Database &database, Ledger &ledger, const Actor &actor,
     return {};
 }
 
-std::optional<Agent> findAgent(const Rules &rules, const std::string &id)
-{
-    const auto found = std::ranges::find(rules.agents, id, &Agent::id);
-    return found == rules.agents.end() ? std::nullopt : std::optional(*found);
-}
-
 } // namespace
 
 Result<Rules> RuleStore::load()
@@ -159,7 +143,7 @@ Result<Rules> RuleStore::load()
         TW_TRY(m_database.each(
             "SELECT id, document FROM agents ORDER BY id", {}, [&](const SqlRow &row) -> Result<> {
                 TW_ASSIGN(rules.agents.emplace_back(),
-                          readDocument(row, 1, "agent " + quote(row.text(0)), agentFromJson));
+                          readDocument(row, 1, "agent " + quote(row.text(0)), agentFromStoredJson));
                 return {};
             }));
         return m_database.each("SELECT settings FROM state", {}, [&](const SqlRow &row) -> Result<> {
@@ -183,18 +167,22 @@ Result<std::int64_t> RuleStore::revision()
     return *revision;
 }
 
-Result<> RuleStore::change(const std::function<Result<>(const Rules &, Ledger &)> &work)
+Result<> RuleStore::change(const std::function<Result<bool>(const Rules &, Ledger &)> &work)
 {
+    bool noLongerEnforcing = false;
     Result<> outcome = m_database.write([&]() -> Result<> {
         TW_ASSIGN(const Rules before, load());
         Ledger ledger(m_database);
-        TW_TRY(work(before, ledger));
+        TW_ASSIGN(const bool changed, work(before, ledger));
+        if (!changed)
+            return {};
         TW_TRY(m_database.execute("UPDATE state SET rules_revision = rules_revision + 1"));
         // The mirror says yes before the commit and no only after it, so a crash errs towards denying.
         TW_ASSIGN(const Rules after, load());
+        noLongerEnforcing = !after.enforcesAnything() && m_store.folder().readEnforcement() != false;
         return after.enforcesAnything() ? m_store.folder().writeEnforcement(true) : Result<>();
     });
-    if (outcome)
+    if (outcome && noLongerEnforcing)
         std::ignore = mirrorEnforcement();
     return outcome;
 }
@@ -216,49 +204,41 @@ Result<ChangeSet> RuleStore::edit(const Actor &actor,
                                   const std::function<Result<ChangeSet>(const Rules &)> &plan)
 {
     ChangeSet changes;
-    bool nothingToDo = false;
-    Result<> outcome = change([&](const Rules &rules, Ledger &ledger) -> Result<> {
+    TW_TRY(change([&](const Rules &rules, Ledger &ledger) -> Result<bool> {
         TW_ASSIGN(changes, plan(rules));
         changes.dropNoOps();
-        if ((nothingToDo = changes.isEmpty()))
-            return cancelled();
+
         TW_TRY(applyChanges(m_database, ledger, actor, rules.policies, changes.policies));
         TW_TRY(applyChanges(m_database, ledger, actor, rules.allowlists, changes.allowlists));
         if (!changes.settings)
-            return {};
+            return !changes.isEmpty();
         const auto &[before, after] = *changes.settings;
         if (before != rules.settings)
             return fail(ErrorCode::Conflict, "the settings were changed elsewhere in the meantime");
         TW_TRY(recordChange<Settings>(ledger, actor, "settings", "settings", before, after));
-        return m_database.execute("UPDATE state SET settings = ?", {json::write(toJson(after))});
-    });
-    if (!outcome && !nothingToDo)
-        return fail(outcome.error());
+        TW_TRY(m_database.execute("UPDATE state SET settings = ?", {json::write(toJson(after))}));
+        return true;
+    }));
     return changes;
 }
 
-Result<> RuleStore::saveAgent(const Agent &agent, const Actor &actor)
+Result<std::optional<Agent>> RuleStore::apply(const AgentEdit &edit, const Actor &actor)
 {
-    TW_TRY(checkName(agent.id));
-    return change([&](const Rules &rules, Ledger &ledger) -> Result<> {
-        const std::optional<Agent> before = findAgent(rules, agent.id);
-        if (before == agent)
-            return {};
-        TW_TRY(recordChange<Agent>(ledger, actor, "agent", agent.id, before, agent));
-        return m_database.execute("REPLACE INTO agents VALUES (?, ?)",
-                                  {agent.id, json::write(toJson(agent))});
-    });
-}
-
-Result<> RuleStore::removeAgent(const std::string &id, const Actor &actor)
-{
-    return change([&](const Rules &rules, Ledger &ledger) -> Result<> {
-        const std::optional<Agent> before = findAgent(rules, id);
-        if (!before)
-            return fail(ErrorCode::NotFound, "there is no agent " + quote(id));
-        TW_TRY(recordChange<Agent>(ledger, actor, "agent", id, before, std::nullopt));
-        return m_database.execute("DELETE FROM agents WHERE id = ?", {id});
-    });
+    std::optional<Agent> after;
+    TW_TRY(change([&](const Rules &rules, Ledger &ledger) -> Result<bool> {
+        const Agent *stored = rules.findAgent(edit.id);
+        const std::optional<Agent> before = stored ? std::optional(*stored) : std::nullopt;
+        TW_ASSIGN(after, edit.apply(before));
+        if (before == after)
+            return false;
+        TW_TRY(recordChange(ledger, actor, "agent", edit.id, before, after, edit.verb, edit.reason));
+        TW_TRY(after ? m_database.execute("INSERT INTO agents (id, document) VALUES (?, ?) "
+                                          "ON CONFLICT DO UPDATE SET document = excluded.document",
+                                          {edit.id, json::write(toStoredJson(*after))})
+                     : m_database.execute("DELETE FROM agents WHERE id = ?", {edit.id}));
+        return true;
+    }));
+    return after;
 }
 
 } // namespace tw

@@ -25,15 +25,15 @@ public:
     /// Plans and applies under one lock, so that no other writer can come between.
     Result<ChangeSet> edit(const Actor &actor, const std::function<Result<ChangeSet>(const Rules &)> &plan);
 
-    /// Adds the agent or replaces its tags.
-    Result<> saveAgent(const Agent &agent, const Actor &actor);
-    Result<> removeAgent(const std::string &id, const Actor &actor);
+    /// Returns the agent as it now is; nothing if it was removed.
+    Result<std::optional<Agent>> apply(const AgentEdit &edit, const Actor &actor);
 
     /// Makes the folder's enforcement file agree with the rules.
     Result<> mirrorEnforcement();
 
 private:
-    Result<> change(const std::function<Result<>(const Rules &, Ledger &)> &work);
+    /// `work` says whether it changed anything.
+    Result<> change(const std::function<Result<bool>(const Rules &, Ledger &)> &work);
 
     Store &m_store;
     Database &m_database;

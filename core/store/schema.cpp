@@ -44,11 +44,22 @@ Migration firstVersion()
     };
 }
 
+Migration secondVersion()
+{
+    return {
+        R"(ALTER TABLE agents ADD COLUMN last_seen INTEGER)",
+        R"(CREATE TABLE awaited (entry INTEGER PRIMARY KEY, deadline INTEGER NOT NULL) STRICT)",
+        R"(CREATE TABLE services (
+               owner INTEGER PRIMARY KEY, url TEXT NOT NULL, no_auth INTEGER NOT NULL,
+               stop_requested INTEGER NOT NULL) STRICT)",
+    };
+}
+
 } // namespace
 
 const std::vector<Migration> &migrations()
 {
-    static const std::vector<Migration> steps{firstVersion()};
+    static const std::vector<Migration> steps{firstVersion(), secondVersion()};
     return steps;
 }
 

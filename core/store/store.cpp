@@ -6,13 +6,14 @@
 
 namespace tw {
 
-Result<Store> Store::open(const StoreFolder &folder)
+Result<Store> Store::open(const StoreFolder &folder, Milliseconds lockTimeout)
 {
     if (::access(folder.database().c_str(), F_OK) != 0) {
         TW_TRY(folder.create());
         TW_TRY(createPrivateFile(folder.database()));
     }
     TW_ASSIGN(auto database, Database::open(folder.database()));
+    database->setLockTimeout(lockTimeout);
     Store store(folder, std::move(database));
     TW_ASSIGN(const std::int64_t version, readSchemaVersion(store.database(), std::ssize(migrations())));
 

@@ -10,7 +10,8 @@ namespace tw {
 class Store {
 public:
     /// Creates the store or brings it up to this version, as needed.
-    static Result<Store> open(const StoreFolder &folder);
+    static Result<Store> open(const StoreFolder &folder,
+                              Milliseconds lockTimeout = Database::defaultLockTimeout);
 
     const StoreFolder &folder() const { return m_folder; }
     Database &database() { return *m_database; }

@@ -134,6 +134,16 @@ std::optional<Milliseconds> parseAge(std::string_view text)
     return chrono::seconds(*count * seconds.at(unit));
 }
 
+std::string formatAge(Timestamp time, Timestamp reference)
+{
+    const auto minutes = std::chrono::floor<std::chrono::minutes>(reference - time).count();
+    if (minutes < 1)
+        return "just now";
+    if (minutes < 60)
+        return std::to_string(minutes) + " min ago";
+    return (minutes / 60 < 48 ? counted(minutes / 60, "hour") : counted(minutes / 60 / 24, "day")) + " ago";
+}
+
 std::string formatDuration(Milliseconds duration)
 {
     const auto ms = duration.count();

@@ -50,6 +50,9 @@ std::optional<Timestamp> parseTimestamp(std::string_view text, std::optional<Zon
 /// Reads "90s", "15m", "3h", "2d" or "4w".
 std::optional<Milliseconds> parseAge(std::string_view text);
 
+/// "just now", "5 min ago", "3 days ago"
+std::string formatAge(Timestamp time, Timestamp reference = now());
+
 /// "850 ms", "1.2 s", "3 min 5 s"
 std::string formatDuration(Milliseconds duration);
 

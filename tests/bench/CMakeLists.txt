@@ -4,6 +4,7 @@ add_executable(toolwarden-bench EXCLUDE_FROM_ALL
     enginebench.cpp
     main.cpp
     measure.cpp
+    servicebench.cpp
     trailbench.cpp
     windowbench.cpp)
 toolwarden_target(toolwarden-bench <QVariant>)

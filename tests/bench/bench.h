@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/policy/policy.h"
 #include "core/store/store.h"
 
 #include <QString>
@@ -49,10 +50,14 @@ struct Corpus {
     StoreFolder indexedStore() const;
 };
 
+/// Spread over a grid of tag pairs; every tenth has a prefix wildcard, every fourth a constraint.
+std::vector<Policy> makePolicies(int count);
+
 /// In ten rows of a corpus of any size.
 constexpr const char *rareTerm = "quetzalcoatl";
 
 void benchEngine();
+void benchService(const std::string &cache);
 void benchImport(const std::string &cache);
 void benchSearch(const std::string &cache, bool tenMillion);
 void benchWindow(const Corpus &corpus);

@@ -6,9 +6,6 @@
 #include <random>
 
 namespace tw::bench {
-namespace {
-
-/// Spread over a grid of tag pairs; every tenth has a prefix wildcard, every fourth a constraint.
 std::vector<Policy> makePolicies(int count)
 {
     const int side = int(std::ceil(std::sqrt(count)));
@@ -27,6 +24,8 @@ std::vector<Policy> makePolicies(int count)
     }
     return policies;
 }
+
+namespace {
 
 /// All distinct. Half are made for a policy; the rest have a known caller and another target or function.
 std::vector<Call> makeCalls(int policyCount, int count)

@@ -20,7 +20,8 @@ int main(int argc, char **argv)
 
     const bool tenMillion = std::erase(words, "--ten-million") > 0;
     const std::string cache = TOOLWARDEN_BENCH_CACHE;
-    for (const std::string &part : words.empty() ? Strings{"engine", "import", "search", "window"} : words) {
+    for (const std::string &part :
+         words.empty() ? Strings{"engine", "import", "search", "window", "service"} : words) {
         if (part == "engine") {
             benchEngine();
         } else if (part == "import") {
@@ -29,8 +30,11 @@ int main(int argc, char **argv)
             benchSearch(cache, tenMillion);
         } else if (part == "window") {
             benchWindow({cache, tenMillion ? 10'000'000 : 1'000'000});
+        } else if (part == "service") {
+            benchService(cache);
         } else {
-            std::fputs("usage: ./dev bench [engine] [import] [search] [window] [--ten-million]\n", stderr);
+            std::fputs("usage: ./dev bench [engine] [import] [search] [window] [service] [--ten-million]\n",
+                       stderr);
             return 2;
         }
     }

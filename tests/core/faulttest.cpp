@@ -1,5 +1,6 @@
 #include "core/gate/gate.h"
 #include "core/store/calllog.h"
+#include "core/store/opencalls.h"
 #include "core/store/verifier.h"
 #include "tests/support/sandbox.h"
 
@@ -77,7 +78,7 @@ private Q_SLOTS:
         for (const json::Value &call : answered)
             QVERIFY(valueOf(must(AuditSearch(box.store()).entry(EntryId(*call["id"].integer()))).input)
                     == call["input"]);
-        must(CallLog(box.store()).closeAbandoned());
+        must(OpenCalls(box.store()).closeAbandoned());
         QVERIFY(box.search("status:running").empty());
         QVERIFY(!must(verifyTrail(box.store())).firstBreak);
     }

@@ -1,5 +1,5 @@
 #include "core/gate/gate.h"
-#include "core/store/calllog.h"
+#include "core/store/opencalls.h"
 #include "core/store/refusallog.h"
 #include "core/store/verifier.h"
 #include "tests/support/sandbox.h"
@@ -31,7 +31,7 @@ private Q_SLOTS:
         Gate gate(box.folder());
         const Admission admission = gate.admit(payment(5), byTest);
         QVERIFY(admission.proceed);
-        must(CallLog(box.store()).closeAbandoned());
+        must(OpenCalls(box.store()).closeAbandoned());
         QCOMPARE(box.search().at(0).status, Status::Running);
 
         must(gate.finish(*admission.entry, {.result = JsonText{"1"}, .durationMs = 7}));

@@ -73,12 +73,19 @@ std::unique_ptr<QProcess> Sandbox::prepare() const
 
 std::unique_ptr<QProcess> Sandbox::start(const Strings &arguments, const std::function<void()> &inChild) const
 {
+    return startProgram(QCoreApplication::applicationDirPath().toStdString() + "/toolwarden", arguments,
+                        inChild);
+}
+
+std::unique_ptr<QProcess> Sandbox::startProgram(const std::string &program, const Strings &arguments,
+                                                const std::function<void()> &inChild) const
+{
     QStringList words;
     for (const std::string &argument : arguments)
         words.append(toQString(argument));
     auto process = prepare();
     process->setChildProcessModifier(inChild);
-    process->start(QCoreApplication::applicationDirPath() + u"/toolwarden"_s, words);
+    process->start(toQString(program), words);
     process->waitForStarted();
     return process;
 }
@@ -90,9 +97,7 @@ Finished Sandbox::run(const Strings &arguments, std::string_view input) const
 
 Finished Sandbox::shell(const std::string &script) const
 {
-    const auto process = prepare();
-    process->start(u"bash"_s, {u"-c"_s, toQString(script)});
-    return finish(*process);
+    return finish(*startProgram("bash", {"-c", script}));
 }
 
 Rules Sandbox::rules()

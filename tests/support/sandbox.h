@@ -34,6 +34,9 @@ public:
 
     std::unique_ptr<QProcess> start(const Strings &arguments,
                                     const std::function<void()> &inChild = {}) const;
+    /// Starts another program in the same surroundings.
+    std::unique_ptr<QProcess> startProgram(const std::string &program, const Strings &arguments,
+                                           const std::function<void()> &inChild = {}) const;
     Finished run(const Strings &arguments, std::string_view input = {}) const;
     /// Runs a bash script in the folder, with `toolwarden` on its PATH.
     Finished shell(const std::string &script) const;

@@ -32,6 +32,7 @@ int runSuites(int argc, char **argv,
     for (const char *name : {"TOOLWARDEN_HOME", "XDG_DATA_HOME", "XDG_CONFIG_HOME", "XDG_CACHE_HOME",
                              "QT_QPA_PLATFORMTHEME", "XDG_CURRENT_DESKTOP"})
         qunsetenv(name);
+    qputenv("no_proxy", "*");
     // A zone that is not UTC and has no daylight saving, so that mixing the two up shows.
     qputenv("TZ", "IST-5:30");
     // The same cases on every run, unless the developer asks for others.

@@ -1,5 +1,7 @@
 #include "core/gate/gate.h"
 #include "core/json/write.h"
+#include "core/store/sightings.h"
+#include "tests/support/served.h"
 #include "tests/ui/driver.h"
 
 #include <QAction>
@@ -92,6 +94,47 @@ class TourTest : public QObject {
         user.dialog()->reject();
     }
 
+    void visitAgents(Driver &user, Sandbox &box)
+    {
+        user.goTo("access");
+        user.choose("accessTabs", 1);
+        capture(user, "empty-agents");
+        for (const AgentEdit &edit :
+             {AgentEdit::adding("billing", {"billing"}, "http://localhost:8001"),
+              AgentEdit::rekeying("billing", "k"), AgentEdit::adding("old-importer", {"support"}, ""),
+              AgentEdit::revoking("old-importer", ""),
+              AgentEdit::registering({"helpdesk", "http://localhost:8002", {"support", "intern", "eu"}},
+                                     false)})
+            must(user.session().apply(edit));
+        must(Sightings(box.store()).note("billing", now() - std::chrono::minutes(12)));
+        user.trigger("startService");
+        user.type("port", "0");
+        capture(user, "service-dialog");
+        user.click("accept");
+        TRY_HAS(user.text("serviceStatus"), "Serving");
+        user.clickCell("agentTable", 0);
+        capture(user, "agents");
+        for (const char *action : {"approveAgent", "editAgent", "revokeAgent"}) {
+            user.trigger(action);
+            capture(user, action);
+            user.dialog()->reject();
+        }
+        user.trigger("newKey");
+        user.click("accept");
+        capture(user, "key-dialog");
+        user.dialog()->reject();
+
+        Sandbox other;
+        const Served remote(other, {"--no-auth"});
+        user.trigger("pushPolicies");
+        user.type("serverUrl", remote.url().c_str());
+        capture(user, "server-dialog");
+        user.click("accept");
+        user.find("preview");
+        capture(user, "push-dialog");
+        user.dialog()->reject();
+    }
+
     void visitCalls(Driver &user, Sandbox &box)
     {
         box.importCalls(sampleHistory());
@@ -165,6 +208,7 @@ private Q_SLOTS:
             visitEmptyPages(user);
             visitPolicies(user, box);
             visitCalls(user, box);
+            visitAgents(user, box);
         }
     }
 };

@@ -1,216 +1,55 @@
 #include "ui/access/accesspage.h"
 
-#include "core/store/exporter.h"
-#include "ui/access/importdialog.h"
-#include "ui/access/policydialog.h"
-#include "ui/access/rowactiondelegate.h"
-#include "ui/access/settingsbar.h"
-#include "ui/access/trypanel.h"
-#include "ui/look/plaintext.h"
-
-#include <QAction>
-#include <QFile>
-
-using namespace Qt::StringLiterals;
+#include "ui/access/policytab.h"
+#include "ui/access/servicecontrol.h"
+#include "ui/agents/agenttab.h"
 
 namespace tw::ui {
 
 AccessPage::AccessPage(Session &session)
     : Page("accessPage", tr("Access management"), "access")
     , m_session(session)
-    , m_model(session)
-    , m_tryPanel(new TryPanel(session))
+    , m_policies(new PolicyTab(session))
+    , m_agents(new AgentTab(session))
 {
-    layOut();
-    connectActions();
-    connect(m_search, &QLineEdit::textChanged, this, &AccessPage::applyFilter);
-    connect(m_filter, &SegmentedControl::chosen, this, &AccessPage::applyFilter);
-    connect(&m_model, &QAbstractItemModel::modelReset, this, &AccessPage::refresh);
-    connect(m_table, &QTableView::activated, m_edit, &QAction::trigger);
-    connect(m_table->selectionModel(), &QItemSelectionModel::selectionChanged, this, [this] {
-        m_selectedId = selected() ? selected()->id : PolicyId();
-        updateActions();
-    });
-    refresh();
+    addActions({session.undoAction(), session.redoAction()});
+    build(tr("Policies are tried from the top, and the first that covers a call decides it."),
+          row({m_policies->buttons(), m_agents->buttons()}),
+          column({row({m_tabs, {}, new ServiceControl(session)}), {m_policies, 1}, {m_agents, 1}}));
+
+    connect(m_tabs, &SegmentedControl::chosen, this, &AccessPage::showTab);
+    for (const QAction *action : fileActions() + actions())
+        connect(action, &QAction::triggered, this, [this] { showTab(Policies); });
+    connect(&session, &Session::rulesChanged, this, &AccessPage::countPending);
+    countPending();
+    showTab(Policies);
 }
 
-void AccessPage::layOut()
+QList<QAction *> AccessPage::fileActions() const
 {
-    m_import->setIconText(tr("Import…"));
-    m_export->setIconText(tr("Export…"));
-    m_try->setCheckable(true);
-    m_tryPanel->hide();
-    addActions({m_session.undoAction(), m_session.redoAction()});
-    makeSearchField(m_search, m_table);
-    m_table->setColumnWidths({7, 36, 32, 7, 24, 17, 4, 9});
-    m_table->scaleToFit(
-        {PolicyModel::Name, PolicyModel::Route, PolicyModel::Functions, PolicyModel::Constraints});
-    m_table->setItemDelegateForColumn(PolicyModel::RowActions,
-                                      new RowActionDelegate({m_edit, m_duplicate, m_delete}, this));
-    m_table->setContextMenuPolicy(Qt::ActionsContextMenu);
-
-    build(tr("Policies are tried from the top. The first one that covers a call decides it."),
-          row({buttonFor(m_import), buttonFor(m_export), asPrimary(buttonFor(m_new))}),
-          column({m_banner,
-                  new SettingsBar(m_session),
-                  row({{m_search, 1},
-                       m_filter,
-                       row({iconButtonFor(m_moveUp), iconButtonFor(m_moveDown),
-                            iconButtonFor(m_session.undoAction()), iconButtonFor(m_session.redoAction())},
-                           0),
-                       buttonFor(m_try)}),
-                  {m_panel, 1},
-                  m_tryPanel}));
-}
-
-void AccessPage::connectActions()
-{
-    connect(m_new, &QAction::triggered, this, [this] { openDialog(std::nullopt); });
-    connect(m_edit, &QAction::triggered, this, [this] { openDialog(selected()); });
-    connect(m_duplicate, &QAction::triggered, this, &AccessPage::duplicateSelected);
-    connect(m_delete, &QAction::triggered, this, &AccessPage::deleteSelected);
-    connect(m_moveUp, &QAction::triggered, this, [this] { moveSelected(Direction::Up); });
-    connect(m_moveDown, &QAction::triggered, this, [this] { moveSelected(Direction::Down); });
-    connect(m_examples, &QAction::triggered, this, &AccessPage::loadExamples);
-    connect(m_showAll, &QAction::triggered, this, [this] { reveal({}); });
-    connect(m_try, &QAction::toggled, this, [this](bool open) {
-        m_tryPanel->setVisible(open);
-        if (open)
-            m_tryPanel->setFocus();
-    });
-    connect(m_import, &QAction::triggered, this, [this] {
-        chooseFiles(this, FileChoice::OpenOne, tr("Import Policies"),
-                    {tr("Policies (*.json *.jsonl *.yaml *.yml)"), tr("All files (*)")}, {},
-                    [this](const Strings &paths) { importFile(paths.front()); });
-    });
-    connect(m_export, &QAction::triggered, this, [this] {
-        chooseFiles(this, FileChoice::Save, tr("Export Policies"), {tr("JSON (*.json)")}, u"policies.json"_s,
-                    [this](const Strings &paths) { exportFile(paths.front()); });
-    });
+    return m_policies->fileActions();
 }
 
 void AccessPage::focusSearch()
 {
-    m_search->setFocus();
-    m_search->selectAll();
+    m_tabs->current() == Policies ? m_policies->focusSearch() : m_agents->focusSearch();
 }
 
-void AccessPage::applyFilter()
+void AccessPage::showTab(int tab)
 {
-    m_model.setFilter(m_search->text(), m_filter->current() == 0
-                                            ? std::nullopt
-                                            : std::optional(Action(m_filter->current() - 1)));
+    m_tabs->setCurrent(tab);
+    const QWidgetList ofPolicies{m_policies, m_policies->buttons()};
+    const QWidgetList ofAgents{m_agents, m_agents->buttons()};
+    for (QWidget *widget : tab == Policies ? ofAgents : ofPolicies)
+        widget->hide();
+    for (QWidget *widget : tab == Policies ? ofPolicies : ofAgents)
+        widget->show();
 }
 
-void AccessPage::refresh()
+void AccessPage::countPending()
 {
-    const int allowing = m_model.countOf(Action::Allow);
-    const int denying = m_model.countOf(Action::Deny);
-    m_filter->setText(0, tr("All %1").arg(allowing + denying));
-    m_filter->setText(1, tr("Allow %1").arg(allowing));
-    m_filter->setText(2, tr("Deny %1").arg(denying));
-
-    if (m_session.rules().policies.empty())
-        m_panel->showMessage({"access", tr("No policies yet"),
-                              tr("A policy allows or denies functions between callers and targets that have "
-                                 "certain tags. The examples block nobody until an agent has their tags."),
-                              m_examples});
-    else if (m_model.rowCount() == 0)
-        m_panel->showMessage(
-            {"search", tr("No policies match"), tr("Nothing fits this search and filter."), m_showAll});
-    else
-        m_panel->showContent();
-    if (const int row = m_model.rowOf(m_selectedId); row >= 0)
-        m_table->selectRow(row);
-    updateActions();
-}
-
-void AccessPage::updateActions()
-{
-    const int row = m_table->selectedRow();
-    for (QAction *action : {m_edit, m_duplicate, m_delete})
-        action->setEnabled(row >= 0);
-    // Among filtered rows, a move would pass neighbours that cannot be seen.
-    const bool showsAll = m_model.rowCount() == std::ssize(m_session.rules().policies);
-    m_moveUp->setEnabled(showsAll && row > 0);
-    m_moveDown->setEnabled(showsAll && row >= 0 && row + 1 < m_model.rowCount());
-}
-
-void AccessPage::reveal(PolicyId id)
-{
-    m_selectedId = id;
-    if (m_model.rowOf(id) < 0) {
-        m_filter->setCurrent(0);
-        m_search->clear();
-    }
-    applyFilter();
-}
-
-std::optional<StoredPolicy> AccessPage::selected() const
-{
-    const int row = m_table->selectedRow();
-    return row < 0 ? std::nullopt : std::optional(m_model.policyAt(row));
-}
-
-void AccessPage::openDialog(const std::optional<StoredPolicy> &existing, const Policy &draft)
-{
-    auto *dialog = new PolicyDialog(this, m_session, existing, draft);
-    connect(dialog, &PolicyDialog::saved, this, &AccessPage::reveal);
-    dialog->open();
-}
-
-void AccessPage::duplicateSelected()
-{
-    Policy copy = selected()->rule;
-    copy.name = unusedName(m_session.rules().policies, copy.name + " (copy)");
-    openDialog(std::nullopt, copy);
-}
-
-void AccessPage::deleteSelected()
-{
-    const StoredPolicy policy = *selected();
-    if (m_session.applyOrReport({.policies = {PolicyChange::removing(policy)}},
-                                tr("delete “%1”").arg(shown(policy.rule.name))))
-        m_banner->showUndoable(tr("Deleted “%1”.").arg(shown(policy.rule.name)), m_session.undoStack());
-}
-
-void AccessPage::moveSelected(Direction direction)
-{
-    const QString text = tr("move “%1”").arg(shown(selected()->rule.name));
-    const Result<ChangeSet> changes = planMove(m_session.rules().policies, m_table->selectedRow(), direction);
-    if (changes)
-        m_session.applyOrReport(*changes, text);
-    else
-        m_banner->showMessage(Tone::Bad, sentence(changes.error().message));
-}
-
-void AccessPage::loadExamples()
-{
-    QFile resource(u":/example-policies.json"_s);
-    resource.open(QIODevice::ReadOnly);
-    const PolicyFile examples = parsePolicyFile(resource.readAll().toStdString()).value();
-    m_session.applyOrReport(planImport(m_session.rules(), examples, {}).value(), tr("load the examples"));
-}
-
-void AccessPage::importFile(const std::string &path)
-{
-    Result<PolicyFile> file = readPolicyFile(path);
-    if (!file)
-        return m_banner->showMessage(Tone::Bad,
-                                     tr("Nothing was imported. %1").arg(shown(file.error().message)));
-    m_banner->hide();
-    (new ImportDialog(this, m_session, std::move(*file), shown(path.substr(path.rfind('/') + 1))))->open();
-}
-
-void AccessPage::exportFile(const std::string &path)
-{
-    const Rules &rules = m_session.rules();
-    if (const Result<> written = exportRules(m_session.folder(), rules, path); !written)
-        return m_banner->showMessage(Tone::Bad, sentence(written.error().message));
-    m_banner->showMessage(Tone::Good,
-                          shown("Exported " + counted(std::ssize(rules.policies), "policy", "policies") + ", "
-                                + counted(std::ssize(rules.allowlists), "allowlist") + " and the settings to "
-                                + path + '.'));
+    const auto pending = std::ranges::count(m_session.rules().agents, AgentStatus::Pending, &Agent::status);
+    m_tabs->setText(Agents, pending == 0 ? tr("Agent tags") : tr("Agent tags · %1 pending").arg(pending));
 }
 
 } // namespace tw::ui

@@ -1,16 +1,15 @@
 #pragma once
 
-#include "ui/access/policymodel.h"
-#include "ui/widgets/banner.h"
+#include "ui/session/session.h"
 #include "ui/widgets/page.h"
 #include "ui/widgets/segmentedcontrol.h"
-#include "ui/widgets/statepanel.h"
-#include "ui/widgets/tableview.h"
 
 namespace tw::ui {
 
-class TryPanel;
+class AgentTab;
+class PolicyTab;
 
+/// Holds the tabs for policies and for agents, and the switch of the HTTP service.
 class AccessPage : public Page {
     Q_OBJECT
 
@@ -18,52 +17,18 @@ public:
     explicit AccessPage(Session &session);
 
     void focusSearch() override;
-    QList<QAction *> fileActions() const { return {m_import, m_export}; }
+    QList<QAction *> fileActions() const;
 
 private:
-    void layOut();
-    void connectActions();
-    void applyFilter();
-    void refresh();
-    void updateActions();
-    void reveal(PolicyId id);
-    std::optional<StoredPolicy> selected() const;
+    enum Tab { Policies, Agents };
 
-    void openDialog(const std::optional<StoredPolicy> &existing, const Policy &draft = {});
-    void duplicateSelected();
-    void deleteSelected();
-    void moveSelected(Direction direction);
-    void loadExamples();
-    void importFile(const std::string &path);
-    void exportFile(const std::string &path);
+    void showTab(int tab);
+    void countPending();
 
     Session &m_session;
-    PolicyModel m_model;
-    PolicyId m_selectedId{};
-
-    Banner *m_banner = new Banner("accessBanner");
-    QLineEdit *m_search =
-        makeLineEdit("policySearch", tr("Search policies"), tr("Search names, tags and functions"));
-    SegmentedControl *m_filter =
-        new SegmentedControl("policyFilter", tr("Show"), {{}, {{}, Tone::Good}, {{}, Tone::Bad}});
-    TableView *m_table = new TableView("policyTable", tr("Policies in evaluation order"), &m_model, 2);
-    StatePanel *m_panel = new StatePanel(m_table);
-    TryPanel *m_tryPanel;
-
-    QAction *m_new = makeAction(this, "newPolicy", tr("New policy"), icon("add"), QKeySequence::New);
-    QAction *m_edit = makeAction(m_table, "editPolicy", tr("Edit"), icon("edit"), Qt::Key_F2);
-    QAction *m_duplicate =
-        makeAction(m_table, "duplicatePolicy", tr("Duplicate"), icon("copy"), Qt::CTRL | Qt::Key_D);
-    QAction *m_moveUp = makeAction(m_table, "moveUp", tr("Move up"), icon("up"), Qt::ALT | Qt::Key_Up);
-    QAction *m_moveDown =
-        makeAction(m_table, "moveDown", tr("Move down"), icon("down"), Qt::ALT | Qt::Key_Down);
-    QAction *m_delete =
-        makeAction(m_table, "deletePolicy", tr("Delete"), icon("delete"), QKeySequence::Delete);
-    QAction *m_import = makeAction(this, "importPolicies", tr("Import policies…"), icon("import"));
-    QAction *m_export = makeAction(this, "exportPolicies", tr("Export policies…"), icon("export"));
-    QAction *m_try = makeAction(this, "tryCall", tr("Try a call"), icon("play"), Qt::CTRL | Qt::Key_T);
-    QAction *m_examples = makeAction(this, "loadExamples", tr("Load example policies"));
-    QAction *m_showAll = makeAction(this, "showAllPolicies", tr("Show all policies"));
+    PolicyTab *m_policies;
+    AgentTab *m_agents;
+    SegmentedControl *m_tabs = new SegmentedControl("accessTabs", tr("Section"), {{tr("Access rules")}, {}});
 };
 
 } // namespace tw::ui

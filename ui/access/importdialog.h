@@ -1,11 +1,11 @@
 #pragma once
 
 #include "core/policy/policyfile.h"
+#include "ui/access/changepreview.h"
 #include "ui/session/session.h"
 #include "ui/widgets/formdialog.h"
 
 #include <QCheckBox>
-#include <QStandardItemModel>
 
 namespace tw::ui {
 
@@ -22,9 +22,8 @@ private:
     Session &m_session;
     PolicyFile m_file;
     ChangeSet m_changes;
-    QStandardItemModel m_preview;
-    Label *m_summary = Label::heading({});
-    QCheckBox *m_replace = new QCheckBox(tr("&Remove what the file does not have"));
+    ChangePreview *m_preview = new ChangePreview;
+    QCheckBox *m_replace = new QCheckBox(tr("&Remove what is only here"));
     QCheckBox *m_settings = new QCheckBox(tr("Also take the file's &settings"));
 };
 

@@ -19,17 +19,10 @@ bool mentions(const Policy &policy, const std::string &folded)
     return containsBytes(foldCase(joined(texts, "\n")), folded);
 }
 
-/// Two tags and a count of the rest. An empty list is "any", which is not the same as the tag `*`.
-QList<Chip> tagChips(const Strings &tags)
+/// An empty list is "any", which is not the same as the tag `*`.
+QList<Chip> sideChips(const Strings &tags)
 {
-    if (tags.empty())
-        return {{PolicyModel::tr("any"), Tone::Neutral, Chip::Shape::Word}};
-    QList<Chip> chips;
-    for (const std::string &tag : std::span(tags).first(std::min<std::size_t>(tags.size(), 2)))
-        chips.append({shown(shortened(tag, 18)), Tone::Neutral, Chip::Shape::Tag});
-    if (tags.size() > 2)
-        chips.append({u"+%1"_s.arg(tags.size() - 2), Tone::Neutral, Chip::Shape::Word});
-    return chips;
+    return tagChips(tags, PolicyModel::tr("any"));
 }
 
 QString policyText(const Policy &policy, int column)
@@ -132,9 +125,9 @@ QVariant PolicyModel::data(const QModelIndex &index, int role) const
         if (column == Verdict)
             return QVariant::fromValue(QList<Chip>{{policyText(policy, column), toneOf(policy.action)}});
         if (column == Route)
-            return QVariant::fromValue(tagChips(policy.callerTags)
+            return QVariant::fromValue(sideChips(policy.callerTags)
                                        << Chip{u"→"_s, Tone::Neutral, Chip::Shape::Word}
-                                       << tagChips(policy.targetTags));
+                                       << sideChips(policy.targetTags));
         return {};
     default:
         return {};

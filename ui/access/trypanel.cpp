@@ -102,9 +102,9 @@ void TryPanel::showSteps(const Call &call, const Decision &decision)
                           : findings[i] == Finding::NotReached
                               ? Chip{tr("not reached"), Tone::Neutral, Chip::Shape::Word}
                               : Chip{tr("skipped")};
-        const QList items{new QStandardItem(chip.text), new QStandardItem(shown(policies[i].rule.name)),
+        const QList items{chipItem(chip), new QStandardItem(shown(policies[i].rule.name)),
                           new QStandardItem(shown(describeFinding(findings[i], policies[i].rule, decision)))};
-        items.first()->setData(QVariant::fromValue(QList<Chip>{chip}), ChipsRole);
+
         for (QStandardItem *item : items) {
             item->setData(!decided && item != items.first(), MutedRole);
             item->setToolTip(asToolTip(item->text()));

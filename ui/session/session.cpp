@@ -1,9 +1,6 @@
 #include "ui/session/session.h"
 
-#include "core/store/auditsearch.h"
-#include "core/store/calllog.h"
 #include "core/store/refusallog.h"
-#include "core/store/searchindex.h"
 #include "ui/look/plaintext.h"
 
 #include <QAction>
@@ -33,24 +30,6 @@ private:
     bool m_justPushed = true;
 };
 
-struct StoreState {
-    RecordNumber lastRecord = 0;
-    std::optional<Rules> changedRules;
-};
-
-Result<StoreState> readState(Store &store, std::int64_t knownRevision)
-{
-    // A store that cannot be written can still be watched.
-    std::ignore = CallLog(store).closeAbandoned();
-    StoreState state;
-    TW_ASSIGN(state.lastRecord, AuditSearch(store).lastRecord());
-    TW_ASSIGN(const std::int64_t revision, RuleStore(store).revision());
-    if (revision != knownRevision) {
-        TW_ASSIGN(state.changedRules, RuleStore(store).load());
-    }
-    return state;
-}
-
 } // namespace
 
 Result<std::unique_ptr<Session>> Session::open(const StoreFolder &folder)
@@ -66,8 +45,8 @@ Session::Session(Store store, Rules rules)
     : m_store(std::move(store))
     , m_rules(std::move(rules))
     , m_preferences(folder())
-    , m_watcher(folder())
-    , m_indexer(folder(), QThread::IdlePriority)
+    , m_watcher(folder(), 60ms)
+    , m_loader(folder())
 {
     const auto describe = [](QAction *action, const char *name, QKeySequence::StandardKey key) {
         action->setObjectName(name);
@@ -83,45 +62,22 @@ Session::Session(Store store, Rules rules)
     describe(m_undoAction, "undo", QKeySequence::Undo);
     describe(m_redoAction, "redo", QKeySequence::Redo);
 
-    connect(&m_pollTimer, &QTimer::timeout, this, &Session::poll);
-    connect(&m_indexTimer, &QTimer::timeout, this, &Session::index);
-    m_pollTimer.start(60ms);
-    m_indexTimer.start(2s);
+    connect(&m_watcher, &StoreWatcher::trailAdvanced, this, &Session::trailAdvanced);
+    connect(&m_watcher, &StoreWatcher::rulesRevised, this, &Session::reload);
+    connect(&m_watcher, &StoreWatcher::servicesChanged, this, &Session::servicesChanged);
+    connect(&m_watcher, &StoreWatcher::failed, this,
+            [this](const Error &error) { Q_EMIT problem(sentence(error.message)); });
 }
 
-void Session::poll()
+void Session::reload()
 {
-    if (m_watcher.isBusy())
-        return;
-    m_watcher.run([revision = m_rules.revision](Store &store) { return readState(store, revision); },
-                  [this](Result<StoreState> state) {
-                      const std::string error = state ? "" : state.error().message;
-                      if (std::exchange(m_lastPollError, error) != error && !state)
-                          Q_EMIT problem(sentence(error));
-                      if (!state)
-                          return;
-                      if (state->changedRules)
-                          adopt(std::move(*state->changedRules));
-                      if (std::exchange(m_lastRecord, state->lastRecord) != state->lastRecord)
-                          Q_EMIT trailAdvanced();
-                  });
-}
-
-void Session::index()
-{
-    // A search removes an index that it finds damaged.
-    const bool isCurrent =
-        m_indexedUpTo == m_lastRecord && QFile::exists(QFile::decodeName(folder().searchIndex().c_str()));
-    if (m_indexer.isBusy() || isCurrent || m_lastRecord <= 0)
-        return;
-    // Search works without the index, so a failure only means trying again later.
-    m_indexer.run([](Store &store) { return Indexer(store).step(); },
-                  [this, upTo = m_lastRecord](const Result<std::int64_t> &added) {
-                      if (added && *added < Indexer::recordsPerBatch)
-                          m_indexedUpTo = upTo;
-                      else if (added)
-                          index();
-                  });
+    m_loader.restart([](Store &store) { return RuleStore(store).load(); },
+                     [this](Result<Rules> rules) {
+                         if (rules)
+                             adopt(std::move(*rules));
+                         else
+                             Q_EMIT problem(sentence(rules.error().message));
+                     });
 }
 
 void Session::adopt(Rules rules)
@@ -163,6 +119,19 @@ bool Session::applyOrReport(ChangeSet changes, const QString &undoText)
     if (!applied)
         Q_EMIT problem(tr("Nothing was changed: %1.").arg(shown(applied.error().message)));
     return applied.has_value();
+}
+
+Result<> Session::apply(const AgentEdit &edit)
+{
+    const Result<std::optional<Agent>> applied = RuleStore(m_store).apply(edit, actor());
+    TW_ASSIGN(Rules rules, RuleStore(m_store).load());
+    adopt(std::move(rules));
+    return applied ? Result<>() : fail(applied.error());
+}
+
+Result<> Session::stopService(const RunningService &service)
+{
+    return ServiceList(m_store).requestStop(service.owner);
 }
 
 Result<> Session::resetRefusals(const StoredAllowlist &allowlist)

@@ -1,8 +1,8 @@
 #pragma once
 
 #include "core/store/rulestore.h"
+#include "core/store/storewatcher.h"
 #include "ui/session/preferences.h"
-#include "ui/session/storeworker.h"
 
 #include <QTimer>
 #include <QUndoStack>
@@ -10,7 +10,6 @@
 namespace tw::ui {
 
 /// What the pages of one window share: the store, the rules as they stand, and the history of edits.
-/// It watches the store for other writers and keeps the search index current.
 class Session : public QObject {
     Q_OBJECT
 
@@ -30,11 +29,18 @@ public:
     Result<ChangeSet> apply(ChangeSet changes, const QString &undoText);
     /// Like apply, for a caller with nowhere of its own to show a failure.
     bool applyOrReport(ChangeSet changes, const QString &undoText);
+    /// There is no undo for these: it could bring back a key or a tag that was withdrawn for cause.
+    Result<> apply(const AgentEdit &edit);
+
     Result<> resetRefusals(const StoredAllowlist &allowlist);
+
+    const std::vector<RunningService> &services() const { return m_watcher.services(); }
+    Result<> stopService(const RunningService &service);
 
 Q_SIGNALS:
     void rulesChanged();
     void trailAdvanced();
+    void servicesChanged();
     void problem(const QString &message);
 
 private:
@@ -44,22 +50,16 @@ private:
     void remember(const QString &text, Step undo, Step redo);
     Result<ChangeSet> commit(ChangeSet changes);
     void adopt(Rules rules);
-    void poll();
-    void index();
+    void reload();
 
     Store m_store;
     Rules m_rules;
-    RecordNumber m_lastRecord = -1;
-    RecordNumber m_indexedUpTo = -1;
-    std::string m_lastPollError;
     Preferences m_preferences;
     QUndoStack m_undoStack;
     QAction *m_undoAction = m_undoStack.createUndoAction(this);
     QAction *m_redoAction = m_undoStack.createRedoAction(this);
-    QTimer m_pollTimer;
-    QTimer m_indexTimer;
-    StoreWorker m_watcher;
-    StoreWorker m_indexer;
+    StoreWatcher m_watcher;
+    StoreWorker m_loader;
 };
 
 } // namespace tw::ui

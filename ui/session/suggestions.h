@@ -1,7 +1,7 @@
 #pragma once
 
 #include "core/policy/rules.h"
-#include "ui/session/storeworker.h"
+#include "core/store/storeworker.h"
 
 namespace tw::ui {
 

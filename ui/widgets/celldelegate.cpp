@@ -1,6 +1,7 @@
 #include "ui/widgets/celldelegate.h"
 
 #include "ui/look/flatstyle.h"
+#include "ui/look/plaintext.h"
 
 #include <QApplication>
 #include <QKeyEvent>
@@ -59,6 +60,25 @@ void drawCheckBox(QPainter &painter, QRect &area, bool on, QStyleOptionViewItem 
 }
 
 } // namespace
+
+QStandardItem *chipItem(const Chip &chip)
+{
+    auto *item = new QStandardItem(chip.text);
+    item->setData(QVariant::fromValue(QList<Chip>{chip}), ChipsRole);
+    return item;
+}
+
+QList<Chip> tagChips(const Strings &tags, const QString &whenEmpty)
+{
+    if (tags.empty())
+        return {{whenEmpty, Tone::Neutral, Chip::Shape::Word}};
+    QList<Chip> chips;
+    for (const std::string &tag : std::span(tags).first(std::min<std::size_t>(tags.size(), 2)))
+        chips.append({shown(shortened(tag, 18)), Tone::Neutral, Chip::Shape::Tag});
+    if (tags.size() > 2)
+        chips.append({u'+' + QString::number(tags.size() - 2), Tone::Neutral, Chip::Shape::Word});
+    return chips;
+}
 
 int drawChip(QPainter &painter, const QRect &area, const Chip &chip, const QPalette &palette,
              const QFont &font)

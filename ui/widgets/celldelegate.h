@@ -2,6 +2,7 @@
 
 #include "ui/look/theme.h"
 
+#include <QStandardItem>
 #include <QStyledItemDelegate>
 
 namespace tw::ui {
@@ -14,6 +15,9 @@ struct Chip {
     Shape shape = Shape::Pill;
 };
 
+/// The first two tags and a count of the rest, or a word for none.
+QList<Chip> tagChips(const Strings &tags, const QString &whenEmpty);
+
 /// A model gives these besides DisplayRole, which keeps the words for copying and for screen readers.
 enum CellRole {
     ChipsRole = Qt::UserRole, ///< QList<Chip>, drawn in place of the text.
@@ -25,6 +29,9 @@ enum CellRole {
     HighlightRole, ///< QStringList of words to mark.
     SwitchRole, ///< bool: CheckStateRole is drawn as a switch.
 };
+
+/// A cell that shows one chip.
+QStandardItem *chipItem(const Chip &chip);
 
 /// Draws every cell of the application's tables and lists.
 class CellDelegate : public QStyledItemDelegate {

@@ -4,9 +4,12 @@
 #include "ui/widgets/label.h"
 
 #include <QAction>
+#include <QClipboard>
 #include <QFileDialog>
+#include <QGuiApplication>
 #include <QKeyEvent>
 #include <QPainter>
+#include <QTimer>
 
 namespace tw::ui {
 namespace {
@@ -109,6 +112,22 @@ QToolButton *iconButtonFor(QAction *action)
     QObject::connect(action, &QAction::visibleChanged, button,
                      [button, action] { button->setVisible(action->isVisible()); });
     button->setAccessibleName(action->iconText());
+    return button;
+}
+
+QPushButton *copyButton(const char *objectName, const QString &label,
+                        std::function<std::optional<QString>()> text)
+{
+    auto *button = new QPushButton(icon("copy"), label);
+    button->setObjectName(objectName);
+    button->setAutoDefault(false);
+    QObject::connect(button, &QPushButton::clicked, button, [button, text = std::move(text)] {
+        if (const std::optional<QString> copied = text()) {
+            QGuiApplication::clipboard()->setText(*copied);
+            button->setIcon(icon("check", Tone::Good));
+            QTimer::singleShot(1500, button, [button] { button->setIcon(icon("copy")); });
+        }
+    });
     return button;
 }
 

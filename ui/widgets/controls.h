@@ -22,6 +22,9 @@ QAction *makeAction(QWidget *owner, const char *objectName, const QString &text,
 QPushButton *buttonFor(QAction *action);
 QToolButton *iconButtonFor(QAction *action);
 QPushButton *asPrimary(QPushButton *button);
+/// Copies what `text` gives at the time, and says so. A failure gives nothing.
+QPushButton *copyButton(const char *objectName, const QString &label,
+                        std::function<std::optional<QString>()> text);
 
 /// Without Qt's limit of 32,767 characters, which would cut an imported value.
 QLineEdit *makeLineEdit(const char *objectName, const QString &accessibleName,

@@ -17,14 +17,16 @@ public:
 
     /// `widthInDigits` is the width to open with.
     void build(QLayout *body, int widthInDigits);
-    /// Runs on accepting. If it fails, the dialog shows why and stays open.
+    /// Runs on accepting. If it fails, the dialog shows why and stays open; for Cancelled, it only stays
+    /// open.
     void setSubmit(std::function<Result<>()> submit) { m_submit = std::move(submit); }
     void accept() override;
+
+    Banner *banner() const { return m_banner; }
 
 protected:
     /// Makes Tab follow the layout. Needed again after widgets are added to it.
     void orderTabs();
-    Banner *banner() const { return m_banner; }
     QPushButton *acceptButton() const { return m_accept; }
 
 private:

@@ -1,6 +1,6 @@
-#include "ui/session/storeworker.h"
+#include "core/store/storeworker.h"
 
-namespace tw::ui {
+namespace tw {
 
 StoreWorker::StoreWorker(StoreFolder folder, QThread::Priority priority)
     : m_folder(std::move(folder))
@@ -64,4 +64,4 @@ void StoreWorker::deliver(std::stop_token token, std::function<void()> update)
         Qt::QueuedConnection);
 }
 
-} // namespace tw::ui
+} // namespace tw

@@ -4,9 +4,9 @@
 
 #include <QThread>
 
-namespace tw::ui {
+namespace tw {
 
-/// A thread with its own connection to the store. Jobs run in order; their results come back on the GUI
+/// A thread with its own connection to the store. Jobs run in order; their results come back on the owner's
 /// thread unless cancel() was called since. Destruction cancels and waits, so an owner declares its
 /// worker after whatever the callbacks use.
 class StoreWorker : public QObject {
@@ -41,7 +41,7 @@ public:
     void cancel();
     bool isBusy() const { return m_pending > 0; }
 
-    /// For a running job: calls `update` on the GUI thread, unless the job has been cancelled by then.
+    /// For a running job: calls `update` on the owner's thread, unless the job has been cancelled by then.
     void report(Store &store, std::function<void()> update);
 
 private:
@@ -59,4 +59,4 @@ private:
     std::optional<Store> m_store; ///< Used only in m_thread.
 };
 
-} // namespace tw::ui
+} // namespace tw

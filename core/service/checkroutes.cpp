@@ -1,0 +1,109 @@
+#include "core/gate/filter.h"
+#include "core/json/objectreader.h"
+#include "core/policy/toolkinds.h"
+#include "core/service/routes.h"
+#include "core/store/auditsearch.h"
+
+namespace tw::service {
+namespace {
+
+constexpr const char *checkSource = "http";
+
+/// Takes out of a call what is not its sender's to state.
+Result<> vouchFor(Call &call, const Caller &caller, Gate &gate)
+{
+    if (caller.trusted) {
+        call.caller = call.caller.empty() ? caller.id : call.caller;
+        return {};
+    }
+    call.caller = caller.id;
+    call.callerTags.reset();
+    TW_ASSIGN(const Decider *decider, gate.decider());
+    if (const Agent *target = decider->rules().findAgent(call.target); target && call.targetTags) {
+        std::erase_if(*call.targetTags, std::not_fn(isToolKind));
+        call.targetTags->insert(call.targetTags->end(), target->approvedTags.begin(),
+                                target->approvedTags.end());
+    }
+    return {};
+}
+
+Result<http::Response> checkCall(Gate &gate, const Caller &caller, const Exchange &exchange)
+{
+    TW_ASSIGN(Call call, parseCall(exchange.request.body).within("the body"));
+    TW_TRY(vouchFor(call, caller, gate));
+    const Admission admission = gate.admit(call, {.source = checkSource, .outcomeArrivesApart = true});
+
+    json::Object answer = toJson(admission.decision);
+    answer.push_back({"proceed", admission.proceed});
+    answer.push_back({"id", admission.entry ? json::Value(number(*admission.entry)) : json::Value()});
+    if (admission.problem)
+        answer.push_back({"error", admission.problem->message});
+    return http::jsonResponse(200, std::move(answer));
+}
+
+Result<Outcome> readOutcome(const json::Value &body, const Scrubber &scrubber)
+{
+    Outcome outcome;
+    std::optional<Status> status;
+    json::ObjectReader reader(body);
+    reader.read("status", status);
+    outcome.result = scrubber.json(reader.take("result"));
+    reader.read("error", outcome.error);
+    reader.read("exit_code", outcome.exitCode);
+    reader.read("duration_ms", outcome.durationMs);
+    TW_TRY(reader.finish());
+    outcome.status =
+        status.value_or(outcome.error || outcome.exitCode.value_or(0) != 0 ? Status::Error : Status::Ok);
+    if (outcome.status != Status::Ok && outcome.status != Status::Error)
+        return invalidField("status", "must be ok or error");
+    if (outcome.durationMs.value_or(0) < 0)
+        return invalidField("duration_ms", "must not be negative");
+    return outcome;
+}
+
+Result<http::Response> recordResult(Gate &gate, const Caller &caller, const Exchange &exchange)
+{
+    const auto id = parseInteger(exchange.parameter);
+    if (!id)
+        return http::errorResponse(400, "invalid_id", quote(exchange.parameter) + " is not a call's id");
+    TW_ASSIGN(const json::Value body, exchange.json());
+    TW_TRY(gate.decider());
+    TW_ASSIGN(const Entry entry, AuditSearch(gate.store()).entry(EntryId(*id)));
+    if (entry.source != checkSource || !caller.mayActAs(entry.caller.value_or("")))
+        return notYours("that call");
+    TW_ASSIGN(Outcome outcome, readOutcome(body, gate.scrubber()));
+    if (entry.status != Status::Running && entry.status != Status::NoResult)
+        return fail(ErrorCode::Conflict, "the call's status is already " + std::string(nameOf(entry.status)));
+
+    const Status status = outcome.status;
+    TW_TRY(gate.finish(entry.id, std::move(outcome)));
+    return http::jsonResponse(200, json::Object{{"success", true}, {"id", *id}, {"status", nameOf(status)}});
+}
+
+Result<http::Response> filterCalls(Gate &gate, const Caller &caller, const Exchange &exchange)
+{
+    const http::Request &request = exchange.request;
+    const std::optional<std::string> allowlist = request.parameter("allowlist");
+    if (allowlist) {
+        TW_ASSIGN(const Decider *decider, gate.decider());
+        TW_TRY(requireByName(decider->rules().allowlists, *allowlist));
+    }
+    const Call origin{.caller = caller.id, .session = request.parameter("session").value_or("")};
+    TW_ASSIGN(const FilteredCalls filtered,
+              filterToolCalls(gate, request.body, allowlist, origin).within("the body"));
+    const bool withErrors = !isOneOf(request.parameter("with_errors").value_or("false"), {"false", "0"});
+    return http::jsonTextResponse(200, filtered.toJsonText(withErrors));
+}
+
+} // namespace
+
+void addCheckRoutes(Routes &routes, Desk &desk)
+{
+    routes.insert(routes.end(),
+                  {{"POST", "/api/v1/check", Access::Agent, desk.answeringAgent(checkCall)},
+                   {"POST", "/api/v1/calls/{id}/result", Access::Agent, desk.answeringAgent(recordResult),
+                    "store_failed", "already_finished"},
+                   {"POST", "/api/v1/filter", Access::Agent, desk.answeringAgent(filterCalls)}});
+}
+
+} // namespace tw::service

@@ -1,0 +1,272 @@
+#include "core/service/gateway.h"
+
+#include "core/http/fetch.h"
+#include "core/json/write.h"
+#include "core/store/auditsearch.h"
+
+#include <QUuid>
+
+namespace tw::service {
+namespace {
+
+constexpr const char *gatewaySource = "gateway";
+constexpr std::int64_t maxFlights = 1024;
+constexpr std::int64_t maxFlightsPerTarget = 256;
+constexpr std::chrono::hours asyncCallbackTimeout{1};
+
+std::string randomId(const char *prefix)
+{
+    return prefix + QUuid::createUuid().toString(QUuid::Id128).toStdString();
+}
+
+Result<Call> readGatewayCall(const Exchange &exchange, const Caller &caller)
+{
+    const std::string &name = exchange.parameter;
+    const std::size_t dot = name.find('.');
+    if (std::ranges::count(name, '.') != 1 || dot == 0 || trimmed(name.substr(dot + 1)).empty())
+        return invalid("the target " + quote(name) + " must be an agent, one dot and a function");
+    // Policies compare trimmed names, so space around one would reach the agent unjudged.
+    if (trimmed(name.substr(dot + 1)) != name.substr(dot + 1)
+        || name.find_first_of("/\\;?#%") != std::string::npos)
+        return invalid("the target " + quote(name) + " has characters that could make it mean another");
+    TW_ASSIGN(const json::Value body, exchange.json());
+    if (!body["input"].isNull() && !body["input"].object())
+        return invalidField("input", "must be a JSON object, not " + std::string(body["input"].typeName()));
+    return Call{.function = name.substr(dot + 1),
+                .input = body["input"].isNull() ? json::Object() : body["input"],
+                .caller = caller.id,
+                .target = name.substr(0, dot),
+                .session = std::string(exchange.request.header("X-Session-ID"))};
+}
+
+/// Why a call cannot reach its target, whatever the policies say.
+std::optional<std::pair<std::string, http::Response>> obstacleTo(const Call &call, const Agent *target)
+{
+    const auto obstacle = [&](int status, const char *code, const std::string &cause) {
+        const std::string message = "the agent " + quote(call.target) + ' ' + cause;
+        return std::pair(message,
+                         http::errorResponse(status, code, message, {{"target_agent_id", call.target}}));
+    };
+    if (!target)
+        return obstacle(403, "target_resolution_failed", "is not known");
+    if (target->isBarred() || (target->pending && target->approvedTags.empty()))
+        return obstacle(503, "agent_pending_approval", "is not approved");
+    if (target->url.empty())
+        return obstacle(403, "target_resolution_failed", "has no URL");
+    return std::nullopt;
+}
+
+/// The policy and the reason go only to the audit trail.
+http::Response denialOf(const Admission &admission)
+{
+    if (admission.decision.byDefault)
+        return http::errorResponse(
+            403, "no_policy_matched",
+            "no access policy matches this request; see server logs for the unmatched tuple");
+    return http::errorResponse(403, "access_denied", "Access denied by policy");
+}
+
+http::Request forwardedRequest(const Execution &execution, const http::Request &original,
+                               const json::Value &input)
+{
+    http::Request request{{{{"X-Run-ID", execution.runId},
+                            {"X-Workflow-ID", execution.runId},
+                            {"X-Execution-ID", execution.id},
+                            {"X-Target-DID", percentEncoded(execution.target)}},
+                           json::write(input)},
+                          "POST",
+                          '/' + execution.type + "s/" + percentEncoded(execution.function)};
+    if (!execution.caller.empty())
+        request.headers.push_back({"X-Caller-DID", percentEncoded(execution.caller)});
+    for (const char *name : {"X-Parent-Execution-ID", "X-Session-ID", "X-Actor-ID"}) {
+        if (const std::string_view value = original.header(name); !value.empty())
+            request.headers.push_back({name, std::string(value)});
+    }
+    return request;
+}
+
+/// A target that has answered cannot be made not to have, so a failure here changes no reply.
+void recordEnding(Gate &gate, const Execution &execution, const Ending &ending)
+{
+    if (execution.entry && gate.decider())
+        std::ignore =
+            gate.finish(*execution.entry, {.status = ending.error ? Status::Error : Status::Ok,
+                                           .result = gate.scrubber().json(valueOf(ending.result)),
+                                           .error = ending.error,
+                                           .durationMs = (ending.time - execution.startedAt).count()});
+}
+
+Result<Entry> gatewayEntry(Gate &gate, const std::string &id)
+{
+    TW_TRY(gate.decider());
+    Result<Entry> entry = AuditSearch(gate.store()).entry(Execution::entryOf(id).value_or(EntryId()));
+    if (entry ? entry->source != gatewaySource || entry->status == Status::Denied
+              : entry.error().code == ErrorCode::NotFound)
+        return fail(ErrorCode::NotFound, "there is no execution " + quote(id));
+    return entry;
+}
+
+} // namespace
+
+struct Gateway::Admitted {
+    Execution execution;
+    WebAddress address;
+    http::Request request;
+    std::optional<Ending> refusal;
+};
+
+void Gateway::addRoutes(Routes &routes)
+{
+    const auto add = [&](const char *method, const char *path, Desk::AgentWork work) {
+        routes.push_back({method, path, Access::Agent, m_desk.forAgent(std::move(work))});
+    };
+    add("POST", "/api/v1/execute/{target}", std::bind_front(&Gateway::admit, this, Manner::Sync));
+    add("POST", "/api/v1/execute/async/{target}", std::bind_front(&Gateway::admit, this, Manner::Async));
+    add("GET", "/api/v1/executions/{id}", std::bind_front(&Gateway::showStatus, this));
+    add("POST", "/api/v1/executions/{id}/status", std::bind_front(&Gateway::takeCallback, this));
+}
+
+Result<Desk::Sequel> Gateway::admit(Manner manner, Gate &gate, const Caller &caller,
+                                    const ExchangePtr &exchange)
+{
+    const Result<Call> call = readGatewayCall(*exchange, caller);
+    if (!call)
+        return replying(exchange, http::errorResponse(400, call.error().message, call.error().message,
+                                                      {{"error_category", "bad_request"}}));
+    TW_ASSIGN(const Decider *decider, gate.decider());
+    const Agent *known = decider->rules().findAgent(call->target);
+    const Agent target = known ? *known : Agent();
+    const auto obstacle = obstacleTo(*call, known);
+
+    const Admission admission = gate.admit(*call, {.source = gatewaySource});
+    const std::string_view runId = exchange->request.header("X-Run-ID");
+    const bool isSkill = std::ranges::count(target.skills, call->function) > 0;
+    Admitted admitted{
+        {.id = admission.entry ? Execution::idOf(*admission.entry) : randomId("exec_unrecorded_"),
+         .runId = runId.empty() ? randomId("run_") : std::string(runId),
+         .caller = call->caller,
+         .target = call->target,
+         .function = call->function,
+         .type = isSkill ? "skill" : "reasoner",
+         .entry = admission.entry}};
+    if (obstacle && admission.proceed)
+        recordEnding(gate, admitted.execution, {.error = obstacle->first});
+    if (obstacle || !admission.proceed)
+        return replying(exchange, obstacle ? obstacle->second : denialOf(admission));
+
+    if (!isSkill && !(target.reasoners.empty() && target.skills.empty())
+        && std::ranges::count(target.reasoners, call->function) == 0)
+        admitted.refusal = {.error = "the agent has no function " + quote(call->function),
+                            .httpStatus = 400,
+                            .category = "bad_request"};
+    TW_ASSIGN(admitted.address, parseWebAddress(target.url));
+    admitted.request = forwardedRequest(admitted.execution, exchange->request, call->input);
+    return [this, admitted = std::move(admitted), exchange, manner]() mutable {
+        launch(std::move(admitted), exchange, manner);
+    };
+}
+
+void Gateway::launch(Admitted admitted, const ExchangePtr &exchange, Manner manner)
+{
+    const std::string id = admitted.execution.id;
+    const auto toSameTarget =
+        std::ranges::count(m_flights, admitted.execution.target, [](const auto &each) -> const std::string & {
+            return each.second.execution.target;
+        });
+    if (std::ssize(m_flights) >= maxFlights || toSameTarget >= maxFlightsPerTarget)
+        admitted.refusal = {
+            .error = "too many calls are running", .httpStatus = 429, .category = "concurrency_limit"};
+
+    Flight &flight =
+        m_flights[id] = {std::move(admitted.execution), exchange, decltype(Flight::scope)(new QObject(this))};
+    if (admitted.refusal)
+        return end(id, 0, [refusal = *admitted.refusal] { return refusal; });
+    if (manner == Manner::Async)
+        std::exchange(flight.waiter, {})->reply(flight.execution.queuedResponse());
+
+    const Milliseconds patience =
+        manner == Manner::Async ? std::max<Milliseconds>(asyncCallbackTimeout, m_timeout) : m_timeout;
+    QTimer::singleShot(patience, flight.scope.get(), [this, id, patience] {
+        end(id, 0, [patience] {
+            return Ending{.error = "the agent gave no result within " + formatDuration(patience),
+                          .httpStatus = 504,
+                          .category = "agent_timeout"};
+        });
+    });
+    http::Fetch::start(
+        flight.scope.get(), std::move(admitted.address), std::move(admitted.request), m_timeout,
+        [this, id](Result<http::Response> answer) {
+            // After a 202 the result comes by callback.
+            if (const std::size_t bytes = answer ? answer->body.size() : 0; !answer || answer->status != 202)
+                end(id, bytes, [answer = std::move(answer)] { return Ending::ofAnswer(answer); });
+        });
+}
+
+void Gateway::end(const std::string &id, std::size_t bytes, std::function<Ending()> makeEnding,
+                  std::function<void()> then)
+{
+    const auto found = m_flights.find(id);
+    if (found == m_flights.end() || std::exchange(found->second.isEnding, true))
+        return then ? then() : void();
+
+    m_desk.gateFor(bytes).run([this, execution = found->second.execution, makeEnding = std::move(makeEnding),
+                               then = std::move(then)](Gate &gate) -> Desk::Sequel {
+        Ending ending = makeEnding();
+        recordEnding(gate, execution, ending);
+        return [this, key = execution.id, ending = std::move(ending), then]() mutable {
+            Flight flight = std::move(m_flights.extract(key).mapped());
+            flight.execution.ending = std::move(ending);
+            if (flight.waiter)
+                flight.waiter->reply(flight.execution.finalResponse());
+            m_recent.add(std::move(flight.execution));
+            if (then)
+                then();
+        };
+    });
+}
+
+const Execution *Gateway::find(const std::string &id) const
+{
+    const auto flight = m_flights.find(id);
+    return flight == m_flights.end() ? m_recent.find(id) : &flight->second.execution;
+}
+
+Result<Desk::Sequel> Gateway::showStatus(Gate &gate, const Caller &caller, const ExchangePtr &exchange)
+{
+    return [this, caller, exchange, stored = gatewayEntry(gate, exchange->parameter)] {
+        const Execution *execution = find(exchange->parameter);
+        if (!execution && !stored)
+            return exchange->reply(fail(stored.error()));
+        const Execution shown = execution ? *execution : Execution::ofEntry(*stored);
+        const bool isParty = caller.mayActAs(shown.caller) || caller.mayActAs(shown.target);
+        exchange->reply(isParty ? shown.statusResponse() : notYours("that execution"));
+    };
+}
+
+Result<Desk::Sequel> Gateway::takeCallback(Gate &gate, const Caller &caller, const ExchangePtr &exchange)
+{
+    TW_ASSIGN(const json::Value body, exchange->json());
+    TW_ASSIGN(const std::optional<Ending> ending, Ending::ofCallback(body));
+    const Result<Entry> stored = gatewayEntry(gate, exchange->parameter);
+    // The service that forwarded the call may have been restarted since.
+    if (stored && ending && stored->status == Status::NoResult
+        && caller.mayActAs(stored->target.value_or("")))
+        recordEnding(gate, Execution::ofEntry(*stored), *ending);
+
+    return [this, caller, exchange, ending, stored] {
+        const Execution *execution = find(exchange->parameter);
+        if (!execution && !stored)
+            return exchange->reply(fail(stored.error()));
+        if (!caller.mayActAs(execution ? execution->target : stored->target.value_or("")))
+            return exchange->reply(notYours("that execution"));
+        const Desk::Sequel acknowledge = replying(
+            exchange,
+            http::jsonResponse(200, json::Object{{"success", true}, {"execution_id", exchange->parameter}}));
+        if (!ending)
+            return acknowledge();
+        end(
+            exchange->parameter, exchange->request.body.size(), [ending] { return *ending; }, acknowledge);
+    };
+}
+
+} // namespace tw::service

@@ -1,0 +1,51 @@
+#pragma once
+
+#include "core/service/desk.h"
+#include "core/service/executions.h"
+#include "core/text/webaddress.h"
+
+namespace tw::service {
+
+/// Decides calls from one agent to another, forwards them, and records how they end.
+/// Its state belongs to the network's thread.
+class Gateway : public QObject {
+    Q_OBJECT
+
+public:
+    /// `timeout` is how long a target has to answer.
+    Gateway(Desk &desk, Milliseconds timeout)
+        : m_desk(desk)
+        , m_timeout(timeout)
+    {
+    }
+
+    void addRoutes(Routes &routes);
+
+private:
+    enum class Manner { Sync, Async };
+    struct Admitted;
+
+    struct Flight {
+        Execution execution;
+        ExchangePtr waiter; ///< Of a sync call.
+        std::unique_ptr<QObject, QScopedPointerDeleteLater> scope; ///< Owns its request and its timer.
+        bool isEnding = false;
+    };
+
+    Result<Desk::Sequel> admit(Manner manner, Gate &gate, const Caller &caller, const ExchangePtr &exchange);
+    void launch(Admitted admitted, const ExchangePtr &exchange, Manner manner);
+    /// `makeEnding` runs on a worker, and reads about `bytes`. `then` runs once the outcome is durable.
+    void end(const std::string &id, std::size_t bytes, std::function<Ending()> makeEnding,
+             std::function<void()> then = {});
+
+    Result<Desk::Sequel> showStatus(Gate &gate, const Caller &caller, const ExchangePtr &exchange);
+    Result<Desk::Sequel> takeCallback(Gate &gate, const Caller &caller, const ExchangePtr &exchange);
+    const Execution *find(const std::string &id) const;
+
+    Desk &m_desk;
+    const Milliseconds m_timeout;
+    std::map<std::string, Flight> m_flights;
+    RecentExecutions m_recent;
+};
+
+} // namespace tw::service

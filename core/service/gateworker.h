@@ -1,0 +1,39 @@
+#pragma once
+
+#include "core/gate/gate.h"
+
+#include <QObject>
+
+#include <condition_variable>
+#include <thread>
+
+namespace tw::service {
+
+/// A thread with a Gate. Jobs that arrive while it waits for the disk share the next commit, and none is
+/// answered before its own has been made.
+class GateWorker : public QObject {
+    Q_OBJECT
+
+public:
+    /// Runs on the owner's thread, once what the job recorded is durable.
+    using Sequel = std::function<void()>;
+    /// It is run again, alone, if the shared commit fails, so it must change nothing but the store.
+    using Job = std::function<Sequel(Gate &)>;
+
+    enum class Commits { Shared, Separate };
+    GateWorker(StoreFolder folder, Commits commits);
+
+    void run(Job job);
+
+private:
+    void serve(const std::stop_token &stop, Gate &gate);
+    std::vector<Sequel> runBatch(Gate &gate, const std::vector<Job> &jobs) const;
+
+    const Commits m_commits;
+    std::mutex m_mutex;
+    std::condition_variable_any m_arrived;
+    std::vector<Job> m_waiting;
+    std::jthread m_thread;
+};
+
+} // namespace tw::service

@@ -1,0 +1,115 @@
+#include "core/service/service.h"
+
+#include "core/service/auditstream.h"
+#include "core/service/routes.h"
+#include "core/store/servicelist.h"
+
+#include <QNetworkProxy>
+
+using namespace std::chrono_literals;
+
+namespace tw::service {
+namespace {
+
+void answerHealth(const ExchangePtr &exchange)
+{
+    exchange->reply(http::jsonResponse(
+        200,
+        json::Object{{"status", "healthy"}, {"service", "toolwarden"}, {"version", TOOLWARDEN_VERSION}}));
+}
+
+} // namespace
+
+Result<std::unique_ptr<Service>> Service::start(const StoreFolder &folder, const Options &options)
+{
+    const std::string address = options.address.toString().toStdString();
+    if (!options.address.isLoopback() && options.noAuth)
+        return invalid("--no-auth works only on loopback, not on " + address);
+    if (!options.address.isLoopback() && !options.tls)
+        return invalid("listening on " + address + " needs TLS; give --cert and --key");
+
+    TW_ASSIGN(Store store, Store::open(folder));
+    TW_ASSIGN(const std::string token, adminTokenOf(folder));
+    TW_ASSIGN(Presence presence, Presence::open(folder));
+    TW_ASSIGN(const Presence::Owner owner, presence.claim());
+    std::unique_ptr<Service> self(new Service(
+        folder, options, options.noAuth ? std::nullopt : std::optional(token), std::move(presence)));
+    self->m_server.setProxy(QNetworkProxy::NoProxy);
+    if (!self->m_server.listen(options.address, options.port))
+        return fail(ErrorCode::Storage, "cannot listen on " + address + " port "
+                                            + std::to_string(options.port) + ": "
+                                            + self->m_server.errorString().toStdString());
+
+    TW_TRY(ServiceList(store).announce({owner, self->url(), options.noAuth}));
+    connect(&self->m_watcher, &StoreWatcher::servicesChanged, self.get(), [service = self.get(), owner] {
+        const auto &all = service->m_watcher.services();
+        if (std::ranges::any_of(
+                all, [&](const RunningService &each) { return each.owner == owner && each.stopping; }))
+            Q_EMIT service->stopRequested();
+    });
+    return self;
+}
+
+Service::Service(const StoreFolder &folder, const Options &options,
+                 const std::optional<std::string> &adminToken, Presence presence)
+    : m_secure(options.tls)
+    , m_presence(std::move(presence))
+    , m_doorkeeper(options.address, options.tls ? options.tls->localCertificate() : QSslCertificate(),
+                   adminToken)
+    , m_server(options.limits, options.tls, std::bind_front(&Service::dispatch, this))
+    , m_desk(folder, options.noAuth)
+    , m_gateway(m_desk, options.targetTimeout)
+    , m_streamReader(folder, QThread::LowPriority)
+    , m_watcher(folder, 200ms)
+{
+    addCheckRoutes(m_routes, m_desk);
+    m_gateway.addRoutes(m_routes);
+    addNodeRoutes(m_routes, m_desk);
+    addPolicyRoutes(m_routes, m_desk);
+    addAgentRoutes(m_routes, m_desk);
+    addAuditRoutes(m_routes, m_desk);
+    AuditStream::addRoute(m_routes, m_streamReader);
+    for (const char *path : {"/api/v1/health", "/health"})
+        m_routes.push_back({"GET", path, Access::Anyone, answerHealth});
+}
+
+std::string Service::url() const
+{
+    return WebAddress{m_secure, m_server.serverAddress().toString().toStdString(), m_server.serverPort()}
+        .toString();
+}
+
+void Service::dispatch(http::Request request, http::Connection &connection) const
+{
+    if (const auto refusal = m_doorkeeper.refuseForeign(request))
+        return connection.refuse(*refusal);
+
+    Strings methods;
+    for (const Route &route : m_routes) {
+        std::optional<std::string> parameter = route.match(request.path());
+        if (!parameter)
+            continue;
+        if (route.method != request.method) {
+            methods.push_back(route.method);
+            continue;
+        }
+        if (const auto refusal =
+                route.access == Access::Admin ? m_doorkeeper.refuseUnlessAdmin(request) : std::nullopt)
+            return connection.respond(*refusal);
+        // A file that an editor saved, and curl sent as it is, may start with a byte order mark.
+        if (request.body.starts_with("\xEF\xBB\xBF"))
+            request.body.erase(0, 3);
+        return route.handle(std::make_shared<const Exchange>(
+            Exchange{std::move(request), route, std::move(*parameter), &connection}));
+    }
+
+    if (methods.empty())
+        return connection.respond(
+            http::errorResponse(404, "not_found", "there is no route " + quote(request.path())));
+    http::Response refusal =
+        http::errorResponse(405, "method_not_allowed", "this route takes " + joined(methods, ", "));
+    refusal.headers.push_back({"Allow", joined(methods, ", ")});
+    connection.respond(refusal);
+}
+
+} // namespace tw::service

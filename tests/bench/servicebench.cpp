@@ -1,0 +1,138 @@
+#include "core/json/write.h"
+#include "core/store/auditsearch.h"
+#include "core/store/rulestore.h"
+#include "core/text/outputfile.h"
+#include "core/text/unicode.h"
+#include "tests/bench/bench.h"
+
+#include <QProcess>
+#include <QStandardPaths>
+#include <QTcpServer>
+#include <QTcpSocket>
+#include <QThread>
+
+#include <filesystem>
+
+using namespace Qt::StringLiterals;
+
+namespace tw::bench {
+namespace {
+
+struct Load {
+    double perSecond = 0;
+    double medianMs = 0;
+    double p99Ms = 0;
+    long long answered = 0;
+
+    QString describe() const
+    {
+        return QString::asprintf("%.0f requests/s   median %.1f ms   p99 %.1f ms", perSecond, medianMs,
+                                 p99Ms);
+    }
+};
+
+/// Half of the calls are allowed by a policy. `wrapper` is a format for the body around the call.
+std::string wrkScript(const std::string &wrapper, const std::string &key)
+{
+    return R"(local requests, next = {}, 0
+init = function()
+  for i = 1, 5000 do
+    local call = string.format('{"function":"%s","target_tags":["service-%d"],"session":"s1",' ..
+      '"input":{"amount":%d,"to":"account-%d"}%%s}', i % 2 == 0 and "transfer" or "put_item", i % 10, i, i)
+    requests[i] = wrk.format("POST", nil, {["X-API-Key"] = ")"
+           + key + R"("}, )" + wrapper + R"()
+  end
+end
+request = function() next = next % #requests + 1; return requests[next] end
+done = function(summary, latency)
+  local e = summary.errors
+  io.stderr:write(string.format("%f %f %f %d %d", summary.requests / summary.duration * 1e6,
+    latency:percentile(50) / 1000, latency:percentile(99) / 1000, summary.requests,
+    e.connect + e.read + e.write + e.status + e.timeout))
+end
+)";
+}
+
+QString freePort()
+{
+    QTcpServer probe;
+    probe.listen(QHostAddress::LocalHost);
+    return QString::number(probe.serverPort());
+}
+
+Load loadServer(const QString &program, const QStringList &arguments, const QString &port,
+                const QString &route, const std::string &script)
+{
+    QProcess server;
+    server.start(program, arguments);
+    for (QTcpSocket probe;
+         probe.connectToHost(QHostAddress::LocalHost, port.toUShort()), !probe.waitForConnected();) {
+        if (server.waitForFinished(50) || server.state() == QProcess::NotRunning)
+            abortWith(invalid(program.toStdString() + " did not start").value());
+    }
+
+    QProcess wrk;
+    wrk.start(u"wrk"_s, {u"-t1"_s, u"-c32"_s, u"-d10s"_s, u"-s"_s, toQString(script),
+                         u"http://127.0.0.1:"_s + port + route});
+    wrk.waitForFinished();
+    server.terminate();
+    server.waitForFinished();
+    const QByteArrayList figures = wrk.readAllStandardError().split(' ');
+    if (figures.size() != 5 || figures[4] != "0")
+        abortWith(invalid("wrk met errors: " + figures.join(' ').toStdString()).value());
+    return {figures[0].toDouble(), figures[1].toDouble(), figures[2].toDouble(), figures[3].toLongLong()};
+}
+
+Load loadOpa(const std::string &folder)
+{
+    std::string rules = "package tools\nimport rego.v1\ndefault allow := false\n";
+    for (int service = 0; service < 10; ++service)
+        rules += "allow if {\n\"team-1-ops\" in input.caller_tags\n\"service-" + std::to_string(service)
+                 + "\" in input.target_tags\ninput.function in {\"transfer\", \"get_balance\"}\n"
+                   "input.input.amount < 10000\n}\n";
+    must(writeFile(folder + "/tools.rego", rules));
+    must(writeFile(
+        folder + "/opa.lua",
+        wrkScript(R"('{"input":' .. string.format(call, ',"caller_tags":["team-1-ops"]') .. '}')", "")));
+    const QString port = freePort();
+    return loadServer(u"opa"_s,
+                      {u"run"_s, u"--server"_s, u"--addr=127.0.0.1:"_s + port, u"--skip-version-check"_s,
+                       u"--log-level=error"_s, toQString(folder + "/tools.rego")},
+                      port, u"/v1/data/tools/allow"_s, folder + "/opa.lua");
+}
+
+} // namespace
+
+void benchService(const std::string &cache)
+{
+    heading("POST /api/v1/check under wrk, 32 connections for 10 s");
+    const StoreFolder folder(cache + "/service");
+    std::filesystem::remove_all(folder.path());
+    Store store = must(Store::open(folder));
+    ChangeSet changes;
+    std::ranges::transform(makePolicies(1000), std::back_inserter(changes.policies), PolicyChange::adding);
+    const std::string key = makeKey();
+    const Actor actor{"bench", "bench"};
+    must(RuleStore(store).apply(changes, actor));
+    must(RuleStore(store).apply(AgentEdit::adding("loader", {"team-1-ops"}, ""), actor));
+    must(RuleStore(store).apply(AgentEdit::rekeying("loader", key), actor));
+    must(writeFile(folder.file("check.lua"), wrkScript("string.format(call, '')", key)));
+
+    const QString port = freePort();
+    const Load ours = loadServer(QStringLiteral(TOOLWARDEN_PROGRAM),
+                                 {u"--home"_s, toQString(folder.path()), u"serve"_s, u"--port"_s, port}, port,
+                                 u"/api/v1/check"_s, folder.file("check.lua"));
+    const std::int64_t stored = must(AuditSearch(store).count({}));
+    report("1,000 policies, with a key, durable", ours.describe() + u" (mark 10)"_s, ours.p99Ms < 10);
+    report("rows stored, of calls answered", toQString(grouped(stored) + " of " + grouped(ours.answered)),
+           stored >= ours.answered);
+    if (QStandardPaths::findExecutable(u"opa"_s).isEmpty())
+        return report("OPA", u"is not installed, so there is nothing to compare with"_s, false);
+
+    const Load peer = loadOpa(folder.path());
+    report("OPA, 10 rules, recording nothing", peer.describe());
+    report("times OPA's rate", QString::asprintf("%.2f (mark 2)", ours.perSecond / peer.perSecond),
+           ours.perSecond >= 2 * peer.perSecond);
+}
+
+} // namespace tw::bench

@@ -1,0 +1,224 @@
+#include "ui/access/policytab.h"
+
+#include "core/store/exporter.h"
+#include "ui/access/importdialog.h"
+#include "ui/access/policydialog.h"
+#include "ui/access/rowactiondelegate.h"
+#include "ui/access/settingsbar.h"
+#include "ui/access/syncdialogs.h"
+#include "ui/access/trypanel.h"
+#include "ui/look/plaintext.h"
+
+#include <QAction>
+#include <QFile>
+
+#include <QMenu>
+
+using namespace Qt::StringLiterals;
+
+namespace tw::ui {
+
+PolicyTab::PolicyTab(Session &session)
+    : m_session(session)
+    , m_model(session)
+    , m_tryPanel(new TryPanel(session))
+{
+    layOut();
+    connectActions();
+    connect(m_search, &QLineEdit::textChanged, this, &PolicyTab::applyFilter);
+    connect(m_filter, &SegmentedControl::chosen, this, &PolicyTab::applyFilter);
+    connect(&m_model, &QAbstractItemModel::modelReset, this, &PolicyTab::refresh);
+    connect(m_table, &QTableView::activated, m_edit, &QAction::trigger);
+    connect(m_table->selectionModel(), &QItemSelectionModel::selectionChanged, this, [this] {
+        m_selectedId = selected() ? selected()->id : PolicyId();
+        updateActions();
+    });
+    refresh();
+}
+
+void PolicyTab::layOut()
+{
+    m_import->setIconText(tr("Import…"));
+    m_export->setIconText(tr("Export…"));
+    m_try->setCheckable(true);
+    m_tryPanel->hide();
+    makeSearchField(m_search, m_table);
+    m_table->setColumnWidths({7, 36, 32, 7, 24, 17, 4, 9});
+    m_table->scaleToFit(
+        {PolicyModel::Name, PolicyModel::Route, PolicyModel::Functions, PolicyModel::Constraints});
+    m_table->setItemDelegateForColumn(PolicyModel::RowActions,
+                                      new RowActionDelegate({m_edit, m_duplicate, m_delete}, this));
+    m_table->setContextMenuPolicy(Qt::ActionsContextMenu);
+
+    auto *sync = new QPushButton(icon("server"), tr("Sync"));
+    sync->setMenu(new QMenu(sync));
+    sync->menu()->addActions({m_pull, m_push});
+    m_buttons->setLayout(row({sync, buttonFor(m_import), buttonFor(m_export), asPrimary(buttonFor(m_new))}));
+    setLayout(column({m_banner,
+                      new SettingsBar(m_session),
+                      row({{m_search, 1},
+                           m_filter,
+                           row({iconButtonFor(m_moveUp), iconButtonFor(m_moveDown),
+                                iconButtonFor(m_session.undoAction()), iconButtonFor(m_session.redoAction())},
+                               0),
+                           buttonFor(m_try)}),
+                      {m_panel, 1},
+                      m_tryPanel}));
+}
+
+void PolicyTab::connectActions()
+{
+    connect(m_new, &QAction::triggered, this, [this] { openDialog(std::nullopt); });
+    connect(m_edit, &QAction::triggered, this, [this] { openDialog(selected()); });
+    connect(m_duplicate, &QAction::triggered, this, &PolicyTab::duplicateSelected);
+    connect(m_delete, &QAction::triggered, this, &PolicyTab::deleteSelected);
+    connect(m_moveUp, &QAction::triggered, this, [this] { moveSelected(Direction::Up); });
+    connect(m_moveDown, &QAction::triggered, this, [this] { moveSelected(Direction::Down); });
+    connect(m_examples, &QAction::triggered, this, &PolicyTab::loadExamples);
+    connect(m_showAll, &QAction::triggered, this, [this] { reveal({}); });
+    connect(m_try, &QAction::toggled, this, [this](bool open) {
+        m_tryPanel->setVisible(open);
+        if (open)
+            m_tryPanel->setFocus();
+    });
+    connect(m_import, &QAction::triggered, this, [this] {
+        chooseFiles(this, FileChoice::OpenOne, tr("Import Policies"),
+                    {tr("Policies (*.json *.jsonl *.yaml *.yml)"), tr("All files (*)")}, {},
+                    [this](const Strings &paths) { importFile(paths.front()); });
+    });
+    connect(m_pull, &QAction::triggered, this, [this] { pullFromServer(this, m_session); });
+    connect(m_push, &QAction::triggered, this, [this] {
+        pushToServer(this, m_session,
+                     [this](const QString &report) { m_banner->showMessage(Tone::Good, report); });
+    });
+    connect(m_export, &QAction::triggered, this, [this] {
+        chooseFiles(this, FileChoice::Save, tr("Export Policies"), {tr("JSON (*.json)")}, u"policies.json"_s,
+                    [this](const Strings &paths) { exportFile(paths.front()); });
+    });
+}
+
+void PolicyTab::focusSearch()
+{
+    m_search->setFocus();
+    m_search->selectAll();
+}
+
+void PolicyTab::applyFilter()
+{
+    m_model.setFilter(m_search->text(), m_filter->current() == 0
+                                            ? std::nullopt
+                                            : std::optional(Action(m_filter->current() - 1)));
+}
+
+void PolicyTab::refresh()
+{
+    const int allowing = m_model.countOf(Action::Allow);
+    const int denying = m_model.countOf(Action::Deny);
+    m_filter->setText(0, tr("All %1").arg(allowing + denying));
+    m_filter->setText(1, tr("Allow %1").arg(allowing));
+    m_filter->setText(2, tr("Deny %1").arg(denying));
+
+    if (m_session.rules().policies.empty())
+        m_panel->showMessage({"access", tr("No policies yet"),
+                              tr("A policy allows or denies functions between callers and targets that have "
+                                 "certain tags. The examples block nobody until an agent has their tags."),
+                              m_examples});
+    else if (m_model.rowCount() == 0)
+        m_panel->showMessage(
+            {"search", tr("No policies match"), tr("Nothing fits this search and filter."), m_showAll});
+    else
+        m_panel->showContent();
+    if (const int row = m_model.rowOf(m_selectedId); row >= 0)
+        m_table->selectRow(row);
+    updateActions();
+}
+
+void PolicyTab::updateActions()
+{
+    const int row = m_table->selectedRow();
+    for (QAction *action : {m_edit, m_duplicate, m_delete})
+        action->setEnabled(row >= 0);
+    // Among filtered rows, a move would pass neighbours that cannot be seen.
+    const bool showsAll = m_model.rowCount() == std::ssize(m_session.rules().policies);
+    m_moveUp->setEnabled(showsAll && row > 0);
+    m_moveDown->setEnabled(showsAll && row >= 0 && row + 1 < m_model.rowCount());
+}
+
+void PolicyTab::reveal(PolicyId id)
+{
+    m_selectedId = id;
+    if (m_model.rowOf(id) < 0) {
+        m_filter->setCurrent(0);
+        m_search->clear();
+    }
+    applyFilter();
+}
+
+std::optional<StoredPolicy> PolicyTab::selected() const
+{
+    const int row = m_table->selectedRow();
+    return row < 0 ? std::nullopt : std::optional(m_model.policyAt(row));
+}
+
+void PolicyTab::openDialog(const std::optional<StoredPolicy> &existing, const Policy &draft)
+{
+    auto *dialog = new PolicyDialog(this, m_session, existing, draft);
+    connect(dialog, &PolicyDialog::saved, this, &PolicyTab::reveal);
+    dialog->open();
+}
+
+void PolicyTab::duplicateSelected()
+{
+    Policy copy = selected()->rule;
+    copy.name = unusedName(m_session.rules().policies, copy.name + " (copy)");
+    openDialog(std::nullopt, copy);
+}
+
+void PolicyTab::deleteSelected()
+{
+    const StoredPolicy policy = *selected();
+    if (m_session.applyOrReport({.policies = {PolicyChange::removing(policy)}},
+                                tr("delete “%1”").arg(shown(policy.rule.name))))
+        m_banner->showUndoable(tr("Deleted “%1”.").arg(shown(policy.rule.name)), m_session.undoStack());
+}
+
+void PolicyTab::moveSelected(Direction direction)
+{
+    const QString text = tr("move “%1”").arg(shown(selected()->rule.name));
+    const Result<ChangeSet> changes = planMove(m_session.rules().policies, m_table->selectedRow(), direction);
+    if (changes)
+        m_session.applyOrReport(*changes, text);
+    else
+        m_banner->showMessage(Tone::Bad, sentence(changes.error().message));
+}
+
+void PolicyTab::loadExamples()
+{
+    QFile resource(u":/example-policies.json"_s);
+    resource.open(QIODevice::ReadOnly);
+    const PolicyFile examples = parsePolicyFile(resource.readAll().toStdString()).value();
+    m_session.applyOrReport(planImport(m_session.rules(), examples, {}).value(), tr("load the examples"));
+}
+
+void PolicyTab::importFile(const std::string &path)
+{
+    Result<PolicyFile> file = readPolicyFile(path);
+    if (!file)
+        return m_banner->showMessage(Tone::Bad,
+                                     tr("Nothing was imported. %1").arg(shown(file.error().message)));
+    m_banner->hide();
+    (new ImportDialog(this, m_session, std::move(*file), shown(path.substr(path.rfind('/') + 1))))->open();
+}
+
+void PolicyTab::exportFile(const std::string &path)
+{
+    const Rules &rules = m_session.rules();
+    if (const Result<> written = exportRules(m_session.folder(), rules, path); !written)
+        return m_banner->showMessage(Tone::Bad, sentence(written.error().message));
+    m_banner->showMessage(Tone::Good,
+                          shown("Exported " + counted(std::ssize(rules.policies), "policy", "policies") + ", "
+                                + counted(std::ssize(rules.allowlists), "allowlist") + " and the settings to "
+                                + path + '.'));
+}
+
+} // namespace tw::ui
