@@ -6,9 +6,13 @@ add_executable(toolwarden
     cli/check.cpp
     cli/command.cpp
     cli/config.cpp
+    cli/connect.cpp
     cli/exec.cpp
     cli/filter.cpp
+    cli/hook.cpp
+    cli/lastword.cpp
     cli/main.cpp
+    cli/mcp.cpp
     cli/policy.cpp
     cli/serve.cpp
     cli/terminal.cpp)

@@ -1,5 +1,6 @@
 # Text, JSON and the rules. Pure: the linker keeps SQL out of it.
 add_library(toolwarden_policy STATIC
+    base/child.cpp
     base/result.cpp
     base/sha256.cpp
     json/objectreader.cpp
@@ -22,6 +23,7 @@ add_library(toolwarden_policy STATIC
     policy/policyfile.cpp
     policy/settings.cpp
     policy/wording.cpp
+    text/bytesource.cpp
     text/casefold.cpp
     text/outputfile.cpp
     text/strings.cpp
@@ -32,15 +34,36 @@ add_library(toolwarden_policy STATIC
 toolwarden_target(toolwarden_policy <QString> <QVarLengthArray>)
 target_link_libraries(toolwarden_policy
     PUBLIC Qt6::Core tl::expected PkgConfig::nettle
-    PRIVATE simdjson::simdjson yaml-cpp PkgConfig::re2)
+    PRIVATE simdjson::simdjson yaml-cpp PkgConfig::re2 PkgConfig::zstd)
 
 # The audit trail, the store, the gate and the agents' formats. It links neither Gui nor Widgets.
 add_library(toolwarden_core STATIC
-    agents/claudehistory.cpp
-    agents/importer.cpp
+    agents/codingagent.cpp
+    agents/histories/claudehistory.cpp
+    agents/histories/codexhistory.cpp
+    agents/histories/geminihistory.cpp
+    agents/histories/historyfile.cpp
+    agents/histories/historyfollower.cpp
+    agents/histories/importer.cpp
+    agents/histories/messagelog.cpp
+    agents/histories/pairingreader.cpp
+    agents/histories/responseitems.cpp
+    agents/histories/toolwardenhistory.cpp
+    agents/hooks/claudehook.cpp
+    agents/hooks/codexhook.cpp
+    agents/hooks/cursorhook.cpp
+    agents/hooks/geminihook.cpp
+    agents/hooks/hermeshook.cpp
+    agents/hooks/hook.cpp
+    agents/hooks/hookformat.cpp
+    agents/setup/connection.cpp
+    agents/setup/doctor.cpp
+    agents/setup/jsonconfigtext.cpp
+    agents/setup/ownprogram.cpp
+    agents/setup/yamlconfigtext.cpp
     agents/toolcalls.cpp
     agents/toolkind.cpp
-    agents/toolwardenhistory.cpp
+    agents/toolreports.cpp
     audit/cells.cpp
     audit/entry.cpp
     audit/entryformat.cpp
@@ -53,13 +76,19 @@ add_library(toolwarden_core STATIC
     gate/childprocess.cpp
     gate/filter.cpp
     gate/gate.cpp
+    mcp/calltracker.cpp
+    mcp/mediator.cpp
+    mcp/messages.cpp
+    mcp/proxy.cpp
     store/auditsearch.cpp
     store/bulkwriter.cpp
+    store/callidentity.cpp
     store/calllog.cpp
     store/candidates.cpp
     store/checksumvfs.cpp
     store/database.cpp
     store/exporter.cpp
+    store/hermesdatabase.cpp
     store/indexterms.cpp
     store/ledger.cpp
     store/opencalls.cpp

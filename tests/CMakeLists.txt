@@ -33,11 +33,12 @@ function(toolwarden_test_program target)
 endfunction()
 
 toolwarden_test_program(toolwarden-core-tests FOLDER core HEADERS <rapidcheck.h> SUITES
-    AdminApi AuditApi Chain CheckApi CommandLine Engine Exec Fault Filter Gate Gateway History HttpServer Json Library
-    PolicyFile Query Scrubber Search Store Text)
+    AdminApi AgentHistory AuditApi Chain CheckApi CommandLine Connect Engine Exec Fault Filter Gate Gateway History
+    Hook HttpServer Json Library Mcp PolicyFile Query Scrubber Search Store Text)
 target_link_libraries(toolwarden-core-tests PRIVATE rapidcheck Toolwarden::Toolwarden)
 target_compile_definitions(toolwarden-core-tests PRIVATE
     TOOLWARDEN_BINARY_DIR="${PROJECT_BINARY_DIR}"
+    TOOLWARDEN_NODE_MODULES="${PROJECT_SOURCE_DIR}/build/mcpsdk/node_modules"
     TOOLWARDEN_CXX_FLAGS="${CMAKE_CXX_FLAGS}")
 add_dependencies(toolwarden-core-tests toolwarden-test-writer)
 
@@ -47,5 +48,5 @@ target_link_libraries(toolwarden-example PRIVATE toolwarden_build_rules Toolward
 
 toolwarden_test_program(toolwarden-ui-tests FOLDER ui SOURCES ui/driver.cpp
     HEADERS <QAbstractItemView> <QApplication> <QDialog> <QMainWindow> <QTableView>
-    SUITES AccessPage AgentTab AllowlistPage AuditPage Look Sync TailPage Tour)
+    SUITES AccessPage AgentTab AllowlistPage AuditPage ConnectionsPage Look Sync TailPage Tour)
 target_link_libraries(toolwarden-ui-tests PRIVATE toolwarden_ui)

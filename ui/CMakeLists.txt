@@ -35,6 +35,10 @@ add_library(toolwarden_ui STATIC
     audit/searchmodel.cpp
     audit/sectionview.cpp
     audit/trailtasks.cpp
+    connections/connectionspage.cpp
+    connections/historypanel.cpp
+    connections/hookpanel.cpp
+    connections/proxypanel.cpp
     look/flatstyle.cpp
     look/icons.cpp
     look/plaintext.cpp

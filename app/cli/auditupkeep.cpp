@@ -1,6 +1,8 @@
 #include "app/cli/commands.h"
 #include "app/cli/terminal.h"
-#include "core/agents/importer.h"
+#include "core/agents/codingagent.h"
+#include "core/agents/histories/historyfollower.h"
+#include "core/agents/histories/importer.h"
 #include "core/audit/query.h"
 #include "core/store/opencalls.h"
 #include "core/store/pruner.h"
@@ -8,21 +10,39 @@
 #include "core/store/verifier.h"
 #include "core/text/textreader.h"
 
+#include <thread>
+
 namespace tw::cli {
 namespace {
+
+Result<int> followHistories(Store &store, HistoryFollower follower)
+{
+    TW_TRY(flushOutput());
+    for (std::string lastProblem;; std::this_thread::sleep_for(HistoryFollower::interval)) {
+        const Result<MergeCounts> taken = follower.poll(store);
+        const std::string problem = taken ? "" : taken.error().message;
+        if (std::exchange(lastProblem, problem) != problem && !taken)
+            printWarning(problem);
+    }
+}
 
 void addAuditImport(Command audit)
 {
     Command command = audit.add(
-        "import", "Import Claude Code transcripts or Toolwarden's JSON Lines, from files or folders",
+        "import",
+        "Import agents' histories, message logs or an export; without a path, the histories that it finds",
         "toolwarden audit import ~/.claude/projects");
     const bool &asJson = command.flag("--json", "Print the counts as JSON");
-    command.handle({"PATH...", 1, Arguments::any}, [&](const Invocation &invocation) -> Result<int> {
+    const bool &watch = command.flag("--watch", "Then take in what is added to them, until interrupted");
+    command.handle({"[PATH...]", 0, Arguments::any}, [&](const Invocation &invocation) -> Result<int> {
+        const Timestamp start = now() - std::chrono::seconds(1);
+        const Strings paths = invocation.arguments.empty() ? foundHistoryPaths() : invocation.arguments;
+        if (paths.empty() && !watch)
+            return invalid("expected PATH..., since no agent's history is in its usual place");
         TW_ASSIGN(Store store, invocation.openStore());
         ProgressLine progress("Importing");
-        TW_ASSIGN(
-            const ImportReport report,
-            importHistories(store, invocation.arguments, std::bind_front(&ProgressLine::show, &progress)));
+        TW_ASSIGN(const ImportReport report,
+                  importHistories(store, paths, std::bind_front(&ProgressLine::show, &progress)));
         progress.clear();
         for (const std::string &note : report.notes())
             printError(note);
@@ -35,6 +55,9 @@ void addAuditImport(Command audit)
         } else if (report.files > 0) {
             printLine(report.describe());
         }
+        if (watch)
+            return followHistories(
+                store, HistoryFollower(invocation.arguments.empty() ? allHistoryPaths() : paths, start));
         return report.refusals.empty() && report.files > 0 ? exitDone : exitError;
     });
 }

@@ -12,8 +12,11 @@ void addAuditReadCommands(Command audit);
 void addAuditUpkeepCommands(Command audit);
 void addCheckCommand(Command root);
 void addConfigCommands(Command root);
+void addConnectCommands(Command root);
 void addExecCommand(Command root);
 void addFilterCommand(Command root);
+void addHookCommand(Command root);
+void addMcpCommand(Command root);
 void addPolicyCommands(Command root);
 void addServeCommand(Command root);
 

@@ -54,7 +54,7 @@ void addConfigCommands(Command root)
     config
         .add("set",
              "Change a setting: mode enforce|observe, unmatched allow|deny, redact on|off, redact_patterns "
-             "REGEX...",
+             "REGEX..., skip_prompts on|off, tool_kinds SERVER/TOOL=KIND...",
              "toolwarden config set unmatched deny")
         .handle({"KEY VALUE...", 1, Arguments::any}, setConfig);
 }

@@ -9,9 +9,7 @@
 namespace tw::cli {
 namespace {
 
-// As a shell has them.
-constexpr int exitCannotRun = 126;
-constexpr int exitNotFound = 127;
+constexpr int exitDenied = 126;
 
 ChildExit decideAndRun(const Invocation &invocation, const Call &call)
 {
@@ -21,7 +19,7 @@ ChildExit decideAndRun(const Invocation &invocation, const Call &call)
         const auto &allowlist = admission.decision.allowlist;
         printError((allowlist ? "denied by allowlist " + quote(*allowlist) + ": " : "")
                    + describeRefusal(admission.decision));
-        return {exitCannotRun};
+        return {exitDenied};
     }
     if (admission.problem)
         printWarning(admission.problem->message + "; nothing is being enforced, so it runs unrecorded");
@@ -29,8 +27,7 @@ ChildExit decideAndRun(const Invocation &invocation, const Call &call)
     OutputCapture output;
     const auto start = std::chrono::steady_clock::now();
     const Result<ChildExit> ran = runChild(invocation.arguments, output);
-    ChildExit exit =
-        ran ? *ran : ChildExit{ran.error().code == ErrorCode::NotFound ? exitNotFound : exitCannotRun};
+    ChildExit exit = ran ? *ran : ChildExit::ofFailure(ran.error());
     const std::optional<Error> trouble = ran ? exit.lostOutput : ran.error();
     if (trouble)
         printError(trouble->message);

@@ -1,8 +1,7 @@
 #include "app/cli/commands.h"
+#include "core/agents/setup/ownprogram.h"
 
 #include <fcntl.h>
-
-#include <filesystem>
 
 namespace {
 
@@ -19,6 +18,9 @@ void declareCommands(Command root)
     addExecCommand(root);
     addFilterCommand(root);
     addServeCommand(root);
+    addConnectCommands(root);
+    addHookCommand(root);
+    addMcpCommand(root);
     const Command audit = root.add("audit", "Search, follow and look after the audit trail",
                                    "toolwarden audit search status:error since:2d");
     addAuditReadCommands(audit);
@@ -27,9 +29,7 @@ void declareCommands(Command root)
 
 Result<int> openWindow(const Invocation &invocation)
 {
-    std::error_code unknownPath;
-    const std::string program =
-        std::filesystem::read_symlink("/proc/self/exe", unknownPath).replace_filename("toolwarden-gui");
+    const std::string program = programBeside("toolwarden-gui");
     ::execlp(program.c_str(), program.c_str(), "--home", invocation.folder.path().c_str(), nullptr);
     return systemFailure("cannot start " + program);
 }

@@ -21,6 +21,25 @@ void printLine(std::string_view text)
     printJsonText(visible(text));
 }
 
+void printLines(std::string_view text)
+{
+    for (const std::string_view line : splitLines(text))
+        printJsonText(visible(line, LineBreaks::Keep));
+}
+
+bool confirm(std::string_view question)
+{
+    std::fputs((visible(question) + " [y/N] ").c_str(), stdout);
+    std::ignore = flushOutput();
+    // Byte by byte, so that later answers stay where they are.
+    std::string answer;
+    for (char c = 0; ::read(STDIN_FILENO, &c, 1) == 1 && c != '\n';)
+        answer += c;
+    if (::isatty(STDIN_FILENO) == 0)
+        printLine(answer);
+    return isOneOf(lowered(trimmed(answer)), {"y", "yes"});
+}
+
 void printJsonText(std::string_view text)
 {
     std::fwrite(text.data(), 1, text.size(), stdout);

@@ -9,6 +9,10 @@
 namespace tw::cli {
 
 void printLine(std::string_view text);
+/// Keeps the line breaks.
+void printLines(std::string_view text);
+/// Asks, and reads a line of standard input. Anything but a yes, the end of input included, is a no.
+bool confirm(std::string_view question);
 /// For JSON that json::write or toJsonLine made, which escape such characters themselves.
 void printJsonText(std::string_view text);
 void printJson(const json::Value &value);

@@ -1,34 +1,86 @@
 #include "core/agents/toolkind.h"
 
-#include <map>
+#include "core/policy/toolkinds.h"
 
 namespace tw {
+namespace {
 
-ToolIdentity identifyClaudeTool(std::string_view name)
+/// Claude Code's, Codex's, Gemini CLI's, Cursor's and Hermes's. No name has two kinds among them.
+const char *kindOfBuiltIn(std::string_view name)
 {
-    constexpr std::string_view mcpPrefix = "mcp__";
-    const std::size_t split =
-        name.starts_with(mcpPrefix) ? name.find("__", mcpPrefix.size() + 1) : std::string_view::npos;
-    if (split != std::string_view::npos && split + 2 < name.size()) {
-        const std::string server(name.substr(mcpPrefix.size(), split - mcpPrefix.size()));
-        return {std::string(name.substr(split + 2)), server, {"mcp", "mcp:" + server}};
-    }
+    if (isOneOf(name, {"Bash", "PowerShell", "Monitor", "shell", "shell_command", "exec_command",
+                       "local_shell", "container.exec", "run_shell_command", "Shell", "terminal"}))
+        return kinds::shell;
+    if (isOneOf(name, {"Read", "Glob", "Grep", "LS", "NotebookRead", "read_file", "read_many_files", "glob",
+                       "grep_search", "search_file_content", "list_directory", "list_dir", "grep_files",
+                       "view_image", "search_files"}))
+        return kinds::fileRead;
+    if (isOneOf(name, {"Write", "Edit", "MultiEdit", "NotebookEdit", "apply_patch", "write_file", "replace",
+                       "StrReplace", "Delete", "patch"}))
+        return kinds::fileWrite;
+    if (isOneOf(name,
+                {"WebFetch", "WebSearch", "web_search", "web_fetch", "google_web_search", "web_extract"})
+        || name.starts_with("browser_"))
+        return kinds::web;
+    return kinds::other;
+}
 
-    static const std::map<std::string_view, std::string> kinds{{"Bash", "shell"},
-                                                               {"PowerShell", "shell"},
-                                                               {"Read", "file-read"},
-                                                               {"Glob", "file-read"},
-                                                               {"Grep", "file-read"},
-                                                               {"LS", "file-read"},
-                                                               {"NotebookRead", "file-read"},
-                                                               {"Write", "file-write"},
-                                                               {"Edit", "file-write"},
-                                                               {"MultiEdit", "file-write"},
-                                                               {"NotebookEdit", "file-write"},
-                                                               {"WebFetch", "web"},
-                                                               {"WebSearch", "web"}};
-    const auto kind = kinds.find(name);
-    return {std::string(name), {}, {kind == kinds.end() ? "other" : kind->second}};
+/// The reference filesystem server's tools, under whatever name the server runs. Null for others.
+const char *kindOfMcpTool(std::string_view tool)
+{
+    if (isOneOf(tool, {"read_file", "read_text_file", "read_media_file", "read_multiple_files",
+                       "list_directory", "list_directory_with_sizes", "directory_tree", "search_files",
+                       "get_file_info", "list_allowed_directories"}))
+        return kinds::fileRead;
+    return isOneOf(tool, {"write_file", "edit_file", "create_directory", "move_file"}) ? kinds::fileWrite
+                                                                                       : nullptr;
+}
+
+std::string underscored(std::string name)
+{
+    std::ranges::replace_if(
+        name, [](unsigned char c) { return std::isalnum(c) == 0; }, '_');
+    return name;
+}
+
+} // namespace
+
+void identifyMcpTool(Call &call, std::string_view server, std::string_view tool)
+{
+    call.function = tool;
+    call.target = server;
+    Strings &tags = call.targetTags.emplace(Strings{"mcp"});
+    if (!server.empty())
+        tags.push_back("mcp:" + call.target);
+    if (const char *kind = kindOfMcpTool(tool))
+        tags.emplace_back(kind);
+}
+
+void identifyTool(Call &call, std::string_view name)
+{
+    constexpr std::string_view prefix = "mcp__";
+    const std::size_t split =
+        name.starts_with(prefix) ? name.find("__", prefix.size() + 1) : std::string_view::npos;
+    if (split != std::string_view::npos && split + 2 < name.size())
+        return identifyMcpTool(call, name.substr(prefix.size(), split - prefix.size()),
+                               name.substr(split + 2));
+    call.function = name;
+    call.targetTags = {kindOfBuiltIn(name)};
+}
+
+void identifyUnderscoredTool(Call &call, std::string_view name, const Strings &servers)
+{
+    if (!name.starts_with("mcp_") || name.starts_with("mcp__"))
+        return identifyTool(call, name);
+    const std::string_view rest = name.substr(4);
+    std::string_view server = rest.substr(0, rest.find('_'));
+    for (const std::string &known : servers) {
+        if (known.size() >= server.size() && rest.starts_with(underscored(known) + '_'))
+            server = known;
+    }
+    if (server.size() + 1 >= rest.size())
+        return identifyTool(call, name);
+    identifyMcpTool(call, server, rest.substr(server.size() + 1));
 }
 
 } // namespace tw

@@ -1,17 +1,19 @@
 #pragma once
 
-#include "core/text/strings.h"
+#include "core/policy/call.h"
 
 namespace tw {
 
-/// A tool as policies see it.
-struct ToolIdentity {
-    std::string function;
-    std::string target; ///< The MCP server, if it has one.
-    Strings targetTags;
-};
+// These set a call's function, target and target tags, which is all that policies know of a tool.
 
-/// Gives a built-in tool of Claude Code its kind, and splits `mcp__server__tool`.
-ToolIdentity identifyClaudeTool(std::string_view name);
+/// For any agent's built-in tool, and for `mcp__server__tool`.
+void identifyTool(Call &call, std::string_view name);
+
+/// Also for `mcp_server_tool`, where only a list of the servers can tell an underscore in a server's
+/// name from the one after it. Without a fitting server, the first underscore ends the name.
+void identifyUnderscoredTool(Call &call, std::string_view name, const Strings &servers = {});
+
+/// The server may be empty, if the agent does not tell it.
+void identifyMcpTool(Call &call, std::string_view server, std::string_view tool);
 
 } // namespace tw

@@ -24,6 +24,14 @@ constexpr bool isUnfinished(Status status)
     return status == Status::Waiting || status == Status::Running;
 }
 
+/// Whether it says how the call ended.
+constexpr bool hasEnded(Status status)
+{
+    return !isUnfinished(status) && status != Status::NoResult;
+}
+
+constexpr const char *hookSource = "hook";
+
 /// A JSON value, kept as text because most rows are never looked into.
 struct JsonText {
     std::string text;

@@ -8,16 +8,6 @@ namespace {
 
 using Lines = std::span<const std::string_view>;
 
-std::vector<std::string_view> splitLines(std::string_view text)
-{
-    std::vector<std::string_view> lines;
-    while (!text.empty()) {
-        lines.push_back(text.substr(0, text.find('\n')));
-        text.remove_prefix(std::min(text.size(), lines.back().size() + 1));
-    }
-    return lines;
-}
-
 void appendLines(std::string &diff, char mark, Lines lines)
 {
     for (const std::string_view line : lines)
@@ -64,6 +54,22 @@ std::optional<std::string> diffOfReplacement(const json::Value &edit)
 }
 
 } // namespace
+
+std::string withContext(std::string_view diff, std::size_t lines)
+{
+    const std::vector<std::string_view> all = splitLines(diff);
+    std::string shown;
+    bool isInGap = false;
+    for (std::size_t i = 0; i < all.size(); ++i) {
+        const std::size_t first = i - std::min(i, lines);
+        const bool isNear =
+            std::ranges::any_of(Lines(all).subspan(first, std::min(all.size(), i + lines + 1) - first),
+                                [](std::string_view line) { return !line.starts_with(' '); });
+        if (!std::exchange(isInGap, !isNear) || isNear)
+            shown.append(isNear ? all[i] : "@@").append("\n");
+    }
+    return shown;
+}
 
 std::string diffLines(std::string_view before, std::string_view after)
 {

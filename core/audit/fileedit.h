@@ -11,4 +11,7 @@ std::optional<std::string> diffOf(const json::Value &input);
 /// The same form for any two texts.
 std::string diffLines(std::string_view before, std::string_view after);
 
+/// The diff with only so many unchanged lines around each change, and "@" lines for the rest.
+std::string withContext(std::string_view diff, std::size_t lines);
+
 } // namespace tw

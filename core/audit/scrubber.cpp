@@ -116,6 +116,31 @@ void Scrubber::scrub(Entry &entry) const
     });
 }
 
+Entry Scrubber::entryOf(Call call) const
+{
+    Entry entry{.caller = known(call.caller),
+                .subagent = known(call.subagent),
+                .session = known(call.session),
+                .skill = known(call.skill),
+                .target = known(call.target),
+                .function = std::move(call.function),
+                .callId = known(call.callId),
+                .callerTags = json(call.callerTags),
+                .targetTags = json(call.targetTags),
+                .cwd = known(call.cwd),
+                .input = json(std::move(call.input))};
+    scrub(entry);
+    return entry;
+}
+
+Outcome Scrubber::outcomeOf(ToolReport report) const
+{
+    if (report.error)
+        scrub(*report.error);
+    return {report.status, json(std::move(report.result)), std::move(report.error), report.exitCode,
+            report.durationMs};
+}
+
 void Scrubber::scrubReason(Decision &decision, const json::Value &input) const
 {
     // A secret that is known only by its key is a bare value in the reason, so both sides are

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/audit/entry.h"
+#include "core/audit/outcome.h"
 #include "core/audit/redactor.h"
 #include "core/base/sha256.h"
 
@@ -37,6 +37,10 @@ public:
     void scrub(std::string &text) const;
     /// Scrubs each plain-text field.
     void scrub(Entry &entry) const;
+
+    /// The call's own fields. Tags that it leaves out are unknown.
+    Entry entryOf(Call call) const;
+    Outcome outcomeOf(ToolReport report) const;
 
     /// Rewrites the reason so that it quotes no secret.
     void scrubReason(Decision &decision, const json::Value &input) const;

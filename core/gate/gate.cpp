@@ -66,10 +66,39 @@ Result<> Gate::noteSighting(const std::string &agent)
     return Sightings(*m_store).note(agent, time);
 }
 
-Result<Admission> Gate::decide(const Call &call, const std::optional<std::string> &allowlist,
-                               const std::optional<Error> &flaw)
+Result<> Gate::introduce(const Call &call, const Passage &passage)
 {
     TW_TRY(refresh());
+    if (!passage.introducesCaller || m_current->decider.rules().findAgent(call.caller))
+        return {};
+    const auto added =
+        RuleStore(*m_store).apply(AgentEdit::adding(call.caller, {call.caller, "coding-agent"}, ""),
+                                  Actor::currentUser(passage.source));
+    // Another process may have been quicker.
+    return added || added.error().code == ErrorCode::Conflict ? refresh() : fail(added.error());
+}
+
+Entry Gate::entryOf(const Call &call, const Passage &passage) const
+{
+    Entry entry = m_current->scrubber.entryOf(m_current->decider.withResolvedTags(call));
+    entry.time = passage.time.value_or(now());
+    entry.source = passage.source;
+    return entry;
+}
+
+Result<> Gate::complete(const Call &call, const Passage &passage, ToolReport report)
+{
+    constexpr std::string_view place = "the outcome cannot be recorded";
+    TW_TRY(introduce(call, passage).within(place));
+    Entry entry = entryOf(call, passage);
+    scrubber().outcomeOf(std::move(report)).applyTo(entry);
+    return CallLog(*m_store).recordEnded(std::move(entry)).within(place);
+}
+
+Result<Admission> Gate::decide(const Call &call, const Passage &passage, const std::optional<Error> &flaw)
+{
+    TW_TRY(introduce(call, passage));
+    const std::optional<std::string> &allowlist = passage.allowlist;
     const Rules &rules = m_current->decider.rules();
     const StoredAllowlist *named = allowlist ? findByName(rules.allowlists, *allowlist) : nullptr;
     if (allowlist && !named)
@@ -83,6 +112,8 @@ Result<Admission> Gate::decide(const Call &call, const std::optional<std::string
                               .ruleVersion = named ? named->version : EntryId()};
     m_current->scrubber.scrubReason(admission.decision, call.input);
     admission.proceed = admission.decision.action == Action::Allow || rules.settings.mode == Mode::Observe;
+    admission.skipsPrompt = rules.settings.skipPrompts && rules.settings.mode == Mode::Enforce
+                            && admission.proceed && admission.decision.policy;
     return admission;
 }
 
@@ -93,35 +124,18 @@ Result<EntryId> Gate::record(const Call &call, const Admission &admission, const
         TW_ASSIGN(m_owner, m_presence->claim());
     }
 
-    const auto &[decider, scrubber] = *m_current;
+    const Decider &decider = m_current->decider;
     const Decision &decision = admission.decision;
-    const Subject subject = decider.subjectOf(call);
-    const auto tagsOf = [this](std::span<const std::string> tags, bool stated) {
-        return tags.empty() && !stated ? std::nullopt
-                                       : m_current->scrubber.json(Strings(tags.begin(), tags.end()));
-    };
-    Entry entry{.time = now(),
-                .source = passage.source,
-                .status = !admission.proceed           ? Status::Denied
-                          : passage.recordOnlyRefusals ? Status::NoResult
-                                                       : Status::Running,
-                .decision = decision.action,
-                .enforced = decider.rules().settings.mode == Mode::Enforce,
-                .ruleVersion = decision.matched() ? std::optional(decision.ruleVersion) : std::nullopt,
-                .caller = known(call.caller),
-                .session = known(call.session),
-                .skill = known(call.skill),
-                .target = known(call.target),
-                .function = call.function,
-                .policy = decision.policy,
-                .allowlist = decision.allowlist,
-                .callId = known(call.callId),
-                .callerTags = tagsOf(subject.callerTags, call.callerTags.has_value()),
-                .targetTags = tagsOf(subject.targetTags, call.targetTags.has_value()),
-                .cwd = known(call.cwd),
-                .reason = decision.reason,
-                .input = scrubber.json(call.input)};
-    scrubber.scrub(entry);
+    Entry entry = entryOf(call, passage);
+    entry.status = !admission.proceed           ? Status::Denied
+                   : passage.recordOnlyRefusals ? Status::NoResult
+                                                : Status::Running;
+    entry.decision = decision.action;
+    entry.enforced = decider.rules().settings.mode == Mode::Enforce;
+    entry.ruleVersion = decision.matched() ? std::optional(decision.ruleVersion) : std::nullopt;
+    entry.policy = decision.policy;
+    entry.allowlist = decision.allowlist;
+    entry.reason = decision.reason;
 
     const StoredAllowlist *refusedBy =
         decision.allowlist ? findByName(decider.rules().allowlists, *decision.allowlist) : nullptr;
@@ -140,7 +154,7 @@ Admission Gate::admit(const Call &call, const Passage &passage, const std::optio
 {
     // Naming an allowlist is asking for a restriction, whatever else the store holds.
     const bool restricted = passage.allowlist.has_value();
-    Result<Admission> admission = decide(call, passage.allowlist, flaw);
+    Result<Admission> admission = decide(call, passage, flaw);
     if (!admission)
         return fallBack(admission.error().within("the call cannot be decided"),
                         restricted || m_folder.mayEnforce());
@@ -159,7 +173,7 @@ Admission Gate::admit(const Call &call, const Passage &passage, const std::optio
 
 Admission Gate::check(const Call &call)
 {
-    Result<Admission> admission = decide(call, std::nullopt, std::nullopt);
+    Result<Admission> admission = decide(call, {}, std::nullopt);
     return admission
                ? std::move(*admission)
                : fallBack(admission.error().within("the call cannot be decided"), m_folder.mayEnforce());

@@ -14,6 +14,7 @@ struct Admission {
     bool proceed = false; ///< Whether the tool may run. In observe mode it may, whatever the decision.
     std::optional<EntryId> entry; ///< Its row, for the outcome.
     std::optional<Error> problem; ///< Why it could not be decided or recorded.
+    bool skipsPrompt = false; ///< A policy allows it, and the user has chosen that this is enough.
 };
 
 struct Passage {
@@ -24,6 +25,9 @@ struct Passage {
     bool recordOnlyRefusals = false;
     /// The outcome comes as a request or an event of its own, if it comes, perhaps to another process.
     bool outcomeArrivesApart = false;
+    /// The caller is a coding agent, to be created on first use with its name and "coding-agent" as tags.
+    bool introducesCaller = false;
+    std::optional<Timestamp> time; ///< Of the call, if the agent tells it.
 };
 
 /// The one path that every call takes: resolve tags, allowlists, policies, default, record.
@@ -52,6 +56,9 @@ public:
     /// Records how an admitted call ended. Scrub the outcome's text with scrubber().
     Result<> finish(EntryId entry, Outcome outcome);
 
+    /// Records how a call ended for a process that did not admit it, and so has no entry.
+    Result<> complete(const Call &call, const Passage &passage, ToolReport report);
+
     /// Runs `work` so that all it records shares one commit. If this fails, nothing was recorded, and the
     /// answers that `work` got are void.
     Result<> together(const std::function<void()> &work);
@@ -75,8 +82,9 @@ private:
     };
 
     Result<> refresh();
-    Result<Admission> decide(const Call &call, const std::optional<std::string> &allowlist,
-                             const std::optional<Error> &flaw);
+    Result<> introduce(const Call &call, const Passage &passage);
+    Entry entryOf(const Call &call, const Passage &passage) const;
+    Result<Admission> decide(const Call &call, const Passage &passage, const std::optional<Error> &flaw);
     Result<EntryId> record(const Call &call, const Admission &admission, const Passage &passage);
     Admission fallBack(Error cause, bool enforcing) const;
 

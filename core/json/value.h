@@ -71,6 +71,7 @@ public:
     const Array &items() const;
 
     const Value *find(std::string_view key) const;
+    Value *find(std::string_view key) { return const_cast<Value *>(std::as_const(*this).find(key)); }
     /// The member, or null when there is none, so that look-ups can be chained.
     const Value &operator[](std::string_view key) const;
 

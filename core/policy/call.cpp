@@ -19,6 +19,7 @@ Result<Call> callFromJson(const json::Value &object)
     reader.read("session", call.session);
     reader.read("skill", call.skill);
     reader.read("call_id", call.callId);
+    reader.read("subagent", call.subagent);
     // A misspelt "caller_tags" would otherwise slip past every policy that names a caller.
     TW_TRY(reader.finish());
     if (trimmed(call.function).empty())

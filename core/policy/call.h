@@ -22,6 +22,7 @@ struct Call {
     std::string session;
     std::string skill;
     std::string callId;
+    std::string subagent;
 };
 
 Result<Call> callFromJson(const json::Value &object);

@@ -1,5 +1,7 @@
 #include "core/policy/decider.h"
 
+#include "core/policy/toolkinds.h"
+
 namespace tw {
 
 Decider::Decider(Rules rules)
@@ -53,10 +55,53 @@ std::span<const std::string> Decider::tagsOf(const std::optional<Strings> &state
     return known ? known->approvedTags : std::span<const std::string>();
 }
 
-Subject Decider::subjectOf(const Call &call) const
+/// An MCP tool also has the kind that the settings give it, and its server's tags if that is an agent.
+Strings Decider::withConfiguredTags(const Call &mcpCall) const
 {
-    return {tagsOf(call.callerTags, call.caller), tagsOf(call.targetTags, call.target), call.function,
+    Strings tags = *mcpCall.targetTags;
+    const auto given = std::ranges::find_if(m_rules.settings.toolKinds, [&](const GivenKind &each) {
+        return matchesWildcard(each.tools, mcpCall.target + '/' + mcpCall.function);
+    });
+    if (given != m_rules.settings.toolKinds.end()) {
+        std::erase_if(tags, isToolKind);
+        tags.push_back(given->kind);
+    }
+    for (const std::string &tag : tagsOf(std::nullopt, mcpCall.target))
+        addOnce(tags, tag);
+    return tags;
+}
+
+Subject Decider::subjectOf(const Call &call, Strings &storage) const
+{
+    const bool isMcp = call.targetTags && std::ranges::count(*call.targetTags, "mcp") > 0;
+    return {tagsOf(call.callerTags, call.caller),
+            isMcp ? storage = withConfiguredTags(call) : tagsOf(call.targetTags, call.target), call.function,
             call.input};
+}
+
+Call Decider::withResolvedTags(Call call) const
+{
+    Strings storage;
+    const Subject subject = subjectOf(call, storage);
+    if (!subject.callerTags.empty())
+        call.callerTags = Strings(subject.callerTags.begin(), subject.callerTags.end());
+    if (!subject.targetTags.empty())
+        call.targetTags = Strings(subject.targetTags.begin(), subject.targetTags.end());
+    return call;
+}
+
+std::vector<Finding> Decider::explain(const Call &call) const
+{
+    Strings storage;
+    return m_engine.explain(subjectOf(call, storage));
+}
+
+bool Decider::couldAllow(const Call &call) const
+{
+    const Decision decision = decide(call);
+    return decision.action != Action::Deny
+           || (decision.failedConstraint
+               && findByName(m_rules.policies, *decision.policy)->rule.action != Action::Deny);
 }
 
 Decision Decider::decide(const Call &call, std::optional<AllowlistId> alsoHeldTo) const
@@ -67,7 +112,8 @@ Decision Decider::decide(const Call &call, std::optional<AllowlistId> alsoHeldTo
                     .reason = "the agent " + quote(*id) + " is " + std::string(nameOf(agent->standing))};
     }
 
-    const Subject subject = subjectOf(call);
+    Strings storage;
+    const Subject subject = subjectOf(call, storage);
     for (std::size_t i = 0; i < m_allowlists.size(); ++i) {
         const StoredAllowlist &list = m_rules.allowlists[i];
         if ((list.id == alsoHeldTo || m_allowlists[i].appliesTo(call, subject))

@@ -16,8 +16,13 @@ public:
     /// `alsoHeldTo` names an allowlist that applies whether or not it is assigned to the caller.
     Decision decide(const Call &call, std::optional<AllowlistId> alsoHeldTo = std::nullopt) const;
 
-    /// The call as policies see it. The result points into both the call and this object.
-    Subject subjectOf(const Call &call) const;
+    /// Whether any arguments could get the call through.
+    bool couldAllow(const Call &call) const;
+
+    /// With the tags that policies see. Those that nothing says anything about stay unset.
+    Call withResolvedTags(Call call) const;
+    /// One finding for each of the engine's policies.
+    std::vector<Finding> explain(const Call &call) const;
 
     const Agent *agentWithKey(std::string_view key) const;
 
@@ -36,6 +41,9 @@ private:
         bool admits(const Call &call) const;
     };
 
+    /// The call as policies see it. The result points into the call, this object and `storage`.
+    Subject subjectOf(const Call &call, Strings &storage) const;
+    Strings withConfiguredTags(const Call &mcpCall) const;
     std::span<const std::string> tagsOf(const std::optional<Strings> &stated, const std::string &agent) const;
 
     Rules m_rules;

@@ -2,6 +2,7 @@
 
 #include "core/json/objectreader.h"
 #include "core/json/write.h"
+#include "core/policy/toolkinds.h"
 
 #include <re2/re2.h>
 
@@ -18,6 +19,23 @@ Result<> checkSecretPattern(const std::string &pattern)
     return {};
 }
 
+Result<bool> parseSwitch(const std::string &text)
+{
+    const std::string word = lowered(trimmed(text));
+    if (!isOneOf(word, {"on", "true", "off", "false"}))
+        return invalid(quote(text) + " is not one of on, off");
+    return word == "on" || word == "true";
+}
+
+Result<GivenKind> parseGivenKind(const std::string &text)
+{
+    const std::size_t equals = text.rfind('=');
+    if (equals == std::string::npos || text.find('/') > equals || !isToolKind(text.substr(equals + 1)))
+        return invalid(quote(text)
+                       + " is not SERVER/TOOL= and one of shell, file-read, file-write, web, other");
+    return GivenKind{text.substr(0, equals), normalizedName(text.substr(equals + 1))};
+}
+
 Result<> applySetting(Settings &settings, const json::Member &member)
 {
     const std::string text = json::plainText(member.value);
@@ -26,10 +44,16 @@ Result<> applySetting(Settings &settings, const json::Member &member)
     } else if (member.key == "unmatched") {
         TW_ASSIGN(settings.unmatched, parseAction(text));
     } else if (member.key == "redact") {
-        const std::string word = lowered(trimmed(text));
-        settings.redact = word == "on" || word == "true";
-        if (!settings.redact && word != "off" && word != "false")
-            return invalid(quote(text) + " is not one of on, off");
+        TW_ASSIGN(settings.redact, parseSwitch(text));
+    } else if (member.key == "skip_prompts") {
+        TW_ASSIGN(settings.skipPrompts, parseSwitch(text));
+    } else if (member.key == "tool_kinds") {
+        if (!member.value.array())
+            return invalid("must be a list");
+        settings.toolKinds.clear();
+        for (const json::Value &given : member.value.items()) {
+            TW_ASSIGN(settings.toolKinds.emplace_back(), parseGivenKind(json::plainText(given)));
+        }
     } else if (member.key == "redact_patterns") {
         if (!member.value.array())
             return invalid("must be a list of regular expressions");
@@ -37,7 +61,9 @@ Result<> applySetting(Settings &settings, const json::Member &member)
         for (const json::Value &pattern : member.value.items())
             TW_TRY(checkSecretPattern(settings.redactPatterns.emplace_back(json::plainText(pattern))));
     } else {
-        return invalid("unknown setting; the settings are mode, unmatched, redact, redact_patterns");
+        Strings keys;
+        std::ranges::transform(toJson(settings), std::back_inserter(keys), &json::Member::key);
+        return invalid("unknown setting; the settings are " + joined(keys, ", "));
     }
     return {};
 }
@@ -46,10 +72,15 @@ Result<> applySetting(Settings &settings, const json::Member &member)
 
 json::Object toJson(const Settings &settings)
 {
+    Strings kinds;
+    for (const GivenKind &given : settings.toolKinds)
+        kinds.push_back(given.tools + '=' + given.kind);
     return {{"mode", nameOf(settings.mode)},
             {"unmatched", nameOf(settings.unmatched)},
             {"redact", settings.redact ? "on" : "off"},
-            {"redact_patterns", settings.redactPatterns}};
+            {"redact_patterns", settings.redactPatterns},
+            {"skip_prompts", settings.skipPrompts ? "on" : "off"},
+            {"tool_kinds", kinds}};
 }
 
 Result<Settings> withValues(Settings settings, const json::Value &object)

@@ -40,8 +40,9 @@ Result<Registration> readRegistration(const json::Value &body)
 Result<http::Response> saveRegistration(Store &store, const Registration &registration, bool trusted)
 {
     TW_ASSIGN(
-        const std::optional<Agent> agent,
+        const std::optional<Agent> saved,
         RuleStore(store).apply(AgentEdit::registering(registration, trusted), {registration.id, "api"}));
+    const Agent *agent = &saved.value();
     json::Object answer{
         {"success", true},
         {"message", agent->pending ? "Node registered; its tags await approval" : "Node registered"},

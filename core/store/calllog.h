@@ -26,14 +26,16 @@ public:
 
     /// Records a decision. An unfinished call joins the OpenCalls, with its owner if it has one.
     Result<EntryId> recordDecision(Entry entry, std::optional<Presence::Owner> owner);
+    // No tool waits for these two, so they do not wait for the disk. The next decision makes them durable.
     Result<> recordOutcome(EntryId id, Outcome outcome);
+    /// Completes the row of a call that a hook reports as ended, or adds it if its start was not seen.
+    Result<> recordEnded(Entry entry);
 
     /// Adds the calls that are new, and fills in what was not known of the others, in one transaction.
     Result<> merge(std::vector<ImportedCall> calls, MergeCounts &counts);
 
 private:
-    Result<std::optional<StoredEntry>> findSame(Ledger &ledger, const ImportedCall &call,
-                                                std::int64_t identity);
+    Result<std::optional<StoredEntry>> findSame(Ledger &ledger, const ImportedCall &call);
 
     Store &m_store;
     Database &m_database;

@@ -10,6 +10,7 @@
 #include <sqlite3.h>
 #include <unistd.h>
 
+#include <filesystem>
 #include <thread>
 
 using namespace Qt::StringLiterals;
@@ -117,12 +118,23 @@ Database::~Database()
 
 Result<std::unique_ptr<Database>> Database::open(const std::string &path, std::string_view vfs)
 {
+    return connect(path, vfs.empty() ? "" : "?vfs=" + std::string(vfs));
+}
+
+Result<std::unique_ptr<Database>> Database::openReadOnly(const std::string &path)
+{
+    std::error_code unknownDirectory;
+    return connect(std::filesystem::absolute(path, unknownDirectory), "?mode=ro");
+}
+
+Result<std::unique_ptr<Database>> Database::connect(const std::string &path, const std::string &uriQuery)
+{
     std::unique_ptr<Database> self(new Database(path));
     QSqlDatabase connection = QSqlDatabase::addDatabase(u"QSQLITE"_s, self->m_connectionName);
     if (!connection.isValid())
         return fail(ErrorCode::Storage, "Qt's SQLite driver is not installed (Debian: libqt6sql6-sqlite)");
-    const std::string uri = "file://" + QByteArray::fromStdString(path).toPercentEncoding("/").toStdString()
-                            + (vfs.empty() ? "" : "?vfs=" + std::string(vfs));
+    const std::string uri =
+        "file://" + QByteArray::fromStdString(path).toPercentEncoding("/").toStdString() + uriQuery;
     connection.setDatabaseName(toQString(uri));
     connection.setConnectOptions(u"QSQLITE_OPEN_URI"_s);
     if (!connection.open()) {
@@ -264,6 +276,19 @@ Result<> Database::write(const std::function<Result<>()> &work)
     if (!outcome && m_inTransaction && !m_failedWrite)
         m_failedWrite = outcome.error();
     return outcome;
+}
+
+Result<> Database::writeWithoutSync(const std::function<Result<>()> &work)
+{
+    if (m_inTransaction)
+        return write(work);
+    // Through the handle, which a stop request cannot keep from switching back.
+    const auto setSync = [this](const char *pragma) {
+        sqlite3_exec(m_handle, pragma, nullptr, nullptr, nullptr);
+    };
+    setSync("PRAGMA synchronous = NORMAL");
+    const auto restore = qScopeGuard([&] { setSync("PRAGMA synchronous = FULL"); });
+    return write(work);
 }
 
 Result<> Database::read(const std::function<Result<>()> &work)

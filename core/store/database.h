@@ -101,6 +101,8 @@ class Database {
 public:
     /// The file must exist. `vfs` names an SQLite file layer other than the default.
     static Result<std::unique_ptr<Database>> open(const std::string &path, std::string_view vfs = {});
+    /// For another program's file.
+    static Result<std::unique_ptr<Database>> openReadOnly(const std::string &path);
     ~Database();
     Q_DISABLE_COPY_MOVE(Database)
 
@@ -114,6 +116,8 @@ public:
     /// Runs `work` holding the write lock, and commits if it succeeds. Inside another, it joins that one,
     /// and if it fails so does that one, which would otherwise commit half of it.
     Result<> write(const std::function<Result<>()> &work);
+    /// Like write, but a power cut before the next sync undoes it. A crash of the process does not.
+    Result<> writeWithoutSync(const std::function<Result<>()> &work);
     /// Runs `work` against one unchanging snapshot.
     Result<> read(const std::function<Result<>()> &work);
 
@@ -141,6 +145,7 @@ private:
     struct Statement;
 
     explicit Database(std::string path);
+    static Result<std::unique_ptr<Database>> connect(const std::string &path, const std::string &uriQuery);
     Result<std::unique_ptr<Statement>> prepare(std::string_view sql);
     Result<> transact(std::string_view begin, const std::function<Result<>()> &work);
     Error errorOf(const QSqlQuery &query) const;

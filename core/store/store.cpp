@@ -32,6 +32,11 @@ Result<Store> Store::open(const StoreFolder &folder, Milliseconds lockTimeout)
     return store;
 }
 
+Result<> Store::checkWritable()
+{
+    return database().write([this] { return database().execute("REPLACE INTO state SELECT * FROM state"); });
+}
+
 Result<> Store::upgrade()
 {
     // Switching to WAL does not wait for SQLite's own locks, so first starts take turns here.

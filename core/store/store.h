@@ -13,6 +13,9 @@ public:
     static Result<Store> open(const StoreFolder &folder,
                               Milliseconds lockTimeout = Database::defaultLockTimeout);
 
+    /// Whether a call could be recorded now. It leaves the store as it is.
+    Result<> checkWritable();
+
     const StoreFolder &folder() const { return m_folder; }
     Database &database() { return *m_database; }
 

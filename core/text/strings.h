@@ -26,6 +26,9 @@ std::string quote(std::string_view text);
 
 /// The trimmed parts between commas, without empty ones.
 Strings splitList(std::string_view text);
+/// Without their line feeds. A line feed at the end starts no further line.
+std::vector<std::string_view> splitLines(std::string_view text);
+
 bool isOneOf(std::string_view text, std::initializer_list<std::string_view> words);
 /// Appends the item unless it is there.
 void addOnce(Strings &items, std::string item);

@@ -2,17 +2,12 @@
 
 #include "core/text/strings.h"
 
-#include <fcntl.h>
-
 namespace tw {
 
 Result<TextReader> TextReader::open(const std::string &path)
 {
-    FileDescriptor file(path == "-" ? ::fcntl(STDIN_FILENO, F_DUPFD_CLOEXEC, 0)
-                                    : ::open(path.c_str(), O_RDONLY | O_CLOEXEC));
-    if (!file.isOpen())
-        return systemFailure("cannot be opened");
-    return TextReader(std::move(file));
+    TW_ASSIGN(ByteSource source, ByteSource::open(path));
+    return TextReader(std::move(source));
 }
 
 void TextReader::detectEncoding(std::string &start)
@@ -30,22 +25,17 @@ void TextReader::detectEncoding(std::string &start)
 Result<> TextReader::fill()
 {
     constexpr std::size_t chunkSize = 65'536;
-    const bool first = m_bytesRead == 0;
+    const bool first = bytesRead() == 0;
     std::string chunk(chunkSize, '\0');
     std::size_t size = 0;
     // The first bytes tell the encoding; a pipe may deliver them one by one.
     const auto needsMore = [&] { return size == 0 || (first && size < 4 && chunk[size - 1] != '\n'); };
     while (!m_atEnd && needsMore()) {
-        const ssize_t count = ::read(m_file.get(), chunk.data() + size, chunkSize - size);
-        if (count < 0 && errno == EINTR)
-            continue;
-        if (count < 0)
-            return systemFailure("cannot be read");
+        TW_ASSIGN(const std::size_t count, m_source.read(std::span(chunk).subspan(size)));
         m_atEnd = count == 0;
         size += count;
     }
     chunk.resize(size);
-    m_bytesRead += std::ssize(chunk);
     if (first)
         detectEncoding(chunk);
 
@@ -65,6 +55,8 @@ Result<std::optional<TextReader::Line>> TextReader::readLine(std::size_t maxByte
         const std::size_t lineFeed = rest.find('\n', searched);
         const std::size_t end = std::min(lineFeed, rest.substr(0, lineFeed).find('\r', searched));
 
+        if (end == std::string_view::npos && m_isGrowing && std::exchange(m_atEnd, false))
+            return std::nullopt;
         if (end != std::string_view::npos || m_atEnd) {
             if (rest.empty() && !tooLong)
                 return std::nullopt;

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/base/filedescriptor.h"
+#include "core/text/bytesource.h"
 
 #include <QStringDecoder>
 
@@ -25,25 +25,27 @@ public:
     Result<std::string> readAll(std::size_t maxBytes);
 
     std::int64_t lineNumber() const { return m_lineNumber; }
-    std::int64_t bytesRead() const { return m_bytesRead; }
+    std::int64_t bytesRead() const { return m_source.bytesRead(); }
+    /// In a file that is still being written, a line counts only once its end is there.
+    void setGrowing(bool growing) { m_isGrowing = growing; }
     /// Whether another line can be had without waiting for the writer.
     bool hasBufferedLine() const { return m_buffer.find('\n', m_position) != std::string::npos; }
 
 private:
-    explicit TextReader(FileDescriptor file)
-        : m_file(std::move(file))
+    explicit TextReader(ByteSource source)
+        : m_source(std::move(source))
     {
     }
 
     Result<> fill();
     void detectEncoding(std::string &start);
 
-    FileDescriptor m_file;
+    ByteSource m_source;
     std::optional<QStringDecoder> m_wideDecoder;
     std::string m_buffer;
     std::size_t m_position = 0;
     std::int64_t m_lineNumber = 0;
-    std::int64_t m_bytesRead = 0;
+    bool m_isGrowing = false;
     bool m_afterCarriageReturn = false;
     bool m_atEnd = false;
 };

@@ -1,5 +1,6 @@
 add_executable(toolwarden-bench EXCLUDE_FROM_ALL
     ../support/linearevaluator.cpp
+    agentbench.cpp
     corpus.cpp
     enginebench.cpp
     main.cpp

@@ -14,6 +14,7 @@ inline double millisecondsSince(Clock::time_point start)
     return std::chrono::duration<double, std::milli>(Clock::now() - start).count();
 }
 
+double medianOf(std::vector<double> values);
 /// The median time of `runs` runs, in milliseconds.
 double medianMs(int runs, const std::function<void()> &work);
 
@@ -39,7 +40,7 @@ struct ProcessCost {
 };
 
 /// Runs a program to its end with its output thrown away. Exit status 2 or more aborts.
-ProcessCost runProgram(const Strings &command);
+ProcessCost runProgram(const Strings &command, const std::string &inputFile = "/dev/null");
 
 /// Generated calls as JSON Lines, and a store that holds them. Both are kept between runs.
 struct Corpus {
@@ -58,6 +59,9 @@ constexpr const char *rareTerm = "quetzalcoatl";
 
 void benchEngine();
 void benchService(const std::string &cache);
+void benchAgents(const std::string &cache);
+/// An MCP server that answers each call at once.
+void answerMcpCalls();
 void benchImport(const std::string &cache);
 void benchSearch(const std::string &cache, bool tenMillion);
 void benchWindow(const Corpus &corpus);

@@ -18,10 +18,15 @@ int main(int argc, char **argv)
         return allMarksMet() ? 0 : 1;
     }
 
+    if (words == Strings{"--mcp-server"}) {
+        answerMcpCalls();
+        return 0;
+    }
+
     const bool tenMillion = std::erase(words, "--ten-million") > 0;
     const std::string cache = TOOLWARDEN_BENCH_CACHE;
     for (const std::string &part :
-         words.empty() ? Strings{"engine", "import", "search", "window", "service"} : words) {
+         words.empty() ? Strings{"engine", "import", "search", "window", "service", "agents"} : words) {
         if (part == "engine") {
             benchEngine();
         } else if (part == "import") {
@@ -32,9 +37,12 @@ int main(int argc, char **argv)
             benchWindow({cache, tenMillion ? 10'000'000 : 1'000'000});
         } else if (part == "service") {
             benchService(cache);
+        } else if (part == "agents") {
+            benchAgents(cache);
         } else {
-            std::fputs("usage: ./dev bench [engine] [import] [search] [window] [service] [--ten-million]\n",
-                       stderr);
+            std::fputs(
+                "usage: ./dev bench [engine] [import] [search] [window] [service] [agents] [--ten-million]\n",
+                stderr);
             return 2;
         }
     }

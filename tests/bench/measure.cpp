@@ -22,8 +22,13 @@ double medianMs(int runs, const std::function<void()> &work)
         work();
         times.push_back(millisecondsSince(start));
     }
-    std::ranges::sort(times);
-    return times[times.size() / 2];
+    return medianOf(std::move(times));
+}
+
+double medianOf(std::vector<double> values)
+{
+    std::ranges::sort(values);
+    return values[values.size() / 2];
 }
 
 void heading(const std::string &text)
@@ -50,7 +55,7 @@ void abortWith(const Error &error)
     std::_Exit(2);
 }
 
-ProcessCost runProgram(const Strings &command)
+ProcessCost runProgram(const Strings &command, const std::string &inputFile)
 {
     std::vector<char *> argv;
     for (const std::string &word : command)
@@ -64,6 +69,7 @@ ProcessCost runProgram(const Strings &command)
     posix_spawn_file_actions_t actions;
     posix_spawn_file_actions_init(&actions);
     posix_spawn_file_actions_addopen(&actions, STDOUT_FILENO, "/dev/null", O_WRONLY, 0);
+    posix_spawn_file_actions_addopen(&actions, STDIN_FILENO, inputFile.c_str(), O_RDONLY, 0);
     const auto start = Clock::now();
     pid_t child = 0;
     int status = 0;

@@ -1,4 +1,4 @@
-#include "core/agents/importer.h"
+#include "core/agents/histories/importer.h"
 #include "core/store/verifier.h"
 #include "tests/support/sandbox.h"
 
@@ -119,7 +119,7 @@ private Q_SLOTS:
         box.write("all/deep/calls.jsonl", callLine(0, "a"));
         const Finished named = box.run({"audit", "import", "all/other.jsonl", "missing.jsonl"});
         QCOMPARE(named.status, 2);
-        VERIFY_HAS(named.err, "all/other.jsonl: not a Claude Code transcript");
+        VERIFY_HAS(named.err, "all/other.jsonl: not a history of a known kind");
         VERIFY_HAS(named.err, "missing.jsonl: cannot be opened: No such file");
         const Finished folder = box.run({"audit", "import", "all"});
         QCOMPARE(folder.status, 0);

@@ -144,7 +144,12 @@ private Q_SLOTS:
             box.shell("mkdir store && cp '" + fixtures + "toolwarden.db' store && chmod u+w store/*").status,
             0);
         QCOMPARE(box.run({"audit", "verify", "--checkpoint", fixtures + "checkpoint.txt"}).status, 0);
-        COMPARE_TEXT(box.run({"policy", "export"}).out, must(readTextFile(fixtures + "rules.json", 1 << 20)));
+        // Later versions have more settings, each at its default.
+        const json::Value exported = parsed(box.run({"policy", "export"}).out);
+        const json::Value expected = parsed(must(readTextFile(fixtures + "rules.json", 1 << 20)));
+        QVERIFY(exported["policies"] == expected["policies"]
+                && exported["allowlists"] == expected["allowlists"]);
+        QVERIFY(box.rules().settings == must(withValues({}, expected["settings"])));
         COMPARE_TEXT(box.run({"audit", "export", "kind:*"}).out,
                      must(readTextFile(fixtures + "trail.jsonl", 1 << 20)));
         QCOMPARE(box.run({"audit", "import", "--json", fixtures + "trail.jsonl"})

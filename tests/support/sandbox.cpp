@@ -1,6 +1,6 @@
 #include "tests/support/sandbox.h"
 
-#include "core/agents/importer.h"
+#include "core/agents/histories/importer.h"
 #include "core/policy/policyfile.h"
 #include "core/store/rulestore.h"
 #include "core/text/outputfile.h"
@@ -63,6 +63,7 @@ std::unique_ptr<QProcess> Sandbox::prepare() const
 {
     QProcessEnvironment environment = QProcessEnvironment::systemEnvironment();
     environment.insert(u"TOOLWARDEN_HOME"_s, toQString(folder().path()));
+    environment.insert(u"HOME"_s, toQString(path("home")));
     environment.insert(u"PATH"_s,
                        QCoreApplication::applicationDirPath() + u':' + environment.value(u"PATH"_s));
     auto process = std::make_unique<QProcess>();

@@ -19,7 +19,7 @@ struct Finished {
 
 Finished finish(QProcess &process, std::string_view input = {});
 
-/// A temporary folder with a store in it, and the real program pointed at that store.
+/// A temporary folder with a store and a home folder in it, and the real program pointed at that store.
 class Sandbox {
 public:
     std::string path(const std::string &name) const { return m_dir.path().toStdString() + '/' + name; }

@@ -29,8 +29,9 @@ int runSuites(int argc, char **argv,
     const QTemporaryDir home;
     for (const char *name : {"HOME", "XDG_RUNTIME_DIR"})
         qputenv(name, QFile::encodeName(home.path()));
-    for (const char *name : {"TOOLWARDEN_HOME", "XDG_DATA_HOME", "XDG_CONFIG_HOME", "XDG_CACHE_HOME",
-                             "QT_QPA_PLATFORMTHEME", "XDG_CURRENT_DESKTOP"})
+    for (const char *name :
+         {"TOOLWARDEN_HOME", "XDG_DATA_HOME", "XDG_CONFIG_HOME", "XDG_CACHE_HOME", "QT_QPA_PLATFORMTHEME",
+          "XDG_CURRENT_DESKTOP", "CLAUDE_CONFIG_DIR", "CODEX_HOME", "GEMINI_CLI_HOME", "HERMES_HOME"})
         qunsetenv(name);
     qputenv("no_proxy", "*");
     // A zone that is not UTC and has no daylight saving, so that mixing the two up shows.

@@ -15,9 +15,10 @@ using namespace Qt::StringLiterals;
 namespace tw::test {
 
 Driver::Driver(Sandbox &box, const char *page)
-    : m_session(must(ui::Session::open(box.folder())))
-    , m_window(std::make_unique<ui::MainWindow>(*m_session))
 {
+    qputenv("HOME", box.path("home").c_str());
+    m_session = must(ui::Session::open(box.folder()));
+    m_window = std::make_unique<ui::MainWindow>(*m_session);
     for (const QAbstractItemView *view : m_window->findChildren<QAbstractItemView *>()) {
         if (view->objectName().isEmpty())
             continue;

@@ -94,6 +94,21 @@ class TourTest : public QObject {
         user.dialog()->reject();
     }
 
+    void visitConnections(Driver &user, const Sandbox &box)
+    {
+        box.write("home/.claude/settings.json", "{\n  \"model\": \"opus\"\n}\n");
+        for (const char *history : {"home/.claude/projects/a.jsonl", "home/.codex/sessions/a.jsonl"})
+            box.write(history, callLine(0, "Read"));
+        box.run({"connect", "codex"});
+        user.goTo("connections");
+        user.trigger("connectAgent");
+        capture(user, "connect-dialog");
+        user.click("accept");
+        box.run({"hook", "claude"}, R"({"tool_name": "Read"})");
+        TRY_HAS(user.column("hookTable", 3), "just now");
+        capture(user, "connections");
+    }
+
     void visitAgents(Driver &user, Sandbox &box)
     {
         user.goTo("access");
@@ -209,6 +224,7 @@ private Q_SLOTS:
             visitPolicies(user, box);
             visitCalls(user, box);
             visitAgents(user, box);
+            visitConnections(user, box);
         }
     }
 };

@@ -1,10 +1,10 @@
 #include "ui/access/servicecontrol.h"
 
+#include "core/agents/setup/ownprogram.h"
 #include "ui/look/plaintext.h"
 #include "ui/widgets/formdialog.h"
 
 #include <QCheckBox>
-#include <QCoreApplication>
 #include <QFile>
 
 #include <sys/prctl.h>
@@ -99,7 +99,7 @@ void ServiceControl::start(FormDialog *dialog, const QString &port, bool noAuth)
                           u"--port="_s + port};
     if (noAuth)
         arguments.append(u"--no-auth"_s);
-    m_process.start(QCoreApplication::applicationDirPath() + u"/toolwarden"_s, arguments);
+    m_process.start(QFile::decodeName(programBeside().c_str()), arguments);
 }
 
 void ServiceControl::stop()

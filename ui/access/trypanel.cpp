@@ -92,9 +92,8 @@ void TryPanel::decide()
 void TryPanel::showSteps(const Call &call, const Decision &decision)
 {
     const std::vector<StoredPolicy> &policies = m_decider->engine().policies();
-    const std::vector<Finding> findings = decision.allowlist
-                                              ? std::vector(policies.size(), Finding::NotReached)
-                                              : m_decider->engine().explain(m_decider->subjectOf(call));
+    const std::vector<Finding> findings =
+        decision.allowlist ? std::vector(policies.size(), Finding::NotReached) : m_decider->explain(call);
     QModelIndex deciding;
     for (std::size_t i = 0; i < policies.size(); ++i) {
         const bool decided = decides(findings[i]);

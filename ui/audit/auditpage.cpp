@@ -1,5 +1,6 @@
 #include "ui/audit/auditpage.h"
 
+#include "core/agents/codingagent.h"
 #include "core/text/unicode.h"
 #include "ui/audit/savedsearches.h"
 #include "ui/look/plaintext.h"
@@ -15,17 +16,17 @@ AuditPage::AuditPage(Session &session)
     : Page("auditPage", tr("Audit trail"), "audit")
     , m_session(session)
     , m_model(session)
-    , m_browser(
-          new EntryBrowser(session, m_model,
-                           {"auditTable",
-                            "auditSearch",
-                            tr("Calls"),
-                            {"audit", tr("No calls yet"),
-                             tr("Every call that an agent makes is kept here, to search by what it touched "
-                                "or how it ended. Claude Code keeps its past calls in ~/.claude/projects."),
-                             m_importFolder},
-                            Kind::Call,
-                            m_facets}))
+    , m_browser(new EntryBrowser(
+          session, m_model,
+          {"auditTable",
+           "auditSearch",
+           tr("Calls"),
+           {"audit", tr("No calls yet"),
+            tr("Every call that an agent makes is kept here, to search by what it touched "
+               "or how it ended. Claude Code, Codex, Gemini CLI and Hermes keep their past calls, too."),
+            m_importFound},
+           Kind::Call,
+           m_facets}))
     , m_tasks(session, m_banner)
     , m_counter(session.folder(), QThread::LowPriority)
 {
@@ -59,7 +60,7 @@ void AuditPage::layOut()
     m_verify->setIconText(tr("Verify"));
     auto *importButton = new QPushButton(icon("import"), tr("Import"));
     importButton->setMenu(new QMenu(this));
-    importButton->menu()->addActions({m_importFolder, m_importFiles});
+    importButton->menu()->addActions({m_importFound, m_importFolder, m_importFiles});
     auto *saved = new QPushButton(icon("bookmark"), tr("Saved"));
     saved->setMenu(new SavedSearchMenu(this, m_session.preferences(), m_browser->search()));
 
@@ -86,6 +87,10 @@ void AuditPage::layOut()
 
 void AuditPage::connectActions()
 {
+    connect(m_importFound, &QAction::triggered, this, [this] {
+        const Strings found = foundHistoryPaths();
+        found.empty() ? m_tasks.askToImport(FileChoice::Folder) : m_tasks.importPaths(found);
+    });
     connect(m_importFolder, &QAction::triggered, this, [this] { m_tasks.askToImport(FileChoice::Folder); });
     connect(m_importFiles, &QAction::triggered, this, [this] { m_tasks.askToImport(FileChoice::OpenMany); });
     connect(m_export, &QAction::triggered, this, [this] { m_tasks.askToExport(m_model.query()); });

@@ -18,7 +18,9 @@ public:
     void focusSearch() override { m_browser->search()->focusAndSelect(); }
     void search(const QString &text) { m_browser->search()->setText(text); }
 
-    QList<QAction *> fileActions() const { return {m_importFolder, m_importFiles, m_export}; }
+    void importPaths(const Strings &paths) { m_tasks.importPaths(paths); }
+
+    QList<QAction *> fileActions() const { return {m_importFound, m_importFolder, m_importFiles, m_export}; }
     QList<QAction *> trailActions() const { return {m_verify, m_verifyAgainst, m_prune}; }
 
 private:
@@ -34,8 +36,9 @@ private:
     Histogram *m_histogram = new Histogram;
     FacetPanel *m_facets = new FacetPanel;
 
-    QAction *m_importFolder =
-        makeAction(this, "importFolder", tr("Import a history folder…"), icon("import"));
+    QAction *m_importFound =
+        makeAction(this, "importFound", tr("Import my agents’ histories"), icon("import"));
+    QAction *m_importFolder = makeAction(this, "importFolder", tr("Import a history folder…"));
     QAction *m_importFiles = makeAction(this, "importHistory", tr("Import history files…"));
     QAction *m_export = makeAction(this, "exportRows", tr("Export the matching rows…"), icon("export"));
     QAction *m_verify = makeAction(this, "verify", tr("Verify the trail"), icon("check"));

@@ -1,6 +1,6 @@
 #include "ui/audit/trailtasks.h"
 
-#include "core/agents/importer.h"
+#include "core/agents/histories/importer.h"
 #include "core/store/exporter.h"
 #include "core/store/verifier.h"
 #include "ui/look/plaintext.h"
@@ -17,7 +17,8 @@ using namespace Qt::StringLiterals;
 namespace tw::ui {
 
 TrailTasks::TrailTasks(Session &session, Banner *banner)
-    : m_banner(banner)
+    : m_session(session)
+    , m_banner(banner)
     , m_worker(session.folder())
 {
 }
@@ -27,7 +28,7 @@ template<class Job, class Done>
 void TrailTasks::start(const QString &label, const QString &whenCancelled, Job job, Done done)
 {
     if (isBusy())
-        return;
+        return Q_EMIT m_session.problem(tr("Another job on the audit trail is still running."));
     const auto cancel = [this, whenCancelled] {
         m_worker.cancel();
         m_banner->showMessage(Tone::Neutral, whenCancelled);
@@ -59,9 +60,9 @@ void TrailTasks::start(const QString &label, const QString &whenCancelled, Job j
 
 void TrailTasks::askToImport(FileChoice choice)
 {
-    chooseFiles(
-        m_banner->window(), choice, tr("Import a History"), {tr("Histories (*.jsonl)"), tr("All files (*)")},
-        QDir::home().filePath(u".claude/projects"_s), [this](const Strings &paths) { importPaths(paths); });
+    chooseFiles(m_banner->window(), choice, tr("Import a History"),
+                {tr("Histories (*.jsonl *.json *.zst *.db)"), tr("All files (*)")}, QDir::homePath(),
+                [this](const Strings &paths) { importPaths(paths); });
 }
 
 void TrailTasks::importPaths(const Strings &paths)

@@ -38,6 +38,7 @@ private:
     void prune(const Retention &retention);
     void showNotes(const QString &title, const Strings &notes);
 
+    Session &m_session;
     Banner *m_banner;
     StoreWorker m_worker;
 };

@@ -4,11 +4,19 @@
 
 using namespace Qt::StringLiterals;
 
+#include <QDir>
+
 namespace tw::ui {
 
 QString shown(std::string_view text)
 {
     return toQString(visible(shortened(text, 2000)));
+}
+
+QString shownPath(std::string_view path)
+{
+    const std::string home = QDir::homePath().toStdString() + '/';
+    return path.starts_with(home) ? shown("~/" + std::string(path.substr(home.size()))) : shown(path);
 }
 
 QString shownLines(std::string_view text)

@@ -11,6 +11,8 @@ namespace tw::ui {
 
 /// On one line, with control and invisible characters spelt out, and of bounded length.
 QString shown(std::string_view text);
+/// Likewise, with ~ for the home folder.
+QString shownPath(std::string_view path);
 /// Likewise, but with its line breaks and at full length.
 QString shownLines(std::string_view text);
 /// With a capital and a full stop, for a banner.

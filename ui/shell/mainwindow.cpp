@@ -4,6 +4,7 @@
 #include "ui/admin/adminpage.h"
 #include "ui/allowlists/allowlistpage.h"
 #include "ui/audit/auditpage.h"
+#include "ui/connections/connectionspage.h"
 #include "ui/look/plaintext.h"
 #include "ui/shell/navigationrail.h"
 #include "ui/shell/secretsdialog.h"
@@ -11,7 +12,9 @@
 
 #include <QActionGroup>
 #include <QApplication>
+#include <QDropEvent>
 #include <QMenuBar>
+#include <QMimeData>
 #include <QScreen>
 #include <QStackedWidget>
 
@@ -42,12 +45,16 @@ MainWindow::MainWindow(Session &session)
     auto *tail = new TailPage(session);
     auto *access = new AccessPage(session);
     auto *admin = new AdminPage(session);
-    for (Page *page : std::initializer_list<Page *>{audit, tail, access, new AllowlistPage(session), admin})
+    auto *connections = new ConnectionsPage(session);
+    for (Page *page :
+         std::initializer_list<Page *>{audit, tail, access, new AllowlistPage(session), connections, admin})
         addPage(page);
     buildMenus(audit, access);
 
     connect(&session, &Session::problem, banner,
             [banner](const QString &message) { banner->showMessage(Tone::Bad, message); });
+    setAcceptDrops(true);
+    connect(connections, &ConnectionsPage::importRequested, this, &MainWindow::importHistories);
     connect(admin, &AdminPage::policiesRequested, this, [this, access] { showPage(access); });
     connect(tail, &TailPage::searchRequested, this, [this, audit](const QString &query) {
         showPage(audit);
@@ -146,6 +153,33 @@ QMenu *MainWindow::themeMenu()
         action->setChecked(theme == m_session.preferences().theme());
     }
     return menu;
+}
+
+void MainWindow::importHistories(const Strings &paths)
+{
+    auto *audit = findChild<AuditPage *>();
+    showPage(audit);
+    audit->importPaths(paths);
+}
+
+void MainWindow::dragEnterEvent(QDragEnterEvent *event)
+{
+    const QList<QUrl> urls = event->mimeData()->urls();
+    if (!urls.isEmpty() && std::ranges::all_of(urls, &QUrl::isLocalFile)) {
+        // Never a move, after which the file manager would delete the history.
+        event->setDropAction(Qt::CopyAction);
+        event->accept();
+    }
+}
+
+void MainWindow::dropEvent(QDropEvent *event)
+{
+    Strings paths;
+    for (const QUrl &url : event->mimeData()->urls())
+        paths.push_back(url.toLocalFile().toStdString());
+    event->setDropAction(Qt::CopyAction);
+    event->accept();
+    importHistories(paths);
 }
 
 void MainWindow::closeEvent(QCloseEvent *)

@@ -23,6 +23,8 @@ public:
 
 protected:
     void closeEvent(QCloseEvent *event) override;
+    void dragEnterEvent(QDragEnterEvent *event) override;
+    void dropEvent(QDropEvent *event) override;
 
 private:
     void addPage(Page *page);
@@ -30,6 +32,7 @@ private:
     void addPageActions(QMenu *menu, Page *page, const QList<QAction *> &actions);
     void buildMenus(AuditPage *audit, AccessPage *access);
     QMenu *themeMenu();
+    void importHistories(const Strings &paths);
 
     Session &m_session;
     NavigationRail *m_rail;

@@ -1,17 +1,13 @@
 #include "ui/tail/tailpage.h"
 
-#include "core/audit/entryformat.h"
+#include "core/agents/setup/ownprogram.h"
 #include "core/text/unicode.h"
 #include "ui/look/plaintext.h"
 
 #include <QAction>
 #include <QApplication>
 #include <QClipboard>
-#include <QFileInfo>
 #include <QScrollBar>
-#include <QStandardPaths>
-
-using namespace Qt::StringLiterals;
 
 namespace tw::ui {
 
@@ -79,13 +75,7 @@ void TailPage::showPauseState()
 
 void TailPage::copyExecLine()
 {
-    // The line must work as it is: from a build folder, and on a store other than the default.
-    const QString beside = QApplication::applicationDirPath() + u"/toolwarden"_s;
-    const bool isOnPath = QFileInfo(QStandardPaths::findExecutable(u"toolwarden"_s)) == QFileInfo(beside);
-    std::string line = isOnPath ? "toolwarden" : shellQuoted(beside.toStdString());
-    if (m_session.folder().path() != StoreFolder::standard().path())
-        line += " --home " + shellQuoted(m_session.folder().path());
-    line += " exec --agent demo -- sleep 3";
+    const std::string line = commandLineFor(m_session.folder()) + " exec --agent demo -- sleep 3";
     QApplication::clipboard()->setText(toQString(line));
     m_banner->showMessage(Tone::Good, tr("Copied. Paste it into a terminal: %1").arg(shown(line)));
 }

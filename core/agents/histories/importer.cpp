@@ -1,63 +1,35 @@
-#include "core/agents/importer.h"
+#include "core/agents/histories/importer.h"
 
-#include "core/agents/historyformat.h"
+#include "core/agents/histories/historyfile.h"
 #include "core/base/channel.h"
-#include "core/json/parse.h"
 #include "core/store/bulkwriter.h"
 #include "core/store/rulestore.h"
-#include "core/text/textreader.h"
 
-#include <filesystem>
 #include <thread>
 
 namespace tw {
 namespace {
 
-namespace fs = std::filesystem;
-
-constexpr std::size_t maxLineBytes = 2 * maxCallBytes;
 constexpr std::size_t maxNotes = 20;
 // A batch holds the write lock, so it is kept short enough that a live call hardly notices.
 constexpr std::size_t callsPerBatch = 1000;
 constexpr std::size_t bytesPerBatch = std::size_t(4) << 20;
-
-struct HistoryFile {
-    std::string path;
-    bool named; ///< As opposed to found in a folder.
-    std::int64_t size;
-};
 
 struct Batch {
     std::vector<ImportedCall> calls;
     std::int64_t bytesRead = 0;
 };
 
-std::vector<HistoryFile> listFiles(const Strings &paths, ImportReport &report)
+std::vector<FoundHistory> listFiles(const Strings &paths, ImportReport &report)
 {
-    std::vector<HistoryFile> files;
-    const auto add = [&](const fs::path &path, bool named) {
-        std::error_code noSize;
-        const auto size = fs::file_size(path, noSize);
-        files.push_back({path.string(), named, noSize ? 0 : std::int64_t(size)});
-    };
+    std::vector<FoundHistory> files;
     for (const std::string &path : paths) {
-        std::error_code error;
-        if (!fs::is_directory(path, error)) {
-            add(path, true);
-            continue;
-        }
-        const auto first = std::ssize(files);
-        for (fs::recursive_directory_iterator it(path, fs::directory_options::skip_permission_denied, error),
-             end;
-             !error && it != end; it.increment(error)) {
-            std::error_code unreadable;
-            if (lowered(it->path().extension().string()) == ".jsonl" && it->is_regular_file(unreadable))
-                add(it->path(), false);
-        }
-        std::ranges::sort(files.begin() + first, files.end(), {}, &HistoryFile::path);
-        if (error || std::ssize(files) == first)
-            report.refusals.push_back(path + ": "
-                                      + (error ? error.message() : "the folder holds no .jsonl files"));
+        const Result<std::vector<FoundHistory>> found = findHistories(path);
+        if (found && !found->empty())
+            files.insert(files.end(), found->begin(), found->end());
+        else
+            report.refusals.push_back(
+                path + ": " + (found ? "the folder holds no history files" : found.error().message));
     }
     return files;
 }
@@ -74,9 +46,9 @@ public:
     {
     }
 
-    void run(const std::vector<HistoryFile> &files)
+    void run(const std::vector<FoundHistory> &files)
     {
-        for (const HistoryFile &file : files) {
+        for (const FoundHistory &file : files) {
             const Result<> read = readFile(file.path).within(file.path);
             if (!m_wanted)
                 break;
@@ -93,47 +65,17 @@ public:
 private:
     Result<> readFile(const std::string &path)
     {
-        TW_ASSIGN(TextReader text, TextReader::open(path));
-        std::unique_ptr<HistoryReader> reader;
-        std::int64_t broken = 0;
-        Strings notes;
-        while ((m_wanted = m_wanted && !m_stop.stop_requested())) {
-            TW_ASSIGN(const auto line, text.readLine(maxLineBytes));
-            if (!line)
-                break;
-            m_batch.bytesRead = m_bytesBefore + text.bytesRead();
-            if (const Result<> read = readLine(*line, reader); !read && ++broken <= std::int64_t(maxNotes))
-                notes.push_back("line " + std::to_string(text.lineNumber()) + ": " + read.error().message);
-        }
-        if (!reader)
-            return invalid(broken == 0 ? "the file is empty"
-                                       : "not a Claude Code transcript or Toolwarden's JSON Lines ("
-                                             + notes.front() + ')');
-        reader->finish();
-        m_report.brokenLines += broken;
-        for (std::string &note : notes) {
-            m_scrubber.scrub(note);
+        HistoryFile file(path, m_scrubber, std::bind_front(&HistoryParser::add, this), false);
+        TW_TRY(file.read([this](std::int64_t bytes) {
+            m_batch.bytesRead = m_bytesBefore + bytes;
+            return m_wanted = m_wanted && !m_stop.stop_requested();
+        }));
+        m_report.brokenLines += file.brokenCount();
+        for (const std::string &note : file.brokenNotes()) {
             if (m_report.brokenLineNotes.size() < maxNotes)
                 m_report.brokenLineNotes.push_back(std::string(path).append(": ").append(note));
         }
         return {};
-    }
-
-    Result<> readLine(const TextReader::Line &line, std::unique_ptr<HistoryReader> &reader)
-    {
-        if (line.tooLong)
-            return fail(ErrorCode::TooLarge,
-                        "is longer than the limit of " + formatBytes(std::int64_t(maxLineBytes)));
-        if (trimmed(line.text).empty())
-            return {};
-        if (!reader && trimmed(line.text).starts_with('['))
-            return invalid("starts a JSON array, but a history has one record a line");
-        TW_ASSIGN(json::Value record, json::parseStored(line.text));
-        for (const HistoryFormat &format : {claudeHistoryFormat(), toolwardenHistoryFormat()}) {
-            if (!reader && format.recognises(record))
-                reader = format.makeReader(m_scrubber, [this](ImportedCall call) { add(std::move(call)); });
-        }
-        return reader ? reader->read(std::move(record)) : invalid("is not a record of a known history");
     }
 
     void add(ImportedCall call)
@@ -195,9 +137,9 @@ Result<ImportReport> importHistories(Store &store, const Strings &paths, const I
 {
     TW_ASSIGN(const Rules rules, RuleStore(store).load());
     ImportReport report;
-    const std::vector<HistoryFile> files = listFiles(paths, report);
+    const std::vector<FoundHistory> files = listFiles(paths, report);
     std::int64_t totalBytes = 0;
-    for (const HistoryFile &file : files)
+    for (const FoundHistory &file : files)
         totalBytes += file.size;
 
     const std::stop_token stop = store.database().stopToken();

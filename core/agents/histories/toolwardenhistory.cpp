@@ -1,4 +1,4 @@
-#include "core/agents/historyformat.h"
+#include "core/agents/histories/historyformat.h"
 #include "core/json/objectreader.h"
 #include "core/json/write.h"
 
@@ -31,9 +31,9 @@ Status impliedStatus(const Entry &entry)
 
 class ToolwardenReader : public HistoryReader {
 public:
-    ToolwardenReader(const Scrubber &scrubber, CallSink sink)
-        : m_scrubber(scrubber)
-        , m_sink(std::move(sink))
+    explicit ToolwardenReader(const HistoryContext &context)
+        : m_scrubber(context.scrubber)
+        , m_sink(context.sink)
     {
     }
 
@@ -100,20 +100,17 @@ private:
     }
 
     const Scrubber &m_scrubber;
-    CallSink m_sink;
+    std::function<void(ImportedCall)> m_sink;
     Timestamp m_twinTime;
     std::map<std::size_t, std::map<std::int64_t, std::size_t>> m_rowIds;
 };
 
 } // namespace
 
-HistoryFormat toolwardenHistoryFormat()
+std::unique_ptr<HistoryReader> toolwardenHistoryReader(const json::Value &firstRecord,
+                                                       const HistoryContext &context)
 {
-    return {"Toolwarden JSON Lines",
-            [](const json::Value &record) { return record["function"].string() != nullptr; },
-            [](const Scrubber &scrubber, CallSink sink) -> std::unique_ptr<HistoryReader> {
-                return std::make_unique<ToolwardenReader>(scrubber, std::move(sink));
-            }};
+    return firstRecord["function"].string() ? std::make_unique<ToolwardenReader>(context) : nullptr;
 }
 
 } // namespace tw

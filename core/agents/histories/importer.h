@@ -20,7 +20,7 @@ struct ImportReport {
 
 using ImportProgress = std::function<void(std::int64_t bytesDone, std::int64_t bytesTotal)>;
 
-/// Reads history files, and the .jsonl files under folders, finding the format of each. A file that is
+/// Reads history files, and those under folders, finding the format of each. A file that is
 /// not recognised or a line that is broken goes into the report; only trouble with the store, or a stop
 /// request on its database, is a failure. What was imported until then stays.
 Result<ImportReport> importHistories(Store &store, const Strings &paths, const ImportProgress &progress = {});

@@ -1,0 +1,56 @@
+#include "core/agents/hooks/hook.h"
+
+#include "app/cli/commands.h"
+#include "app/cli/lastword.h"
+#include "app/cli/terminal.h"
+#include "core/text/textreader.h"
+
+using namespace std::chrono_literals;
+
+namespace tw::cli {
+namespace {
+
+// Well inside the time that any agent gives a hook.
+constexpr auto hookDeadline = 10s;
+constexpr auto hookLockTimeout = 3s;
+/// An event after a call holds its result too, so it may be larger than a call can be.
+constexpr std::size_t maxEventBytes = 4 * maxCallBytes;
+
+Result<int> runHook(const Invocation &invocation)
+{
+    TW_ASSIGN(const CodingAgent agent, parseEnum<CodingAgent>(invocation.arguments.front()));
+    const bool enforcing = invocation.folder.mayEnforce();
+    const auto prepareFor = [enforcing](const Hook &hook) {
+        LastWord::prepare(
+            hook.answerOnFailure(enforcing, "the hook was interrupted, crashed or ran out of time"));
+    };
+    prepareFor(Hook(agent, cancelled()));
+    LastWord::sayAfter(hookDeadline);
+
+    Gate gate(invocation.folder);
+    gate.setLockTimeout(hookLockTimeout);
+    // Not left to main, whose exit status 2 would deny a call even with nothing enforced.
+    try {
+        Hook hook(agent, readTextFile("-", maxEventBytes));
+        prepareFor(hook);
+        const Hook::Answer answer = hook.pass(gate);
+        LastWord::say(answer.text);
+        if (answer.problem)
+            printWarning(answer.problem->message);
+    } catch (const std::exception &) {
+        std::abort();
+    }
+    return exitDone;
+}
+
+} // namespace
+
+void addHookCommand(Command root)
+{
+    root.add(
+            "hook", "Answer one event of an agent's hook, from standard input; `connect` sets this up",
+            R"(echo '{"hook_event_name": "PreToolUse", "tool_name": "Bash", "tool_input": {"command": "ls"}}' | toolwarden hook claude)")
+        .handle({"claude|codex|gemini|cursor|hermes", 1, 1}, runHook);
+}
+
+} // namespace tw::cli

@@ -1,0 +1,86 @@
+#include "app/cli/lastword.h"
+
+#include <QScopeGuard>
+
+#include <unistd.h>
+
+#include <array>
+#include <csignal>
+
+namespace tw::cli {
+namespace {
+
+// Never freed, since a signal may come while the process is ending. Changed only with signals blocked.
+std::string *preparedAnswer = nullptr;
+
+void writeWhole(const std::string &text)
+{
+    for (std::size_t done = 0; done < text.size();) {
+        const ssize_t count = ::write(STDOUT_FILENO, text.data() + done, text.size() - done);
+        if (count <= 0)
+            return;
+        done += count;
+    }
+}
+
+void sayPrepared(int)
+{
+    writeWhole(*preparedAnswer);
+    ::_exit(0);
+}
+
+[[nodiscard]] auto blockSignals()
+{
+    sigset_t all;
+    sigset_t before;
+    sigfillset(&all);
+    ::sigprocmask(SIG_BLOCK, &all, &before);
+    return qScopeGuard([before] { ::sigprocmask(SIG_SETMASK, &before, nullptr); });
+}
+
+void catchFatalSignals()
+{
+    // A stack of its own, for when the fault is that the stack is full.
+    static std::array<char, 65'536> stack;
+    const stack_t alternate{stack.data(), 0, stack.size()};
+    ::sigaltstack(&alternate, nullptr);
+
+    struct sigaction action {};
+    action.sa_handler = sayPrepared;
+    action.sa_flags = SA_ONSTACK;
+    sigfillset(&action.sa_mask);
+    for (const int signal : {SIGHUP, SIGINT, SIGQUIT, SIGILL, SIGTRAP, SIGABRT, SIGBUS, SIGFPE, SIGUSR1,
+                             SIGSEGV, SIGUSR2, SIGPIPE, SIGALRM, SIGTERM, SIGXCPU, SIGXFSZ, SIGSYS})
+        ::sigaction(signal, &action, nullptr);
+}
+
+} // namespace
+
+void LastWord::prepare(std::string answer)
+{
+    const auto blocked = blockSignals();
+    if (!preparedAnswer) {
+        preparedAnswer = new std::string;
+        catchFatalSignals();
+    }
+    *preparedAnswer = std::move(answer);
+}
+
+void LastWord::sayAfter(std::chrono::seconds delay)
+{
+    // The agent may have started this process with the signal blocked.
+    sigset_t timer;
+    sigemptyset(&timer);
+    sigaddset(&timer, SIGALRM);
+    ::sigprocmask(SIG_UNBLOCK, &timer, nullptr);
+    ::alarm(unsigned(delay.count()));
+}
+
+void LastWord::say(const std::string &answer)
+{
+    const auto blocked = blockSignals();
+    writeWhole(answer);
+    prepare({});
+}
+
+} // namespace tw::cli

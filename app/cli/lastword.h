@@ -1,0 +1,19 @@
+#pragma once
+
+#include <chrono>
+#include <string>
+
+namespace tw::cli {
+
+/// Sees to it that the process prints exactly one answer and exits with 0, whatever signal it gets.
+/// Agents run the tool when a hook dies without one.
+class LastWord {
+public:
+    /// What a signal will print from now on.
+    static void prepare(std::string answer);
+    static void sayAfter(std::chrono::seconds delay);
+    /// Prints the proper answer. A signal then prints nothing more.
+    static void say(const std::string &answer);
+};
+
+} // namespace tw::cli

@@ -1,0 +1,31 @@
+#include "app/cli/commands.h"
+#include "app/cli/terminal.h"
+#include "core/mcp/proxy.h"
+
+namespace tw::cli {
+
+void addMcpCommand(Command root)
+{
+    Command command =
+        root.add("mcp", "Run an MCP server behind a proxy that decides and records its tool calls",
+                 "toolwarden mcp --name fs -- npx -y @modelcontextprotocol/server-filesystem ~/work");
+    const auto &name =
+        command.option("--name", "SERVER", "The server's name in policies and the audit trail (required)");
+    const auto &agent = command.option("--agent", "A", "Who is calling");
+    command.handle({"-- COMMAND...", 1, Arguments::any, true},
+                   [&](const Invocation &invocation) -> Result<int> {
+                       if (trimmed(name.value_or("")).empty())
+                           return invalid("--name is required");
+                       Gate gate(invocation.folder);
+                       // While a call waits for the store, so do the server's answers to others.
+                       gate.setLockTimeout(std::chrono::seconds(3));
+                       const Result<ChildExit> ended =
+                           mcp::runProxy(gate, {*name, agent.value_or(""), invocation.arguments,
+                                                [](const Error &problem) { printWarning(problem.message); }});
+                       if (!ended)
+                           printError(ended.error().message);
+                       return exitLike(ended ? *ended : ChildExit::ofFailure(ended.error()));
+                   });
+}
+
+} // namespace tw::cli

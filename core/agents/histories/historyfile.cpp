@@ -1,0 +1,194 @@
+#include "core/agents/histories/historyfile.h"
+
+#include "core/json/parse.h"
+#include "core/store/hermesdatabase.h"
+
+#include <sys/stat.h>
+
+#include <filesystem>
+#include <fstream>
+
+namespace tw {
+namespace {
+
+namespace fs = std::filesystem;
+
+constexpr std::size_t maxLineBytes = 2 * maxCallBytes;
+constexpr std::size_t maxDocumentBytes = std::size_t(256) << 20;
+
+bool isSqliteFile(const std::string &path)
+{
+    // Looking into a pipe would take its first bytes away.
+    std::error_code missing;
+    std::string start(15, '\0');
+    return fs::is_regular_file(path, missing) && std::ifstream(path).read(start.data(), std::ssize(start))
+           && start == "SQLite format 3";
+}
+
+/// Agents keep other JSON beside their histories, which is not worth a word in the report.
+bool mayBeHistory(const fs::path &path)
+{
+    const std::string name = lowered(path.filename().string());
+    if (name.ends_with(".meta.json") || isOneOf(name, {"logs.json", "sessions.json", "sessions-index.json"})
+        || path.parent_path().filename() == "tool-results")
+        return false;
+    return name.ends_with(".jsonl") || name.ends_with(".jsonl.zst") || name.ends_with(".json")
+           || name == "state.db";
+}
+
+tl::unexpected<Error> tooLong(std::string_view what, std::size_t limit)
+{
+    return fail(ErrorCode::TooLarge,
+                std::string(what) + " than the limit of " + formatBytes(std::int64_t(limit)));
+}
+
+} // namespace
+
+FoundHistory examineHistory(std::string path, bool named)
+{
+    FoundHistory found{std::move(path), named};
+    for (const char *suffix : {"-wal", ""}) {
+        struct stat status {};
+        if ((*suffix == '\0' || found.path.ends_with(".db"))
+            && ::stat((found.path + suffix).c_str(), &status) == 0) {
+            found.size += status.st_size;
+            found.modified = std::max(found.modified, fromMilliseconds(status.st_mtim.tv_sec * 1000
+                                                                       + status.st_mtim.tv_nsec / 1'000'000));
+            found.inode = status.st_ino;
+        }
+    }
+    return found;
+}
+
+Result<std::vector<FoundHistory>> findHistories(const std::string &path)
+{
+    std::error_code error;
+    if (!fs::is_directory(path, error))
+        return std::vector{examineHistory(path, true)};
+    std::vector<FoundHistory> files;
+    for (fs::recursive_directory_iterator it(path, fs::directory_options::skip_permission_denied, error), end;
+         !error && it != end; it.increment(error)) {
+        if (std::error_code unreadable; mayBeHistory(it->path()) && it->is_regular_file(unreadable))
+            files.push_back(examineHistory(it->path(), false));
+    }
+    if (error)
+        return fail(ErrorCode::Storage, error.message());
+    std::ranges::sort(files, {}, &FoundHistory::path);
+    return files;
+}
+
+HistoryFile::HistoryFile(std::string path, const Scrubber &scrubber, std::function<void(ImportedCall)> sink,
+                         bool isLive)
+    : m_path(std::move(path))
+    , m_context{scrubber, std::move(sink), fs::path(m_path).stem(),
+                m_path == "-" ? now() : examineHistory(m_path, true).modified}
+    , m_isLive(isLive)
+{
+}
+
+Result<> HistoryFile::read(const std::function<bool(std::int64_t)> &proceed)
+{
+    const bool isDatabase = !m_text && (m_reader || isSqliteFile(m_path));
+    Result<> outcome =
+        !isDatabase ? readLines(proceed) : readHermesMessages(m_path, m_lastRow, [&](json::Value message) {
+            const bool unreadable = !trimmed(message["tool_calls"].text()).empty();
+            noteIfBroken(unreadable ? invalid("tool_calls is not a JSON list")
+                                    : readRecord(std::move(message)),
+                         "row", m_lastRow);
+            return proceed(0) ? Result<>() : cancelled();
+        });
+    if (m_reader)
+        m_reader->flush(m_isLive);
+    if (!outcome || m_reader || isDatabase)
+        return outcome;
+    return invalid(m_brokenNotes.empty() ? "the file is empty"
+                                         : "not a history of a known kind (" + m_brokenNotes.front() + ')');
+}
+
+Result<> HistoryFile::readLines(const std::function<bool(std::int64_t)> &proceed)
+{
+    if (!m_text) {
+        TW_ASSIGN(m_text, TextReader::open(m_path));
+    }
+    m_text->setGrowing(m_isLive && !m_path.ends_with(".json") && !m_path.ends_with(".zst"));
+    for (;;) {
+        TW_ASSIGN(const auto line, m_text->readLine(m_reader ? maxLineBytes : maxDocumentBytes));
+        if (!proceed(m_text->bytesRead()))
+            return cancelled();
+        if (!line)
+            return m_document ? readDocument() : Result<>();
+
+        const std::string_view text = trimmed(line->text);
+        const bool opensValue =
+            text.starts_with('[') || (text.starts_with('{') && text.find_last_of("{[,") == text.size() - 1);
+        if (opensValue && !m_document && !m_reader && m_brokenCount == 0) {
+            m_document.emplace();
+            m_documentStart = m_text->lineNumber();
+        }
+        if (line->tooLong)
+            noteIfBroken(tooLong("is longer", m_reader ? maxLineBytes : maxDocumentBytes), "line",
+                         m_text->lineNumber());
+        else if (!m_document)
+            readLine(text, m_text->lineNumber());
+        else if (m_document->append(text).append("\n").size() > maxDocumentBytes)
+            return tooLong("as one JSON document it is larger", maxDocumentBytes);
+    }
+}
+
+void HistoryFile::readLine(std::string_view text, std::int64_t number)
+{
+    if (text.empty())
+        return;
+    Result<json::Value> record = json::parseStored(text);
+    if (!record)
+        return noteIfBroken(fail(record.error()), "line", number);
+    if (!record->array())
+        return noteIfBroken(readRecord(std::move(*record)), "line", number);
+    // A log may hold a whole conversation on each line.
+    for (json::Value &item : *record->array())
+        noteIfBroken(readRecord(std::move(item)), "line", number);
+}
+
+Result<> HistoryFile::readDocument()
+{
+    Result<json::Value> whole = json::parseStored(*m_document);
+    if (whole && whole->array()) {
+        for (std::int64_t number = 0; json::Value & item : *whole->array())
+            noteIfBroken(readRecord(std::move(item)), "item", ++number);
+    } else if (whole) {
+        noteIfBroken(readRecord(std::move(*whole)), "line", m_documentStart);
+    } else {
+        // They may be JSON Lines after all, of which the first is broken.
+        std::int64_t number = m_documentStart;
+        for (const std::string_view line : splitLines(*m_document))
+            readLine(line, number++);
+        if (!m_reader)
+            return fail(whole.error());
+    }
+    return {};
+}
+
+Result<> HistoryFile::readRecord(json::Value record)
+{
+    for (ReaderMaker *makeReader : {toolwardenHistoryReader, geminiHistoryReader, claudeHistoryReader,
+                                    codexHistoryReader, messageLogReader}) {
+        if (!m_reader)
+            m_reader = makeReader(record, m_context);
+    }
+    return m_reader
+               ? m_reader->read(std::move(record))
+               : invalid(
+                   "is no record of Claude Code, Codex, Gemini CLI, Hermes, a message log or Toolwarden");
+}
+
+void HistoryFile::noteIfBroken(const Result<> &outcome, std::string_view unit, std::int64_t number)
+{
+    constexpr std::int64_t maxNotes = 20;
+    if (outcome || ++m_brokenCount > maxNotes)
+        return;
+    m_brokenNotes.push_back(std::string(unit) + ' ' + std::to_string(number) + ": "
+                            + outcome.error().message);
+    m_context.scrubber.scrub(m_brokenNotes.back());
+}
+
+} // namespace tw

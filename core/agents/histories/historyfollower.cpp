@@ -1,0 +1,79 @@
+#include "core/agents/histories/historyfollower.h"
+
+#include "core/store/rulestore.h"
+
+using namespace std::chrono_literals;
+
+namespace tw {
+
+/// All files now and then, and in between only those that changed lately.
+std::vector<FoundHistory> HistoryFollower::candidates()
+{
+    std::vector<FoundHistory> files;
+    const auto start = std::chrono::steady_clock::now();
+    if (start < m_nextScan) {
+        for (const auto &[path, file] : m_files) {
+            if (file.open)
+                files.push_back(examineHistory(path, false));
+        }
+        return files;
+    }
+    for (const std::string &path : m_paths)
+        std::ranges::move(findHistories(path).value_or(std::vector<FoundHistory>()),
+                          std::back_inserter(files));
+    // However many files there are, scanning takes a fiftieth of the time.
+    m_nextScan = start + 50 * (std::chrono::steady_clock::now() - start);
+    return files;
+}
+
+Result<MergeCounts> HistoryFollower::poll(Store &store)
+{
+    MergeCounts counts;
+    bool hasSettings = false;
+    for (const FoundHistory &present : candidates()) {
+        if (present.modified < m_since && !m_files.contains(present.path))
+            continue;
+        Followed &file = m_files[present.path];
+        if (present.size != file.seen.size || present.modified != file.seen.modified) {
+            if (!std::exchange(hasSettings, true)) {
+                TW_ASSIGN(const Rules rules, RuleStore(store).load());
+                m_scrubber = Scrubber(rules.settings);
+            }
+            if (const Result<> read = readChanges(store, file, present, counts); !read) {
+                file = {};
+                return fail(read.error());
+            }
+        }
+        if (now() - present.modified > 10min)
+            file.open.reset();
+    }
+    return counts;
+}
+
+Result<> HistoryFollower::readChanges(Store &store, Followed &file, const FoundHistory &present,
+                                      MergeCounts &counts)
+{
+    if (!file.open || !file.open->canReadOn() || present.inode != file.seen.inode
+        || present.size < file.seen.size)
+        file.open = std::make_unique<HistoryFile>(
+            present.path, m_scrubber, [this](ImportedCall call) { m_calls.push_back(std::move(call)); },
+            true);
+    file.seen = present;
+
+    Result<> written;
+    const auto writeAtLeast = [&](std::size_t calls) {
+        if (written && m_calls.size() >= calls) {
+            written = CallLog(store).merge(std::exchange(m_calls, {}), counts);
+            Database::yieldToWriters();
+        }
+        return written && !store.database().stopToken().stop_requested();
+    };
+    // A file that is no history, or is half written, is tried again when it next changes.
+    std::ignore = file.open->read([&](std::int64_t) { return writeAtLeast(200); });
+    if (writeAtLeast(1))
+        return {};
+    m_calls.clear();
+    return written ? cancelled() : written;
+}
+
+} // namespace tw

@@ -1,0 +1,41 @@
+#pragma once
+
+#include "core/audit/outcome.h"
+#include "core/audit/scrubber.h"
+
+#include <functional>
+#include <memory>
+
+namespace tw {
+
+/// What a reader gets besides the records.
+struct HistoryContext {
+    const Scrubber &scrubber;
+    std::function<void(ImportedCall)> sink;
+    // For a log that names no session or has no times.
+    std::string fileName;
+    Timestamp fileTime;
+};
+
+/// Turns the records of one history file into calls. One object reads one file.
+class HistoryReader {
+public:
+    virtual ~HistoryReader() = default;
+
+    /// Takes the next record: a line, an item of an array, or a whole document. A failure marks that
+    /// record as broken, and reading goes on.
+    virtual Result<> read(json::Value record) = 0;
+    /// Hands over the calls that still wait for a result. If the file `isLive`, it may yet come.
+    virtual void flush([[maybe_unused]] bool isLive) {}
+};
+
+/// Null if the record is not of that history. Each is defined in the file of its name.
+using ReaderMaker = std::unique_ptr<HistoryReader>(const json::Value &firstRecord,
+                                                   const HistoryContext &context);
+ReaderMaker claudeHistoryReader;
+ReaderMaker codexHistoryReader;
+ReaderMaker geminiHistoryReader;
+ReaderMaker messageLogReader;
+ReaderMaker toolwardenHistoryReader;
+
+} // namespace tw

@@ -1,0 +1,134 @@
+#include "core/agents/codingagent.h"
+#include "core/agents/histories/pairingreader.h"
+#include "core/agents/histories/responseitems.h"
+#include "core/agents/toolkind.h"
+#include "core/agents/toolreports.h"
+
+namespace tw {
+namespace {
+
+/// RFC 3339, a local time without a zone, or seconds or milliseconds since 1970.
+std::optional<Timestamp> loggedTime(const json::Value &record)
+{
+    for (const std::string_view key : {"timestamp", "created_at", "created", "session_start"}) {
+        if (const json::Number *since = record[key].number();
+            since && since->value > 0 && since->value < 1e14L)
+            return fromMilliseconds(std::int64_t(since->value * (since->value < 1e11L ? 1000 : 1)));
+        if (const auto time = parseTimestamp(record[key].text(), Zone::Local))
+            return time;
+    }
+    return std::nullopt;
+}
+
+/// Messages as OpenAI's and Anthropic's APIs have them, alone or in requests and responses. Hermes keeps
+/// its sessions in this form.
+class MessageLogReader : public PairingReader {
+public:
+    explicit MessageLogReader(const HistoryContext &given)
+        : PairingReader(given)
+        , m_origin{.session = given.fileName}
+        , m_time(given.fileTime)
+    {
+    }
+
+    Result<> read(json::Value record) override
+    {
+        if (!record.object())
+            return invalid("is " + std::string(record.typeName()) + ", not a message");
+        return readRecord(record);
+    }
+
+private:
+    Result<> readRecord(const json::Value &record)
+    {
+        m_time = loggedTime(record).value_or(m_time);
+        if (record["session_id"].string()) {
+            m_origin.session = record["session_id"].text();
+            m_origin.subagent = record["subagent"].text();
+        }
+        if (record.find("session_id") && record.find("platform") && m_origin.caller.empty()) {
+            m_origin.caller = "hermes";
+            m_servers = hermesMcpServers();
+        }
+        if (record["model_config"]["cwd"].string())
+            m_origin.cwd = record["model_config"]["cwd"].text();
+
+        Result<> outcome = readItem(record);
+        for (const std::string_view key : {"messages", "input", "output", "choices"}) {
+            for (const json::Value &inner : record[key].items())
+                keepFirstFailure(outcome, readRecord(key == "choices" ? inner["message"] : inner));
+        }
+        for (const json::Value &block : record["content"].items())
+            keepFirstFailure(outcome, readBlock(block));
+        for (const json::Value &toolCall : record["tool_calls"].items()) {
+            const json::Value &body = toolCall.find("custom")     ? toolCall["custom"]
+                                      : toolCall.find("function") ? toolCall["function"]
+                                                                  : toolCall;
+            keepFirstFailure(outcome,
+                             add(body["name"].text(), toolCall["id"].text(),
+                                 decodedArguments(body.find("input") ? body["input"] : body["arguments"])));
+        }
+        if (record["role"] == "tool")
+            addReport(std::string(record["tool_call_id"].text()),
+                      m_origin.caller.empty() ? reportOfOutput(joinedText(record["content"]))
+                                              : reportOfHermesResult(record["content"]));
+        return outcome;
+    }
+
+    Result<> readItem(const json::Value &item)
+    {
+        if (const std::optional<Call> call = callOfResponseItem(item, m_origin))
+            TW_TRY(addCall(*call, m_time, matchFor(*call)));
+        if (std::optional<ToolReport> report = reportOfResponseItem(item))
+            addReport(idOfResponseItem(item), std::move(*report));
+        return {};
+    }
+
+    Result<> readBlock(const json::Value &block)
+    {
+        const std::string_view type = block["type"].text();
+        if (type.ends_with("tool_result")) {
+            const json::Value content = joinedText(block["content"]);
+            addReport(std::string(block["tool_use_id"].text()),
+                      block["is_error"].isTrue() ? reportOfFailure(content) : reportOfOutput(content));
+        }
+        return type.ends_with("tool_use") ? add(block["name"].text(), block["id"].text(), block["input"])
+                                          : Result<>();
+    }
+
+    Result<> add(std::string_view name, std::string_view id, json::Value input)
+    {
+        Call call = m_origin;
+        identifyUnderscoredTool(call, name, m_servers);
+        call.callId = id;
+        call.input = std::move(input);
+        call.skill = call.function == "skill_view" ? call.input["name"].text() : "";
+        const ImportedCall::Match match = matchFor(call);
+        return addCall(std::move(call), m_time, match);
+    }
+
+    Call m_origin;
+    Timestamp m_time;
+    Strings m_servers;
+};
+
+bool isLoggedMessage(const json::Value &record)
+{
+    if (isOneOf(record["role"].text(), {"system", "developer", "user", "assistant", "tool", "session_meta"}))
+        return record.find("content") || record.find("tool_calls");
+    return isOneOf(record["type"].text(), {"function_call", "custom_tool_call"});
+}
+
+} // namespace
+
+std::unique_ptr<HistoryReader> messageLogReader(const json::Value &firstRecord, const HistoryContext &context)
+{
+    bool fits = isLoggedMessage(firstRecord);
+    for (const std::string_view key : {"messages", "input", "output", "choices"})
+        fits |= std::ranges::any_of(firstRecord[key].items(), [](const json::Value &inner) {
+            return isLoggedMessage(inner) || isLoggedMessage(inner["message"]);
+        });
+    return fits ? std::make_unique<MessageLogReader>(context) : nullptr;
+}
+
+} // namespace tw

@@ -1,0 +1,73 @@
+#include "core/agents/histories/pairingreader.h"
+
+#include "core/json/parse.h"
+#include "core/store/opencalls.h"
+
+namespace tw {
+
+ImportedCall::Match PairingReader::matchFor(const Call &call)
+{
+    return call.callId.size() >= ImportedCall::shortestProviderId ? ImportedCall::Match::ById
+                                                                  : ImportedCall::Match::ByContent;
+}
+
+Result<> PairingReader::addCall(Call call, std::optional<Timestamp> time, ImportedCall::Match match)
+{
+    if (trimmed(call.function).empty())
+        return invalid("a tool call has no name");
+    if (!time)
+        return invalid("a tool call has no readable timestamp");
+
+    Entry entry = m_context.scrubber.entryOf(std::move(call));
+    entry.time = *time;
+    entry.source = "import";
+    if (!entry.callId)
+        m_context.sink({std::move(entry), ImportedCall::Match::ByContent});
+    else if (findWaiting(entry.callId) == m_waiting.end())
+        m_waiting.push_back({std::move(entry), match});
+
+    // A result that comes later than this is matched in the store instead.
+    constexpr std::size_t maxWaiting = 64;
+    if (m_waiting.size() > maxWaiting) {
+        m_context.sink(std::move(m_waiting.front()));
+        m_waiting.pop_front();
+    }
+    return {};
+}
+
+void PairingReader::addReport(std::string id, ToolReport report)
+{
+    if (id.empty())
+        return;
+    m_context.scrubber.scrub(id);
+    ImportedCall call{{.callId = id}, ImportedCall::Match::OutcomeOnly};
+    if (const auto waiting = findWaiting(id); waiting != m_waiting.end()) {
+        call = std::move(*waiting);
+        m_waiting.erase(waiting);
+    }
+    m_context.scrubber.outcomeOf(std::move(report)).applyTo(call.entry);
+    m_context.sink(std::move(call));
+}
+
+void PairingReader::flush(bool isLive)
+{
+    for (ImportedCall call : m_waiting) {
+        if (isLive && now() - call.entry.time < OpenCalls::patience)
+            call.entry.status = Status::Running;
+        m_context.sink(std::move(call));
+    }
+}
+
+std::deque<ImportedCall>::iterator PairingReader::findWaiting(const OptionalText &id)
+{
+    return std::ranges::find_if(m_waiting, [&](const ImportedCall &call) { return call.entry.callId == id; });
+}
+
+json::Value decodedArguments(const json::Value &arguments)
+{
+    return trimmed(arguments.text()).starts_with('{')
+               ? json::parseStored(arguments.text()).value_or(arguments)
+               : arguments;
+}
+
+} // namespace tw

@@ -1,0 +1,47 @@
+#pragma once
+
+#include "core/agents/histories/historyformat.h"
+
+#include <deque>
+
+namespace tw {
+
+/// For histories in which a call and its result are records apart. A call is held until its result
+/// comes, so that most are written once.
+class PairingReader : public HistoryReader {
+public:
+    void flush(bool isLive) override;
+
+protected:
+    explicit PairingReader(HistoryContext context)
+        : m_context(std::move(context))
+    {
+    }
+
+    const HistoryContext &context() const { return m_context; }
+
+    /// Fails for a call without a name or a time. A call that is already waiting stays as it is.
+    Result<> addCall(Call call, std::optional<Timestamp> time, ImportedCall::Match match);
+    void addReport(std::string id, ToolReport report);
+
+    /// An id that is too short to be a provider's may be used again for another call.
+    static ImportedCall::Match matchFor(const Call &call);
+
+private:
+    std::deque<ImportedCall>::iterator findWaiting(const OptionalText &id);
+
+    HistoryContext m_context;
+    std::deque<ImportedCall> m_waiting;
+};
+
+/// Keeps the failure if there is none yet, so that one broken call does not hide the rest of its record.
+inline void keepFirstFailure(Result<> &outcome, Result<> next)
+{
+    if (outcome)
+        outcome = std::move(next);
+}
+
+/// Arguments that came as a string of JSON. What is not a JSON object stays as it is.
+json::Value decodedArguments(const json::Value &arguments);
+
+} // namespace tw

@@ -1,0 +1,59 @@
+#include "core/agents/histories/responseitems.h"
+
+#include "core/agents/histories/pairingreader.h"
+#include "core/agents/toolkind.h"
+#include "core/agents/toolreports.h"
+
+namespace tw {
+
+std::string idOfResponseItem(const json::Value &item)
+{
+    return std::string((item["call_id"].string() ? item["call_id"] : item["id"]).text());
+}
+
+std::optional<Call> callOfResponseItem(const json::Value &item, Call origin)
+{
+    const std::string_view type = item["type"].text();
+    if (!type.ends_with("_call"))
+        return std::nullopt;
+    Call call = std::move(origin);
+    call.callId = idOfResponseItem(item);
+
+    const std::string name(item["name"].string() ? item["name"].text() : type.substr(0, type.size() - 5));
+    const std::string_view space = item["namespace"].text();
+    if (space.starts_with("mcp__") && !name.starts_with("mcp__"))
+        identifyMcpTool(
+            call, space.substr(5, space.size() - 5 - (space.ends_with("__") && space.size() > 7 ? 2 : 0)),
+            name);
+    else
+        identifyTool(call, name);
+
+    if (item.find("arguments") || item.find("input") || item.find("action")) {
+        call.input = decodedArguments(item[item.find("arguments") ? "arguments"
+                                           : item.find("input")   ? "input"
+                                                                  : "action"]);
+    } else {
+        call.input = item;
+        std::erase_if(*call.input.object(), [](const json::Member &member) {
+            return isOneOf(member.key, {"type", "id", "call_id", "status", "result", "output"});
+        });
+    }
+    if (const std::string_view folder = call.input["workdir"].text(); folder.starts_with('/'))
+        call.cwd = folder;
+    return call;
+}
+
+std::optional<ToolReport> reportOfResponseItem(const json::Value &item)
+{
+    const std::string_view type = item["type"].text();
+    if (type.ends_with("_output"))
+        return item.find("output") ? reportOfCodexOutput(item["output"]) : reportOfOutput(item["tools"]);
+    if (!type.ends_with("_call") || item["call_id"].string())
+        return std::nullopt;
+    const json::Value &output = item.find("result") ? item["result"] : item["output"];
+    if (item["status"] == "failed")
+        return reportOfFailure(output);
+    return item["status"] == "completed" ? std::optional(reportOfOutput(output)) : std::nullopt;
+}
+
+} // namespace tw

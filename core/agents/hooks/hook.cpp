@@ -1,0 +1,105 @@
+#include "core/agents/hooks/hook.h"
+
+#include "core/json/parse.h"
+#include "core/json/write.h"
+
+namespace tw {
+namespace {
+
+/// In any dialect, since one agent may run the hooks that were set up for another.
+bool isAfterEvent(const std::string &name)
+{
+    return isOneOf(name, {"posttooluse", "posttoolusefailure", "aftertool", "post_tool_call"});
+}
+
+bool isBeforeEvent(const std::string &name)
+{
+    return isOneOf(name, {"", "pretooluse", "beforetool", "pre_tool_call", "beforeshellexecution",
+                          "beforemcpexecution"});
+}
+
+Result<> testStore(Gate &gate)
+{
+    TW_TRY(gate.decider());
+    return gate.store().checkWritable();
+}
+
+} // namespace
+
+std::string selfTestSuccess(const StoreFolder &folder)
+{
+    return std::string(selfTestReached) + folder.path() + '.';
+}
+
+Hook::Hook(CodingAgent agent, const Result<std::string> &text)
+    : m_agent(agent)
+{
+    Result<json::Value> event = text ? json::parse(*text) : fail(text.error());
+    if (event && !event->object())
+        event = invalid("it is " + std::string(event->typeName()) + ", not a JSON object");
+    if (!event)
+        m_flaw = event.error().within("the hook's event cannot be read");
+    else if (text->size() > maxCallBytes)
+        m_flaw = callTooLarge();
+    m_event = event ? std::move(*event) : json::parseStored(text.value_or("")).value_or(json::Value());
+
+    // Cursor also runs the hooks in Claude Code's settings.
+    if (m_event.find("cursor_version"))
+        m_agent = CodingAgent::Cursor;
+    const std::string name = lowered(m_event["hook_event_name"].text());
+    m_phase = isAfterEvent(name) ? Phase::AfterCall : isBeforeEvent(name) ? Phase::BeforeCall : Phase::Other;
+}
+
+std::string Hook::textOf(const Verdict &verdict) const
+{
+    const HookFormat &format = hookFormatOf(m_agent);
+    const json::Value answer = m_phase == Phase::BeforeCall ? format.answer(verdict) : format.answerAfterCall;
+    return answer.isNull() ? "" : json::write(answer) + '\n';
+}
+
+std::string Hook::answerOnFailure(bool enforcing, std::string_view cause) const
+{
+    return textOf({enforcing ? Verdict::Type::Deny : Verdict::Type::NoObjection,
+                   "Toolwarden: denied: the call cannot be decided: " + std::string(cause)});
+}
+
+Hook::Answer Hook::pass(Gate &gate)
+{
+    if (m_phase == Phase::Other)
+        return {textOf({})};
+    const HookFormat &format = hookFormatOf(m_agent);
+    Call call = format.readCall(m_event);
+    call.caller = nameOf(m_agent);
+    if (call.function == selfTestTool) {
+        const Result<> works = testStore(gate);
+        return {textOf(
+            {Verdict::Type::Deny, works ? selfTestSuccess(gate.store().folder()) : works.error().message})};
+    }
+
+    if (trimmed(call.function).empty()) {
+        call.function = "(unnamed)";
+        m_flaw = m_flaw.value_or(invalid("the hook's event has no tool_name").value());
+    }
+
+    const Passage passage{.source = hookSource,
+                          .outcomeArrivesApart = true,
+                          .introducesCaller = true,
+                          .time = parseTimestamp(m_event["timestamp"].text())};
+    if (m_phase == Phase::BeforeCall)
+        return decide(gate, call, passage);
+    const Result<> recorded = gate.complete(call, passage, format.readReport(m_event, call));
+    return {textOf({}), recorded ? std::nullopt : std::optional(recorded.error())};
+}
+
+Hook::Answer Hook::decide(Gate &gate, const Call &call, const Passage &passage) const
+{
+    const Admission admission = gate.admit(call, passage, m_flaw);
+    const Decision &decision = admission.decision;
+    if (!admission.proceed)
+        return {textOf({Verdict::Type::Deny, "Toolwarden: " + describeRefusal(decision)}), admission.problem};
+    if (admission.skipsPrompt)
+        return {textOf({Verdict::Type::Approve, "Toolwarden: allowed by policy " + quote(*decision.policy)})};
+    return {textOf({}), admission.problem ? admission.problem : m_flaw};
+}
+
+} // namespace tw

@@ -1,0 +1,40 @@
+#pragma once
+
+#include "core/agents/hooks/hookformat.h"
+#include "core/gate/gate.h"
+
+namespace tw {
+
+/// A call to this tool is always denied and never recorded. The reason says whether the store works.
+constexpr std::string_view selfTestTool = "toolwarden_self_test";
+constexpr std::string_view selfTestReached = "the self-test reached ";
+std::string selfTestSuccess(const StoreFolder &folder);
+
+/// One event from an agent's hook, and the answer to it.
+class Hook {
+public:
+    /// A failure to get the text is an event too: one that cannot be decided.
+    Hook(CodingAgent agent, const Result<std::string> &text);
+
+    /// The text to print if no proper answer can be given. `enforcing` is whether anything is.
+    std::string answerOnFailure(bool enforcing, std::string_view cause) const;
+
+    struct Answer {
+        std::string text;
+        std::optional<Error> problem;
+    };
+    Answer pass(Gate &gate);
+
+private:
+    enum class Phase { BeforeCall, AfterCall, Other };
+
+    Answer decide(Gate &gate, const Call &call, const Passage &passage) const;
+    std::string textOf(const Verdict &verdict) const;
+
+    CodingAgent m_agent;
+    json::Value m_event;
+    std::optional<Error> m_flaw;
+    Phase m_phase = Phase::BeforeCall;
+};
+
+} // namespace tw

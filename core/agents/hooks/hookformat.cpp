@@ -1,0 +1,34 @@
+#include "core/agents/hooks/hookformat.h"
+
+namespace tw {
+
+const HookFormat &hookFormatOf(CodingAgent agent)
+{
+    static const std::array formats{claudeHookFormat(), codexHookFormat(), geminiHookFormat(),
+                                    cursorHookFormat(), hermesHookFormat()};
+    return formats.at(std::size_t(agent));
+}
+
+Call readCommonFields(const json::Value &event)
+{
+    return {.input = event["tool_input"],
+            .cwd = std::string(event["cwd"].text()),
+            .session = std::string(event["session_id"].text()),
+            .callId = std::string(event["tool_use_id"].text()),
+            .subagent = std::string(event["agent_id"].text())};
+}
+
+json::Value permissionAnswer(std::string_view decision, const std::string &reason)
+{
+    return json::Object{{"hookSpecificOutput", json::Object{{"hookEventName", "PreToolUse"},
+                                                            {"permissionDecision", decision},
+                                                            {"permissionDecisionReason", reason}}}};
+}
+
+json::Value handlerGroup(const std::string &command, json::Object options)
+{
+    options.insert(options.begin(), {{"type", "command"}, {"command", command}});
+    return json::Object{{"matcher", "*"}, {"hooks", json::Array(1, std::move(options))}};
+}
+
+} // namespace tw

@@ -1,0 +1,244 @@
+#include "core/agents/setup/connection.h"
+
+#include "core/agents/hooks/hookformat.h"
+#include "core/agents/setup/configtext.h"
+#include "core/agents/setup/ownprogram.h"
+#include "core/audit/entryformat.h"
+#include "core/audit/fileedit.h"
+#include "core/audit/redactor.h"
+#include "core/json/write.h"
+#include "core/store/store.h"
+#include "core/text/outputfile.h"
+
+#include <QDir>
+
+namespace tw {
+namespace {
+
+/// Byte for byte, unlike readTextFile.
+Result<std::optional<std::string>> readConfigFile(const std::string &path)
+{
+    if (::access(path.c_str(), F_OK) != 0 && errno == ENOENT)
+        return std::nullopt;
+    QFile file(QFile::decodeName(path.c_str()));
+    if (!file.open(QIODevice::ReadOnly))
+        return fail(ErrorCode::Storage, "cannot be read: " + file.errorString().toStdString());
+    return file.readAll().toStdString();
+}
+
+std::unique_ptr<ConfigText> configTextOf(CodingAgent agent, std::string text)
+{
+    if (agent == CodingAgent::Hermes)
+        return yamlConfigText(std::move(text));
+    const bool takesComments = agent == CodingAgent::Gemini || agent == CodingAgent::Cursor;
+    return jsonConfigText(std::move(text), takesComments ? Comments::Allowed : Comments::Refused);
+}
+
+Result<json::Value> objectOf(const ConfigText &config)
+{
+    TW_ASSIGN(json::Value value, config.value());
+    if (!value.object())
+        return invalid("it holds " + std::string(value.typeName()) + ", not an object");
+    return value;
+}
+
+/// The handler's command line if it runs this program's hook for the agent, wherever the program is.
+std::optional<std::string> ownCommandIn(const json::Value &handler, CodingAgent agent)
+{
+    std::string command(trimmed(handler["command"].text()));
+    if (!handler["args"].items().empty())
+        command = shellQuoted(command) + ' ' + *commandLineOf(json::Object{{"command", handler["args"]}});
+    const std::string words = command + ' ';
+    const std::size_t hook = words.find(" hook " + std::string(nameOf(agent)) + ' ');
+    const bool namesProgram =
+        std::min({words.find("toolwarden "), words.find("toolwarden' "), words.find("toolwarden\" ")}) < hook;
+    return hook != std::string::npos && namesProgram ? std::optional(command) : std::nullopt;
+}
+
+struct OwnEntry {
+    ConfigText::Path path; ///< Of the whole item, unless that holds other handlers too.
+    std::string event;
+    std::string command;
+    json::Value item;
+};
+
+std::vector<OwnEntry> ownEntriesIn(const json::Value &config, CodingAgent agent)
+{
+    std::vector<OwnEntry> entries;
+    for (const auto &[event, list] : config["hooks"].object() ? *config["hooks"].object() : json::Object()) {
+        for (std::size_t i = 0; i < list.items().size(); ++i) {
+            const json::Value &item = list.items()[i];
+            const json::Array handlers = item.find("hooks") ? item["hooks"].items() : json::Array(1, item);
+            for (std::size_t j = 0; j < handlers.size(); ++j) {
+                const std::optional<std::string> command = ownCommandIn(handlers[j], agent);
+                if (command && handlers.size() == 1)
+                    entries.push_back({{"hooks", event, i}, event, *command, item});
+                else if (command)
+                    entries.push_back({{"hooks", event, i, "hooks", j}, event, *command, item});
+            }
+        }
+    }
+    return entries;
+}
+
+std::vector<std::string_view> eventsOf(const HookFormat &format)
+{
+    std::vector<std::string_view> events = format.afterEvents;
+    events.insert(events.begin(), format.beforeEvent);
+    return events;
+}
+
+/// Takes out each entry for which `isUnwanted` holds, and the lists that this leaves empty.
+Result<> removeOwnEntries(ConfigText &config, CodingAgent agent,
+                          const std::function<bool(const OwnEntry &)> &isUnwanted)
+{
+    for (;;) {
+        TW_ASSIGN(const json::Value value, objectOf(config));
+        const std::vector<OwnEntry> entries = ownEntriesIn(value, agent);
+        const auto entry = std::ranges::find_if(entries, isUnwanted);
+        if (entry == entries.end())
+            return {};
+        ConfigText::Path path = entry->path;
+        if (path.size() == 3 && value["hooks"][entry->event].items().size() == 1)
+            path.resize(value["hooks"].object()->size() == 1 && agent != CodingAgent::Cursor ? 1 : 2);
+        TW_TRY(config.remove(path));
+    }
+}
+
+Result<> addOwnEntries(ConfigText &config, CodingAgent agent, const StoreFolder &folder)
+{
+    const HookFormat &format = hookFormatOf(agent);
+    const std::string command = *commandLineOf(json::Object{{"command", argumentsFor(folder)}}) + " hook "
+                                + std::string(nameOf(agent));
+    const auto wantedFor = [&](std::string_view event) {
+        return format.configEntry(command, event == format.beforeEvent);
+    };
+    // Hermes sorts keys when it saves its config, which is no reason to change it back.
+    TW_TRY(removeOwnEntries(config, agent, [&](const OwnEntry &entry) {
+        const json::Value wanted = wantedFor(entry.event);
+        return !std::ranges::is_permutation(*entry.item.object(), *wanted.object());
+    }));
+
+    TW_ASSIGN(const json::Value value, objectOf(config));
+    if (agent == CodingAgent::Cursor && !value.find("version"))
+        TW_TRY(config.add({"version", 1}));
+    const std::vector<OwnEntry> present = ownEntriesIn(value, agent);
+    for (const std::string_view event : eventsOf(format)) {
+        if (std::ranges::count(present, event, &OwnEntry::event) == 0)
+            TW_TRY(config.append({"hooks", std::string(event)}, wantedFor(event)));
+    }
+    return {};
+}
+
+/// All that a config says apart from Toolwarden's entries, as one text for each value.
+void listOtherValues(const json::Value &value, CodingAgent agent, const std::string &place, Strings &values)
+{
+    const json::Array &handlers = value["hooks"].items();
+    if (ownCommandIn(value, agent) || place == "/version"
+        || (!handlers.empty() && std::ranges::all_of(handlers, [&](const json::Value &each) {
+               return ownCommandIn(each, agent).has_value();
+           })))
+        return;
+    for (const json::Value &item : value.items())
+        listOtherValues(item, agent, place + "[]", values);
+    for (const json::Member &member : value.object() ? *value.object() : json::Object())
+        listOtherValues(member.value, agent, place + '/' + member.key, values);
+    if (!value.array() && !value.object() && !value.isNull())
+        values.push_back(place + '=' + json::write(value));
+}
+
+Result<std::string> editConfig(const ConfigChange &change, const StoreFolder &folder)
+{
+    const std::unique_ptr<ConfigText> config = configTextOf(change.agent, change.before.value_or(""));
+    const std::string untouched = config->text();
+    TW_ASSIGN(const json::Value before, objectOf(*config));
+    const bool connects = change.aim == ConfigChange::Aim::Connect;
+    TW_TRY(connects ? addOwnEntries(*config, change.agent, folder)
+                    : removeOwnEntries(*config, change.agent, [](const OwnEntry &) { return true; }));
+
+    // The edit is made in the text, so what the agent will read is checked before anything is written.
+    const Result<json::Value> after = objectOf(*config);
+    Strings otherBefore;
+    Strings otherAfter;
+    listOtherValues(before, change.agent, "", otherBefore);
+    listOtherValues(after.value_or(json::Value()), change.agent, "", otherAfter);
+    if (!after || otherBefore != otherAfter
+        || (connects
+            && ownEntriesIn(*after, change.agent).size() < eventsOf(hookFormatOf(change.agent)).size()))
+        return invalid("it is laid out in a way that cannot be edited safely");
+    return config->text() == untouched ? change.before.value_or("") : config->text();
+}
+
+} // namespace
+
+Result<ConfigChange> ConfigChange::plan(CodingAgent agent, Aim aim, const StoreFolder &folder)
+{
+    ConfigChange change{agent, aim, configFileOf(agent)};
+    const std::string place = change.path + " was left alone";
+    TW_ASSIGN(change.before, readConfigFile(change.path).within(place));
+    TW_ASSIGN(change.after, editConfig(change, folder).within(place));
+    return change;
+}
+
+std::string ConfigChange::diff() const
+{
+    std::string text = withContext(diffLines(before.value_or(""), after), 2);
+    std::erase(text, '\r');
+    Redactor({}).redact(text);
+    return text;
+}
+
+Result<std::string> ConfigChange::apply(const StoreFolder &folder, const Actor &actor) const
+{
+    TW_ASSIGN(const std::optional<std::string> present, readConfigFile(path).within(path));
+    if (present != before)
+        return fail(ErrorCode::Conflict, path + " has changed since the preview, and was left alone");
+    std::string backup;
+    if (before) {
+        backup = path + ".toolwarden-" + std::to_string(toMilliseconds(now())) + ".bak";
+        TW_TRY(writeFile(backup, *before));
+    }
+    QDir().mkpath(QFile::decodeName(folderOf(agent).c_str()));
+    TW_TRY(writeFile(path, after));
+
+    const bool connects = aim == Aim::Connect;
+    if (connects || ::access(folder.database().c_str(), F_OK) == 0) {
+        if (Result<Store> store = Store::open(folder, std::chrono::seconds(2)))
+            std::ignore = store->database().write([&]() -> Result<> {
+                TW_TRY(Ledger(store->database())
+                           .appendAdmin(actor, connects ? "hook.connect" : "hook.disconnect", nameOf(agent),
+                                        json::Object{{"file", path}, {"backup", known(backup)}}));
+                return {};
+            });
+    }
+    return backup;
+}
+
+Result<HookSetup> readHookSetup(CodingAgent agent)
+{
+    const std::string path = configFileOf(agent);
+    TW_ASSIGN(const std::optional<std::string> text, readConfigFile(path).within(path));
+    TW_ASSIGN(const json::Value config, objectOf(*configTextOf(agent, text.value_or(""))).within(path));
+    const std::vector<OwnEntry> entries = ownEntriesIn(config, agent);
+    const HookFormat &format = hookFormatOf(agent);
+    const auto before = std::ranges::find(entries, format.beforeEvent, &OwnEntry::event);
+    return HookSetup{before == entries.end() ? "" : before->command,
+                     std::ranges::all_of(eventsOf(format),
+                                         [&](std::string_view event) {
+                                             return std::ranges::count(entries, event, &OwnEntry::event) > 0;
+                                         }),
+                     config["disableAllHooks"].isTrue() || config["hooksConfig"]["enabled"] == false};
+}
+
+std::string stepLeftToUser(CodingAgent agent)
+{
+    if (agent == CodingAgent::Codex)
+        return "Codex skips a hook until you trust it: start codex, run /hooks, and trust both of "
+               "Toolwarden's.";
+    if (agent == CodingAgent::Hermes)
+        return "Hermes skips a hook until you consent to it: start hermes in a terminal once and accept "
+               "both, or run it with --accept-hooks.";
+    return agent == CodingAgent::Gemini ? "Start Gemini CLI again to load the hook." : "";
+}
+
+} // namespace tw

@@ -1,0 +1,103 @@
+#include "core/agents/setup/doctor.h"
+
+#include "core/agents/hooks/hook.h"
+#include "core/agents/setup/connection.h"
+#include "core/json/parse.h"
+#include "core/json/write.h"
+#include "core/store/rulestore.h"
+#include "core/store/sightings.h"
+#include "core/text/unicode.h"
+
+#include <QProcess>
+
+using namespace Qt::StringLiterals;
+
+namespace tw {
+namespace {
+
+Result<> runSelfTest(CodingAgent agent, const std::string &command, const StoreFolder &folder)
+{
+    const HookFormat &format = hookFormatOf(agent);
+    QProcess hook;
+    hook.start(u"/bin/sh"_s, {u"-c"_s, toQString(command)});
+    hook.write(json::write(json::Object{{"hook_event_name", format.beforeEvent}, {"tool_name", selfTestTool}})
+                   .c_str());
+    hook.closeWriteChannel();
+    if (!hook.waitForFinished(15'000))
+        return invalid("the hook did not answer");
+
+    const std::string said = hook.readAllStandardOutput().toStdString();
+    if (hook.exitCode() == 0
+        && json::parse(said).value_or(json::Value())
+               == format.answer({Verdict::Type::Deny, selfTestSuccess(folder)}))
+        return {};
+    if (said.find(selfTestReached) != std::string::npos)
+        return invalid("the hook records into another store; connect again to use this one");
+    return invalid("the hook failed: "
+                   + shortened(trimmed(said + hook.readAllStandardError().toStdString()), 400));
+}
+
+AgentHealth examineAgent(CodingAgent agent, const StoreFolder &folder)
+{
+    AgentHealth health{agent, ::access(folderOf(agent).c_str(), F_OK) == 0};
+    const Result<HookSetup> setup = readHookSetup(agent);
+    if (!setup)
+        health.problem = setup.error().message;
+    if (!setup || setup->command.empty())
+        return health;
+
+    health.connected = true;
+    const Result<> tested = runSelfTest(agent, setup->command, folder);
+    health.selfTestPassed = tested.has_value();
+    if (!tested)
+        health.problem = tested.error().message;
+    else if (setup->hooksAreOff)
+        health.problem = "all hooks are switched off in " + configFileOf(agent);
+    else if (!setup->isComplete)
+        health.problem = "results are not recorded, since an event lacks the hook; connect again to add it";
+    return health;
+}
+
+Result<Sightings::Times> examineStore(const StoreFolder &folder)
+{
+    if (::access(folder.database().c_str(), F_OK) != 0 && !folder.mayEnforce())
+        return Sightings::Times();
+    TW_ASSIGN(Store store, Store::open(folder, std::chrono::seconds(3)));
+    TW_TRY(RuleStore(store).load());
+    TW_TRY(store.checkWritable());
+    return Sightings(store).all();
+}
+
+} // namespace
+
+std::string AgentHealth::advice() const
+{
+    return !problem.empty() ? problem : connected && !lastCall ? stepLeftToUser(agent) : "";
+}
+
+Health examineSetup(const StoreFolder &folder)
+{
+    const Result<Sightings::Times> seen = examineStore(folder);
+    Health health{seen ? std::nullopt : std::optional(seen.error())};
+    for (const CodingAgent agent : codingAgents) {
+        AgentHealth &each = health.agents.emplace_back(examineAgent(agent, folder));
+        if (const std::string id(nameOf(agent)); seen && seen->contains(id))
+            each.lastCall = seen->at(id);
+    }
+    return health;
+}
+
+json::Object toJson(const AgentHealth &health)
+{
+    return {{"agent", nameOf(health.agent)},
+            {"config", configFileOf(health.agent)},
+            {"found", health.found},
+            {"connected", health.connected},
+            {"last_call", health.lastCall ? formatTimestamp(*health.lastCall) : json::Value()},
+            {"self_test", !health.selfTestPassed   ? json::Value()
+                          : *health.selfTestPassed ? "passed"
+                                                   : "failed"},
+            {"problem", known(health.problem)}};
+}
+
+} // namespace tw

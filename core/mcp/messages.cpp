@@ -1,0 +1,88 @@
+#include "core/mcp/messages.h"
+
+#include "core/json/parse.h"
+#include "core/json/write.h"
+#include "core/text/casefold.h"
+
+namespace tw::mcp {
+namespace {
+
+/// Go's JSON reader, for one, takes "Name" for "name".
+Result<> checkSpelling(const json::Value &object, std::initializer_list<std::string_view> keys)
+{
+    if (!object.object())
+        return {};
+    for (const json::Member &member : *object.object()) {
+        if (!isOneOf(member.key, keys) && isOneOf(foldCase(member.key), keys))
+            return invalid("the key " + quote(member.key) + " could be taken for "
+                           + quote(foldCase(member.key)));
+    }
+    return {};
+}
+
+Result<> checkUnambiguous(std::string_view text, const json::Value &line)
+{
+    if (trimmed(text).find('\r') != std::string_view::npos)
+        return invalid("the message holds a carriage return, which could be taken for its end");
+    for (const json::Value &message : messagesIn(line)) {
+        if (!message.object())
+            return invalid("a message must be a JSON object, not " + std::string(message.typeName()));
+        TW_TRY(checkSpelling(message, {"method", "params"}));
+        if (!hasMethod(message, "tools/call"))
+            continue;
+        if (line.array())
+            return invalid("a tool call must not be sent in a batch");
+        TW_TRY(checkSpelling(message["params"], {"name", "arguments"}));
+        if (trimmed(message["params"]["name"].text()).empty())
+            return invalid("the tool call has no readable name");
+    }
+    return {};
+}
+
+} // namespace
+
+ClientLine ClientLine::read(std::string_view text)
+{
+    Result<json::Value> strict = json::parse(text);
+    if (!strict)
+        return {json::parseStored(text).value_or(json::Value()),
+                strict.error().within("the message cannot be read")};
+    const Result<> clear = checkUnambiguous(text, *strict);
+    return {std::move(*strict), clear ? std::nullopt : std::optional(clear.error())};
+}
+
+std::span<const json::Value> messagesIn(const json::Value &line)
+{
+    return line.array() ? std::span(*line.array()) : std::span(&line, 1);
+}
+
+bool hasMethod(const json::Value &message, std::string_view method)
+{
+    // JavaScript takes ["tools/call"] for the text when it looks a handler up.
+    const json::Value *name = &message["method"];
+    while (name->items().size() == 1)
+        name = &name->items().front();
+    return lowered(trimmed(name->text())) == method;
+}
+
+std::string keyOfId(const json::Value &id)
+{
+    return id.number() ? std::to_string(id.number()->value) : json::write(id);
+}
+
+json::Value toolErrorFor(const json::Value &request, const std::string &text)
+{
+    json::Object result{{"content", json::Array(1, json::Object{{"type", "text"}, {"text", text}})},
+                        {"isError", true}};
+    if (request["params"]["_meta"].find("io.modelcontextprotocol/protocolVersion"))
+        result.push_back({"resultType", "complete"});
+    return json::Object{{"jsonrpc", "2.0"}, {"id", request["id"]}, {"result", std::move(result)}};
+}
+
+json::Value protocolErrorFor(const json::Value &id, int code, const std::string &text)
+{
+    return json::Object{
+        {"jsonrpc", "2.0"}, {"id", id}, {"error", json::Object{{"code", code}, {"message", text}}}};
+}
+
+} // namespace tw::mcp

@@ -1,0 +1,33 @@
+#pragma once
+
+#include "core/base/result.h"
+#include "core/json/value.h"
+
+namespace tw::mcp {
+
+/// A line from the client: one JSON-RPC message, or a batch.
+struct ClientLine {
+    json::Value value;
+    /// Why the server might read it otherwise than it was read here.
+    std::optional<Error> flaw;
+
+    static ClientLine read(std::string_view text);
+};
+
+/// The items of a batch, or the one message.
+std::span<const json::Value> messagesIn(const json::Value &line);
+
+/// Compared loosely, as a lenient server might.
+bool hasMethod(const json::Value &message, std::string_view method);
+
+/// Equal for ids that are equal: 1 and 1.0, but not "1".
+std::string keyOfId(const json::Value &id);
+
+/// A failure that the model can act on, in the revision that the request speaks.
+json::Value toolErrorFor(const json::Value &request, const std::string &text);
+json::Value protocolErrorFor(const json::Value &id, int code, const std::string &text);
+
+constexpr int parseError = -32700;
+constexpr int invalidRequest = -32600;
+
+} // namespace tw::mcp

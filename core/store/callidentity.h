@@ -1,0 +1,18 @@
+#pragma once
+
+#include "core/audit/outcome.h"
+
+namespace tw {
+
+// How a call that arrives again is recognised.
+
+/// Short keys under which to look for the same call. A new row is stored under the first, so the
+/// formulas are part of the store format. Most calls have one key, three times.
+using Identities = std::array<std::int64_t, 3>;
+Identities identitiesOf(const ImportedCall &call);
+
+/// The last word on a row that was found under one of those keys. Doubt keeps two rows, since a merge
+/// would hide one call behind another.
+bool isSameCall(const Entry &stored, const ImportedCall &call);
+
+} // namespace tw

@@ -1,0 +1,113 @@
+#include "core/store/rulestore.h"
+#include "core/text/outputfile.h"
+#include "core/text/unicode.h"
+#include "tests/bench/bench.h"
+
+#include <QProcess>
+#include <QStandardPaths>
+
+#include <filesystem>
+#include <iostream>
+
+using namespace Qt::StringLiterals;
+
+namespace tw::bench {
+namespace {
+
+/// A copy, so that the cached store keeps its rows and has no rules.
+StoreFolder storeWithPolicies(const std::string &cache)
+{
+    const StoreFolder source = Corpus{cache, 1'000'000}.indexedStore();
+    StoreFolder folder(cache + "/agents");
+    std::filesystem::remove_all(folder.path());
+    must(folder.create());
+    std::filesystem::copy_file(source.database(), folder.database());
+    ::sync();
+
+    Store store = must(Store::open(folder));
+    ChangeSet changes;
+    std::ranges::transform(makePolicies(100), std::back_inserter(changes.policies), PolicyChange::adding);
+    must(RuleStore(store).apply(changes, {"bench", "bench"}));
+    return folder;
+}
+
+double roundTripMs(const QString &program, const QStringList &arguments)
+{
+    QProcess server;
+    server.start(program, arguments);
+    int id = 0;
+    const double median = medianMs(2001, [&] {
+        const QByteArray serial = QByteArray::number(++id);
+        server.write(
+            R"({"jsonrpc":"2.0","id":)" + serial
+            + R"(,"method":"tools/call","params":{"name":"read_text_file","arguments":{"path":"/srv/app/)"
+            + serial + ".txt\"}}}\n");
+        while (!server.canReadLine()) {
+            if (!server.waitForReadyRead())
+                abortWith(invalid("the MCP server did not answer").value());
+        }
+        if (server.readLine().contains("isError"))
+            abortWith(invalid("the MCP call was refused").value());
+    });
+    server.closeWriteChannel();
+    server.waitForFinished();
+    return median;
+}
+
+void benchHook(const StoreFolder &folder)
+{
+    const std::string event = folder.file("event.json");
+    const std::string rule = folder.file("rule.rego");
+    must(writeFile(rule, "package tools\nimport rego.v1\nallow if input.tool_name == \"Bash\"\n"));
+    const bool hasOpa = !QStandardPaths::findExecutable(u"opa"_s).isEmpty();
+    std::vector<double> ours;
+    std::vector<double> opa;
+    for (int run = 0; run < 101; ++run) {
+        must(writeFile(
+            event,
+            R"({"hook_event_name":"PreToolUse","session_id":"s1","cwd":"/srv/app","tool_name":"Bash",)"
+            R"("tool_input":{"command":"git status && npm test -- cart 2>&1 | tail -20"},"tool_use_id":"toolu_0123456789)"
+                + std::to_string(run) + "\"}"));
+        ours.push_back(
+            1000
+            * runProgram({TOOLWARDEN_PROGRAM, "--home", folder.path(), "hook", "claude"}, event).seconds);
+        opa.push_back(
+            hasOpa ? 1000
+                         * runProgram({"opa", "eval", "--stdin-input", "--data", rule, "data.tools.allow"},
+                                      event)
+                               .seconds
+                   : 0);
+    }
+    report("hook, from process start to exit",
+           QString::asprintf("%.1f ms   opa eval %.1f ms   ratio %.2f (mark 0.75)", medianOf(ours),
+                             medianOf(opa), medianOf(ours) / medianOf(opa)),
+           medianOf(ours) <= 0.75 * medianOf(opa));
+}
+
+} // namespace
+
+void answerMcpCalls()
+{
+    for (std::string line; std::getline(std::cin, line);)
+        std::cout << line.substr(0, line.find(R"("method")"))
+                  << R"("result":{"content":[{"type":"text","text":")" << std::string(400, 'x') << "\"}]}}"
+                  << std::endl;
+}
+
+void benchAgents(const std::string &cache)
+{
+    heading("Medians with 100 policies and 1,000,000 calls stored, each decision durable");
+    const StoreFolder folder = storeWithPolicies(cache);
+    benchHook(folder);
+
+    const QString self = toQString(std::filesystem::read_symlink("/proc/self/exe").string());
+    const double direct = roundTripMs(self, {u"--mcp-server"_s});
+    const double proxied = roundTripMs(QStringLiteral(TOOLWARDEN_PROGRAM),
+                                       {u"--home"_s, toQString(folder.path()), u"mcp"_s, u"--name=fs"_s,
+                                        u"--agent=claude"_s, u"--"_s, self, u"--mcp-server"_s});
+    report("MCP call, added by the proxy",
+           QString::asprintf("%.2f ms (mark 1)   direct %.2f ms", proxied - direct, direct),
+           proxied - direct < 1);
+}
+
+} // namespace tw::bench

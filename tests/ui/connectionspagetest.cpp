@@ -1,0 +1,83 @@
+#include "tests/ui/driver.h"
+
+#include <QAction>
+#include <QDropEvent>
+#include <QMimeData>
+
+namespace tw::test {
+
+class ConnectionsPageTest : public QObject {
+    Q_OBJECT
+
+private Q_SLOTS:
+    void connectShowsTheChangeFirstAndTheFirstCallAfter()
+    {
+        Sandbox box;
+        box.write("home/.codex/hooks.json", "{}\n");
+        box.write("home/.gemini/settings.json", "{ broken");
+        Driver user(box, "connections");
+        TRY_TEXT(user.column("hookTable", 1), "not found|not connected|not connected|not found|not found");
+        user.trigger("connectAgent");
+        VERIFY_HAS(user.text("configDiff"), "hook codex");
+        COMPARE_TEXT(box.read("home/.codex/hooks.json"), "{}\n");
+        user.click("accept");
+        TRY_HAS(user.text("connectionsBanner"), "until you trust it");
+        TRY_TEXT(user.column("hookTable", 2), "–|passed|–|–|–");
+        box.run({"hook", "codex"}, R"({"tool_name": "Bash"})");
+        TRY_TEXT(user.column("hookTable", 3), "never|just now|never|never|never");
+
+        user.trigger("disconnectAgent");
+        box.write("home/.codex/hooks.json", box.read("home/.codex/hooks.json") + ' ');
+        user.click("accept");
+        VERIFY_HAS(user.text("dialogBanner"), "has changed since the preview");
+        user.dialog()->reject();
+        user.clickCell("hookTable", 2);
+        user.trigger("connectAgent");
+        VERIFY_HAS(user.text("connectionsBanner"), "settings.json was left alone");
+    }
+
+    void historiesAreFoundDroppedAndWatched()
+    {
+        Sandbox box;
+        box.write("home/.claude/projects/p/found.jsonl", callLine(0, "found"));
+        Driver user(box, "audit");
+        user.click("stateAction");
+        TRY_TEXT(user.column("auditTable", 4), "found");
+
+        user.goTo("connections");
+        VERIFY_HAS(user.text("foundHistories"), "~/.claude/projects");
+        user.click("watch");
+        QMimeData files;
+        files.setUrls({QUrl::fromLocalFile(asText(box.write("a b.jsonl", callLine(1, "dropped"))))});
+        QDragEnterEvent enter({}, Qt::CopyAction, &files, Qt::LeftButton, {});
+        QDropEvent drop({}, Qt::CopyAction, &files, Qt::LeftButton, {});
+        QCoreApplication::sendEvent(&user.window(), &enter);
+        QCoreApplication::sendEvent(&user.window(), &drop);
+        TRY_TEXT(user.column("auditTable", 4), "dropped|found");
+
+        user.goTo("tail");
+        box.write("home/.codex/sessions/2026/live.jsonl", callLine(2, "watched"));
+        TRY_HAS(user.column("tailTable", 4), "watched");
+    }
+
+    void theSnippetRunsAsItIs()
+    {
+        Sandbox box;
+        Driver user(box, "connections");
+        user.type("serverName", "team.docs");
+        user.type("serverCommand", R"(sh -c "cat > /dev/null")");
+        const json::Value server = parsed(user.text("snippet").toStdString())["mcpServers"]["team.docs"];
+        Strings arguments;
+        for (const json::Value &word : server["args"].items())
+            arguments.emplace_back(word.text());
+        finish(*box.startProgram(*server["command"].string(), arguments),
+               R"({"id": 1, "method": "tools/call", "params": {"name": "f"}})");
+        QCOMPARE(box.search("target:team.docs").size(), 1);
+    }
+};
+
+TW_SUITE(ConnectionsPageTest);
+
+} // namespace tw::test
+
+#include "connectionspagetest.moc"

@@ -1,0 +1,26 @@
+#include "ui/connections/connectionspage.h"
+
+#include "ui/connections/historypanel.h"
+#include "ui/connections/hookpanel.h"
+#include "ui/connections/proxypanel.h"
+
+namespace tw::ui {
+
+ConnectionsPage::ConnectionsPage(Session &session)
+    : Page("connectionsPage", tr("Connections"), "connect")
+    , m_hooks(new HookPanel(session, m_banner))
+{
+    auto *histories = new HistoryPanel(session);
+    connect(histories, &HistoryPanel::importRequested, this, &ConnectionsPage::importRequested);
+    build(tr("Connect an agent, and each of its calls is decided and recorded before it runs."),
+          m_hooks->buttons(),
+          column({m_banner, m_hooks, {row({{histories, 2}, {new ProxyPanel(session.folder()), 3}}, 12), 1}},
+                 12));
+}
+
+void ConnectionsPage::focusSearch()
+{
+    m_hooks->setFocus();
+}
+
+} // namespace tw::ui

@@ -1,0 +1,28 @@
+#pragma once
+
+#include "ui/session/session.h"
+#include "ui/widgets/banner.h"
+#include "ui/widgets/page.h"
+
+namespace tw::ui {
+
+class HookPanel;
+
+/// The ways in which real agents reach Toolwarden: hooks, histories and the MCP proxy.
+class ConnectionsPage : public Page {
+    Q_OBJECT
+
+public:
+    explicit ConnectionsPage(Session &session);
+
+    void focusSearch() override;
+
+Q_SIGNALS:
+    void importRequested(const tw::Strings &paths);
+
+private:
+    Banner *m_banner = new Banner("connectionsBanner");
+    HookPanel *m_hooks;
+};
+
+} // namespace tw::ui
