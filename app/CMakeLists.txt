@@ -15,6 +15,7 @@ add_executable(toolwarden
     cli/mcp.cpp
     cli/policy.cpp
     cli/serve.cpp
+    cli/skill.cpp
     cli/terminal.cpp)
 toolwarden_target(toolwarden <QVariant> <stop_token>)
 target_link_libraries(toolwarden PRIVATE toolwarden_service CLI11::CLI11)

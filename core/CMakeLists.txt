@@ -80,6 +80,15 @@ add_library(toolwarden_core STATIC
     mcp/mediator.cpp
     mcp/messages.cpp
     mcp/proxy.cpp
+    skills/inventory.cpp
+    skills/lifecycle.cpp
+    skills/manifest.cpp
+    skills/runcommand.cpp
+    skills/skillfiles.cpp
+    skills/skillfolder.cpp
+    skills/skillplan.cpp
+    skills/skillrecord.cpp
+    skills/skillrun.cpp
     store/auditsearch.cpp
     store/bulkwriter.cpp
     store/callidentity.cpp
@@ -101,6 +110,7 @@ add_library(toolwarden_core STATIC
     store/searchindex.cpp
     store/servicelist.cpp
     store/sightings.cpp
+    store/skillstore.cpp
     store/store.cpp
     store/storefolder.cpp
     store/storewatcher.cpp

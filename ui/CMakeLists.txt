@@ -49,6 +49,8 @@ add_library(toolwarden_ui STATIC
     shell/mainwindow.cpp
     shell/navigationrail.cpp
     shell/secretsdialog.cpp
+    skills/skilldialog.cpp
+    skills/skillspage.cpp
     tail/tailmodel.cpp
     tail/tailpage.cpp
     widgets/banner.cpp

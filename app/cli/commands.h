@@ -19,5 +19,6 @@ void addHookCommand(Command root);
 void addMcpCommand(Command root);
 void addPolicyCommands(Command root);
 void addServeCommand(Command root);
+void addSkillCommands(Command root);
 
 } // namespace tw::cli

@@ -21,6 +21,7 @@ void declareCommands(Command root)
     addConnectCommands(root);
     addHookCommand(root);
     addMcpCommand(root);
+    addSkillCommands(root);
     const Command audit = root.add("audit", "Search, follow and look after the audit trail",
                                    "toolwarden audit search status:error since:2d");
     addAuditReadCommands(audit);

@@ -27,10 +27,15 @@ void printLines(std::string_view text)
         printJsonText(visible(line, LineBreaks::Keep));
 }
 
+void printStreamed(std::string_view text)
+{
+    std::fputs(visible(text, LineBreaks::Keep).c_str(), stdout);
+    std::ignore = flushOutput();
+}
+
 bool confirm(std::string_view question)
 {
-    std::fputs((visible(question) + " [y/N] ").c_str(), stdout);
-    std::ignore = flushOutput();
+    printStreamed(std::string(question) + " [y/N] ");
     // Byte by byte, so that later answers stay where they are.
     std::string answer;
     for (char c = 0; ::read(STDIN_FILENO, &c, 1) == 1 && c != '\n';)

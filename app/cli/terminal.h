@@ -11,6 +11,8 @@ namespace tw::cli {
 void printLine(std::string_view text);
 /// Keeps the line breaks.
 void printLines(std::string_view text);
+/// At once, and without adding a line end.
+void printStreamed(std::string_view text);
 /// Asks, and reads a line of standard input. Anything but a yes, the end of input included, is a no.
 bool confirm(std::string_view question);
 /// For JSON that json::write or toJsonLine made, which escape such characters themselves.

@@ -41,6 +41,12 @@ public:
         return item;
     }
 
+    bool isClosed()
+    {
+        const std::scoped_lock lock(m_mutex);
+        return m_closed;
+    }
+
     void close()
     {
         const std::scoped_lock lock(m_mutex);

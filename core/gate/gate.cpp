@@ -112,6 +112,8 @@ Result<Admission> Gate::decide(const Call &call, const Passage &passage, const s
                               .ruleVersion = named ? named->version : EntryId()};
     m_current->scrubber.scrubReason(admission.decision, call.input);
     admission.proceed = admission.decision.action == Action::Allow || rules.settings.mode == Mode::Observe;
+    if (passage.consent && !passage.consent->given)
+        admission = {{.action = Action::Deny, .reason = "declined by " + passage.consent->by}};
     admission.skipsPrompt = rules.settings.skipPrompts && rules.settings.mode == Mode::Enforce
                             && admission.proceed && admission.decision.policy;
     return admission;
@@ -131,7 +133,8 @@ Result<EntryId> Gate::record(const Call &call, const Admission &admission, const
                    : passage.recordOnlyRefusals ? Status::NoResult
                                                 : Status::Running;
     entry.decision = decision.action;
-    entry.enforced = decider.rules().settings.mode == Mode::Enforce;
+    entry.enforced = decider.rules().settings.mode == Mode::Enforce || !admission.proceed;
+    entry.answeredBy = known(passage.consent ? passage.consent->by : "");
     entry.ruleVersion = decision.matched() ? std::optional(decision.ruleVersion) : std::nullopt;
     entry.policy = decision.policy;
     entry.allowlist = decision.allowlist;

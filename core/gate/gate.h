@@ -17,6 +17,12 @@ struct Admission {
     bool skipsPrompt = false; ///< A policy allows it, and the user has chosen that this is enough.
 };
 
+/// A person's answer, given before the call reached the gate.
+struct Consent {
+    bool given = false;
+    std::string by;
+};
+
 struct Passage {
     std::string source;
     /// An allowlist that applies whether or not it is assigned to the caller.
@@ -28,6 +34,8 @@ struct Passage {
     /// The caller is a coding agent, to be created on first use with its name and "coding-agent" as tags.
     bool introducesCaller = false;
     std::optional<Timestamp> time; ///< Of the call, if the agent tells it.
+    /// A no holds in any mode. A yes does not overrule a policy that denies.
+    std::optional<Consent> consent;
 };
 
 /// The one path that every call takes: resolve tags, allowlists, policies, default, record.

@@ -36,6 +36,10 @@ std::string withLineFeeds(std::string text)
 
 class YamlConverter {
 public:
+    explicit YamlConverter(Scalars scalars)
+        : m_scalars(scalars)
+    {
+    }
     Result<Value> convert(const YAML::Node &node, int depth)
     {
         // Aliases can make a small file stand for an endless or enormous document.
@@ -43,7 +47,7 @@ public:
         if (depth > maxDepth || m_budget < 0)
             return fail(ErrorCode::TooLarge, "the YAML nests too deeply, or its aliases repeat too much");
         if (node.IsScalar())
-            return yamlScalar(node);
+            return m_scalars == Scalars::Typed ? yamlScalar(node) : node.Scalar();
         if (node.IsMap())
             return convertMap(node, depth);
         if (!node.IsSequence())
@@ -83,12 +87,34 @@ private:
         return members;
     }
 
+    Scalars m_scalars;
     std::int64_t m_budget = 128'000'000;
 };
 
 } // namespace
 
-Result<Value> parseYaml(const std::string &text)
+int yamlLineOf(const std::string &text, const Strings &path)
+{
+    int line = 0;
+    try {
+        YAML::Node node = YAML::Load(withLineFeeds(text));
+        for (const std::string &step : path) {
+            int index = 0;
+            const auto found = std::find_if(node.begin(), node.end(), [&](const auto &child) {
+                return (node.IsMap() ? child.first.Scalar() : std::to_string(index++)) == step;
+            });
+            if (found == node.end())
+                break;
+            line = (node.IsMap() ? found->first.Mark() : found->Mark()).line;
+            node.reset(node.IsMap() ? found->second : YAML::Node(*found));
+        }
+    } catch (const YAML::Exception &error) {
+        line = error.mark.line;
+    }
+    return line + 1;
+}
+
+Result<Value> parseYaml(const std::string &text, Scalars scalars)
 {
     if (!QUtf8StringView(text).isValidUtf8())
         return invalid("the text is not UTF-8");
@@ -98,7 +124,7 @@ Result<Value> parseYaml(const std::string &text)
         if (std::ranges::count_if(documents, isFilled) > 1)
             return invalid("the file holds several YAML documents; only one can be read");
         const auto document = std::ranges::find_if(documents, isFilled);
-        return document == documents.end() ? Value() : YamlConverter().convert(*document, 0);
+        return document == documents.end() ? Value() : YamlConverter(scalars).convert(*document, 0);
     } catch (const YAML::Exception &error) {
         return invalid("line " + std::to_string(error.mark.line + 1) + ": not valid YAML: " + error.msg);
     }

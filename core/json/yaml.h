@@ -5,7 +5,13 @@
 
 namespace tw::json {
 
-/// Reads one YAML document as JSON. Unquoted scalars take YAML 1.2's types; merge keys are applied.
-Result<Value> parseYaml(const std::string &text);
+/// Whether unquoted scalars take YAML 1.2's types, or stay exactly as they were written.
+enum class Scalars { Typed, AsText };
+
+/// Reads one YAML document as JSON. Merge keys are applied.
+Result<Value> parseYaml(const std::string &text, Scalars scalars = Scalars::Typed);
+
+/// The line of what is under these keys and list indexes, or of as much of that as there is.
+int yamlLineOf(const std::string &text, const Strings &path);
 
 } // namespace tw::json

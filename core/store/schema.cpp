@@ -52,6 +52,7 @@ Migration secondVersion()
         R"(CREATE TABLE services (
                owner INTEGER PRIMARY KEY, url TEXT NOT NULL, no_auth INTEGER NOT NULL,
                stop_requested INTEGER NOT NULL) STRICT)",
+        R"(CREATE TABLE skills (path TEXT PRIMARY KEY, document TEXT NOT NULL) STRICT)",
     };
 }
 

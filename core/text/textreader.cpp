@@ -3,6 +3,18 @@
 #include "core/text/strings.h"
 
 namespace tw {
+namespace {
+
+std::optional<QStringConverter::Encoding> encodingOf(std::string_view start)
+{
+    const auto marked = QStringConverter::encodingForData(start);
+    // JSON and YAML begin with ASCII, so a zero beside the first character gives UTF-16 away.
+    if (!marked && start.size() >= 2 && (start[0] == '\0') != (start[1] == '\0'))
+        return start[0] == '\0' ? QStringConverter::Utf16BE : QStringConverter::Utf16LE;
+    return marked;
+}
+
+} // namespace
 
 Result<TextReader> TextReader::open(const std::string &path)
 {
@@ -10,12 +22,16 @@ Result<TextReader> TextReader::open(const std::string &path)
     return TextReader(std::move(source));
 }
 
+std::string decodedText(std::string_view bytes)
+{
+    QString text = QStringDecoder(encodingOf(bytes).value_or(QStringConverter::Utf8))(bytes);
+    text.replace(QStringLiteral("\r\n"), QStringLiteral("\n"));
+    return (text.contains(u'\n') ? text : text.replace(u'\r', u'\n')).toStdString();
+}
+
 void TextReader::detectEncoding(std::string &start)
 {
-    auto encoding = QStringConverter::encodingForData(start);
-    // JSON and YAML begin with ASCII, so a zero beside the first character gives UTF-16 away.
-    if (!encoding && start.size() >= 2 && (start[0] == '\0') != (start[1] == '\0'))
-        encoding = start[0] == '\0' ? QStringConverter::Utf16BE : QStringConverter::Utf16LE;
+    const auto encoding = encodingOf(start);
     if (encoding == QStringConverter::Utf8)
         start.erase(0, 3);
     else if (encoding)

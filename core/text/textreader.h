@@ -50,6 +50,9 @@ private:
     bool m_atEnd = false;
 };
 
+/// The same reading, for the bytes of a file that is already in memory. Lines end in line feeds.
+std::string decodedText(std::string_view bytes);
+
 /// The whole of a file, or of standard input for "-". Errors name the file.
 Result<std::string> readTextFile(const std::string &path, std::size_t maxBytes);
 

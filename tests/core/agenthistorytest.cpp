@@ -102,7 +102,7 @@ private Q_SLOTS:
     void hermesDatabaseIsReadWithoutBeingChanged()
     {
         Sandbox box;
-        box.write("make.py", R"(import json, sqlite3
+        box.write("make.py", R"py(import json, sqlite3
 db = sqlite3.connect("home/.hermes/state.db")
 db.executescript("""pragma journal_mode = wal; create table sessions (id, source, parent_session_id, model_config);
     create table messages (session_id, role, content, tool_calls, tool_call_id, timestamp);

@@ -1,6 +1,7 @@
 #include "core/gate/gate.h"
 #include "core/json/write.h"
 #include "core/store/sightings.h"
+#include "tests/support/sampleskill.h"
 #include "tests/support/served.h"
 #include "tests/ui/driver.h"
 
@@ -107,6 +108,26 @@ class TourTest : public QObject {
         box.run({"hook", "claude"}, R"({"tool_name": "Read"})");
         TRY_HAS(user.column("hookTable", 3), "just now");
         capture(user, "connections");
+    }
+
+    void visitSkills(Driver &user, const Sandbox &box)
+    {
+        box.write("home/.claude/skills/release-notes/SKILL.md",
+                  "---\ndescription: Drafts release notes from merged changes.\n---\n");
+        user.goTo("skills");
+        user.trigger("installSkill");
+        capture(user, "skill-source");
+        user.type("skillSource", (writeSkill(box, threeSteps) + '\n').c_str());
+        user.find("skillFacts");
+        capture(user, "skill-overview");
+        user.click("accept");
+        user.trigger("approveCommand");
+        TRY_TEXT(user.text("step"), "Command 2 of 3");
+        capture(user, "skill-consent");
+        user.dialog()->reject();
+        QTRY_COMPARE(user.rows("skillTable"), 3);
+        user.clickCell("skillTable", 0);
+        capture(user, "skills");
     }
 
     void visitAgents(Driver &user, Sandbox &box)
@@ -225,6 +246,7 @@ private Q_SLOTS:
             visitCalls(user, box);
             visitAgents(user, box);
             visitConnections(user, box);
+            visitSkills(user, box);
         }
     }
 };

@@ -8,6 +8,7 @@
 #include "ui/look/plaintext.h"
 #include "ui/shell/navigationrail.h"
 #include "ui/shell/secretsdialog.h"
+#include "ui/skills/skillspage.h"
 #include "ui/tail/tailpage.h"
 
 #include <QActionGroup>
@@ -46,8 +47,9 @@ MainWindow::MainWindow(Session &session)
     auto *access = new AccessPage(session);
     auto *admin = new AdminPage(session);
     auto *connections = new ConnectionsPage(session);
-    for (Page *page :
-         std::initializer_list<Page *>{audit, tail, access, new AllowlistPage(session), connections, admin})
+    auto *skills = new SkillsPage(session);
+    for (Page *page : std::initializer_list<Page *>{audit, tail, access, new AllowlistPage(session),
+                                                    connections, skills, admin})
         addPage(page);
     buildMenus(audit, access);
 
@@ -56,10 +58,12 @@ MainWindow::MainWindow(Session &session)
     setAcceptDrops(true);
     connect(connections, &ConnectionsPage::importRequested, this, &MainWindow::importHistories);
     connect(admin, &AdminPage::policiesRequested, this, [this, access] { showPage(access); });
-    connect(tail, &TailPage::searchRequested, this, [this, audit](const QString &query) {
+    const auto search = [this, audit](const QString &query) {
         showPage(audit);
         audit->search(query);
-    });
+    };
+    connect(tail, &TailPage::searchRequested, this, search);
+    connect(skills, &SkillsPage::searchRequested, this, search);
 
     resize(QSize(1280, 800).boundedTo(screen()->availableSize()));
     restoreGeometry(session.preferences().layout(u"window"_s).toByteArray());

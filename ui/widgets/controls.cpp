@@ -89,6 +89,7 @@ QAction *makeAction(QWidget *owner, const char *objectName, const QString &text,
 QPushButton *buttonFor(QAction *action)
 {
     auto *button = new QPushButton;
+    button->setObjectName(action->objectName());
     button->setAutoDefault(false);
     const auto follow = [button, action] {
         button->setText(action->iconText());

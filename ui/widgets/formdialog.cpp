@@ -59,6 +59,13 @@ void FormDialog::orderTabs()
         setTabOrder(stops[i - 1], stops[i]);
 }
 
+void FormDialog::offerOnlyClose()
+{
+    m_accept->hide();
+    m_buttons->button(QDialogButtonBox::Cancel)->setText(tr("Close"));
+    m_buttons->button(QDialogButtonBox::Cancel)->setFocus();
+}
+
 void FormDialog::accept()
 {
     const Result<> submitted = m_submit ? m_submit() : Result<>();

@@ -27,6 +27,8 @@ public:
 protected:
     /// Makes Tab follow the layout. Needed again after widgets are added to it.
     void orderTabs();
+    /// For when there is nothing left to accept or cancel.
+    void offerOnlyClose();
     QPushButton *acceptButton() const { return m_accept; }
 
 private:

@@ -1,0 +1,32 @@
+#pragma once
+
+#include "core/skills/skillfiles.h"
+
+#include <filesystem>
+
+namespace tw {
+
+/// A skill's folder, and the two that an update keeps aside: the previous files while it runs, and its
+/// own after it has stopped. They are a level further down, where no agent looks for skills.
+class SkillFolder {
+public:
+    explicit SkillFolder(const std::string &path);
+
+    bool hasStoppedUpdate() const;
+
+    /// Puts the previous files aside. The folder then holds what a stopped update had reached, with
+    /// `resume`, or else a copy of them.
+    Result<> beginUpdate(bool resume) const;
+    Result<> finishUpdate() const;
+    /// Brings the previous files back, if an update has put them aside. Also after a crash.
+    Result<> abandonUpdate() const;
+
+    Result<> remove() const;
+
+private:
+    std::filesystem::path m_path;
+    std::filesystem::path m_previous;
+    std::filesystem::path m_stopped;
+};
+
+} // namespace tw

@@ -1,0 +1,41 @@
+#pragma once
+
+#include "core/skills/inventory.h"
+#include "core/skills/manifest.h"
+#include "core/skills/runcommand.h"
+
+namespace tw {
+
+/// All that the user is shown before anything happens to a skill. Making one changes nothing.
+struct SkillPlan {
+    SkillPhase phase = SkillPhase::Install;
+    SkillManifest manifest;
+    std::string source;
+    std::string path;
+    SkillFiles files;
+    /// The skill is there already, and `files` are as it has them.
+    bool isInPlace = false;
+    std::string changes; ///< For an update, as a diff.
+    std::vector<SkillCommand> commands;
+    std::int64_t done = 0; ///< Commands that an earlier run has finished.
+    std::optional<SkillRecord> record;
+
+    /// `source` is a folder or a git URL, with "#folder" for a skill further down in the repository.
+    static Result<SkillPlan> install(Store &store, const std::string &source, const std::string &skillsFolder,
+                                     const Supervision &supervision = {});
+    /// From where it came from, unless `source` names another place.
+    static Result<SkillPlan> update(const KnownSkill &skill, const std::string &source = {},
+                                    const Supervision &supervision = {});
+    static Result<SkillPlan> resume(const KnownSkill &skill, const Supervision &supervision = {});
+    static Result<SkillPlan> remove(const KnownSkill &skill, bool withCommands);
+    /// Consent to the files as they are. No command runs.
+    static Result<SkillPlan> review(const KnownSkill &skill);
+
+    bool isReview() const { return isInPlace && phase == SkillPhase::Install && commands.empty(); }
+    /// Of the files, to know a stopped run's package again.
+    std::string packageHash() const;
+    /// Names and values, for people.
+    std::vector<std::pair<std::string, std::string>> facts() const;
+};
+
+} // namespace tw

@@ -1,0 +1,28 @@
+#pragma once
+
+#include "core/skills/skillplan.h"
+#include "core/store/ledger.h"
+
+namespace tw {
+
+/// The person who is asked.
+struct Consenter {
+    Actor actor;
+    /// Shows the plan's command of that index whole, and waits for a yes or a no.
+    std::function<bool(std::int64_t index)> approves;
+    Supervision supervision;
+};
+
+struct SkillResult {
+    bool isComplete = false;
+    std::string summary;
+};
+
+/// Carries the plan out, asking before each command. A command that is declined, denied by a policy, fails
+/// or is stopped ends the run, which can be resumed. That is a result; only trouble of its own is a failure.
+Result<SkillResult> runSkillPlan(Store &store, const SkillPlan &plan, const Consenter &consenter);
+
+/// Brings back the previous files of any update that a crash has cut off.
+void recoverSkills(Store &store);
+
+} // namespace tw

@@ -1,0 +1,187 @@
+#include "tests/support/sampleskill.h"
+
+namespace tw::test {
+namespace {
+
+const std::string installed = "home/.agent/skills/greeter/";
+
+std::string stateOfSkill(const Sandbox &box)
+{
+    const std::vector<json::Value> skills = box.run({"skill", "list", "--json"}).jsonLines();
+    return skills.empty() ? "none" : *skills.front()["state"].string();
+}
+
+} // namespace
+
+class SkillTest : public QObject {
+    Q_OBJECT
+
+private Q_SLOTS:
+    void approvingOneAndDecliningOneRunsExactlyOne()
+    {
+        Sandbox box;
+        const std::string source = writeSkill(box, threeSteps);
+        const Finished stopped = box.run({"skill", "install", source}, "y\nn\ny\n");
+        QCOMPARE(stopped.status, 1);
+        for (const char *shown : {"Needs sh and coreutils", "pre-approves", "lifecycle.yaml  (", "y\none\n",
+                                  "  | echo two${NOT_SET} >> /"})
+            VERIFY_HAS(stopped.out, shown);
+        COMPARE_TEXT(box.read("home/ran"), "one\n");
+        COMPARE_TEXT(stateOfSkill(box), "incomplete");
+
+        const std::vector<Entry> trail = box.search("skill:greeter");
+        QCOMPARE(trail.size(), 2);
+        QVERIFY(trail[0].status == Status::Denied && trail[0].answeredBy && !trail[0].exitCode);
+        QVERIFY(trail[1].exitCode == 0 && trail[1].answeredBy && trail[1].result->text == R"("one\n")");
+        COMPARE_TEXT(valueOf(trail[1].input)["command"].text(), "echo one | tee -a " + box.path("home/ran"));
+
+        QCOMPARE(box.run({"skill", "install", source}, "yes\n").status, 1);
+        QCOMPARE(box.run({"skill", "resume", "greeter"}, "Y\r\n").status, 0);
+        COMPARE_TEXT(box.read("home/ran"), "one\ntwo\nthree\n");
+        COMPARE_TEXT(stateOfSkill(box), "installed");
+        VERIFY_HAS(box.run({"skill", "install", source}).err, "already installed");
+    }
+
+    void onlyAYesFromThePersonAndThePoliciesRunsACommand()
+    {
+        Sandbox box;
+        const std::string source = writeSkill(
+            box, "install:\n- command: \"cat > ~/ran #\\e[2K\\u202e\"\n- command: exit 3\n- command: 'true'");
+        box.run({"config", "set", "mode", "observe"});
+        for (const char *answer : {"", "all\n", "\n"})
+            VERIFY_HAS(box.run({"skill", "install", source}, answer).out, R"(#\x1b[2K\u202e)");
+        box.run({"config", "set", "mode", "enforce"});
+        box.run({"policy", "add", "No shell", "--action", "deny", "--target-tags", "shell"});
+        VERIFY_HAS(box.run({"skill", "install", source}, "y\n").out, "was denied by policy \"No shell\"");
+        QCOMPARE(box.shell("test -e home/ran").status, 1);
+
+        box.run({"policy", "remove", "No shell"});
+        VERIFY_HAS(box.run({"skill", "install", source}, "y\ny\ny\n").out, "Command 2 failed with status 3");
+        COMPARE_TEXT(box.shell("wc -c < home/ran").out, "0\n");
+    }
+
+    void anInterruptStopsAllThatTheCommandStarted()
+    {
+        Sandbox box;
+        const auto install = box.start(
+            {"skill", "install", writeSkill(box, "install:\n- command: sleep 60 & echo $! > ~/pid; wait")});
+        install->write("y\n");
+        QTRY_VERIFY(box.read("home/pid").ends_with('\n'));
+        install->terminate();
+        VERIFY_HAS(finish(*install).out, "did not finish");
+        QTRY_COMPARE(box.shell("grep -s 'State:.[RS]' /proc/$(cat home/pid)/status").out, "");
+        QCOMPARE(box.search("status:error cancelled").size(), 1);
+    }
+
+    void anUpdateThatStopsKeepsThePreviousFiles()
+    {
+        Sandbox box;
+        box.write("the skill's source/old/gone.txt", "x");
+        box.run({"skill", "install", writeSkill(box, threeSteps)}, "y\ny\ny\n");
+        const std::string newer = std::string(skillManifest) + "Be polite.\n";
+        writeSkill(box,
+                   "update:\n- command: echo a >> cache\n- command: echo b >> cache\nuninstall:\n- command: "
+                   "rm ~/ran",
+                   newer);
+        box.shell("rm -r the*/old");
+
+        const Finished stopped = box.run({"skill", "update", "greeter"}, "y\nn\n");
+        QVERIFY(stopped.out.find("+Be polite.") < stopped.out.find("Command 1"));
+        VERIFY_HAS(stopped.out, "@@ old/gone.txt (removed)");
+        COMPARE_TEXT(box.read(installed + "SKILL.md") + box.read(installed + "cache"),
+                     std::string(skillManifest) + "made\n");
+
+        const auto crashing = box.start({"skill", "resume", "greeter"});
+        QTRY_COMPARE(box.read(installed + "SKILL.md"), newer);
+        crashing->kill();
+        crashing->waitForFinished();
+        COMPARE_TEXT(stateOfSkill(box), "incomplete");
+        COMPARE_TEXT(box.read(installed + "SKILL.md"), skillManifest);
+
+        QCOMPARE(box.run({"skill", "resume", "greeter"}, "y\n").status, 0);
+        COMPARE_TEXT(box.read(installed + "cache"), "made\na\nb\n");
+        COMPARE_TEXT(box.shell("cd home/.agent/skills; LC_ALL=C ls -A . greeter").out,
+                     ".:\ngreeter\n\ngreeter:\nSKILL.md\ncache\nlifecycle.yaml\n");
+
+        QCOMPARE(box.run({"skill", "remove", "greeter"}, "n\n").status, 1);
+        QCOMPARE(box.run({"skill", "remove", "greeter"}, "y\n").status, 0);
+        COMPARE_TEXT(box.shell("find home -type f").out, "");
+        QCOMPARE(box.search("kind:admin tool:skill.*").size(), 5);
+    }
+
+    void changesAndStrangersAreNoticed()
+    {
+        Sandbox box;
+        box.write("home/.claude/skills/greeter/SKILL.md", "---\ndescription: No name here\n---\n");
+        box.importCalls(callLine(0, "f", R"("skill": "unseen")"));
+        COMPARE_TEXT(stateOfSkill(box), "never consented");
+        VERIFY_HAS(box.run({"skill", "list"}).out, "only seen in the audit trail");
+        QCOMPARE(box.run({"skill", "review", "greeter"}).status, 1);
+        QCOMPARE(box.run({"skill", "review", "greeter"}, "y\n").status, 0);
+        box.write("home/.claude/skills/greeter/__pycache__/x.pyc", "x");
+        COMPARE_TEXT(stateOfSkill(box), "installed");
+        box.write("home/.claude/skills/greeter/new.sh", "x");
+        VERIFY_HAS(box.run({"skill", "list"}).out, "changed since consent: new.sh");
+
+        const std::string source = writeSkill(box, "");
+        QCOMPARE(box.run({"skill", "install", source, "--in", "claude"}).status, 2);
+        QCOMPARE(box.run({"skill", "install", source}).status, 0);
+        VERIFY_HAS(box.run({"skill", "remove", "greeter"}).err, "choose its folder with --in");
+    }
+
+    void aGitUrlIsClonedAndUpdatedFrom()
+    {
+        const Sandbox box;
+        const std::string commit =
+            "cd repo && git add . && git -c user.name=t -c user.email=t@localhost commit -qm x";
+        box.write("repo/skills/hello/SKILL.md",
+                  "\xEF\xBB\xBF---\r\nname: greeter\r\ndescription: x\r\n---\r\n");
+        box.shell("git init -q repo && " + commit);
+        const std::string url = "file://" + box.path("repo");
+        for (const std::string &wrong : {url, url + "#../repo", url + "-missing"})
+            QCOMPARE(box.run({"skill", "install", wrong}).status, 2);
+        QCOMPARE(box.run({"skill", "install", url + "#skills/hello"}).status, 0);
+        box.shell("echo 'echo hi' > repo/skills/hello/run; chmod +x repo/skills/hello/run; " + commit);
+        VERIFY_HAS(box.run({"skill", "update", "greeter"}).out, "@@ run (new)");
+        COMPARE_TEXT(box.shell(installed + "run").out, "hi\n");
+    }
+
+    void badInputNamesItsPlaceAndInstallsNothing()
+    {
+        for (const auto &[manifest, lifecycle, script, cause] : std::vector<std::array<std::string, 4>>{
+                 {"# Title", "", "", "SKILL.md: line 1: must start with ---"},
+                 {"---\nname: a\n", "", "", "never closed"},
+                 {"---\ndescription: x\nname: ../up\n---\n", "", "", "SKILL.md: line 3: name: \"../up\""},
+                 {"---\nname: a\n---\n", "", "", "description: is required"},
+                 {"---\nname: a\ndescription: [\n---\n", "", "", "not valid YAML"},
+                 {skillManifest, "", "rm SKILL.md", "SKILL.md: No such file"},
+                 {skillManifest, "variables:\n  A: ${B}\n  B: ${A}\n", "",
+                  "lifecycle.yaml: line 2: the variable \"A\" uses \"B\""},
+                 {skillManifest, "variables:\n  A: x\n  B: ${B}\n", "",
+                  "line 3: the variable \"B\" is circular"},
+                 {skillManifest, "install: []\nupdate:\n- command: a\n- description: b\n", "",
+                  "line 4: a step needs"},
+                 {skillManifest, "install:\n- {command: a, platform: linus}", "", "line 2: the platform"},
+                 {skillManifest, "", "ln -s /etc/hostname x", "the link \"x\" leads outside"},
+                 {skillManifest, "", "mkdir d; ln -s .. d/up; ln -s d/up/.. x",
+                  "the link \"x\" leads outside"},
+                 {skillManifest, "", "mkfifo x", "neither a file"},
+                 {skillManifest, "variables: {BIN: '${SKILL_PATH}/bin'}\ninstall:\n- command: rm -r ${BIN}",
+                  "", "would change what it means"}}) {
+            Sandbox box;
+            const std::string source = writeSkill(box, lifecycle, manifest);
+            box.shell("cd the*; " + script);
+            const Finished refused = box.run({"skill", "install", source, "--in", "my skills"}, "y\n");
+            VERIFY_HAS(refused.err, cause);
+            QCOMPARE(refused.status, 2);
+            QCOMPARE(box.shell("test -e 'my skills'").status, 1);
+            QVERIFY(box.search("kind:*").empty());
+        }
+    }
+};
+
+TW_SUITE(SkillTest);
+
+} // namespace tw::test
+
+#include "skilltest.moc"
