@@ -249,8 +249,7 @@ Result<Desk::Sequel> Gateway::takeCallback(Gate &gate, const Caller &caller, con
     TW_ASSIGN(const std::optional<Ending> ending, Ending::ofCallback(body));
     const Result<Entry> stored = gatewayEntry(gate, exchange->parameter);
     // The service that forwarded the call may have been restarted since.
-    if (stored && ending && stored->status == Status::NoResult
-        && caller.mayActAs(stored->target.value_or("")))
+    if (stored && ending && !hasEnded(stored->status) && caller.mayActAs(stored->target.value_or("")))
         recordEnding(gate, Execution::ofEntry(*stored), *ending);
 
     return [this, caller, exchange, ending, stored] {

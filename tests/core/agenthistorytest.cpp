@@ -106,21 +106,16 @@ private Q_SLOTS:
 db = sqlite3.connect("home/.hermes/state.db")
 db.executescript("""pragma journal_mode = wal; create table sessions (id, source, parent_session_id, model_config);
     create table messages (session_id, role, content, tool_calls, tool_call_id, timestamp);
-    insert into sessions values ('kid', 'subagent', 'top', null), ('compacted', 'cli', 'top', null)"
-                             "") for session,
-            key in("top", "call_aaaaaaaaaaaa"), ("compacted", "call_aaaaaaaaaaaa"),
-            ("kid", "call_bbbbbbbbbbbb") :
-            call = [ {
-                "id" : key,
-                "function" : {"name" : "terminal", "arguments" : '{"command": "make"}'}
-            } ] result = {"output" : "x", "exit_code" : int(session == "kid")} db
-                             .execute(
-                                 "insert into messages values (?, 'assistant', null, ?, null, 1770000000.5)",
-                                 (session, json.dumps(call))) db
-                             .execute("insert into messages values (?, 'tool', ?, null, ?, 1770000001)",
-                                      (session, json.dumps(result), key)) db.commit()) ");
-            const std::string sum =
-                box.shell("mkdir -p home/.hermes && python3 make.py && md5sum home/.hermes/state.db").out;
+    insert into sessions values ('kid', 'subagent', 'top', null), ('compacted', 'cli', 'top', null)""")
+for session, key in ("top", "call_aaaaaaaaaaaa"), ("compacted", "call_aaaaaaaaaaaa"), ("kid", "call_bbbbbbbbbbbb"):
+    call = [{"id": key, "function": {"name": "terminal", "arguments": '{"command": "make"}'}}]
+    result = {"output": "x", "exit_code": int(session == "kid")}
+    db.execute("insert into messages values (?, 'assistant', null, ?, null, 1770000000.5)", (session, json.dumps(call)))
+    db.execute("insert into messages values (?, 'tool', ?, null, ?, 1770000001)", (session, json.dumps(result), key))
+db.commit()
+)py");
+        const std::string sum =
+            box.shell("mkdir -p home/.hermes && python3 make.py && md5sum home/.hermes/state.db").out;
         VERIFY_HAS(box.run({"audit", "import"}).out, "Imported 2 calls");
         COMPARE_TEXT(outline(box, "agent:hermes session:top"), "terminal ok 0, terminal error 1");
         COMPARE_TEXT(formatTimestamp(box.search("subagent:kid").at(0).time), "2026-02-02T02:40:00.500Z");

@@ -137,7 +137,8 @@ private Q_SLOTS:
             const Finished ran =
                 box.run({"mcp", "--name", "team.docs", "--", "sh", "-c", "cat > server.log"}, input);
             QVERIFY(box.read("server.log") == (enforcing ? ping : input));
-            QCOMPARE(ran.jsonLines().size(), enforcing ? lines.size() : 0);
+            // Two of the lines have no id to answer, and the last call, without its line end, has.
+            QCOMPARE(ran.jsonLines().size(), enforcing ? lines.size() - 1 : 0);
         }
     }
 

@@ -150,7 +150,7 @@ private Q_SLOTS:
             QTest::keyClick(user.dialog()->focusWidget(), Qt::Key_Tab);
             stops.append(user.dialog()->focusWidget()->objectName());
         }
-        COMPARE_TEXT(stops.join(u'|'), "operator|type|value|||priority|accept");
+        COMPARE_TEXT(stops.join(u'|'), "operator|type|value||addConstraint|priority|accept");
     }
 
     void theUndoKeyWorksOnlyWhereRulesShow()
