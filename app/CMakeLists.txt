@@ -1,6 +1,7 @@
 add_executable(toolwarden
     cli/agent.cpp
     cli/allowlist.cpp
+    cli/approvals.cpp
     cli/auditread.cpp
     cli/auditupkeep.cpp
     cli/check.cpp

@@ -13,16 +13,26 @@ add_library(toolwarden_policy STATIC
     policy/allowlist.cpp
     policy/call.cpp
     policy/changeset.cpp
+    policy/compiledcondition.cpp
+    policy/condition.cpp
     policy/constraint.cpp
     policy/decider.cpp
     policy/engine.cpp
     policy/impact.cpp
     policy/importplan.cpp
+    policy/packs.cpp
+    policy/parts.cpp
+    policy/paths.cpp
     policy/patternindex.cpp
     policy/policy.cpp
     policy/policyfile.cpp
     policy/settings.cpp
     policy/wording.cpp
+    shell/grammar.cpp
+    shell/operands.cpp
+    shell/script.cpp
+    shell/words.cpp
+    shell/wrappers.cpp
     text/bytesource.cpp
     text/casefold.cpp
     text/outputfile.cpp
@@ -73,9 +83,12 @@ add_library(toolwarden_core STATIC
     audit/redactor.cpp
     audit/scrubber.cpp
     audit/tally.cpp
+    gate/asking.cpp
     gate/childprocess.cpp
     gate/filter.cpp
     gate/gate.cpp
+    insight/draft.cpp
+    insight/sample.cpp
     mcp/calltracker.cpp
     mcp/mediator.cpp
     mcp/messages.cpp
@@ -89,6 +102,7 @@ add_library(toolwarden_core STATIC
     skills/skillplan.cpp
     skills/skillrecord.cpp
     skills/skillrun.cpp
+    store/approvalstore.cpp
     store/auditsearch.cpp
     store/bulkwriter.cpp
     store/callidentity.cpp

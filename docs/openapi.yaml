@@ -247,13 +247,14 @@ components:
         session: {type: string}
         skill: {type: string}
         call_id: {type: string}
+        subagent: {type: string}
         caller: {type: string, description: Read only under --no-auth}
         caller_tags: {type: array, items: {type: string}, description: Read only under --no-auth}
     Decision:
       type: object
       properties:
         proceed: {type: boolean, description: Whether to run the tool. In observe mode it is true for a deny too.}
-        decision: &action {type: string, enum: [allow, deny]}
+        decision: &action {type: string, enum: [allow, deny, ask]}
         matched: {type: boolean}
         policy: {type: string, nullable: true}
         allowlist: {type: string}
@@ -319,6 +320,18 @@ components:
             type: object
             required: [operator, value]
             properties: {operator: {type: string, enum: ["<", "<=", ">", ">=", "==", "!="]}, value: {}}
+        when:
+          type: array
+          items:
+            type: object
+            required: [argument, operator, value]
+            properties:
+              argument: {type: string, description: "A dotted name, @command or @path"}
+              operator:
+                type: string
+                enum: ["<", "<=", ">", ">=", "==", "!=", in, not_in, glob, not_glob, matches, not_matches]
+              value: {}
+        expires_at: *time
         action: *action
         priority: {type: integer, format: int64, default: 0}
         enabled: {type: boolean, default: true}

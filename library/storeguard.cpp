@@ -119,8 +119,13 @@ StoreGuard::Ticket StoreGuard::admit(std::string_view name, std::string_view arg
     }
 
     tw::Admission admission;
-    m_state->thread->runAndWait(
-        [&](tw::Gate &gate) { admission = gate.admit(call, {.source = "library"}, flaw); });
+    const tw::Passage passage{.source = "library"};
+    m_state->thread->runAndWait([&](tw::Gate &gate) { admission = gate.admit(call, passage, flaw); });
+    // This thread does the waiting, so that the gate's stays free for other calls.
+    while (admission.deadline) {
+        std::this_thread::sleep_for(tw::Gate::answerPollInterval);
+        m_state->thread->runAndWait([&](tw::Gate &gate) { gate.settle(admission, passage); });
+    }
     if (!admission.proceed)
         throw ToolNotAllowedError(std::string(name), tw::describeRefusal(admission.decision));
     if (admission.problem)

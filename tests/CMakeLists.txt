@@ -33,8 +33,8 @@ function(toolwarden_test_program target)
 endfunction()
 
 toolwarden_test_program(toolwarden-core-tests FOLDER core HEADERS <rapidcheck.h> SUITES
-    AdminApi AgentHistory AuditApi Chain CheckApi CommandLine Connect Engine Exec Fault Filter Gate Gateway History
-    Hook HttpServer Json Library Mcp PolicyFile Query Scrubber Search Skill Store Text)
+    AdminApi AgentHistory Ask AuditApi Chain CheckApi CommandLine Condition Connect Engine Exec Fault Filter Gate
+    Gateway History Hook HttpServer Json Library Mcp PolicyFile Query Scrubber Search Shell Skill Store Text)
 target_link_libraries(toolwarden-core-tests PRIVATE rapidcheck Toolwarden::Toolwarden)
 target_compile_definitions(toolwarden-core-tests PRIVATE
     TOOLWARDEN_BINARY_DIR="${PROJECT_BINARY_DIR}"
@@ -48,5 +48,5 @@ target_link_libraries(toolwarden-example PRIVATE toolwarden_build_rules Toolward
 
 toolwarden_test_program(toolwarden-ui-tests FOLDER ui SOURCES ui/driver.cpp
     HEADERS <QAbstractItemView> <QApplication> <QDialog> <QMainWindow> <QTableView>
-    SUITES AccessPage AgentTab AllowlistPage AuditPage ConnectionsPage Look SkillsPage Sync TailPage Tour)
+    SUITES AccessPage AgentTab AllowlistPage ApprovalsPage AuditPage ConnectionsPage Look SkillsPage Sync TailPage Tour)
 target_link_libraries(toolwarden-ui-tests PRIVATE toolwarden_ui)

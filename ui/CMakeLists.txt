@@ -2,8 +2,11 @@
 add_library(toolwarden_ui STATIC
     access/accesspage.cpp
     access/changepreview.cpp
+    access/conditionrow.cpp
+    access/conditionseditor.cpp
     access/constraintseditor.cpp
     access/importdialog.cpp
+    access/packsdialog.cpp
     access/policydialog.cpp
     access/policymodel.cpp
     access/policytab.cpp
@@ -21,6 +24,8 @@ add_library(toolwarden_ui STATIC
     allowlists/allowlistpage.cpp
     allowlists/refusalpanel.cpp
     allowlists/toolchecklist.cpp
+    approvals/approvalnotice.cpp
+    approvals/approvalspage.cpp
     audit/auditpage.cpp
     audit/detailpane.cpp
     audit/entrybrowser.cpp

@@ -8,6 +8,7 @@ namespace tw::cli {
 
 void addAgentCommands(Command root);
 void addAllowlistCommands(Command root);
+void addApprovalCommands(Command root);
 void addAuditReadCommands(Command audit);
 void addAuditUpkeepCommands(Command audit);
 void addCheckCommand(Command root);

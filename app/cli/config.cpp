@@ -23,7 +23,7 @@ void addConfigGet(Command config)
                 printLine(member.key + " = " + json::plainText(member.value));
         } else {
             for (const json::Value &item : value->array() ? *value->array() : json::Array(1, *value))
-                printLine(item.text());
+                printLine(json::plainText(item));
         }
         return exitDone;
     });
@@ -53,7 +53,8 @@ void addConfigCommands(Command root)
     addConfigGet(config);
     config
         .add("set",
-             "Change a setting: mode enforce|observe, unmatched allow|deny, redact on|off, redact_patterns "
+             "Change a setting: mode enforce|observe, unmatched allow|deny|ask, ask_timeout SECONDS, redact "
+             "on|off, redact_patterns "
              "REGEX..., skip_prompts on|off, tool_kinds SERVER/TOOL=KIND...",
              "toolwarden config set unmatched deny")
         .handle({"KEY VALUE...", 1, Arguments::any}, setConfig);

@@ -14,7 +14,12 @@ constexpr int exitDenied = 126;
 ChildExit decideAndRun(const Invocation &invocation, const Call &call)
 {
     Gate gate(invocation.folder);
-    const Admission admission = gate.admit(call, {.source = "exec"});
+    const Passage passage{.source = "exec"};
+    Admission admission = gate.admit(call, passage);
+    if (admission.deadline)
+        printNote("Waiting for approval of call " + std::to_string(number(*admission.entry)) + ": "
+                  + admission.decision.reason);
+    admission = gate.await(std::move(admission), passage);
     if (!admission.proceed) {
         const auto &allowlist = admission.decision.allowlist;
         printError((allowlist ? "denied by allowlist " + quote(*allowlist) + ": " : "")

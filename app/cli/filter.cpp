@@ -5,6 +5,8 @@
 #include "core/json/write.h"
 #include "core/text/textreader.h"
 
+#include <thread>
+
 namespace tw::cli {
 
 void addFilterCommand(Command root)
@@ -27,14 +29,16 @@ void addFilterCommand(Command root)
 
         Gate gate(invocation.folder);
         const Call origin{.caller = agent.value_or(""), .session = session.value_or("")};
-        TW_ASSIGN(const FilteredCalls filtered,
-                  filterToolCalls(gate, text, *allowlist, origin).within("standard input"));
+        TW_ASSIGN(CallFilter filtered,
+                  CallFilter::admit(gate, text, *allowlist, origin).within("standard input"));
+        while (!filtered.settle(gate))
+            std::this_thread::sleep_for(Gate::answerPollInterval);
         const std::string answer = filtered.toJsonText(withErrors);
         // A program gets the calls byte for byte; a terminal gets them with invisible characters escaped.
         printJsonText(::isatty(STDOUT_FILENO) != 0 ? json::write(valueOf(JsonText{answer})) : answer);
-        for (const Error &problem : filtered.problems)
+        for (const Error &problem : filtered.problems())
             printError(problem.message);
-        return filtered.problems.empty() ? exitDone : exitError;
+        return filtered.problems().empty() ? exitDone : exitError;
     });
 }
 

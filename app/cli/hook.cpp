@@ -33,7 +33,9 @@ Result<int> runHook(const Invocation &invocation)
     try {
         Hook hook(agent, readTextFile("-", maxEventBytes));
         prepareFor(hook);
-        const Hook::Answer answer = hook.pass(gate);
+        const Hook::Answer answer = hook.pass(gate, [](Milliseconds wait) {
+            LastWord::sayAfter(std::chrono::ceil<std::chrono::seconds>(wait) + hookLockTimeout);
+        });
         LastWord::say(answer.text);
         if (answer.problem)
             printWarning(answer.problem->message);

@@ -13,6 +13,7 @@ void declareCommands(Command root)
     addPolicyCommands(root);
     addAllowlistCommands(root);
     addAgentCommands(root);
+    addApprovalCommands(root);
     addConfigCommands(root);
     addCheckCommand(root);
     addExecCommand(root);

@@ -1,5 +1,6 @@
 #include "app/cli/commands.h"
 #include "app/cli/terminal.h"
+#include "core/agents/setup/ownprogram.h"
 #include "core/policy/agentfield.h"
 #include "core/policy/policyfile.h"
 #include "core/policy/wording.h"
@@ -15,8 +16,7 @@ void addPolicyList(Command policy)
     const bool &asJson = command.flag("--json", "Print JSON Lines");
     command.handle([&](const Invocation &invocation) -> Result<int> {
         TW_ASSIGN(const Rules rules, invocation.loadRules());
-        Listing listing(asJson,
-                        {"PRIORITY", "NAME", "ACTION", "CALLERS", "TARGETS", "FUNCTIONS", "CONSTRAINTS"},
+        Listing listing(asJson, {"PRIORITY", "NAME", "ACTION", "CALLERS", "TARGETS", "FUNCTIONS", "WHEN"},
                         "There are no policies.");
         const auto tags = [](const Strings &list) { return list.empty() ? "any" : joined(list, ", "); };
         for (const StoredPolicy &stored : rules.policies) {
@@ -24,7 +24,7 @@ void addPolicyList(Command policy)
             listing.add(toJson(stored), {std::to_string(rule.priority), rule.name,
                                          std::string(nameOf(rule.action)) + (rule.enabled ? "" : " (off)"),
                                          tags(rule.callerTags), tags(rule.targetTags),
-                                         describeFunctions(rule), describeConstraints(rule)});
+                                         describeFunctions(rule), describeRequirements(rule)});
         }
         listing.print();
         return exitDone;
@@ -41,11 +41,14 @@ struct PolicyOptions {
     const std::optional<std::string> &priority;
     const std::optional<std::string> &description;
     const bool &disabled;
+    const Strings &conditions;
+    const std::optional<std::string> &expires;
 
     bool anyGiven() const
     {
-        return action || priority || description || disabled || !callerTags.empty() || !targetTags.empty()
-               || !allowFunctions.empty() || !denyFunctions.empty() || !constraints.empty();
+        return action || priority || description || disabled || expires || !conditions.empty()
+               || !callerTags.empty() || !targetTags.empty() || !allowFunctions.empty()
+               || !denyFunctions.empty() || !constraints.empty();
     }
 
     Result<PolicyFile> read(const std::string &name) const
@@ -63,9 +66,15 @@ struct PolicyOptions {
                       listedIn(targetTags),
                       listedIn(allowFunctions),
                       listedIn(denyFunctions)};
-        TW_ASSIGN(policy.action, parseAction(*action).within("--action"));
+        TW_ASSIGN(policy.action, parseEnum<Action>(*action).within("--action"));
         for (const std::string &text : constraints) {
             TW_ASSIGN(policy.constraints.emplace_back(), Constraint::parse(text).within("--constraint"));
+        }
+        for (const std::string &text : conditions) {
+            TW_ASSIGN(policy.when.emplace_back(), Condition::parse(text).within("--when"));
+        }
+        if (expires) {
+            TW_ASSIGN(policy.expiresAt, parseExpiry(*expires).within("--expires"));
         }
         const auto rank = parseInteger(priority.value_or("0"));
         if (!rank)
@@ -82,7 +91,7 @@ void addPolicyAdd(Command policy)
                                  "toolwarden policy add \"No shell for interns\" --action deny --caller-tags "
                                  "intern --target-tags shell");
     const PolicyOptions options{
-        command.option("--action", "allow|deny", "What happens to a call that the policy covers"),
+        command.option("--action", "allow|deny|ask", "What happens to a call that the policy covers"),
         command.repeatable("--caller-tags", "A,B", "Callers with any of these tags (default: anyone)"),
         command.repeatable("--target-tags", "A,B", "Targets with any of these tags (default: any)"),
         command.repeatable("--allow-functions", "A,B",
@@ -91,9 +100,12 @@ void addPolicyAdd(Command policy)
         command.repeatable("--constraint", "RULE", "A requirement such as 'amount<10000'; may be repeated"),
         command.option("--priority", "N", "Higher is tried first (default: 0)"),
         command.option("--description", "TEXT", "A note for people"),
-        command.flag("--disabled", "Add it switched off")};
+        command.flag("--disabled", "Add it switched off"),
+        command.repeatable("--when", "CONDITION",
+                           "Such as '@command glob git push *' or '@path glob ~/.ssh/**'; may be repeated"),
+        command.option("--expires", "AGE|TIME", "When it stops applying, such as 8h or 2027-01-31")};
     command.handle(
-        {"NAME --action allow|deny  |  FILE  |  JSON  |  -", 0, 1},
+        {"NAME --action allow|deny|ask  |  FILE  |  JSON  |  -", 0, 1},
         [options](const Invocation &invocation) -> Result<int> {
             const std::string word = invocation.arguments.empty() ? "-" : invocation.arguments.front();
             if (invocation.arguments.empty() && (options.anyGiven() || ::isatty(STDIN_FILENO) != 0))
@@ -177,6 +189,36 @@ void addPolicyImport(Command policy)
     });
 }
 
+void addPolicyPacks(Command policy)
+{
+    Command command = policy.add("packs", "List the starter packs, or add those that are named",
+                                 "toolwarden policy packs secrets publishing protect-toolwarden");
+    const bool &dryRun = command.flag("--dry-run", "Show their policies, and add none");
+    const bool &asJson = command.flag("--json", "List as JSON Lines");
+    command.handle({"[PACK...]", 0, Arguments::any}, [&](const Invocation &invocation) -> Result<int> {
+        const OwnFiles own = ownFilesFor(invocation.folder);
+        if (invocation.arguments.empty()) {
+            Listing listing(asJson, {"PACK", "DOES"}, "");
+            for (const Pack &pack : starterPacks(own))
+                listing.add(json::Object{{"id", pack.id}, {"title", pack.title}, {"summary", pack.summary}},
+                            {pack.id, pack.summary});
+            listing.print();
+            return exitDone;
+        }
+        std::vector<ChangeNote> notes;
+        TW_TRY(invocation.editRules([&](const Rules &rules) -> Result<ChangeSet> {
+            TW_ASSIGN(ChangeSet changes, planPacks(rules, own, invocation.arguments));
+            notes = describeChanges(changes);
+            return dryRun ? ChangeSet() : changes;
+        }));
+        for (const ChangeNote &note : notes)
+            printLine("+ " + quote(note.name) + ". " + note.effect);
+        printLine((dryRun ? "Would add " : "Added ") + counted(std::ssize(notes), "policy", "policies")
+                  + '.');
+        return exitDone;
+    });
+}
+
 void addPolicyExport(Command policy)
 {
     Command command = policy.add("export", "Print the policies, allowlists and settings as JSON",
@@ -208,6 +250,7 @@ void addPolicyCommands(Command root)
     addPolicyRemove(policy);
     addPolicyImport(policy);
     addPolicyExport(policy);
+    addPolicyPacks(policy);
 }
 
 } // namespace tw::cli

@@ -2,6 +2,10 @@
 #include "app/cli/terminal.h"
 #include "core/skills/skillrun.h"
 
+#include "core/text/unicode.h"
+
+#include <poll.h>
+
 #include <csignal>
 
 namespace tw::cli {
@@ -39,8 +43,18 @@ bool askAbout(const SkillPlan &plan, std::int64_t index)
               + (command.description.empty() ? "" : ": " + command.description));
     // Each line is marked, so that a command cannot pass part of itself off as this program's words.
     for (const std::string_view line : splitLines(command.text))
-        printLines("  | " + std::string(line));
+        printLines("  | " + visibleCommand(line));
     return wasInterrupted == 0 && confirm("Run it?") && wasInterrupted == 0;
+}
+
+/// With no command to ask about, a person would otherwise have no say after seeing the plan. A script that
+/// gives no answer has said what it wants with its command.
+bool goesOnWithoutCommands()
+{
+    if (::isatty(STDIN_FILENO) != 0)
+        return confirm("Go on?");
+    pollfd input{STDIN_FILENO, POLLIN, 0};
+    return ::poll(&input, 1, 100) <= 0 || (input.revents & POLLIN) == 0 || confirm("Go on?", true);
 }
 
 using Planner = std::function<Result<SkillPlan>(Store &, const Strings &words, const Supervision &)>;
@@ -54,11 +68,9 @@ void handlePlan(Command command, Arguments arguments, Planner planner)
             const Supervision supervision = terminalSupervision();
             TW_ASSIGN(const SkillPlan plan, planner(store, invocation.arguments, supervision));
             printPlan(plan);
-            // With no command to ask about, a person would otherwise have no say after seeing the plan.
-            const bool asks = plan.commands.empty()
-                              && (::isatty(STDIN_FILENO) != 0
-                                  || (plan.isReview() && invocation.arguments.front() == plan.manifest.name));
-            if (asks && !confirm(plan.isReview() ? "Consent to this skill?" : "Go on?"))
+            const bool isReview = plan.isReview() && invocation.arguments.front() == plan.manifest.name;
+            if (plan.commands.empty()
+                && !(isReview ? confirm("Consent to this skill?") : goesOnWithoutCommands()))
                 return exitNo;
             TW_ASSIGN(
                 const SkillResult result,

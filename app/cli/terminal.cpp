@@ -4,6 +4,8 @@
 #include "core/json/write.h"
 #include "core/text/unicode.h"
 
+#include <termios.h>
+
 #include <cstdio>
 
 namespace tw::cli {
@@ -33,16 +35,28 @@ void printStreamed(std::string_view text)
     std::ignore = flushOutput();
 }
 
-bool confirm(std::string_view question)
+std::optional<std::string> readAnswer()
 {
-    printStreamed(std::string(question) + " [y/N] ");
     // Byte by byte, so that later answers stay where they are.
     std::string answer;
-    for (char c = 0; ::read(STDIN_FILENO, &c, 1) == 1 && c != '\n';)
+    char c = 0;
+    while (::read(STDIN_FILENO, &c, 1) == 1 && c != '\n')
         answer += c;
     if (::isatty(STDIN_FILENO) == 0)
-        printLine(answer);
-    return isOneOf(lowered(trimmed(answer)), {"y", "yes"});
+        printLine(trimmed(answer));
+    return answer.empty() && c != '\n' ? std::nullopt : std::optional(answer);
+}
+
+void discardTypedInput()
+{
+    ::tcflush(STDIN_FILENO, TCIFLUSH);
+}
+
+bool confirm(std::string_view question, bool atEndOfInput)
+{
+    discardTypedInput();
+    printStreamed(std::string(question) + " [y/N] ");
+    return isOneOf(lowered(trimmed(readAnswer().value_or(atEndOfInput ? "y" : ""))), {"y", "yes"});
 }
 
 void printJsonText(std::string_view text)

@@ -13,8 +13,12 @@ void printLine(std::string_view text);
 void printLines(std::string_view text);
 /// At once, and without adding a line end.
 void printStreamed(std::string_view text);
-/// Asks, and reads a line of standard input. Anything but a yes, the end of input included, is a no.
-bool confirm(std::string_view question);
+/// A line of standard input; nothing at its end.
+std::optional<std::string> readAnswer();
+/// On a terminal, drops what has been typed but not read.
+void discardTypedInput();
+/// Asks, and reads a line of standard input. Anything but a yes is a no.
+bool confirm(std::string_view question, bool atEndOfInput = false);
 /// For JSON that json::write or toJsonLine made, which escape such characters themselves.
 void printJsonText(std::string_view text);
 void printJson(const json::Value &value);

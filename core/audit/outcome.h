@@ -46,8 +46,14 @@ struct ImportedCall {
         AfterEvent,
     };
 
-    /// Shorter ids, such as "call_001", are counters rather than random.
-    static constexpr std::size_t shortestProviderId = 12;
+    /// Ids such as "call_001" and "functions.run:0" are counters, which start again in each conversation.
+    static bool isProviderId(std::string_view id)
+    {
+        const std::size_t last = id.find_last_not_of("0123456789");
+        return id.size() >= 12
+               && (last == std::string_view::npos || id.size() - last > 4
+                   || std::isalpha(std::uint8_t(id[last])) != 0);
+    }
 
     Entry entry;
     Match match = Match::ById;

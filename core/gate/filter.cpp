@@ -1,36 +1,58 @@
 #include "core/gate/filter.h"
 
-#include "core/agents/toolcalls.h"
 #include "core/json/write.h"
 
 namespace tw {
 
-std::string FilteredCalls::toJsonText(bool withErrors) const
-{
-    const std::string calls = '[' + joined(allowed, ",") + ']';
-    return withErrors ? R"({"allowed":)" + calls + R"(,"errors":)" + json::write(errorResults) + '}' : calls;
-}
-
-Result<FilteredCalls> filterToolCalls(Gate &gate, std::string_view text,
-                                      const std::optional<std::string> &allowlist, const Call &origin)
+Result<CallFilter> CallFilter::admit(Gate &gate, std::string_view text,
+                                     const std::optional<std::string> &allowlist, const Call &origin)
 {
     TW_ASSIGN(std::vector<ToolCall> toolCalls, readToolCalls(text));
-    const Passage passage{.source = "filter", .allowlist = allowlist, .recordOnlyRefusals = true};
-    FilteredCalls filtered;
+    CallFilter filter;
+    filter.m_passage = {.source = "filter", .allowlist = allowlist, .recordOnlyRefusals = true};
     for (ToolCall &toolCall : toolCalls) {
         Call call = origin;
         call.function = toolCall.name;
         call.input = std::move(toolCall.input);
         call.callId = toolCall.id;
-        const Admission admission = gate.admit(call, passage, toolCall.flaw);
-        if (admission.problem)
-            filtered.problems.push_back(*admission.problem);
-        if (admission.proceed)
-            filtered.allowed.push_back(std::move(toolCall.text));
-        else
-            filtered.errorResults.push_back(errorResultFor(toolCall, describeRefusal(admission.decision)));
+        Admission admission = gate.admit(call, filter.m_passage, toolCall.flaw);
+        filter.m_calls.emplace_back(std::move(toolCall), std::move(admission));
     }
-    return filtered;
+    return filter;
+}
+
+bool CallFilter::settle(Gate &gate, bool withdraw)
+{
+    bool isSettled = true;
+    for (auto &[call, admission] : m_calls) {
+        gate.settle(admission, m_passage, withdraw);
+        isSettled &= !admission.deadline;
+    }
+    return isSettled;
+}
+
+std::string CallFilter::toJsonText(bool withErrors) const
+{
+    Strings allowed;
+    json::Array errors;
+    for (const auto &[call, admission] : m_calls) {
+        if (admission.proceed)
+            allowed.push_back(call.text);
+        else
+            errors.push_back(errorResultFor(call, describeRefusal(admission.decision)));
+    }
+    const std::string calls = '[' + joined(allowed, ",") + ']';
+    return withErrors ? R"({"allowed":)" + calls + R"(,"errors":)" + json::write(errors) + '}' : calls;
+}
+
+std::vector<Error> CallFilter::problems() const
+{
+    std::vector<Error> problems;
+    for (const auto &[call, admission] : m_calls) {
+        if (admission.problem)
+            problems.push_back(*admission.problem);
+    }
+    return problems;
 }
 
 } // namespace tw

@@ -1,21 +1,28 @@
 #pragma once
 
+#include "core/agents/toolcalls.h"
 #include "core/gate/gate.h"
 
 namespace tw {
 
-struct FilteredCalls {
-    Strings allowed; ///< Each exactly as it was written.
-    json::Array errorResults; ///< One for each refused call, in its provider's shape.
-    std::vector<Error> problems;
+/// The tool calls of a JSON array on their way through the gate. The refused ones are recorded.
+class CallFilter {
+public:
+    /// They are held to `allowlist` too. `origin` gives the caller, session and so on.
+    static Result<CallFilter> admit(Gate &gate, std::string_view text,
+                                    const std::optional<std::string> &allowlist, const Call &origin);
 
-    /// The allowed calls as an array, or with the errors beside them in an object.
+    /// As Gate::settle, for each of them. True once none is waiting.
+    bool settle(Gate &gate, bool withdraw = false);
+
+    /// The allowed calls as an array, each exactly as it was written. With errors, an object that also
+    /// has one for each refused call, in its provider's shape.
     std::string toJsonText(bool withErrors) const;
-};
+    std::vector<Error> problems() const;
 
-/// Passes each tool call in a JSON array through the gate, held to `allowlist`, and records the refused
-/// ones. `origin` gives the caller, session and so on.
-Result<FilteredCalls> filterToolCalls(Gate &gate, std::string_view text,
-                                      const std::optional<std::string> &allowlist, const Call &origin);
+private:
+    Passage m_passage;
+    std::vector<std::pair<ToolCall, Admission>> m_calls;
+};
 
 } // namespace tw

@@ -1,5 +1,6 @@
 #include "core/gate/gate.h"
 
+#include "core/store/approvalstore.h"
 #include "core/store/calllog.h"
 #include "core/store/refusallog.h"
 #include "core/store/rulestore.h"
@@ -119,9 +120,17 @@ Result<Admission> Gate::decide(const Call &call, const Passage &passage, const s
     return admission;
 }
 
+Status Gate::statusOf(const Admission &admission, const Passage &passage)
+{
+    if (!admission.proceed)
+        return admission.deadline || admission.isLeftToAgent ? Status::Waiting : Status::Denied;
+    return passage.recordOnlyRefusals ? Status::NoResult : Status::Running;
+}
+
 Result<EntryId> Gate::record(const Call &call, const Admission &admission, const Passage &passage)
 {
-    if (admission.proceed && !passage.outcomeArrivesApart && !m_owner) {
+    const bool isOwned = admission.deadline || (admission.proceed && !passage.outcomeArrivesApart);
+    if (isOwned && !m_owner) {
         TW_ASSIGN(m_presence, Presence::open(m_folder));
         TW_ASSIGN(m_owner, m_presence->claim());
     }
@@ -129,9 +138,7 @@ Result<EntryId> Gate::record(const Call &call, const Admission &admission, const
     const Decider &decider = m_current->decider;
     const Decision &decision = admission.decision;
     Entry entry = entryOf(call, passage);
-    entry.status = !admission.proceed           ? Status::Denied
-                   : passage.recordOnlyRefusals ? Status::NoResult
-                                                : Status::Running;
+    entry.status = statusOf(admission, passage);
     entry.decision = decision.action;
     entry.enforced = decider.rules().settings.mode == Mode::Enforce || !admission.proceed;
     entry.answeredBy = known(passage.consent ? passage.consent->by : "");
@@ -146,8 +153,9 @@ Result<EntryId> Gate::record(const Call &call, const Admission &admission, const
     TW_TRY(m_store->database().write([&]() -> Result<> {
         if (refusedBy)
             TW_TRY(RefusalLog(*m_store).add(refusedBy->id, entry));
-        TW_ASSIGN(id, CallLog(*m_store).recordDecision(std::move(entry),
-                                                       passage.outcomeArrivesApart ? std::nullopt : m_owner));
+        TW_ASSIGN(id, CallLog(*m_store).recordDecision(std::move(entry), isOwned ? m_owner : std::nullopt));
+        if (admission.deadline)
+            TW_TRY(ApprovalStore(*m_store).ask(id, *m_owner, *admission.deadline));
         return noteSighting(call.caller);
     }));
     return id;
@@ -164,6 +172,7 @@ Admission Gate::admit(const Call &call, const Passage &passage, const std::optio
     if (passage.recordOnlyRefusals && admission->decision.action == Action::Allow)
         return std::move(*admission);
 
+    chooseWhoAnswers(*admission, passage);
     const Result<EntryId> entry = record(call, *admission, passage);
     if (!entry) {
         const Rules &rules = m_current->decider.rules();

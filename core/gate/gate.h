@@ -15,6 +15,10 @@ struct Admission {
     std::optional<EntryId> entry; ///< Its row, for the outcome.
     std::optional<Error> problem; ///< Why it could not be decided or recorded.
     bool skipsPrompt = false; ///< A policy allows it, and the user has chosen that this is enough.
+    /// Set while it waits for a person, until Gate::settle has their answer. Meanwhile it may not proceed.
+    std::optional<Timestamp> deadline;
+    std::size_t askedReasonSize = 0; ///< What became of the question follows in the reason, after "; ".
+    bool isLeftToAgent = false; ///< The agent is to ask, with its own prompt.
 };
 
 /// A person's answer, given before the call reached the gate.
@@ -36,6 +40,8 @@ struct Passage {
     std::optional<Timestamp> time; ///< Of the call, if the agent tells it.
     /// A no holds in any mode. A yes does not overrule a policy that denies.
     std::optional<Consent> consent;
+    bool agentCanAsk = false; ///< The agent's own prompt is known to hold a call.
+    std::optional<Milliseconds> longestWait; ///< For a caller that gives up by itself.
 };
 
 /// The one path that every call takes: resolve tags, allowlists, policies, default, record.
@@ -54,6 +60,12 @@ public:
     /// `flaw` says why the call could be read only in part; such a call cannot be decided, but is recorded.
     Admission admit(const Call &call, const Passage &passage,
                     const std::optional<Error> &flaw = std::nullopt);
+
+    static constexpr Milliseconds answerPollInterval{25};
+    /// Takes the answer to a call that waits, if there is one yet. No answer by the deadline is a no.
+    void settle(Admission &admission, const Passage &passage, bool withdraw = false);
+    /// Blocks until it is settled.
+    Admission await(Admission admission, const Passage &passage);
 
     /// Decides without recording.
     Admission check(const Call &call);
@@ -91,6 +103,8 @@ private:
 
     Result<> refresh();
     Result<> introduce(const Call &call, const Passage &passage);
+    void chooseWhoAnswers(Admission &admission, const Passage &passage) const;
+    static Status statusOf(const Admission &admission, const Passage &passage);
     Entry entryOf(const Call &call, const Passage &passage) const;
     Result<Admission> decide(const Call &call, const Passage &passage, const std::optional<Error> &flaw);
     Result<EntryId> record(const Call &call, const Admission &admission, const Passage &passage);

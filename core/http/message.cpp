@@ -32,16 +32,25 @@ std::string_view Message::header(std::string_view name) const
 
 std::optional<std::string> Request::parameter(std::string_view name) const
 {
+    const std::vector<Header> all = parameters();
+    const auto found = std::ranges::find(all, name, &Header::name);
+    return found == all.end() ? std::nullopt : std::optional(found->value);
+}
+
+std::vector<Header> Request::parameters() const
+{
+    std::vector<Header> all;
     for (std::size_t at = target.find('?'); at != std::string::npos;) {
         const std::size_t end = target.find('&', at + 1);
         std::string pair = target.substr(at + 1, end - at - 1);
         std::ranges::replace(pair, '+', ' ');
         const std::size_t equals = std::min(pair.find('='), pair.size());
-        if (percentDecoded(pair.substr(0, equals)) == name)
-            return percentDecoded(pair.erase(0, equals + 1));
+        if (!pair.empty())
+            all.push_back({percentDecoded(pair.substr(0, equals)),
+                           percentDecoded(pair.substr(std::min(equals + 1, pair.size())))});
         at = end;
     }
-    return std::nullopt;
+    return all;
 }
 
 Response jsonTextResponse(int status, std::string text)

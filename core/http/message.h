@@ -22,7 +22,8 @@ struct Request : Message {
     std::string target;
 
     std::string_view path() const { return std::string_view(target).substr(0, target.find('?')); }
-    /// A decoded parameter of the query.
+    // Of the query, decoded.
+    std::vector<Header> parameters() const;
     std::optional<std::string> parameter(std::string_view name) const;
 };
 

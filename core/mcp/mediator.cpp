@@ -9,21 +9,21 @@
 
 namespace tw::mcp {
 
-Mediator::Mediator(Gate &gate, std::string server, std::string agent, Outlets outlets)
+Mediator::Mediator(Gate &gate, Call origin, Outlets outlets)
     : m_gate(gate)
-    , m_server(std::move(server))
-    , m_agent(std::move(agent))
-    , m_session("mcp-"
-                + QByteArray::number(QRandomGenerator::system()->generate64() | 1ULL << 63, 16).toStdString())
+    , m_origin(std::move(origin))
+    , m_passage{.source = "mcp", .introducesCaller = parseEnum<CodingAgent>(m_origin.caller).has_value()}
     , m_outlets(std::move(outlets))
     , m_tracker(std::bind_front(&Mediator::record, this))
 {
+    m_origin.session =
+        "mcp-" + QByteArray::number(QRandomGenerator::system()->generate64() | 1ULL << 63, 16).toStdString();
 }
 
 Call Mediator::callTo(std::string_view tool) const
 {
-    Call call{.caller = m_agent, .session = m_session};
-    identifyMcpTool(call, m_server, tool);
+    Call call = m_origin;
+    identifyMcpTool(call, m_origin.target, tool);
     return call;
 }
 
@@ -35,8 +35,15 @@ void Mediator::fromClient(std::string_view line)
     const ClientLine read = ClientLine::read(line);
     std::optional<std::string> refusal;
     for (const json::Value &message : messagesIn(read.value)) {
-        if (hasMethod(message, "tools/call"))
-            refusal = std::max(refusal, admit(message, read.flaw));
+        if (!hasMethod(message, "tools/call"))
+            continue;
+        Pending pending = admit(message, read.flaw);
+        // A call with a flaw, as any in a batch has, is never asked about.
+        if (pending.admission.deadline) {
+            pending.line = line;
+            return m_held.push_back(std::move(pending));
+        }
+        refusal = std::max(refusal, conclude(pending));
     }
     if (read.flaw && !refusal) {
         if (const Admission admission = m_gate.undecidable(*read.flaw); !admission.proceed)
@@ -49,11 +56,15 @@ void Mediator::fromClient(std::string_view line)
     for (const json::Value &message : messagesIn(read.value)) {
         if (hasMethod(message, "tools/list") && message.find("id"))
             m_listRequests.insert(keyOfId(message["id"]));
+        if (hasMethod(message, "notifications/cancelled"))
+            withdrawHeld([&](const Pending &held) {
+                return keyOfId(held.request["id"]) == keyOfId(message["params"]["requestId"]);
+            });
         m_tracker.noteClientMessage(message);
     }
 }
 
-std::optional<std::string> Mediator::admit(const json::Value &request, const std::optional<Error> &flaw)
+Mediator::Pending Mediator::admit(const json::Value &request, const std::optional<Error> &flaw)
 {
     const json::Value &params = request["params"];
     Call call = callTo(trimmed(params["name"].text()).empty() ? "(unnamed)" : params["name"].text());
@@ -65,17 +76,51 @@ std::optional<std::string> Mediator::admit(const json::Value &request, const std
                              : std::nullopt;
     call.callId = resumed.value_or(std::string(params["_meta"]["claudecode/toolUseId"].text()));
     if (call.callId.empty())
-        call.callId = m_session + ':' + std::to_string(++m_callCount);
+        call.callId = std::to_string(++m_callCount) + '@' + call.session;
 
-    const Admission admission = m_gate.admit(
-        call, {.source = "mcp", .introducesCaller = parseEnum<CodingAgent>(m_agent).has_value()}, flaw);
+    Admission admission = m_gate.admit(call, m_passage, flaw);
+    return {std::move(call), std::move(admission), request};
+}
+
+std::optional<std::string> Mediator::conclude(const Pending &pending)
+{
+    const Admission &admission = pending.admission;
     if (admission.problem)
         m_outlets.warn(*admission.problem);
     if (!admission.proceed)
         return describeRefusal(admission.decision);
     if (admission.entry)
-        m_tracker.begin(request, call, *admission.entry);
+        m_tracker.begin(pending.request, pending.call, *admission.entry);
     return std::nullopt;
+}
+
+void Mediator::settleHeld()
+{
+    for (Pending &held : m_held) {
+        m_gate.settle(held.admission, m_passage);
+        if (held.admission.deadline)
+            continue;
+        if (const std::optional<std::string> refusal = conclude(held))
+            refuse(held.request, "Toolwarden: " + *refusal);
+        else
+            m_outlets.toServer(held.line);
+    }
+    std::erase_if(m_held, [](const Pending &held) { return !held.admission.deadline; });
+}
+
+void Mediator::withdrawHeld(const std::function<bool(const Pending &)> &isMeant)
+{
+    for (Pending &held : m_held) {
+        if (isMeant(held))
+            m_gate.settle(held.admission, m_passage, true);
+    }
+    std::erase_if(m_held, isMeant);
+}
+
+void Mediator::serverEnded(const std::string &cause)
+{
+    withdrawHeld([](const Pending &) { return true; });
+    m_tracker.endAll(cause);
 }
 
 void Mediator::refuse(const json::Value &line, const std::string &text) const

@@ -17,30 +17,44 @@ public:
         std::function<void(const Error &)> warn;
     };
 
-    Mediator(Gate &gate, std::string server, std::string agent, Outlets outlets);
+    /// `origin` has the server as its target, the caller, and the folder where relative paths start.
+    Mediator(Gate &gate, Call origin, Outlets outlets);
 
     void fromClient(std::string_view line);
     void fromServer(std::string_view line);
     /// Whether a line that is too long to judge may pass. If not, the client is told.
     bool admitsOverlong();
-    void serverEnded(const std::string &cause) { m_tracker.endAll(cause); }
+    void serverEnded(const std::string &cause);
+
+    /// While there are calls that wait for a person, settleHeld() is due now and then.
+    bool isHolding() const { return !m_held.empty(); }
+    void settleHeld();
 
 private:
+    struct Pending {
+        Call call;
+        Admission admission;
+        json::Value request;
+        std::string line; ///< Only while it is held.
+    };
+
     Call callTo(std::string_view tool) const;
-    /// The refusal's text, or nothing if the call may go on.
-    std::optional<std::string> admit(const json::Value &request, const std::optional<Error> &flaw);
+    Pending admit(const json::Value &request, const std::optional<Error> &flaw);
+    /// The refusal's text, or nothing if the call goes on.
+    std::optional<std::string> conclude(const Pending &pending);
+    void withdrawHeld(const std::function<bool(const Pending &)> &isMeant);
     void refuse(const json::Value &line, const std::string &text) const;
     /// Whether it hid any.
     bool hideTools(json::Value &message);
     void record(EntryId entry, ToolReport report);
 
     Gate &m_gate;
-    const std::string m_server;
-    const std::string m_agent;
-    const std::string m_session;
+    Call m_origin;
+    const Passage m_passage;
     const Outlets m_outlets;
     CallTracker m_tracker;
     std::multiset<std::string> m_listRequests;
+    std::vector<Pending> m_held;
     std::int64_t m_callCount = 0;
 };
 

@@ -6,6 +6,7 @@
 #include <poll.h>
 
 #include <climits>
+#include <filesystem>
 
 namespace tw::mcp {
 namespace {
@@ -114,13 +115,28 @@ private:
     std::size_t m_sent = 0;
 };
 
+/// The filesystem server takes a relative path from the first folder that it is given, not from its own.
+Call originOf(const ProxyOptions &options)
+{
+    std::error_code unknown;
+    const auto folder =
+        std::find_if(options.command.begin() + 1, options.command.end(), [&](const std::string &word) {
+            return std::filesystem::is_directory(withHomeExpanded(word), unknown);
+        });
+    return {.caller = options.agent,
+            .target = options.server,
+            .cwd = folder == options.command.end()
+                       ? ""
+                       : cleanedPath(std::filesystem::absolute(withHomeExpanded(*folder), unknown).string())};
+}
+
 class Proxy {
 public:
     Proxy(Gate &gate, const ProxyOptions &options, Child child, FileDescriptor serverIn,
           FileDescriptor serverOut)
         : m_child(std::move(child))
         , m_toServer(std::move(serverIn))
-        , m_mediator(gate, options.server, options.agent,
+        , m_mediator(gate, originOf(options),
                      {std::bind_front(&Outlet::send, &m_toServer), std::bind_front(&Proxy::tellClient, this),
                       options.warn})
         , m_fromClient(FileDescriptor(STDIN_FILENO), maxCallBytes,
@@ -164,17 +180,21 @@ private:
              {takesRequests ? m_fromClient.descriptor() : -1, POLLIN, 0},
              {m_toServer.descriptor(), POLLOUT, 0},
              {m_toClient.descriptor(), POLLOUT, 0}}};
-        if (::poll(wanted.data(), wanted.size(), -1) < 0)
+        if (::poll(wanted.data(), wanted.size(),
+                   m_mediator.isHolding() ? int(Gate::answerPollInterval.count()) : -1)
+            < 0)
             return std::nullopt;
         if (wanted[1].revents != 0)
             m_fromServer.read();
         if (wanted[2].revents != 0)
             m_fromClient.read();
+        if (!m_fromClient.isWithinOverlong())
+            m_mediator.settleHeld();
         tellClient({});
         m_toServer.flush();
 
         // Each side learns of the other's going as it would without a proxy.
-        if (!m_fromClient.isOpen() && m_toServer.unsent() == 0)
+        if (!m_fromClient.isOpen() && m_toServer.unsent() == 0 && !m_mediator.isHolding())
             m_toServer.close();
         if (!m_toClient.isOpen())
             m_fromServer.close();

@@ -19,6 +19,10 @@ std::string describeMisreading(const Policy &policy)
 {
     if (!policy.enabled)
         return "it is switched off, and there it would be on";
+    if (policy.action == Action::Ask)
+        return "AgentField cannot ask";
+    if (!policy.when.empty() || policy.expiresAt)
+        return policy.expiresAt ? "there it would never expire" : "AgentField would drop its conditions";
     for (const Strings *list :
          {&policy.callerTags, &policy.targetTags, &policy.allowFunctions, &policy.denyFunctions}) {
         if (const auto found = std::ranges::find_if(*list, hasInnerWildcard); found != list->end())

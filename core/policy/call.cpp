@@ -40,22 +40,14 @@ Error callTooLarge()
     return {ErrorCode::TooLarge, "the call is larger than the limit of 32 MiB", {}};
 }
 
-Result<Action> parseAction(std::string_view text)
-{
-    Result<Action> action = parseEnum<Action>(text);
-    if (!action)
-        return invalid(quote(text) + " is not one of allow, deny");
-    if (*action == Action::Ask)
-        return invalid("\"ask\" is not supported by this version; use allow or deny");
-    return action;
-}
-
 std::string describeRefusal(const Decision &decision)
 {
     if (decision.allowlist)
         return decision.reason;
-    return (decision.policy ? "denied by policy " + quote(*decision.policy) : "denied") + ": "
-           + decision.reason;
+    const std::string verdict = decision.action == Action::Ask ? "not approved under" : "denied by";
+    return (decision.policy ? verdict + " policy " + quote(*decision.policy)
+                            : verdict.substr(0, verdict.rfind(' ')))
+           + ": " + decision.reason;
 }
 
 json::Object toJson(const Decision &decision)

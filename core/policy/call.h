@@ -30,7 +30,6 @@ Result<Call> parseCall(std::string_view text);
 /// The refusal of a call of more than maxCallBytes.
 Error callTooLarge();
 
-/// No rule can give Ask in this version; an imported record can carry it.
 enum class Action { Allow, Deny, Ask };
 
 template<>
@@ -38,12 +37,21 @@ struct EnumNames<Action> {
     static constexpr std::array<std::string_view, 3> names{"allow", "deny", "ask"};
 };
 
-/// Reads the action of a rule, and refuses "ask" by name.
-Result<Action> parseAction(std::string_view text);
+constexpr int strictnessOf(Action action)
+{
+    return action == Action::Deny ? 2 : action == Action::Ask ? 1 : 0;
+}
+
+constexpr Action stricter(Action a, Action b)
+{
+    return strictnessOf(a) >= strictnessOf(b) ? a : b;
+}
 
 struct Constraint;
 
 struct Decision {
+    static constexpr std::uint32_t noRank = std::numeric_limits<std::uint32_t>::max();
+
     Action action = Action::Allow;
     std::optional<std::string> policy; ///< The policy that decided.
     std::optional<std::string> allowlist; ///< The allowlist that refused.
@@ -51,6 +59,7 @@ struct Decision {
     bool byDefault = false; ///< It is the answer for unmatched calls.
     EntryId ruleVersion{}; ///< The admin entry that shows the deciding rule as it stood.
 
+    std::uint32_t rank = noRank; ///< The deciding policy's place in evaluation order.
     const Constraint *failedConstraint = nullptr; ///< Owned by the engine that decided.
 
     bool matched() const { return policy || allowlist; }

@@ -62,11 +62,14 @@ bool compareNumbers(long double left, Comparison comparison, long double right)
 bool Constraint::holdsFor(const json::Value &input) const
 {
     const json::Value *actual = input.find(argument);
-    if (!actual)
-        return false;
-    if (actual->number() && value.number())
-        return compareNumbers(actual->number()->value, comparison, value.number()->value);
-    return !isOrdering(comparison) && sameText(*actual, value) == (comparison == Comparison::Equal);
+    return actual && compare(*actual, comparison, value);
+}
+
+bool Constraint::compare(const json::Value &actual, Comparison comparison, const json::Value &wanted)
+{
+    if (actual.number() && wanted.number())
+        return compareNumbers(actual.number()->value, comparison, wanted.number()->value);
+    return !isOrdering(comparison) && sameText(actual, wanted) == (comparison == Comparison::Equal);
 }
 
 Result<Constraint> Constraint::parse(std::string_view text)

@@ -29,6 +29,8 @@ struct Constraint {
     /// A missing argument satisfies nothing.
     bool holdsFor(const json::Value &input) const;
 
+    static bool compare(const json::Value &actual, Comparison comparison, const json::Value &wanted);
+
     /// Reads what describe() writes. A value that is not JSON is text.
     static Result<Constraint> parse(std::string_view text);
 

@@ -4,6 +4,37 @@
 
 namespace tw {
 
+namespace {
+
+/// The result points into all of the arguments.
+Subject subjectOfPart(Subject whole, const Part &part, PathResolver &resolver, Strings &tags)
+{
+    whole.part = &part;
+    whole.resolver = &resolver;
+    whole.unmatched = part.role == Part::Role::Own ? whole.unmatched : Action::Allow;
+    if (part.kind) {
+        tags.assign(whole.targetTags.begin(), whole.targetTags.end());
+        // A word stays part of its command, while a redirection is a file operation and nothing else.
+        if (part.role != Part::Role::Operand)
+            std::erase_if(tags, isToolKind);
+        tags.emplace_back(part.kind);
+        whole.targetTags = tags;
+    }
+    return whole;
+}
+
+Decision unmatchedDecision(Action action, const std::string &part)
+{
+    constexpr std::array<const char *, 3> endings{"", ", and unmatched calls are denied",
+                                                  ", and unmatched calls are asked about"};
+    const bool namesPart = !part.empty() && action != Action::Allow;
+    return {.action = action,
+            .reason = "no policy matches" + (namesPart ? ' ' + part : "") + endings.at(std::size_t(action)),
+            .byDefault = true};
+}
+
+} // namespace
+
 Decider::Decider(Rules rules)
     : m_rules(std::move(rules))
     , m_engine(m_rules.policies)
@@ -74,9 +105,11 @@ Strings Decider::withConfiguredTags(const Call &mcpCall) const
 Subject Decider::subjectOf(const Call &call, Strings &storage) const
 {
     const bool isMcp = call.targetTags && std::ranges::count(*call.targetTags, "mcp") > 0;
-    return {tagsOf(call.callerTags, call.caller),
-            isMcp ? storage = withConfiguredTags(call) : tagsOf(call.targetTags, call.target), call.function,
-            call.input};
+    return {.callerTags = tagsOf(call.callerTags, call.caller),
+            .targetTags = isMcp ? storage = withConfiguredTags(call) : tagsOf(call.targetTags, call.target),
+            .function = call.function,
+            .input = call.input,
+            .unmatched = m_rules.settings.unmatched};
 }
 
 Call Decider::withResolvedTags(Call call) const
@@ -90,47 +123,100 @@ Call Decider::withResolvedTags(Call call) const
     return call;
 }
 
-std::vector<Finding> Decider::explain(const Call &call) const
-{
-    Strings storage;
-    return m_engine.explain(subjectOf(call, storage));
-}
-
-bool Decider::couldAllow(const Call &call) const
-{
-    const Decision decision = decide(call);
-    return decision.action != Action::Deny
-           || (decision.failedConstraint
-               && findByName(m_rules.policies, *decision.policy)->rule.action != Action::Deny);
-}
-
-Decision Decider::decide(const Call &call, std::optional<AllowlistId> alsoHeldTo) const
+std::optional<Decision> Decider::refusalOf(const Call &call, const Subject &subject,
+                                           std::optional<AllowlistId> alsoHeldTo) const
 {
     for (const std::string *id : {&call.caller, &call.target}) {
         if (const Agent *agent = m_rules.findAgent(*id); agent && agent->isBarred())
-            return {.action = Action::Deny,
-                    .reason = "the agent " + quote(*id) + " is " + std::string(nameOf(agent->standing))};
+            return Decision{.action = Action::Deny,
+                            .reason =
+                                "the agent " + quote(*id) + " is " + std::string(nameOf(agent->standing))};
     }
-
-    Strings storage;
-    const Subject subject = subjectOf(call, storage);
     for (std::size_t i = 0; i < m_allowlists.size(); ++i) {
         const StoredAllowlist &list = m_rules.allowlists[i];
         if ((list.id == alsoHeldTo || m_allowlists[i].appliesTo(call, subject))
             && !m_allowlists[i].admits(call)) {
-            return {.action = Action::Deny,
-                    .allowlist = list.rule.name,
-                    .reason = fillDenyMessage(list.rule.denyMessage, call.function),
-                    .ruleVersion = list.version};
+            return Decision{.action = Action::Deny,
+                            .allowlist = list.rule.name,
+                            .reason = fillDenyMessage(list.rule.denyMessage, call.function),
+                            .ruleVersion = list.version};
         }
     }
-    if (auto decision = m_engine.decide(subject))
-        return std::move(*decision);
-    const Action unmatched = m_rules.settings.unmatched;
-    return {.action = unmatched,
-            .reason = unmatched == Action::Allow ? "no policy matches"
-                                                 : "no policy matches, and unmatched calls are denied",
-            .byDefault = true};
+    return std::nullopt;
+}
+
+bool Decider::couldAllow(const Call &call) const
+{
+    Strings storage;
+    const Subject subject = subjectOf(call, storage);
+    return !refusalOf(call, subject, std::nullopt) && m_engine.couldAllow(subject);
+}
+
+std::vector<PartDecision> Decider::decideParts(const Call &call, const Subject &whole,
+                                               PartsWanted wanted) const
+{
+    PathResolver resolver;
+    const bool isShell = std::ranges::any_of(
+        whole.targetTags, [](const std::string &tag) { return normalizedName(tag) == kinds::shell; });
+    std::vector<Part> parts = partsOf(call.input, isShell, call.cwd, wanted, resolver);
+    std::vector<PartDecision> decided;
+    decided.reserve(parts.size());
+    Strings tags;
+    for (Part &part : parts) {
+        const Subject subject = subjectOfPart(whole, part, resolver, tags);
+        // What a wrapper runs is part of the command around it, so a policy that decides that one first
+        // stands.
+        const bool isWrapped = part.role == Part::Role::Inner && !part.kind;
+        std::optional<Decision> decision =
+            m_engine.decide(subject, isWrapped ? decided.at(part.owner).decision.rank : Decision::noRank);
+        if (part.role != Part::Role::Own && decision && decision->action == Action::Allow)
+            decision.reset();
+        if (!decision)
+            decision = part.role == Part::Role::Own
+                           ? unmatchedDecision(whole.unmatched, parts.size() > 1 ? part.describe() : "")
+                           : Decision();
+        decided.push_back({std::move(part), std::move(*decision)});
+    }
+    return decided;
+}
+
+std::vector<PartDecision> Decider::decideParts(const Call &call) const
+{
+    Strings storage;
+    return decideParts(call, subjectOf(call, storage),
+                       {.paths = true, .operands = m_engine.partsWanted().operands});
+}
+
+std::vector<Finding> Decider::explain(const Call &call, const Part &part) const
+{
+    Strings storage;
+    Strings tags;
+    PathResolver resolver;
+    return m_engine.explain(subjectOfPart(subjectOf(call, storage), part, resolver, tags));
+}
+
+Decision Decider::decide(const Call &call, std::optional<AllowlistId> alsoHeldTo) const
+{
+    Strings storage;
+    const Subject subject = subjectOf(call, storage);
+    if (std::optional<Decision> refusal = refusalOf(call, subject, alsoHeldTo))
+        return std::move(*refusal);
+    if (m_rules.policies.empty())
+        return unmatchedDecision(subject.unmatched, {});
+    std::vector<PartDecision> parts = decideParts(call, subject, m_engine.partsWanted());
+    return std::move(parts[decidingPart(parts)].decision);
+}
+
+std::size_t decidingPart(const std::vector<PartDecision> &parts)
+{
+    // A restriction is best told by the policy behind it. An allow is a policy's only if every part's is.
+    const auto weight = [](const PartDecision &each) {
+        const bool allows = each.decision.action == Action::Allow;
+        return each.isSilent()
+                   ? -1
+                   : 2 * strictnessOf(each.decision.action) + (allows == each.decision.byDefault ? 1 : 0);
+    };
+    return std::ranges::max_element(parts, {}, weight) - parts.begin();
 }
 
 } // namespace tw

@@ -7,6 +7,17 @@
 
 namespace tw {
 
+struct PartDecision {
+    Part part;
+    Decision decision;
+
+    /// It is one that only deny and ask policies see, and none of them minds it.
+    bool isSilent() const { return part.role != Part::Role::Own && !decision.policy; }
+};
+
+/// The index of the part whose answer is the call's: the strictest.
+std::size_t decidingPart(const std::vector<PartDecision> &parts);
+
 /// Decides calls under one set of rules: resolves tags, then allowlists, policies and the default.
 /// Immutable, and so safe to share between threads.
 class Decider {
@@ -21,8 +32,10 @@ public:
 
     /// With the tags that policies see. Those that nothing says anything about stay unset.
     Call withResolvedTags(Call call) const;
+    /// What the policies make of each part, whatever the allowlists say.
+    std::vector<PartDecision> decideParts(const Call &call) const;
     /// One finding for each of the engine's policies.
-    std::vector<Finding> explain(const Call &call) const;
+    std::vector<Finding> explain(const Call &call, const Part &part) const;
 
     const Agent *agentWithKey(std::string_view key) const;
 
@@ -43,6 +56,10 @@ private:
 
     /// The call as policies see it. The result points into the call, this object and `storage`.
     Subject subjectOf(const Call &call, Strings &storage) const;
+    /// What refuses a call before any policy is tried.
+    std::optional<Decision> refusalOf(const Call &call, const Subject &subject,
+                                      std::optional<AllowlistId> alsoHeldTo) const;
+    std::vector<PartDecision> decideParts(const Call &call, const Subject &whole, PartsWanted wanted) const;
     Strings withConfiguredTags(const Call &mcpCall) const;
     std::span<const std::string> tagsOf(const std::optional<Strings> &stated, const std::string &agent) const;
 

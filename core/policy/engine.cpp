@@ -89,6 +89,12 @@ void Engine::compile(Rank rank)
     std::ranges::transform(policy.allowFunctions, std::back_inserter(compiled.allowFunctions),
                            normalizedName);
     std::ranges::transform(policy.denyFunctions, std::back_inserter(compiled.denyFunctions), normalizedName);
+    for (const Condition &condition : policy.when) {
+        const CompiledCondition &added = compiled.conditions.emplace_back(
+            CompiledCondition::compile(condition, policy.action != Action::Allow).value());
+        m_partsWanted.paths |= added.isAboutPath();
+        m_partsWanted.operands |= added.isPathGlob() && policy.action != Action::Allow;
+    }
     compiled.callers = addTags(m_callers, policy.callerTags);
     compiled.targets = addTags(m_targets, policy.targetTags);
     compiled.filedByCallerOnly = compiled.callers.size() * compiled.targets.size() > maxPairsPerPolicy;
@@ -112,6 +118,8 @@ Engine::Prepared Engine::prepare(const Subject &subject) const
 Finding Engine::judge(Rank rank, const Prepared &call) const
 {
     const Compiled &compiled = m_compiled[rank];
+    if (m_policies[rank].rule.hasExpired())
+        return Finding::Expired;
     if (matchesAnyFunction(compiled.denyFunctions, call.function))
         return Finding::FunctionDenied;
     if (!compiled.allowFunctions.empty() && !matchesAnyFunction(compiled.allowFunctions, call.function))
@@ -120,49 +128,139 @@ Finding Engine::judge(Rank rank, const Prepared &call) const
                                                            : Finding::ActionApplies;
 }
 
-std::optional<Decision> Engine::decide(const Subject &subject) const
+Engine::Match Engine::nextMatch(const Prepared &call, Rank begin, Rank end) const
 {
-    const Prepared call = prepare(subject);
-    auto best = Rank(m_policies.size());
-    Finding bestFinding = Finding::NotReached;
+    Match best{end};
     for (const PatternId caller : call.callers) {
         for (const PatternId target : call.targets) {
             const auto filed = m_ranksByTagPair.find(tagPair(caller, target));
             if (filed == m_ranksByTagPair.end())
                 continue;
-            for (const Rank rank : filed->second) {
-                if (rank >= best)
-                    break;
-                if (m_compiled[rank].filedByCallerOnly
-                    && !sharePattern(m_compiled[rank].targets, call.targets))
+            for (auto rank = std::ranges::lower_bound(filed->second, begin);
+                 rank != filed->second.end() && *rank < best.rank; ++rank) {
+                if (m_compiled[*rank].filedByCallerOnly
+                    && !sharePattern(m_compiled[*rank].targets, call.targets))
                     continue;
-                if (const Finding finding = judge(rank, call); decides(finding)) {
-                    best = rank;
-                    bestFinding = finding;
-                }
+                if (const Finding finding = judge(*rank, call); decides(finding))
+                    best = {*rank, finding};
             }
         }
     }
-    if (!decides(bestFinding))
-        return std::nullopt;
-    return decisionOf(best, bestFinding, subject);
+    return best;
 }
 
-Decision Engine::decisionOf(Rank rank, Finding finding, const Subject &subject) const
+Truth Engine::truthOf(Rank rank, const Subject &subject) const
 {
-    const Policy &policy = m_policies[rank].rule;
-    Decision decision{.action = Action::Deny, .policy = policy.name, .ruleVersion = m_policies[rank].version};
-    if (finding == Finding::FunctionDenied) {
+    const std::vector<CompiledCondition> &conditions = m_compiled[rank].conditions;
+    const Part::Role role = subject.part ? subject.part->role : Part::Role::Own;
+    if (role != Part::Role::Own) {
+        // An allow grants nothing here, but one that names this very file or command is an exception.
+        const bool allows = m_policies[rank].rule.action == Action::Allow;
+        const bool isSeen =
+            allows ? subject.part->kind && std::ranges::any_of(conditions, &CompiledCondition::isSpecific)
+                   : role == Part::Role::Inner
+                         || std::ranges::any_of(conditions, &CompiledCondition::isPathGlob);
+        if (!isSeen)
+            return Truth::No;
+    }
+    Truth truth = Truth::Yes;
+    for (auto condition = conditions.begin(); condition != conditions.end() && truth != Truth::No;
+         ++condition)
+        truth = std::min(truth, condition->truthFor(subject.input, *subject.part, *subject.resolver));
+    return truth;
+}
+
+Action Engine::actionOf(const Match &match) const
+{
+    return match.finding == Finding::ActionApplies ? m_policies[match.rank].rule.action : Action::Deny;
+}
+
+std::optional<Decision> Engine::decide(const Subject &subject, Rank end) const
+{
+    const Prepared call = prepare(subject);
+    std::vector<Match> doubts;
+    std::optional<Decision> decision;
+    for (Match match = nextMatch(call, 0, end); decides(match.finding);
+         match = nextMatch(call, match.rank + 1, end)) {
+        match.truth = truthOf(match.rank, subject);
+        if (match.truth == Truth::Yes) {
+            decision = decisionOf(match, subject);
+            break;
+        }
+        if (match.truth != Truth::No)
+            doubts.push_back(match);
+    }
+
+    // Each doubtful policy is weighed against what would be decided without it.
+    for (auto doubt = doubts.rbegin(); doubt != doubts.rend(); ++doubt) {
+        const Action without = decision ? decision->action : subject.unmatched;
+        const Action with = actionOf(*doubt);
+        const Action action =
+            doubt->truth == Truth::CommandInDoubt && with != without ? Action::Ask : stricter(with, without);
+        const bool takesOver = strictnessOf(with) > strictnessOf(without) || action != without;
+        if (takesOver) {
+            decision = decisionOf(*doubt, subject);
+            decision->action = action;
+            decision->failedConstraint = nullptr;
+            decision->reason = doubtOf(*doubt, subject);
+        }
+    }
+    return decision;
+}
+
+Decision Engine::decisionOf(const Match &match, const Subject &subject) const
+{
+    const Policy &policy = m_policies[match.rank].rule;
+    Decision decision{.action = actionOf(match),
+                      .policy = policy.name,
+                      .ruleVersion = m_policies[match.rank].version,
+                      .rank = match.rank};
+    if (match.finding == Finding::FunctionDenied) {
         decision.reason = "the function " + quote(subject.function) + " is in the policy's denied functions";
-    } else if (finding == Finding::ConstraintFailed) {
+    } else if (match.finding == Finding::ConstraintFailed) {
         decision.failedConstraint = firstFailing(policy, subject.input);
         decision.reason = decision.failedConstraint->describeFailure(subject.input);
     } else {
-        decision.action = policy.action;
-        decision.reason =
-            policy.action == Action::Allow ? "the policy allows this call" : "the policy denies this call";
+        constexpr std::array<std::string_view, 3> verbs{"the policy allows ", "the policy denies ",
+                                                        "the policy asks about "};
+        const bool isAboutPart =
+            subject.part && (subject.part->kind || std::ranges::any_of(policy.when, &Condition::isDerived));
+        decision.reason.reserve(32);
+        decision.reason.append(verbs.at(std::size_t(policy.action)))
+            .append(isAboutPart ? subject.part->describe() : "this call");
+        for (const char *lead = " when "; const Condition &condition : policy.when) {
+            if (!condition.isDerived())
+                decision.reason += std::exchange(lead, " and ") + condition.describe();
+        }
     }
     return decision;
+}
+
+std::string Engine::doubtOf(const Match &match, const Subject &subject) const
+{
+    if (match.truth == Truth::CommandInDoubt)
+        return subject.part->describe() + " cannot be judged, since " + subject.part->doubt;
+    const auto doubtful =
+        std::ranges::find_if(m_compiled[match.rank].conditions, [&](const CompiledCondition &condition) {
+            return condition.truthFor(subject.input, *subject.part, *subject.resolver) == Truth::TypeInDoubt;
+        });
+    return doubtful->condition().argument + " has the wrong type to tell whether "
+           + doubtful->condition().describe() + ", so the stricter answer holds";
+}
+
+bool Engine::couldAllow(const Subject &subject) const
+{
+    const Prepared call = prepare(subject);
+    const auto end = Rank(m_policies.size());
+    for (Match match = nextMatch(call, 0, end); decides(match.finding);
+         match = nextMatch(call, match.rank + 1, end)) {
+        const Policy &policy = m_policies[match.rank].rule;
+        if (match.finding != Finding::FunctionDenied && policy.action != Action::Deny)
+            return true;
+        if (policy.when.empty())
+            return false;
+    }
+    return subject.unmatched != Action::Deny;
 }
 
 std::vector<Finding> Engine::explain(const Subject &subject) const
@@ -177,7 +275,11 @@ std::vector<Finding> Engine::explain(const Subject &subject) const
             finding = Finding::OtherCaller;
         else if (!sharePattern(m_compiled[rank].targets, call.targets))
             finding = Finding::OtherTarget;
-        else if (finding = judge(rank, call); decides(finding))
+        else
+            finding = judge(rank, call);
+        if (const Truth truth = decides(finding) ? truthOf(rank, subject) : Truth::Yes; truth != Truth::Yes)
+            finding = truth == Truth::No ? Finding::OtherConditions : Finding::InDoubt;
+        if (decides(finding))
             break;
     }
     return findings;

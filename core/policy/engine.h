@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/policy/compiledcondition.h"
 #include "core/policy/patternindex.h"
 #include "core/policy/policy.h"
 
@@ -7,21 +8,28 @@
 
 namespace tw {
 
-/// The parts of a call that policies look at, with its tags resolved.
+/// What policies look at: a call with its tags resolved, and for conditions one of its parts.
 struct Subject {
     std::span<const std::string> callerTags;
     std::span<const std::string> targetTags;
     std::string_view function;
     const json::Value &input;
+    const Part *part = nullptr;
+    PathResolver *resolver = nullptr; ///< Needed with a part.
+    /// What a doubtful condition is weighed against when no later policy decides.
+    Action unmatched = Action::Allow;
 };
 
 /// What one policy made of a call, in the order in which that is worked out.
 enum class Finding {
     NotReached,
     Disabled,
+    Expired,
     OtherCaller,
     OtherTarget,
     OtherFunction,
+    OtherConditions,
+    InDoubt, ///< The call is decided both with it and without it.
     // The rest decide the call.
     FunctionDenied,
     ConstraintFailed,
@@ -37,41 +45,56 @@ constexpr bool decides(Finding finding)
 /// match. Immutable, and so safe to share between threads.
 class Engine {
 public:
+    using Rank = std::uint32_t;
+
+    /// The policies must be valid.
     explicit Engine(std::vector<StoredPolicy> policies);
 
-    /// Nothing when no policy matches.
-    std::optional<Decision> decide(const Subject &subject) const;
-
+    /// Nothing when the answer is that for unmatched calls. Only the policies before `end` are tried.
+    std::optional<Decision> decide(const Subject &subject, Rank end = std::numeric_limits<Rank>::max()) const;
     /// One finding for each of policies().
     std::vector<Finding> explain(const Subject &subject) const;
+    /// Whether any arguments could get a call to this function through.
+    bool couldAllow(const Subject &subject) const;
 
     /// In evaluation order.
     const std::vector<StoredPolicy> &policies() const { return m_policies; }
+    PartsWanted partsWanted() const { return m_partsWanted; }
 
 private:
     using PatternId = PatternIndex::PatternId;
-    using Rank = std::uint32_t;
 
     struct Compiled {
         Strings allowFunctions;
         Strings denyFunctions;
         std::vector<PatternId> callers;
         std::vector<PatternId> targets;
+        std::vector<CompiledCondition> conditions;
         bool filedByCallerOnly = false;
     };
-
     struct Prepared;
+    struct Match {
+        Rank rank = 0;
+        Finding finding = Finding::NotReached;
+        Truth truth = Truth::Yes;
+    };
 
     void compile(Rank rank);
     Prepared prepare(const Subject &subject) const;
     Finding judge(Rank rank, const Prepared &call) const;
-    Decision decisionOf(Rank rank, Finding finding, const Subject &subject) const;
+    /// The first policy from `begin` on that would decide if its conditions held.
+    Match nextMatch(const Prepared &call, Rank begin, Rank end) const;
+    Truth truthOf(Rank rank, const Subject &subject) const;
+    Action actionOf(const Match &match) const;
+    Decision decisionOf(const Match &match, const Subject &subject) const;
+    std::string doubtOf(const Match &match, const Subject &subject) const;
 
     std::vector<StoredPolicy> m_policies;
     std::vector<Compiled> m_compiled;
     PatternIndex m_callers;
     PatternIndex m_targets;
     std::unordered_map<std::uint64_t, std::vector<Rank>> m_ranksByTagPair;
+    PartsWanted m_partsWanted;
 };
 
 } // namespace tw

@@ -1,6 +1,7 @@
 #include "core/policy/policy.h"
 
 #include "core/json/objectreader.h"
+#include "core/policy/compiledcondition.h"
 
 #include <set>
 
@@ -40,6 +41,29 @@ void readConstraints(json::ObjectReader &reader, std::vector<Constraint> &constr
     }
 }
 
+void readConditions(json::ObjectReader &reader, std::vector<Condition> &conditions)
+{
+    const json::Value &list = reader.take("when");
+    if (!list.isNull() && !list.array())
+        return reader.refuse(
+            "when", R"(must be a list such as [{"argument": "env", "operator": "==", "value": "prod"}])");
+    for (const json::Value &item : list.items()) {
+        if (auto condition = Condition::fromJson(item))
+            conditions.push_back(std::move(*condition));
+        else
+            reader.refuse("when", condition.error().message);
+    }
+}
+
+void readExpiry(json::ObjectReader &reader, std::optional<Timestamp> &expiry)
+{
+    std::string text;
+    reader.read("expires_at", text);
+    expiry = parseTimestamp(text, Zone::Local);
+    if (!expiry && !text.empty())
+        reader.refuse("expires_at", quote(text) + " is not a time such as 2027-01-31T18:00:00Z");
+}
+
 } // namespace
 
 void sortForEvaluation(std::vector<StoredPolicy> &policies)
@@ -47,6 +71,15 @@ void sortForEvaluation(std::vector<StoredPolicy> &policies)
     std::ranges::stable_sort(policies, [](const StoredPolicy &a, const StoredPolicy &b) {
         return a.rule.priority != b.rule.priority ? a.rule.priority > b.rule.priority : a.id < b.id;
     });
+}
+
+Result<Timestamp> parseExpiry(std::string_view text)
+{
+    if (const auto age = parseAge(trimmed(text)))
+        return std::chrono::floor<std::chrono::seconds>(now() + *age);
+    if (const auto time = parseTimestamp(trimmed(text), Zone::Local))
+        return *time;
+    return invalid(quote(text) + " is not a time such as 8h, 7d or 2027-01-31 18:00");
 }
 
 Result<> checkName(std::string_view name)
@@ -83,13 +116,16 @@ std::vector<Error> problemsOf(const Policy &policy)
             problems.push_back(
                 invalidField("constraints", quote(constraint.argument) + " can have only one").value());
     }
+    for (const Condition &condition : policy.when) {
+        if (const auto compiled = CompiledCondition::compile(condition, true); !compiled)
+            problems.push_back(invalidField("when", compiled.error().message).value());
+    }
     return problems;
 }
 
 Result<Policy> policyFromJson(const json::Value &object)
 {
     Policy policy;
-    std::string action;
     json::ObjectReader reader(object);
     reader.require("name", policy.name);
     reader.read("description", policy.description);
@@ -98,22 +134,16 @@ Result<Policy> policyFromJson(const json::Value &object)
     reader.read("allow_functions", policy.allowFunctions);
     reader.read("deny_functions", policy.denyFunctions);
     readConstraints(reader, policy.constraints);
-    reader.require("action", action);
+    reader.require("action", policy.action);
     reader.read("priority", policy.priority);
     reader.read("enabled", policy.enabled);
-    for (const std::string_view field : {"when", "expires_at"}) {
-        if (!isUnset(reader.take(field)))
-            reader.refuse(field, "is not supported by this version");
-    }
+    readConditions(reader, policy.when);
+    readExpiry(reader, policy.expiresAt);
     // A server's listing carries these; the store assigns its own.
     for (const std::string_view field : {"id", "created_at", "updated_at"})
         reader.take(field);
     TW_TRY(reader.finish());
 
-    const Result<Action> parsed = parseAction(action);
-    if (!parsed)
-        return invalidField("action", parsed.error().message);
-    policy.action = *parsed;
     TW_TRY(validate(policy));
     return policy;
 }
@@ -145,9 +175,17 @@ json::Object toJson(const Policy &policy)
         }
         object.push_back({"constraints", std::move(constraints)});
     }
+    if (!policy.when.empty()) {
+        json::Array conditions;
+        for (const Condition &condition : policy.when)
+            conditions.emplace_back(toJson(condition));
+        object.push_back({"when", std::move(conditions)});
+    }
     object.insert(
         object.end(),
         {{"action", nameOf(policy.action)}, {"priority", policy.priority}, {"enabled", policy.enabled}});
+    if (policy.expiresAt)
+        object.push_back({"expires_at", formatTimestamp(*policy.expiresAt)});
     return object;
 }
 

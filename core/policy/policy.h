@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/policy/call.h"
+#include "core/policy/condition.h"
 #include "core/policy/constraint.h"
 #include "core/text/timestamp.h"
 
@@ -21,10 +22,13 @@ struct Policy {
     Action action = Action::Allow;
     std::int64_t priority = 0;
     bool enabled = true;
+    std::vector<Condition> when;
+    std::optional<Timestamp> expiresAt;
 
+    bool hasExpired() const { return expiresAt && *expiresAt <= now(); }
     bool canDeny() const
     {
-        return enabled && (action == Action::Deny || !denyFunctions.empty() || !constraints.empty());
+        return enabled && (action != Action::Allow || !denyFunctions.empty() || !constraints.empty());
     }
 
     bool operator==(const Policy &) const = default;
@@ -55,6 +59,9 @@ Result<> validate(const Rule &rule)
     const std::vector<Error> problems = problemsOf(rule);
     return problems.empty() ? Result<>() : fail(problems.front());
 }
+
+/// An age from now, such as "8h", or a local time.
+Result<Timestamp> parseExpiry(std::string_view text);
 
 /// Checks the name of a policy, an allowlist or an agent.
 Result<> checkName(std::string_view name);

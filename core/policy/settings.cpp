@@ -42,11 +42,15 @@ Result<> applySetting(Settings &settings, const json::Member &member)
     if (member.key == "mode") {
         TW_ASSIGN(settings.mode, parseEnum<Mode>(text));
     } else if (member.key == "unmatched") {
-        TW_ASSIGN(settings.unmatched, parseAction(text));
+        TW_ASSIGN(settings.unmatched, parseEnum<Action>(text));
     } else if (member.key == "redact") {
         TW_ASSIGN(settings.redact, parseSwitch(text));
     } else if (member.key == "skip_prompts") {
         TW_ASSIGN(settings.skipPrompts, parseSwitch(text));
+    } else if (member.key == "ask_timeout") {
+        settings.askTimeout = std::chrono::seconds(parseInteger(trimmed(text)).value_or(0));
+        if (settings.askTimeout.count() < 1 || settings.askTimeout > std::chrono::hours(1))
+            return invalid("must be from 1 to 3600 seconds");
     } else if (member.key == "tool_kinds") {
         if (!member.value.array())
             return invalid("must be a list");
@@ -80,7 +84,8 @@ json::Object toJson(const Settings &settings)
             {"redact", settings.redact ? "on" : "off"},
             {"redact_patterns", settings.redactPatterns},
             {"skip_prompts", settings.skipPrompts ? "on" : "off"},
-            {"tool_kinds", kinds}};
+            {"tool_kinds", kinds},
+            {"ask_timeout", settings.askTimeout.count()}};
 }
 
 Result<Settings> withValues(Settings settings, const json::Value &object)

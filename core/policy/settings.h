@@ -2,6 +2,8 @@
 
 #include "core/policy/call.h"
 
+#include <chrono>
+
 namespace tw {
 
 enum class Mode { Enforce, Observe };
@@ -27,6 +29,7 @@ struct Settings {
 
     bool skipPrompts =
         false; ///< Whether a call that a policy allows skips the agent's own permission prompt.
+    std::chrono::seconds askTimeout{50};
     std::vector<GivenKind> toolKinds; ///< For MCP tools; the first that fits counts.
 
     bool operator==(const Settings &) const = default;

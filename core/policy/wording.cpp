@@ -32,10 +32,11 @@ Strings constraintTexts(const Policy &policy)
 
 std::string describeAllowing(const Policy &policy, bool coversAll, const std::string &route)
 {
-    std::string text =
-        "Allows " + (coversAll ? "every function" : inWords(policy.allowFunctions, "and")) + route;
+    std::string text = (policy.action == Action::Ask ? "Asks about " : "Allows ")
+                       + (coversAll ? "every function" : inWords(policy.allowFunctions, "and")) + route;
     if (!policy.constraints.empty())
-        text += " when " + inWords(constraintTexts(policy), "and");
+        text +=
+            (policy.when.empty() ? " when " : ", provided that ") + inWords(constraintTexts(policy), "and");
     if (!policy.denyFunctions.empty())
         text += ", and denies " + inWords(policy.denyFunctions, "and");
     text += '.';
@@ -71,12 +72,23 @@ std::string describeDenying(const Policy &policy, bool coversAll, const std::str
 std::string describeEffect(const Policy &policy)
 {
     const std::string route = " from " + describeSide(policy.callerTags, "caller") + " to "
-                              + describeSide(policy.targetTags, "target");
-    if (hasStar(policy.denyFunctions))
-        return "Denies every function" + route + '.';
+                              + describeSide(policy.targetTags, "target")
+                              + (policy.when.empty() ? "" : " when " + describeConditions(policy));
     const bool coversAll = policy.allowFunctions.empty() || hasStar(policy.allowFunctions);
-    return policy.action == Action::Allow ? describeAllowing(policy, coversAll, route)
-                                          : describeDenying(policy, coversAll, route);
+    const std::string effect = hasStar(policy.denyFunctions)   ? "Denies every function" + route + '.'
+                               : policy.action == Action::Deny ? describeDenying(policy, coversAll, route)
+                                                               : describeAllowing(policy, coversAll, route);
+    if (!policy.expiresAt)
+        return effect;
+    return effect + (policy.hasExpired() ? " It expired on " : " It expires on ")
+           + formatClockTime(*policy.expiresAt, Zone::Local) + '.';
+}
+
+std::string describeConditions(const Policy &policy)
+{
+    Strings texts;
+    std::ranges::transform(policy.when, std::back_inserter(texts), &Condition::describe);
+    return joined(texts, " and ");
 }
 
 std::string describeEffect(const Allowlist &allowlist)
@@ -114,6 +126,17 @@ std::string describeConstraints(const Policy &policy)
     return joined(constraintTexts(policy), ", ");
 }
 
+std::string describeRequirements(const Policy &policy)
+{
+    const std::string expiry = !policy.expiresAt ? ""
+                               : policy.hasExpired()
+                                   ? "expired"
+                                   : "until " + formatClockTime(*policy.expiresAt, Zone::Local);
+    Strings parts{describeConditions(policy), describeConstraints(policy), expiry};
+    std::erase(parts, "");
+    return joined(parts, "; ");
+}
+
 std::string describeFinding(Finding finding, const Policy &policy, const Decision &decision)
 {
     switch (finding) {
@@ -121,6 +144,13 @@ std::string describeFinding(Finding finding, const Policy &policy, const Decisio
         return "the call was already decided";
     case Finding::Disabled:
         return "it is switched off";
+    case Finding::Expired:
+        return "it has expired";
+    case Finding::OtherConditions:
+        return policy.when.empty() ? "it does not look at this part"
+                                   : "it holds only when " + describeConditions(policy);
+    case Finding::InDoubt:
+        return "it cannot be told whether " + describeConditions(policy);
     case Finding::OtherCaller:
         return "it is for " + describeSide(policy.callerTags, "caller");
     case Finding::OtherTarget:

@@ -19,6 +19,12 @@ std::string describeFunctions(const Policy &policy);
 /// "amount < 10000, region == "EU""
 std::string describeConstraints(const Policy &policy);
 
+/// `a command fits "git push *" and env is "prod"`
+std::string describeConditions(const Policy &policy);
+
+/// Its conditions, constraints and expiry, for a table.
+std::string describeRequirements(const Policy &policy);
+
 /// A policy's part in deciding one call.
 std::string describeFinding(Finding finding, const Policy &policy, const Decision &decision);
 

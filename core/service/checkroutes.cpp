@@ -19,6 +19,13 @@ Result<> vouchFor(Call &call, const Caller &caller, Gate &gate)
     call.caller = caller.id;
     call.callerTags.reset();
     TW_ASSIGN(const Decider *decider, gate.decider());
+    // Another spelling of a registered name must not shed its tags.
+    const std::vector<Agent> &agents = decider->rules().agents;
+    if (!call.target.empty() && !decider->rules().findAgent(call.target)) {
+        const auto alike = std::ranges::find(agents, normalizedName(call.target),
+                                             [](const Agent &agent) { return normalizedName(agent.id); });
+        call.target = alike == agents.end() ? call.target : alike->id;
+    }
     if (const Agent *target = decider->rules().findAgent(call.target); target && call.targetTags) {
         std::erase_if(*call.targetTags, std::not_fn(isToolKind));
         call.targetTags->insert(call.targetTags->end(), target->approvedTags.begin(),
@@ -27,18 +34,28 @@ Result<> vouchFor(Call &call, const Caller &caller, Gate &gate)
     return {};
 }
 
-Result<http::Response> checkCall(Gate &gate, const Caller &caller, const Exchange &exchange)
+http::Response answerTo(const Admission &admission)
 {
-    TW_ASSIGN(Call call, parseCall(exchange.request.body).within("the body"));
-    TW_TRY(vouchFor(call, caller, gate));
-    const Admission admission = gate.admit(call, {.source = checkSource, .outcomeArrivesApart = true});
-
-    json::Object answer = toJson(admission.decision);
+    // The client hears of a question only once it has been answered.
+    Decision decision = admission.decision;
+    if (decision.action == Action::Ask)
+        decision.action = admission.proceed ? Action::Allow : Action::Deny;
+    json::Object answer = toJson(decision);
     answer.push_back({"proceed", admission.proceed});
     answer.push_back({"id", admission.entry ? json::Value(number(*admission.entry)) : json::Value()});
     if (admission.problem)
         answer.push_back({"error", admission.problem->message});
     return http::jsonResponse(200, std::move(answer));
+}
+
+Result<Desk::Sequel> checkCall(Desk &desk, Gate &gate, const Caller &caller, const ExchangePtr &exchange)
+{
+    TW_ASSIGN(Call call, parseCall(exchange->request.body).within("the body"));
+    TW_TRY(vouchFor(call, caller, gate));
+    const Passage passage{.source = checkSource, .outcomeArrivesApart = true};
+    return desk.whenSettled(
+        gate, exchange, gate.admit(call, passage), passage,
+        [exchange](Gate &, const Admission &admission) { return replying(exchange, answerTo(admission)); });
 }
 
 Result<Outcome> readOutcome(const json::Value &body, const Scrubber &scrubber)
@@ -80,30 +97,40 @@ Result<http::Response> recordResult(Gate &gate, const Caller &caller, const Exch
     return http::jsonResponse(200, json::Object{{"success", true}, {"id", *id}, {"status", nameOf(status)}});
 }
 
-Result<http::Response> filterCalls(Gate &gate, const Caller &caller, const Exchange &exchange)
+Result<Desk::Sequel> filterCalls(Desk &desk, Gate &gate, const Caller &caller, const ExchangePtr &exchange)
 {
-    const http::Request &request = exchange.request;
+    const http::Request &request = exchange->request;
+    for (const http::Header &parameter : request.parameters()) {
+        if (!isOneOf(parameter.name, {"allowlist", "with_errors", "session"}))
+            return invalid("the parameter " + quote(parameter.name)
+                           + " is not one of allowlist, with_errors, session");
+    }
     const std::optional<std::string> allowlist = request.parameter("allowlist");
     if (allowlist) {
         TW_ASSIGN(const Decider *decider, gate.decider());
         TW_TRY(requireByName(decider->rules().allowlists, *allowlist));
     }
     const Call origin{.caller = caller.id, .session = request.parameter("session").value_or("")};
-    TW_ASSIGN(const FilteredCalls filtered,
-              filterToolCalls(gate, request.body, allowlist, origin).within("the body"));
+    TW_ASSIGN(CallFilter filter, CallFilter::admit(gate, request.body, allowlist, origin).within("the body"));
     const bool withErrors = !isOneOf(request.parameter("with_errors").value_or("false"), {"false", "0"});
-    return http::jsonTextResponse(200, filtered.toJsonText(withErrors));
+    return desk.whenSettled<CallFilter>(
+        gate, exchange, std::move(filter),
+        [](Gate &same, CallFilter &calls, bool withdraw) { return calls.settle(same, withdraw); },
+        [exchange, withErrors](Gate &, const CallFilter &calls) {
+            return replying(exchange, http::jsonTextResponse(200, calls.toJsonText(withErrors)));
+        });
 }
 
 } // namespace
 
 void addCheckRoutes(Routes &routes, Desk &desk)
 {
-    routes.insert(routes.end(),
-                  {{"POST", "/api/v1/check", Access::Agent, desk.answeringAgent(checkCall)},
-                   {"POST", "/api/v1/calls/{id}/result", Access::Agent, desk.answeringAgent(recordResult),
-                    "store_failed", "already_finished"},
-                   {"POST", "/api/v1/filter", Access::Agent, desk.answeringAgent(filterCalls)}});
+    routes.insert(routes.end(), {{"POST", "/api/v1/check", Access::Agent,
+                                  desk.forAgent(std::bind_front(checkCall, std::ref(desk)))},
+                                 {"POST", "/api/v1/calls/{id}/result", Access::Agent,
+                                  desk.answeringAgent(recordResult), "store_failed", "already_finished"},
+                                 {"POST", "/api/v1/filter", Access::Agent,
+                                  desk.forAgent(std::bind_front(filterCalls, std::ref(desk)))}});
 }
 
 } // namespace tw::service

@@ -83,6 +83,18 @@ Desk::Handler Desk::answeringAgent(AgentAnswer answer)
         });
 }
 
+Desk::Sequel Desk::whenSettled(Gate &gate, const ExchangePtr &exchange, Admission admission,
+                               const Passage &passage, std::function<Sequel(Gate &, const Admission &)> then)
+{
+    if (!admission.deadline)
+        return then(gate, admission);
+    const auto settle = [passage](Gate &same, Admission &waiting, bool withdraw) {
+        same.settle(waiting, passage, withdraw);
+        return !waiting.deadline;
+    };
+    return whenSettled<Admission>(gate, exchange, std::move(admission), settle, std::move(then));
+}
+
 Desk::Handler Desk::onWorker(StoreWorker &worker, StoreAnswer answer)
 {
     return [&worker, answer = std::move(answer)](const ExchangePtr &exchange) {

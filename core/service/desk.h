@@ -5,6 +5,8 @@
 #include "core/store/ledger.h"
 #include "core/store/storeworker.h"
 
+#include <QTimer>
+
 namespace tw::service {
 
 /// Who is making an agent's request.
@@ -35,6 +37,27 @@ public:
     /// The same, for work that needs no more than a reply.
     using AgentAnswer = std::function<Result<http::Response>(Gate &, const Caller &, const Exchange &)>;
     Handler answeringAgent(AgentAnswer answer);
+
+    /// For work that may be waiting for a person. `settle` is tried now and then, on the same worker, until
+    /// it says that the wait is over; it is told if the client has gone. `then` follows.
+    template<class State>
+    Sequel whenSettled(Gate &gate, const ExchangePtr &exchange, State state,
+                       std::function<bool(Gate &, State &, bool withdraw)> settle,
+                       std::function<Sequel(Gate &, const State &)> then, bool withdraw = false)
+    {
+        if (settle(gate, state, withdraw))
+            return then(gate, state);
+        return [=, this] {
+            GateWorker &worker = gateFor(exchange->request.body.size());
+            QTimer::singleShot(2 * Gate::answerPollInterval, &worker, [=, this, &worker] {
+                worker.run([=, this, isGone = !exchange->connection](Gate &same) {
+                    return whenSettled<State>(same, exchange, state, settle, then, isGone);
+                });
+            });
+        };
+    }
+    Sequel whenSettled(Gate &gate, const ExchangePtr &exchange, Admission admission, const Passage &passage,
+                       std::function<Sequel(Gate &, const Admission &)> then);
 
     using StoreAnswer = std::function<Result<http::Response>(Store &, const Exchange &)>;
     Handler editing(StoreAnswer answer) { return onWorker(m_editor, std::move(answer)); }

@@ -30,6 +30,11 @@ Result<Call> readGatewayCall(const Exchange &exchange, const Caller &caller)
         || name.find_first_of("/\\;?#%") != std::string::npos)
         return invalid("the target " + quote(name) + " has characters that could make it mean another");
     TW_ASSIGN(const json::Value body, exchange.json());
+    for (const json::Member &member : *body.object()) {
+        if (!body.find("input") && !isOneOf(member.key, {"context", "webhook"}))
+            return invalid("the arguments go under \"input\"; the body has " + quote(member.key)
+                           + " instead");
+    }
     if (!body["input"].isNull() && !body["input"].object())
         return invalidField("input", "must be a JSON object, not " + std::string(body["input"].typeName()));
     return Call{.function = name.substr(dot + 1),
@@ -59,6 +64,11 @@ std::optional<std::pair<std::string, http::Response>> obstacleTo(const Call &cal
 /// The policy and the reason go only to the audit trail.
 http::Response denialOf(const Admission &admission)
 {
+    // What a person said, or that nobody did, is meant for the agent.
+    if (const std::string &reason = admission.decision.reason; admission.decision.action == Action::Ask)
+        return http::errorResponse(
+            403, "access_denied", "Access denied by policy",
+            {{"approval", reason.substr(std::min(reason.size(), admission.askedReasonSize + 2))}});
     if (admission.decision.byDefault)
         return http::errorResponse(
             403, "no_policy_matched",
@@ -135,18 +145,27 @@ Result<Desk::Sequel> Gateway::admit(Manner manner, Gate &gate, const Caller &cal
                                                       {{"error_category", "bad_request"}}));
     TW_ASSIGN(const Decider *decider, gate.decider());
     const Agent *known = decider->rules().findAgent(call->target);
-    const Agent target = known ? *known : Agent();
-    const auto obstacle = obstacleTo(*call, known);
+    const std::optional<Agent> target = known ? std::optional(*known) : std::nullopt;
+    const Passage passage{.source = gatewaySource};
+    return m_desk.whenSettled(gate, exchange, gate.admit(*call, passage), passage,
+                              [=, this](Gate &same, const Admission &admission) {
+                                  return prepare(manner, same, *call, target, admission, exchange);
+                              });
+}
 
-    const Admission admission = gate.admit(*call, {.source = gatewaySource});
+Desk::Sequel Gateway::prepare(Manner manner, Gate &gate, const Call &call, const std::optional<Agent> &known,
+                              const Admission &admission, const ExchangePtr &exchange)
+{
+    const Agent target = known.value_or(Agent());
+    const auto obstacle = obstacleTo(call, known ? &target : nullptr);
     const std::string_view runId = exchange->request.header("X-Run-ID");
-    const bool isSkill = std::ranges::count(target.skills, call->function) > 0;
+    const bool isSkill = std::ranges::count(target.skills, call.function) > 0;
     Admitted admitted{
         {.id = admission.entry ? Execution::idOf(*admission.entry) : randomId("exec_unrecorded_"),
          .runId = runId.empty() ? randomId("run_") : std::string(runId),
-         .caller = call->caller,
-         .target = call->target,
-         .function = call->function,
+         .caller = call.caller,
+         .target = call.target,
+         .function = call.function,
          .type = isSkill ? "skill" : "reasoner",
          .entry = admission.entry}};
     if (obstacle && admission.proceed)
@@ -155,12 +174,12 @@ Result<Desk::Sequel> Gateway::admit(Manner manner, Gate &gate, const Caller &cal
         return replying(exchange, obstacle ? obstacle->second : denialOf(admission));
 
     if (!isSkill && !(target.reasoners.empty() && target.skills.empty())
-        && std::ranges::count(target.reasoners, call->function) == 0)
-        admitted.refusal = {.error = "the agent has no function " + quote(call->function),
+        && std::ranges::count(target.reasoners, call.function) == 0)
+        admitted.refusal = {.error = "the agent has no function " + quote(call.function),
                             .httpStatus = 400,
                             .category = "bad_request"};
-    TW_ASSIGN(admitted.address, parseWebAddress(target.url));
-    admitted.request = forwardedRequest(admitted.execution, exchange->request, call->input);
+    admitted.address = parseWebAddress(target.url).value_or(WebAddress());
+    admitted.request = forwardedRequest(admitted.execution, exchange->request, call.input);
     return [this, admitted = std::move(admitted), exchange, manner]() mutable {
         launch(std::move(admitted), exchange, manner);
     };

@@ -33,6 +33,8 @@ private:
     };
 
     Result<Desk::Sequel> admit(Manner manner, Gate &gate, const Caller &caller, const ExchangePtr &exchange);
+    Desk::Sequel prepare(Manner manner, Gate &gate, const Call &call, const std::optional<Agent> &known,
+                         const Admission &admission, const ExchangePtr &exchange);
     void launch(Admitted admitted, const ExchangePtr &exchange, Manner manner);
     /// `makeEnding` runs on a worker, and reads about `bytes`. `then` runs once the outcome is durable.
     void end(const std::string &id, std::size_t bytes, std::function<Ending()> makeEnding,

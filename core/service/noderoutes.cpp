@@ -1,6 +1,9 @@
 #include "core/json/objectreader.h"
 #include "core/service/routes.h"
 #include "core/store/rulestore.h"
+#include "core/text/webaddress.h"
+
+#include <QHostAddress>
 
 namespace tw::service {
 namespace {
@@ -37,18 +40,47 @@ Result<Registration> readRegistration(const json::Value &body)
     return registration;
 }
 
-Result<http::Response> saveRegistration(Store &store, const Registration &registration, bool trusted)
+bool isSameServer(const WebAddress &a, const WebAddress &b)
 {
+    const auto isThisMachine = [](const std::string &host) {
+        const QHostAddress address(QString::fromStdString(host));
+        return address.isLoopback() || address == QHostAddress::AnyIPv4 || address == QHostAddress::AnyIPv6
+               || address.toIPv4Address() >> 24 == 127
+               || ('.' + host + '.').find(".localhost.") != std::string::npos;
+    };
+    return a.port == b.port && (a.host == b.host || (isThisMachine(a.host) && isThisMachine(b.host)));
+}
+
+/// An agent that stood for another's server could call it under its own tags.
+bool claimsOthersServer(const Rules &rules, const Registration &registration)
+{
+    const Result<WebAddress> wanted = parseWebAddress(registration.url);
+    const Agent *own = rules.findAgent(registration.id);
+    return wanted && !(own && own->url == registration.url)
+           && std::ranges::any_of(rules.agents, [&](const Agent &other) {
+                  const Result<WebAddress> theirs = parseWebAddress(other.url);
+                  return &other != own && theirs && isSameServer(*wanted, *theirs);
+              });
+}
+
+Result<http::Response> saveRegistration(Store &store, Registration registration, bool trusted)
+{
+    TW_ASSIGN(const Rules rules, RuleStore(store).load());
+    const bool isUrlRefused = !trusted && claimsOthersServer(rules, registration);
+    if (isUrlRefused)
+        registration.url.clear();
     TW_ASSIGN(
         const std::optional<Agent> saved,
         RuleStore(store).apply(AgentEdit::registering(registration, trusted), {registration.id, "api"}));
     const Agent *agent = &saved.value();
-    json::Object answer{
-        {"success", true},
-        {"message", agent->pending ? "Node registered; its tags await approval" : "Node registered"},
-        {"node_id", agent->id},
-        {"resolved_base_url", agent->url},
-        {"callback_discovery", json::Object{{"resolved", agent->url}}}};
+    json::Object answer{{"success", true},
+                        {"message", isUrlRefused ? "Node registered without its base_url, which is another "
+                                                   "agent's server; only an admin can set that"
+                                    : agent->pending ? "Node registered; its tags await approval"
+                                                     : "Node registered"},
+                        {"node_id", agent->id},
+                        {"resolved_base_url", agent->url},
+                        {"callback_discovery", json::Object{{"resolved", agent->url}}}};
     if (agent->pending) {
         Strings waiting = agent->proposedTags;
         std::erase_if(waiting, [&](const std::string &tag) {

@@ -45,7 +45,7 @@ Result<Response> savePolicy(Store &store, const Exchange &exchange, std::optiona
 {
     TW_ASSIGN(const json::Value body, exchange.json());
     if (const std::string *action = body["action"].string()) {
-        if (const Result<Action> known = parseAction(*action); !known || nameOf(*known) != *action)
+        if (const Result<Action> known = parseEnum<Action>(*action); !known || nameOf(*known) != *action)
             return http::errorResponse(400, "invalid_action",
                                        known ? "action: must be in lower case"
                                              : "action: " + known.error().message);

@@ -44,6 +44,14 @@ public:
         const json::Value &variables = m_document["variables"];
         if (!m_document.object() || (!variables.isNull() && !variables.object()))
             return refuse({"variables"}, "the file, and its variables, must each be a mapping");
+        // A misspelt phase would otherwise be skipped, and the skill called installed.
+        for (const auto &[key, steps] : *m_document.object()) {
+            const bool holdsSteps = std::ranges::any_of(steps.items(), [](const json::Value &step) {
+                return step.find("command") || step.find("script");
+            });
+            if (holdsSteps && std::ranges::count(EnumNames<SkillPhase>::names, key) == 0)
+                return refuse({key}, quote(key) + " is not one of install, update, uninstall");
+        }
         for (const auto &[name, value] : variables.object() ? *variables.object() : json::Object()) {
             if (m_variables.contains(name) || value.array() || value.object())
                 return refuse({"variables", name},

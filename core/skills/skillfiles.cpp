@@ -34,7 +34,8 @@ Result<> addSkillFile(SkillFiles &files, const fs::path &root, const std::string
         return fail(ErrorCode::Storage, quote(name) + " cannot be read: " + file.errorString().toStdString());
     const bool isProgram = (status.permissions() & fs::perms::owner_exec) != fs::perms::none;
     files[name] = {isProgram ? SkillFile::Type::Program : SkillFile::Type::Plain,
-                   file.readAll().toStdString()};
+                   file.readAll().toStdString(),
+                   (status.permissions() & fs::perms::others_read) == fs::perms::none};
     return {};
 }
 
@@ -52,33 +53,6 @@ Result<SkillFiles> readTree(const fs::path &root, std::initializer_list<std::str
     if (error)
         return fail(ErrorCode::Storage, root.string() + " cannot be read: " + error.message());
     return files;
-}
-
-/// Follows the link through the skill's own files, since the disk may differ once it is installed.
-bool staysInside(const SkillFiles &files, const std::string &link)
-{
-    fs::path reached;
-    std::vector<fs::path> ahead;
-    const auto putAhead = [&](const fs::path &path) {
-        ahead.insert(ahead.begin(), path.begin(), path.end());
-    };
-    putAhead(link);
-    for (int hops = 0; !ahead.empty();) {
-        const fs::path step = ahead.front();
-        ahead.erase(ahead.begin());
-        if (step == "/" || (step == ".." && reached.empty()) || hops > 40)
-            return false;
-        const auto found = files.find(reached / step);
-        if (step == "..") {
-            reached = reached.parent_path();
-        } else if (found != files.end() && found->second.type == SkillFile::Type::Link) {
-            putAhead(found->second.bytes);
-            ++hops;
-        } else if (step != "." && !step.empty()) {
-            reached /= step;
-        }
-    }
-    return true;
 }
 
 /// Clears the way to a file, taking out anything but real folders.
@@ -107,11 +81,37 @@ std::string readableForm(const SkillFile &file)
 
 } // namespace
 
+std::optional<std::string> resolveWithin(const SkillFiles &files, const std::string &path)
+{
+    fs::path reached;
+    std::vector<fs::path> ahead;
+    const auto putAhead = [&](const fs::path &steps) {
+        ahead.insert(ahead.begin(), steps.begin(), steps.end());
+    };
+    putAhead(path);
+    for (int hops = 0; !ahead.empty();) {
+        const fs::path step = ahead.front();
+        ahead.erase(ahead.begin());
+        if (step == "/" || (step == ".." && reached.empty()) || hops > 40)
+            return std::nullopt;
+        const auto found = files.find(reached / step);
+        if (step == "..") {
+            reached = reached.parent_path();
+        } else if (found != files.end() && found->second.type == SkillFile::Type::Link) {
+            putAhead(found->second.bytes);
+            ++hops;
+        } else if (step != "." && !step.empty()) {
+            reached /= step;
+        }
+    }
+    return reached;
+}
+
 Result<SkillFiles> readSourceFiles(const std::string &folder)
 {
     TW_ASSIGN(SkillFiles files, readTree(folder, {".git"}));
     for (const auto &[name, file] : files) {
-        if (file.type == SkillFile::Type::Link && !staysInside(files, name))
+        if (file.type == SkillFile::Type::Link && !resolveWithin(files, name))
             return invalid("the link " + quote(name) + " leads outside the skill's folder, to "
                            + quote(file.bytes));
     }
@@ -155,6 +155,8 @@ try {
         if (file.type == SkillFile::Type::Program)
             fs::permissions(path, fs::perms::owner_exec | fs::perms::group_exec | fs::perms::others_exec,
                             fs::perm_options::add);
+        if (file.isPrivate)
+            fs::permissions(path, fs::perms::group_all | fs::perms::others_all, fs::perm_options::remove);
     }
     return {};
 } catch (const fs::filesystem_error &error) {

@@ -12,6 +12,7 @@ struct SkillFile {
 
     Type type = Type::Plain;
     std::string bytes; ///< For a link, its target.
+    bool isPrivate = false; ///< Only its owner may read it.
 
     bool operator==(const SkillFile &) const = default;
 };
@@ -25,6 +26,9 @@ using Fingerprints = std::map<std::string, std::string>;
 Result<SkillFiles> readSourceFiles(const std::string &folder);
 /// Also passes over what package managers and interpreters put there, unless it is `shipped`.
 Result<SkillFiles> readInstalledFiles(const std::string &folder, const Strings &shipped = {});
+
+/// Where a path leads through the skill's own links; nothing if that is outside it.
+std::optional<std::string> resolveWithin(const SkillFiles &files, const std::string &path);
 
 /// Removes the `obsolete` files and writes the others, never through a link.
 Result<> writeSkillFiles(const std::string &folder, const SkillFiles &files, const Strings &obsolete);

@@ -13,8 +13,6 @@ namespace {
 
 namespace fs = std::filesystem;
 
-constexpr std::size_t maxSkillTextBytes = std::size_t(4) << 20;
-
 bool isGitUrl(const std::string &source)
 {
     std::error_code missing;
@@ -59,15 +57,10 @@ Result<SkillFiles> fetchSkill(const std::string &source, const Supervision &supe
 }
 
 /// However it was saved. A link stands for its target.
-std::string textIn(const SkillFiles &files, fs::path name)
+std::string textIn(const SkillFiles &files, const std::string &name)
 {
-    for (int hops = 0; hops < 40 && files.contains(name); ++hops) {
-        const SkillFile &file = files.at(name);
-        if (file.type != SkillFile::Type::Link)
-            return decodedText(firstBytes(file.bytes, maxSkillTextBytes));
-        name = (name.parent_path() / file.bytes).lexically_normal();
-    }
-    return {};
+    const auto file = files.find(resolveWithin(files, name).value_or(""));
+    return file == files.end() ? "" : decodedText(file->second.bytes);
 }
 
 Result<> readCommands(SkillPlan &plan)
@@ -88,7 +81,7 @@ Result<> readCommands(SkillPlan &plan)
 Result<SkillPlan> planFromSource(const std::string &source, const Supervision &supervision)
 {
     std::error_code missing;
-    SkillPlan plan{.source = isGitUrl(source)
+    SkillPlan plan{.source = isGitUrl(source) && !fs::exists(source, missing)
                                  ? source
                                  : fs::weakly_canonical(fs::absolute(source, missing), missing).string()};
     TW_ASSIGN(plan.files, fetchSkill(source, supervision).within(source));
@@ -158,6 +151,17 @@ Result<SkillPlan> SkillPlan::update(const KnownSkill &skill, const std::string &
     plan.phase = wasInstalled ? SkillPhase::Update : SkillPhase::Install;
 
     SkillFiles present = readInstalledFiles(skill.path, skill.record->shipped).value_or(SkillFiles());
+    plan.base = wasInstalled ? fingerprintsOf(present) : Fingerprints();
+    for (const auto &[name, file] : present) {
+        const bool isOwn = std::ranges::count(skill.record->shipped, name) == 0;
+        for (fs::path folder = fs::path(name).parent_path(); isOwn && !folder.empty();
+             folder = folder.parent_path()) {
+            if (plan.files.contains(folder))
+                return fail(ErrorCode::Conflict, "the update has a file " + quote(folder.string())
+                                                     + ", which would replace the folder that holds "
+                                                     + quote(name));
+        }
+    }
     std::erase_if(present, [&](const auto &file) {
         return !plan.files.contains(file.first) && std::ranges::count(skill.record->shipped, file.first) == 0;
     });
@@ -172,7 +176,7 @@ Result<SkillPlan> SkillPlan::resume(const KnownSkill &skill, const Supervision &
         return invalid(quote(skill.name) + " has nothing to resume");
     const SkillRecord::Unfinished &stopped = *skill.record->unfinished;
     if (stopped.phase == SkillPhase::Update)
-        return update(skill, {}, supervision);
+        return update(skill, stopped.source, supervision);
     TW_ASSIGN(SkillPlan plan, planInPlace(skill, stopped.phase));
     plan.commands = stopped.commands;
     plan.done = stopped.done;
@@ -203,8 +207,10 @@ Result<SkillPlan> SkillPlan::review(const KnownSkill &skill)
 std::string SkillPlan::packageHash() const
 {
     Sha256 hash;
-    for (const auto &[name, fingerprint] : fingerprintsOf(files))
-        hash.add(std::ssize(name)).add(name).add(fingerprint);
+    for (const Fingerprints &side : {fingerprintsOf(files), base}) {
+        for (const auto &[name, fingerprint] : side)
+            hash.add(std::ssize(side)).add(std::ssize(name)).add(name).add(fingerprint);
+    }
     return toHex(hash.digest());
 }
 

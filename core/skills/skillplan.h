@@ -16,6 +16,7 @@ struct SkillPlan {
     /// The skill is there already, and `files` are as it has them.
     bool isInPlace = false;
     std::string changes; ///< For an update, as a diff.
+    Fingerprints base; ///< For an update, the folder as it was found.
     std::vector<SkillCommand> commands;
     std::int64_t done = 0; ///< Commands that an earlier run has finished.
     std::optional<SkillRecord> record;
@@ -32,7 +33,7 @@ struct SkillPlan {
     static Result<SkillPlan> review(const KnownSkill &skill);
 
     bool isReview() const { return isInPlace && phase == SkillPhase::Install && commands.empty(); }
-    /// Of the files, to know a stopped run's package again.
+    /// Of the files and their base, to know a stopped run's package again.
     std::string packageHash() const;
     /// Names and values, for people.
     std::vector<std::pair<std::string, std::string>> facts() const;

@@ -32,7 +32,8 @@ json::Object SkillRecord::toStoredJson() const
         object.insert(object.end(), {{"phase", nameOf(unfinished->phase)},
                                      {"package", unfinished->package},
                                      {"commands", commands},
-                                     {"done", unfinished->done}});
+                                     {"done", unfinished->done},
+                                     {"next_source", unfinished->source}});
     }
     return object;
 }
@@ -58,6 +59,7 @@ Result<SkillRecord> SkillRecord::fromStoredJson(const json::Value &object)
         reader.read("phase", run.phase);
         reader.read("package", run.package);
         reader.read("done", run.done);
+        reader.read("next_source", run.source);
         for (const json::Value &command : reader.take("commands").items())
             run.commands.push_back(
                 {std::string(command["command"].text()), std::string(command["description"].text())});

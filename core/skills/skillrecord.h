@@ -15,6 +15,7 @@ struct SkillRecord {
         std::string package; ///< A hash of the files that it was about.
         std::vector<SkillCommand> commands;
         std::int64_t done = 0;
+        std::string source; ///< It becomes the skill's once the run is complete.
     };
 
     std::string name;

@@ -32,6 +32,8 @@ public:
     {
         if (m_plan.isReview()) {
             noteConsent(m_plan.files);
+            if (!awaitsInstall())
+                m_record.unfinished.reset();
             TW_TRY(m_skills.change("review", m_plan.record, m_record, m_consenter.actor));
             return SkillResult{true, "Consent to " + quote(m_record.name) + " is on record."};
         }
@@ -40,7 +42,9 @@ public:
                                m_plan.isInPlace && m_record.unfinished ? m_record.unfinished->package
                                                                        : m_plan.packageHash(),
                                m_plan.commands, m_plan.done};
-        m_record.source = m_plan.source;
+        m_record.unfinished->source = m_plan.source;
+        m_record.source = m_record.source.empty() && !m_plan.record ? m_plan.source : m_record.source;
+        noteUnreviewedChanges();
         TW_TRY(m_skills.save(m_record));
 
         const Result<std::optional<std::string>> obstacle = placeFilesAndRun();
@@ -49,12 +53,15 @@ public:
         TW_TRY(m_folder.abandonUpdate());
         if (m_plan.phase == SkillPhase::Install)
             noteConsent(presentFiles());
+        const std::int64_t reached = m_record.unfinished->done;
+        // A removal that stops must not hide that the installation never finished.
+        if (m_plan.phase == SkillPhase::Uninstall && awaitsInstall())
+            m_record.unfinished = m_plan.record->unfinished;
         TW_TRY(m_skills.change(nameOf(m_plan.phase), m_plan.record, m_record, m_consenter.actor));
         if (!obstacle)
             return fail(obstacle.error());
         return SkillResult{false,
-                           "Command " + grouped(m_record.unfinished->done + 1) + ' ' + **obstacle + ". "
-                               + quote(m_record.name)
+                           "Command " + grouped(reached + 1) + ' ' + **obstacle + ". " + quote(m_record.name)
                                + (m_plan.phase == SkillPhase::Update ? " keeps its previous files; the update"
                                                                      : " is incomplete, and")
                                + " can be resumed."};
@@ -66,16 +73,39 @@ private:
         return readInstalledFiles(m_plan.path, m_record.shipped).value_or(m_plan.files);
     }
 
+    bool awaitsInstall() const
+    {
+        return m_plan.record && m_plan.record->unfinished
+               && m_plan.record->unfinished->phase == SkillPhase::Install;
+    }
+
+    /// What somebody else changed, and this run does not overwrite, stays a change until it is reviewed.
+    void noteUnreviewedChanges()
+    {
+        m_unreviewed =
+            m_record.files.empty() ? Strings() : changedPaths(m_record.files, fingerprintsOf(presentFiles()));
+        const bool overwrites = !m_plan.isInPlace && (m_plan.done == 0 || m_plan.phase == SkillPhase::Update);
+        std::erase_if(m_unreviewed, [&](const std::string &path) {
+            return overwrites
+                   && (m_plan.files.contains(path) || std::ranges::count(m_record.shipped, path) > 0);
+        });
+    }
+
     void noteConsent(const SkillFiles &files)
     {
-        m_record.files = fingerprintsOf(files);
+        Fingerprints before = std::exchange(m_record.files, fingerprintsOf(files));
+        for (const std::string &path : m_unreviewed) {
+            m_record.files.erase(path);
+            m_record.files.insert(before.extract(path));
+        }
         m_record.consentedBy = m_consenter.actor.name;
         m_record.consentedAt = now();
     }
 
-    /// What stopped the run, if anything did.
-    Result<std::optional<std::string>> placeFilesAndRun()
+    Result<> placeFiles()
     {
+        if (std::exchange(m_hasPlacedFiles, true))
+            return {};
         if (m_plan.phase == SkillPhase::Update)
             TW_TRY(m_folder.beginUpdate(m_plan.done > 0));
         if (!m_plan.isInPlace && m_plan.done == 0)
@@ -83,6 +113,15 @@ private:
         if (m_plan.phase == SkillPhase::Install && (!m_plan.isInPlace || m_record.shipped.empty()))
             m_record.shipped = pathsOf(m_plan.files);
 
+        return {};
+    }
+
+    /// What stopped the run, if anything did.
+    Result<std::optional<std::string>> placeFilesAndRun()
+    {
+        // An update's files could be loaded by an agent, so they wait for its first yes.
+        if (m_plan.phase != SkillPhase::Update || m_plan.done == std::ssize(m_plan.commands))
+            TW_TRY(placeFiles());
         for (std::int64_t &done = m_record.unfinished->done; done < std::ssize(m_plan.commands);) {
             TW_ASSIGN(std::optional<std::string> obstacle, askAndRun(done));
             if (obstacle)
@@ -111,6 +150,7 @@ private:
         if (!admission.proceed)
             return consent.given ? "was " + describeRefusal(admission.decision) : "was declined";
 
+        TW_TRY(placeFiles());
         OutputCapture output;
         const auto capture = [&](std::string_view text) {
             output.append(text);
@@ -134,6 +174,7 @@ private:
     Result<SkillResult> complete()
     {
         m_record.unfinished.reset();
+        m_record.source = m_plan.source;
         if (m_plan.phase == SkillPhase::Uninstall) {
             TW_TRY(m_folder.remove());
             TW_TRY(m_skills.change("remove", m_record, std::nullopt, m_consenter.actor));
@@ -154,6 +195,8 @@ private:
     const Consenter &m_consenter;
     const SkillFolder m_folder;
     SkillRecord m_record;
+    Strings m_unreviewed;
+    bool m_hasPlacedFiles = false;
 };
 
 } // namespace

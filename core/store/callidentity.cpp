@@ -26,7 +26,7 @@ bool isKnownById(const ImportedCall &call)
 
 bool hasProviderId(const Entry &entry)
 {
-    return entry.callId && entry.callId->size() >= ImportedCall::shortestProviderId;
+    return entry.callId && ImportedCall::isProviderId(*entry.callId);
 }
 
 std::uint64_t hashOf(std::string_view text, std::uint64_t seed = 0)
@@ -65,8 +65,20 @@ bool isSameByContent(const Entry &stored, const ImportedCall &call)
     // One agent's hook and history may name the tool, and give its arguments, differently.
     if (isKnownById(call) && (stored.source == hookSource) != (entry.source == hookSource)
         && (stored.source == "import" || entry.source == "import") && stored.caller == entry.caller
-        && (hasProviderId(entry) || stored.session == entry.session))
+        && (hasProviderId(entry)
+            || (stored.session == entry.session && stored.targetTags == entry.targetTags
+                && agree(stored.exitCode, entry.exitCode)
+                && (stored.function != entry.function || stored.input == entry.input))))
         return true;
+    // A hook knows an MCP server's name only with underscores for other characters.
+    if (hasProviderId(entry) && stored.source == hookSource && entry.source == "mcp")
+        return agree(stored.caller, entry.caller) && agree(stored.input, entry.input);
+    // Under a counter, a call that has had its own ending is followed by another.
+    const bool hasRun = stored.status == Status::Ok || stored.status == Status::Error;
+    if (!hasProviderId(entry)
+        && (!outcomesAgree(stored, entry) || (hasRun && entry.decision && stored.time != entry.time))
+        && !(stored.status == Status::Denied && entry.decision))
+        return false;
 
     if (stored.function != entry.function || !agree(stored.caller, entry.caller)
         || !agree(stored.target, entry.target))
@@ -114,7 +126,12 @@ bool isSameCall(const Entry &stored, const ImportedCall &call)
     if (call.match == Match::AfterEvent && !entry.callId)
         return isSameHookCall(stored, entry) && !hasEnded(stored.status);
     if (call.match == Match::ByIdOrHook && !stored.callId)
-        return isSameHookCall(stored, entry) && stored.time <= entry.time + std::chrono::minutes(1);
+        return isSameHookCall(stored, entry) && stored.time <= entry.time + std::chrono::seconds(10)
+               && stored.time > entry.time - std::chrono::hours(1)
+               && !(stored.status == Status::Ok && entry.status != Status::Ok);
+    // An export of a hook's row from before a history gave it its id.
+    if (entry.source == hookSource && !entry.callId && stored.callId)
+        return isSameHookCall(stored, entry) && stored.time == entry.time;
     if (stored.callId != entry.callId)
         return false;
     // Another hook may have changed the arguments since they were decided.

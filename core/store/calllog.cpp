@@ -75,9 +75,11 @@ Result<EntryId> CallLog::recordDecision(Entry entry, std::optional<Presence::Own
             id = earlier->id;
             const Entry before = toEntry(*earlier);
             call.entry.time = before.time;
-            // A proxy knows less of a call than the hook that saw it first.
-            if (before.source == hookSource && call.entry.source != hookSource) {
-                for (const auto field : {&Entry::caller, &Entry::session, &Entry::subagent, &Entry::cwd})
+            // A proxy knows less of a call than the hook that saw it first, and a hook less than a history.
+            const bool knowsLess = before.source == hookSource && call.entry.source != hookSource;
+            for (const auto field :
+                 {&Entry::caller, &Entry::session, &Entry::subagent, &Entry::cwd, &Entry::skill}) {
+                if (before.*field && (knowsLess || !(call.entry.*field)))
                     call.entry.*field = before.*field;
             }
             TW_TRY(ledger.amend(*earlier, std::move(call.entry)));
@@ -87,6 +89,22 @@ Result<EntryId> CallLog::recordDecision(Entry entry, std::optional<Presence::Own
         return isOpen ? OpenCalls(m_store).add(id, owner) : Result<>();
     }));
     return id;
+}
+
+Result<> CallLog::recordAnswer(EntryId id, Status status, OptionalText by, std::string reason,
+                               std::optional<Presence::Owner> owner)
+{
+    return m_database.write([&]() -> Result<> {
+        Ledger ledger(m_database);
+        TW_ASSIGN(const StoredEntry stored, ledger.load(id));
+        Entry entry = toEntry(stored);
+        entry.status = status;
+        entry.answeredBy = std::move(by);
+        entry.reason = std::move(reason);
+        TW_TRY(ledger.amend(stored, std::move(entry)));
+        TW_TRY(OpenCalls(m_store).remove(id));
+        return isUnfinished(status) ? OpenCalls(m_store).add(id, owner) : Result<>();
+    });
 }
 
 Result<> CallLog::recordOutcome(EntryId id, Outcome outcome)

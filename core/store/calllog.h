@@ -26,6 +26,9 @@ public:
 
     /// Records a decision. An unfinished call joins the OpenCalls, with its owner if it has one.
     Result<EntryId> recordDecision(Entry entry, std::optional<Presence::Owner> owner);
+    /// Records what became of a call that waited for a person.
+    Result<> recordAnswer(EntryId id, Status status, OptionalText by, std::string reason,
+                          std::optional<Presence::Owner> owner);
     // No tool waits for these two, so they do not wait for the disk. The next decision makes them durable.
     Result<> recordOutcome(EntryId id, Outcome outcome);
     /// Completes the row of a call that a hook reports as ended, or adds it if its start was not seen.

@@ -8,6 +8,9 @@
 namespace tw {
 namespace {
 
+/// Shared by all who watch, and beyond every owner's.
+constexpr Presence::Owner watchersByte = Presence::Owner(1) << 62;
+
 struct flock ownerByte(Presence::Owner owner)
 {
     return {.l_type = F_WRLCK, .l_whence = SEEK_SET, .l_start = owner, .l_len = 1};
@@ -31,6 +34,21 @@ Result<Presence::Owner> Presence::claim()
     if (::fcntl(m_file.get(), F_OFD_SETLK, &byte) != 0)
         return systemFailure("cannot lock presence.lock in the store's folder");
     return owner;
+}
+
+Result<> Presence::attend()
+{
+    struct flock byte = ownerByte(watchersByte);
+    byte.l_type = F_RDLCK;
+    return ::fcntl(m_file.get(), F_OFD_SETLK, &byte) == 0
+               ? Result<>()
+               : systemFailure("cannot lock presence.lock in the store's folder");
+}
+
+bool Presence::isAttended() const
+{
+    struct flock byte = ownerByte(watchersByte);
+    return ::fcntl(m_file.get(), F_OFD_GETLK, &byte) == 0 && byte.l_type != F_UNLCK;
 }
 
 bool Presence::isAlive(Owner owner) const

@@ -19,6 +19,11 @@ public:
     /// Doubt counts as alive. An owner claimed through this same object is not seen.
     bool isAlive(Owner owner) const;
 
+    /// Says that a person is watching for calls to approve, for as long as this object lives.
+    Result<> attend();
+    /// Doubt counts as nobody.
+    bool isAttended() const;
+
 private:
     explicit Presence(FileDescriptor file)
         : m_file(std::move(file))

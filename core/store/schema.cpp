@@ -53,6 +53,9 @@ Migration secondVersion()
                owner INTEGER PRIMARY KEY, url TEXT NOT NULL, no_auth INTEGER NOT NULL,
                stop_requested INTEGER NOT NULL) STRICT)",
         R"(CREATE TABLE skills (path TEXT PRIMARY KEY, document TEXT NOT NULL) STRICT)",
+        R"(CREATE TABLE approvals (
+               entry INTEGER NOT NULL, owner INTEGER NOT NULL, deadline INTEGER NOT NULL,
+               allows INTEGER, answered_by TEXT, note TEXT, PRIMARY KEY (entry, owner)) STRICT)",
     };
 }
 

@@ -1,5 +1,6 @@
 #include "core/store/storewatcher.h"
 
+#include "core/store/approvalstore.h"
 #include "core/store/auditsearch.h"
 #include "core/store/opencalls.h"
 #include "core/store/rulestore.h"
@@ -26,6 +27,7 @@ Result<StoreWatcher::State> StoreWatcher::readState(Store &store)
     TW_ASSIGN(state.lastRecord, AuditSearch(store).lastRecord());
     TW_ASSIGN(state.revision, RuleStore(store).revision());
     TW_ASSIGN(state.services, ServiceList(store).running());
+    TW_ASSIGN(state.waiting, ApprovalStore(store).waitingIds());
     return state;
 }
 
@@ -51,6 +53,8 @@ void StoreWatcher::adopt(Result<State> state)
         Q_EMIT rulesRevised();
     if (m_state.services != before.services)
         Q_EMIT servicesChanged();
+    if (m_state.waiting != before.waiting)
+        Q_EMIT waitingChanged();
     if (m_state.lastRecord != before.lastRecord)
         Q_EMIT trailAdvanced();
 }

@@ -21,6 +21,7 @@ Q_SIGNALS:
     void trailAdvanced();
     void rulesRevised();
     void servicesChanged();
+    void waitingChanged();
     /// Once for each new cause.
     void failed(const tw::Error &error);
 
@@ -29,6 +30,7 @@ private:
         RecordNumber lastRecord = -1;
         std::int64_t revision = -1;
         std::vector<RunningService> services;
+        std::vector<EntryId> waiting;
     };
 
     static Result<State> readState(Store &store);

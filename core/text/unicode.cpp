@@ -88,6 +88,23 @@ std::string visible(std::string_view text, LineBreaks lineBreaks)
     return shown;
 }
 
+std::string visibleCommand(std::string_view text)
+{
+    constexpr std::u32string_view blankLetters = U"\u115f\u1160\u2800\u3164\uffa0";
+    std::string plain;
+    while (!text.empty()) {
+        const auto [value, size] = firstCodePoint(text);
+        const bool isEvident = (value < 0x80 && value != '\r') || QChar::isLetterOrNumber(value)
+                               || QChar::isPunct(value) || QChar::isSymbol(value);
+        if (isEvident && blankLetters.find(value) == std::u32string_view::npos)
+            plain += text.substr(0, size);
+        else
+            plain += QString::asprintf(value > 0xFFFF ? "\\U%08x" : "\\u%04x", unsigned(value)).toStdString();
+        text.remove_prefix(size);
+    }
+    return visible(plain, LineBreaks::Keep);
+}
+
 QString toQString(std::string_view text)
 {
     // An empty view may have no data, which Qt would take for a null string.

@@ -35,6 +35,10 @@ enum class LineBreaks { Escape, Keep };
 /// Spells out control and invisible characters (`\x1b`, `\u202e`), for a terminal or a widget.
 std::string visible(std::string_view text, LineBreaks lineBreaks = LineBreaks::Escape);
 
+/// For a command that a person is to approve. It also spells out what could pass for a space or for
+/// nothing, such as a no-break space before a #, since a shell sees the difference.
+std::string visibleCommand(std::string_view text);
+
 /// Unlike QString::fromUtf8, keeps a leading U+FEFF.
 QString toQString(std::string_view text);
 

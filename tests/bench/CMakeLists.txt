@@ -5,6 +5,7 @@ add_executable(toolwarden-bench EXCLUDE_FROM_ALL
     enginebench.cpp
     main.cpp
     measure.cpp
+    packbench.cpp
     servicebench.cpp
     trailbench.cpp
     windowbench.cpp)

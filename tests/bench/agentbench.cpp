@@ -27,6 +27,7 @@ StoreFolder storeWithPolicies(const std::string &cache)
     Store store = must(Store::open(folder));
     ChangeSet changes;
     std::ranges::transform(makePolicies(100), std::back_inserter(changes.policies), PolicyChange::adding);
+    std::ranges::transform(policiesOfAllPacks(), std::back_inserter(changes.policies), PolicyChange::adding);
     must(RuleStore(store).apply(changes, {"bench", "bench"}));
     return folder;
 }
@@ -66,7 +67,7 @@ void benchHook(const StoreFolder &folder)
         must(writeFile(
             event,
             R"({"hook_event_name":"PreToolUse","session_id":"s1","cwd":"/srv/app","tool_name":"Bash",)"
-            R"("tool_input":{"command":"git status && npm test -- cart 2>&1 | tail -20"},"tool_use_id":"toolu_0123456789)"
+            R"("tool_input":{"command":"git status && git diff src/cart 2>&1 | tail -20"},"tool_use_id":"toolu_0123456789)"
                 + std::to_string(run) + "\"}"));
         ours.push_back(
             1000
@@ -96,7 +97,7 @@ void answerMcpCalls()
 
 void benchAgents(const std::string &cache)
 {
-    heading("Medians with 100 policies and 1,000,000 calls stored, each decision durable");
+    heading("Medians with 100 policies, all starter packs and 1,000,000 calls stored, each decision durable");
     const StoreFolder folder = storeWithPolicies(cache);
     benchHook(folder);
 

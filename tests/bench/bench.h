@@ -54,10 +54,13 @@ struct Corpus {
 /// Spread over a grid of tag pairs; every tenth has a prefix wildcard, every fourth a constraint.
 std::vector<Policy> makePolicies(int count);
 
+std::vector<Policy> policiesOfAllPacks();
+
 /// In ten rows of a corpus of any size.
 constexpr const char *rareTerm = "quetzalcoatl";
 
 void benchEngine();
+void benchPacks();
 void benchService(const std::string &cache);
 void benchAgents(const std::string &cache);
 /// An MCP server that answers each call at once.

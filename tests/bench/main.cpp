@@ -29,6 +29,7 @@ int main(int argc, char **argv)
          words.empty() ? Strings{"engine", "import", "search", "window", "service", "agents"} : words) {
         if (part == "engine") {
             benchEngine();
+            benchPacks();
         } else if (part == "import") {
             benchImport(cache);
         } else if (part == "search") {

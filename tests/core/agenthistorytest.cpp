@@ -151,6 +151,27 @@ db.commit()
         }
     }
 
+    void aCounterThatIsUsedAgainHidesNoCall()
+    {
+        Sandbox box;
+        const auto call = [](const std::string &name, const std::string &result) {
+            return R"({"role": "assistant", "tool_calls": [{"id": "functions.run:0", "function": {"name": ")"
+                   + name + "\"}}]}\n"
+                   + (result.empty() ? ""
+                                     : R"({"role": "tool", "tool_call_id": "functions.run:0", "content": ")"
+                                           + result + "\"}\n");
+        };
+        box.write("a.jsonl",
+                  call("look", "") + call("pay", "first") + call("pay", "second")
+                      + R"({"role": "assistant", "function_call": {"name": "old", "arguments": "{}"}})"
+                      + "\n");
+        for (const char *grown : {"", R"({"role": "function", "content": "late"})"}) {
+            std::ofstream(box.path("a.jsonl"), std::ios::app) << grown;
+            box.run({"audit", "import", "a.jsonl"});
+        }
+        COMPARE_TEXT(outline(box), "look no_result, pay ok, pay ok, old ok");
+    }
+
     void watchingTakesInALineOnceItIsWhole()
     {
         Sandbox box;

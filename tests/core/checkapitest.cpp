@@ -22,7 +22,7 @@ private Q_SLOTS:
         const Reply reply = served.post("check",
                                         R"({"function": "pay", "input": {"amount": 1, "note": ")" + key
                                             + R"("}, "caller": "payer",
-                "caller_tags": ["payments"], "target": "vault", "target_tags": ["harmless", "shell"]})",
+                "caller_tags": ["payments"], "target": "Vault ", "target_tags": ["harmless", "shell"]})",
                                         {{"Authorization", "bearer " + key}, {"X-Caller-Agent-ID", "payer"}});
         VERIFY_HAS(reply.body, R"("decision":"deny","matched":true,"policy":"No reporting access")");
         const Entry entry = box.search().at(0);
@@ -90,6 +90,7 @@ private Q_SLOTS:
             '[' + allowed + R"(, {"type": "tool_use", "id": "b", "name": "write", "input": {}}])";
         COMPARE_TEXT(served.post("filter?allowlist=read+only", calls, bot).body, '[' + allowed + ']');
         COMPARE_TEXT(served.post("filter?allowlist=none", calls, bot).outcome(), "404 not_found");
+        COMPARE_TEXT(served.post("filter?allow_list=x", calls, bot).outcome(), "400 invalid_request");
         box.run({"allowlist", "assign", "read only", "--agent", "bot"});
         QCOMPARE(served.post("filter?with_errors=true", calls, bot).json()["errors"].items().size(), 1);
         QCOMPARE(box.search("agent:bot tool:write status:denied").size(), 2);

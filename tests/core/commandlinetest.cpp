@@ -35,7 +35,7 @@ private Q_SLOTS:
         for (const char *words :
              {"nonsense", "policy", "policy list extra", "audit search --jsno", "audit search --limit x",
               "audit search status:x", "audit prune", "exec", "exec --bogus -- true", "config set mode loud",
-              "config set unmatched ask", "config get colour", "policy remove absent",
+              "config set unmatched perhaps", "config get colour", "policy remove absent",
               "policy add p --action deny --caller-tags ''", "allowlist add absent t",
               "policy export > /dev/full", "policy export --output store/enforcing",
               "audit export --output store/../store/toolwarden.db"}) {
@@ -71,7 +71,7 @@ private Q_SLOTS:
         QVERIFY(
             parsed(box.run({"policy", "export"}).out)
             == parsed(
-                R"({"policies": [], "total": 0, "allowlists": [], "settings": {"mode": "enforce", "unmatched": "allow", "redact": "on", "redact_patterns": [], "skip_prompts": "off", "tool_kinds": []}})"));
+                R"({"policies": [], "total": 0, "allowlists": [], "settings": {"mode": "enforce", "unmatched": "allow", "redact": "on", "redact_patterns": [], "skip_prompts": "off", "tool_kinds": [], "ask_timeout": 50}})"));
     }
 
     void anInvalidFileChangesNothing()

@@ -76,7 +76,7 @@ private Q_SLOTS:
     {
         const Sandbox box;
         box.write("home/.claude/settings.json", R"({"hooks": {"PostToolUse": null, "PreToolUse": [{"hooks": [
-            {"command": "/gone/toolwarden hook claude"}, {"command": "echo toolwarden"}]}]}})");
+            {"command": "/gone/toolwarden hook claude"}, {"command": "echo toolwarden && toolwarden hook claude"}]}]}})");
         box.write("home/.hermes/config.yaml", "hooks: {} # none\n");
         VERIFY_HAS(box.run({"doctor"}).out, "claude: the hook failed");
         for (const char *agent : {"claude", "hermes"})
@@ -84,6 +84,8 @@ private Q_SLOTS:
         VERIFY_LACKS(box.read("home/.claude/settings.json"), "/gone");
         VERIFY_HAS(box.read("home/.claude/settings.json"), "echo toolwarden");
         QCOMPARE(box.run({"doctor"}).status, 0);
+        box.shell(R"(sed -i 's/"matcher": *"[*]"/"matcher": "Read"/' home/.claude/settings.json)");
+        VERIFY_HAS(box.run({"doctor"}).out, "cannot stop every call");
         VERIFY_HAS(box.run({"--home", "other", "doctor"}).out, "another store");
     }
 

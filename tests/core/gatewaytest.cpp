@@ -80,6 +80,22 @@ private Q_SLOTS:
         COMPARE_TEXT(served.post("execute/vault.pay", "", bot).outcome(), "503 agent_pending_approval");
     }
 
+    void anAgentCannotStandForAnothersServer()
+    {
+        Sandbox box;
+        const Peer treasury(box);
+        const Served served(box);
+        served.addAgent("vault", "treasury", treasury.url());
+        const Headers bot = served.addAgent("bot", "");
+        const std::string alias =
+            "http://localhost" + treasury.url().substr(treasury.url().rfind(':')) + "/x";
+        VERIFY_HAS(served.post("nodes", R"({"id": "bot", "base_url": ")" + alias + "\"}", bot).body,
+                   "another agent's server");
+        COMPARE_TEXT(served.post("execute/bot.pay", "", bot).outcome(), "403 target_resolution_failed");
+        QCOMPARE(served.post("execute/vault.pay", R"({"inputs": {"amount": 1}})", bot).status, 400);
+        QVERIFY(treasury.requests().empty());
+    }
+
     void slowCallsHoldUpNoOther()
     {
         Sandbox box;

@@ -193,12 +193,14 @@ private Q_SLOTS:
         Sandbox box;
         box.importPolicies(noShell);
         COMPARE_TEXT(box.run({"hook", "claude"}, R"({"hook_event_name": "SessionStart"})").out, "");
+        VERIFY_HAS(box.run({"hook", "codex"}, dialects[1].event("PreTool", R"("cursor_version": "2")")).out,
+                   "permissionDecision");
         const Dialect &cursor = dialects[3];
         for (const char *command : {"claude", "cursor"})
             VERIFY_HAS(
                 box.run({"hook", command}, cursor.event(cursor.before, R"("cursor_version": "2")")).out,
                 R"("permission":"deny")");
-        QCOMPARE(box.search().size(), 1);
+        QCOMPARE(box.search("agent:cursor").size(), 1);
         box.run({"hook", "claude"},
                 dialects[0].event("PostToolUse", R"("tool_response": {"stdout": "late"})"));
         const Entry unseen = box.search("agent:claude status:ok").at(0);

@@ -58,7 +58,7 @@ private Q_SLOTS:
                 parsePolicyFile(R"([{"name": "ok", "action": "deny"}, {"name": "Pay", )" + fields + "}]"));
         };
         COMPARE_TEXT(errorFor(R"("action": "permit")"),
-                     R"(policy "Pay": action: "permit" is not one of allow, deny)");
+                     R"(policy "Pay": action: "permit" is not one of allow, deny, ask)");
         VERIFY_HAS(errorFor(R"("acton": "deny")"), R"(policy "Pay": acton: unknown field)");
         VERIFY_HAS(errorFor(R"("action": "deny", "priority": 1.5)"), "priority: must be a whole number");
         VERIFY_HAS(errorFor(R"("action": "deny", "caller_tags": "a")"), "caller_tags: must be a list");
@@ -75,16 +75,20 @@ private Q_SLOTS:
         VERIFY_HAS(errorOf(parsePolicyFile("hello")), "no policies found");
     }
 
-    void whatIsNotBuiltIsRefusedByName()
+    void conditionsAndExpiryTravelWithAnExport()
     {
-        VERIFY_HAS(errorOf(parsePolicyFile(R"({"name": "p", "action": "ask"})")),
-                   "action: \"ask\" is not supported");
+        Sandbox box;
+        box.importPolicies(
+            R"({"name": "p", "action": "ask", "expires_at": "2030-01-01T01:00:00+01:00", "when": [{"argument": "a", "operator": "in", "value": [1]}]})");
+        const std::string exported = exportPolicyFile(box.rules());
+        VERIFY_HAS(exported, "2030-01-01T00:00:00");
+        QVERIFY(must(parsePolicyFile(exported)).policies.at(0).when
+                == std::vector{must(Condition::parse("a in [1]"))});
         VERIFY_HAS(
             errorOf(parsePolicyFile(R"({"name": "p", "action": "deny", "when": [{"argument": "a"}]})")),
-            "when: is not supported");
-        VERIFY_HAS(errorOf(parsePolicyFile(
-                       R"({"name": "p", "action": "deny", "expires_at": "2030-01-01T00:00:00Z"})")),
-                   "expires_at: is not supported");
+            "operator");
+        VERIFY_HAS(errorOf(parsePolicyFile(R"({"name": "p", "action": "deny", "expires_at": "soon"})")),
+                   "expires_at");
     }
 
     void anExportRestoresTheOrderOfTies()

@@ -80,7 +80,8 @@ private Q_SLOTS:
         box.run({"skill", "install", writeSkill(box, threeSteps)}, "y\ny\ny\n");
         const std::string newer = std::string(skillManifest) + "Be polite.\n";
         writeSkill(box,
-                   "update:\n- command: echo a >> cache\n- command: echo b >> cache\nuninstall:\n- command: "
+                   "update:\n- command: echo a >> cache\n- command: echo b >> cache\n- command: echo c >> "
+                   "cache\nuninstall:\n- command: "
                    "rm ~/ran",
                    newer);
         box.shell("rm -r the*/old");
@@ -92,14 +93,17 @@ private Q_SLOTS:
                      std::string(skillManifest) + "made\n");
 
         const auto crashing = box.start({"skill", "resume", "greeter"});
-        QTRY_COMPARE(box.read(installed + "SKILL.md"), newer);
+        crashing->write("y\n");
+        QTRY_COMPARE(box.read(installed + "cache"), "made\na\nb\n");
+        COMPARE_TEXT(box.read(installed + "SKILL.md"), newer);
+        QTRY_VERIFY(crashing->peek(1 << 16).contains("Command 3"));
         crashing->kill();
         crashing->waitForFinished();
         COMPARE_TEXT(stateOfSkill(box), "incomplete");
         COMPARE_TEXT(box.read(installed + "SKILL.md"), skillManifest);
 
         QCOMPARE(box.run({"skill", "resume", "greeter"}, "y\n").status, 0);
-        COMPARE_TEXT(box.read(installed + "cache"), "made\na\nb\n");
+        COMPARE_TEXT(box.read(installed + "cache"), "made\na\nb\nc\n");
         COMPARE_TEXT(box.shell("cd home/.agent/skills; LC_ALL=C ls -A . greeter").out,
                      ".:\ngreeter\n\ngreeter:\nSKILL.md\ncache\nlifecycle.yaml\n");
 
@@ -107,6 +111,25 @@ private Q_SLOTS:
         QCOMPARE(box.run({"skill", "remove", "greeter"}, "y\n").status, 0);
         COMPARE_TEXT(box.shell("find home -type f").out, "");
         QCOMPARE(box.search("kind:admin tool:skill.*").size(), 5);
+    }
+
+    void aRunNeitherLosesNorBlessesWhatOthersWrote()
+    {
+        Sandbox box;
+        const std::string source = writeSkill(box, "update:\n- command: \"true\\u00a0#\"\n- command: 'true'");
+        box.run({"skill", "install", source});
+        VERIFY_HAS(box.run({"skill", "update", "greeter"}, "n\n").out, R"(true\u00a0#)");
+        writeSkill(box, "update:\n- command: 'true'\n- command: 'true'");
+        box.run({"skill", "update", "greeter"}, "y\nn\n");
+        box.write(installed + "data/mine", "x");
+        QCOMPARE(box.run({"skill", "resume", "greeter"}, "y\ny\n").status, 0);
+        COMPARE_TEXT(box.read(installed + "data/mine"), "x");
+        COMPARE_TEXT(stateOfSkill(box), "changed");
+
+        box.write("the skill's source/data", "a file now");
+        VERIFY_HAS(box.run({"skill", "update", "greeter"}).err, "would replace the folder");
+        QCOMPARE(box.run({"skill", "remove", "greeter"}, "n\n").status, 1);
+        COMPARE_TEXT(box.read(installed + "data/mine"), "x");
     }
 
     void changesAndStrangersAreNoticed()
@@ -165,6 +188,7 @@ private Q_SLOTS:
                  {skillManifest, "", "ln -s /etc/hostname x", "the link \"x\" leads outside"},
                  {skillManifest, "", "mkdir d; ln -s .. d/up; ln -s d/up/.. x",
                   "the link \"x\" leads outside"},
+                 {skillManifest, "instal:\n- command: a", "", "line 1: \"instal\" is not one of"},
                  {skillManifest, "", "mkfifo x", "neither a file"},
                  {skillManifest, "variables: {BIN: '${SKILL_PATH}/bin'}\ninstall:\n- command: rm -r ${BIN}",
                   "", "would change what it means"}}) {

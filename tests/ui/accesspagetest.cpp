@@ -32,6 +32,7 @@ private Q_SLOTS:
         user.type("value", "10000");
         user.type("priority", "5");
         VERIFY_HAS(user.text("effect"), "has no amount at all, is denied");
+        user.click("protectToolwarden");
         user.type("denyFunctions", "still-typing");
         user.click("accept");
         TRY_TEXT(user.column("policyTable", PolicyModel::Name), "<b>Pay</b> & go");
@@ -100,6 +101,7 @@ private Q_SLOTS:
         VERIFY_HAS(user.text("effect"),
                    "Denies every function from any caller to any target, not only drop_*");
         user.click("bannerAction");
+        user.click("protectToolwarden");
         user.click("accept");
         QVERIFY(box.rules().policies.at(0).rule
                 == (Policy{.name = "No drops", .allowFunctions = {"drop_*"}, .action = Action::Deny}));
@@ -150,14 +152,14 @@ private Q_SLOTS:
             QTest::keyClick(user.dialog()->focusWidget(), Qt::Key_Tab);
             stops.append(user.dialog()->focusWidget()->objectName());
         }
-        COMPARE_TEXT(stops.join(u'|'), "operator|type|value||addConstraint|priority|accept");
+        COMPARE_TEXT(stops.join(u'|'), "operator|type|value||addConstraint|priority|expiry");
     }
 
     void theUndoKeyWorksOnlyWhereRulesShow()
     {
         Sandbox box;
         Driver user(box, "access");
-        user.click("stateAction");
+        user.click("stateAlternative");
         user.goTo("tail");
         QTest::keyClick(user.find("tailSearch"), Qt::Key_Z, Qt::ControlModifier);
         QCOMPARE(box.rules().policies.size(), 4);
@@ -235,7 +237,7 @@ private Q_SLOTS:
     {
         Sandbox box;
         Driver user(box, "access");
-        user.click("stateAction");
+        user.click("stateAlternative");
         QCOMPARE(user.rows("policyTable"), 4);
         user.choose("policyFilter", 2);
         QCOMPARE(user.rows("policyTable"), 2);

@@ -74,7 +74,7 @@ class TourTest : public QObject {
 
     void visitPolicies(Driver &user, const Sandbox &box)
     {
-        user.click("stateAction");
+        user.click("stateAlternative");
         user.clickCell("policyTable", 2);
         user.trigger("tryCall");
         user.type("tryCallerTags", "support\n");
@@ -231,6 +231,33 @@ class TourTest : public QObject {
         capture(user, "admin");
     }
 
+    void visitApprovals(Driver &user, const Sandbox &box)
+    {
+        user.goTo("access");
+        user.choose("accessTabs", 0);
+        user.trigger("starterPacks");
+        for (const char *pack : {"secrets", "publishing"})
+            user.click(pack);
+        capture(user, "packs-dialog");
+        user.click("accept");
+        user.type("tryTargetTags", "shell\n");
+        user.type("tryFunction", "Bash");
+        user.type("tryArguments", R"({"command": "npm test > log && git push"})");
+        const auto hook = box.start({"hook", "claude"});
+        hook->write(
+            R"({"tool_name": "Bash", "cwd": "/srv/shop", "session_id": "7f3a91c2", "tool_input": {"command": "npm test && git push origin main", "description": "Push the fix"}})");
+        hook->closeWriteChannel();
+        user.find("approvalNotice");
+        capture(user, "access-packs");
+        user.goTo("approvals");
+        capture(user, "approvals");
+        user.trigger("allowAlways");
+        user.type("sample", "git push origin main && git push --force");
+        capture(user, "draft-dialog");
+        user.click("accept");
+        QCOMPARE(finish(*hook).status, 0);
+    }
+
     bool m_dark = false;
 
 private Q_SLOTS:
@@ -247,6 +274,7 @@ private Q_SLOTS:
             visitAgents(user, box);
             visitConnections(user, box);
             visitSkills(user, box);
+            visitApprovals(user, box);
         }
     }
 };

@@ -1,5 +1,7 @@
 #include "ui/access/policydialog.h"
 
+#include "core/agents/setup/ownprogram.h"
+#include "core/insight/sample.h"
 #include "core/json/write.h"
 #include "core/policy/wording.h"
 #include "core/text/unicode.h"
@@ -21,7 +23,9 @@ PolicyDialog::PolicyDialog(QWidget *parent, Session &session, const std::optiona
     , m_intent(new SegmentedControl("action", tr("Action"),
                                     {{tr("Allow"), Tone::Good},
                                      {tr("Deny everything"), Tone::Bad},
-                                     {tr("Block just these functions"), Tone::Bad}}))
+                                     {tr("Block just these functions"), Tone::Bad},
+                                     {tr("Ask"), Tone::Warning}}))
+    , m_conditions(new ConditionsEditor((existing ? existing->rule : draft).when))
     , m_constraints(new ConstraintsEditor((existing ? existing->rule : draft).constraints))
     , m_worker(session.folder())
 {
@@ -33,7 +37,9 @@ PolicyDialog::PolicyDialog(QWidget *parent, Session &session, const std::optiona
     connect(m_constraints, &ConstraintsEditor::rowAdded, this, &PolicyDialog::orderTabs);
     connect(m_intent, &SegmentedControl::chosen, this, &PolicyDialog::refresh);
     connect(m_constraints, &ConstraintsEditor::changed, this, &PolicyDialog::refresh);
-    for (const QLineEdit *edit : {m_name, m_priority})
+    connect(m_conditions, &ConditionsEditor::rowAdded, this, &PolicyDialog::orderTabs);
+    connect(m_conditions, &ConditionsEditor::changed, this, &PolicyDialog::refresh);
+    for (const QLineEdit *edit : {m_name, m_sample, m_expiry, m_priority})
         connect(edit, &QLineEdit::textChanged, this, &PolicyDialog::refresh);
     for (const ChipEdit *edit : {m_callerTags, m_targetTags, m_functions, m_deniedFunctions})
         connect(edit, &ChipEdit::changed, this, &PolicyDialog::refresh);
@@ -59,6 +65,10 @@ void PolicyDialog::layOut()
     };
     m_priority->setFixedWidth(fontMetrics().averageCharWidth() * 14);
 
+    m_expiry->setFixedWidth(fontMetrics().averageCharWidth() * 26);
+    m_protect->setObjectName("protectToolwarden");
+    m_protect->setChecked(true);
+
     addField("name", tr("&Name"), m_name);
     addField("description", tr("D&escription"), m_description);
     addField("action", tr("Action"), m_intent);
@@ -66,9 +76,13 @@ void PolicyDialog::layOut()
     addField("target_tags", tr("&Target tags"), m_targetTags);
     addField("allow_functions", tr("Allowed &functions"), m_functions);
     addField("deny_functions", tr("&Denied functions"), m_deniedFunctions);
+    addField("when", tr("Only &when"), m_conditions);
+    addField("sample", tr("Tr&y"), m_sample);
     addField("constraints", tr("C&onstraints"), m_constraints);
     addField("priority", tr("&Priority"), m_priority,
              Label::note(tr("Higher is tried first; among equals, the older.")));
+    addField("expires_at", tr("E&xpires"), m_expiry,
+             Label::note(tr("A date and time, or an age such as 8h.")));
 
     // The form scrolls, since an imported policy can have more chips and constraints than a screen holds.
     auto *fields = new QWidget;
@@ -79,7 +93,7 @@ void PolicyDialog::layOut()
     scroll->setFrameShape(QFrame::NoFrame);
     scroll->setFocusPolicy(Qt::NoFocus);
     m_effect->setDismissible(false);
-    build(column({{scroll, 1}, m_effect}, 12), 94);
+    build(column({{scroll, 1}, m_effect, m_protect}, 12), 104);
     resize(width(), fields->sizeHint().height() + controlHeight(fontMetrics()) * 15 / 2);
     resize(size().boundedTo(screen()->availableSize() * 0.92));
 }
@@ -90,6 +104,7 @@ void PolicyDialog::fill(const Policy &policy)
     m_name->setText(toQString(policy.name));
     m_description->setText(toQString(policy.description));
     m_intent->setCurrent(policy.action == Action::Allow  ? AllowCalls
+                         : policy.action == Action::Ask  ? AskFirst
                          : policy.allowFunctions.empty() ? DenyAll
                                                          : BlockFunctions);
     m_callerTags->setValues(toQStrings(policy.callerTags));
@@ -97,6 +112,9 @@ void PolicyDialog::fill(const Policy &policy)
     m_functions->setValues(toQStrings(policy.allowFunctions));
     m_deniedFunctions->setValues(toQStrings(policy.denyFunctions));
     m_priority->setText(QString::number(policy.priority));
+    m_givenExpiry = policy.expiresAt;
+    if (policy.expiresAt)
+        m_expiry->setText(toQString(formatClockTime(*policy.expiresAt, Zone::Local)));
 }
 
 void PolicyDialog::suggest()
@@ -109,8 +127,22 @@ void PolicyDialog::suggest()
     });
 }
 
+Result<std::optional<Timestamp>> PolicyDialog::expiry() const
+{
+    const std::string text = m_expiry->text().trimmed().toStdString();
+    if (text.empty())
+        return std::optional<Timestamp>();
+    if (m_givenExpiry && text == formatClockTime(*m_givenExpiry, Zone::Local))
+        return m_givenExpiry;
+    const Result<Timestamp> time = parseExpiry(text);
+    if (!time)
+        return invalidField("expires_at", time.error().message);
+    return std::optional(*time);
+}
+
 PolicyDialog::Reading PolicyDialog::read() const
 {
+    const Result<std::optional<Timestamp>> expiresAt = expiry();
     const int intent = m_intent->current();
     const auto priority = parseInteger(trimmed(m_priority->text().toStdString()));
     const Result<std::vector<Constraint>> constraints = m_constraints->constraints();
@@ -121,9 +153,13 @@ PolicyDialog::Reading PolicyDialog::read() const
                      .allowFunctions = intent == DenyAll ? Strings() : toStrings(m_functions->values()),
                      .denyFunctions = toStrings(m_deniedFunctions->values()),
                      .constraints = constraints.value_or(std::vector<Constraint>()),
-                     .action = intent == AllowCalls ? Action::Allow : Action::Deny,
+                     .action = intent == AllowCalls ? Action::Allow
+                               : intent == AskFirst ? Action::Ask
+                                                    : Action::Deny,
                      .priority = priority.value_or(0),
-                     .enabled = m_enabled}};
+                     .enabled = m_enabled,
+                     .when = m_conditions->conditions(),
+                     .expiresAt = expiresAt.value_or(std::nullopt)}};
 
     std::vector<Error> &problems = reading.problems = problemsOf(reading.policy);
     const StoredPolicy *namesake = findByName(m_session.rules().policies, reading.policy.name);
@@ -135,15 +171,21 @@ PolicyDialog::Reading PolicyDialog::read() const
         problems.push_back(constraints.error());
     if (!priority)
         problems.push_back(invalidField("priority", "must be a whole number").value());
+    if (!expiresAt)
+        problems.push_back(expiresAt.error());
     return reading;
 }
 
 void PolicyDialog::refresh()
 {
-    const auto [policy, problems] = read();
+    const Reading reading = read();
+    const auto &[policy, problems] = reading;
     const bool blocking = m_intent->current() == BlockFunctions;
     const Field &functions = m_fields.at("allow_functions");
-    functions.label->setText(blocking ? tr("Blocked &functions") : tr("Allowed &functions"));
+    functions.label->setText(blocking                       ? tr("Blocked &functions")
+                             : policy.action == Action::Ask ? tr("Ask about &functions")
+                                                            : tr("Allowed &functions"));
+    m_intent->setText(DenyAll, policy.when.empty() ? tr("Deny everything") : tr("Deny"));
     m_functions->setWhenEmpty(blocking ? tr("Such as delete_* or Bash")
                                        : tr("All functions; * matches anything, as in get_*"));
     m_form->setRowVisible(functions.box, m_intent->current() != DenyAll);
@@ -155,6 +197,9 @@ void PolicyDialog::refresh()
         const bool isShown = problem != problems.end() && (m_triedToSave || !unfilled);
         field.error->showText(isShown ? sentence(problem->message.substr(key.size() + 2)) : QString());
     }
+
+    showSample(reading);
+    m_protect->setVisible(isFirstRestriction(policy));
 
     if (blocking && policy.allowFunctions.empty())
         return m_effect->showMessage(
@@ -172,6 +217,25 @@ void PolicyDialog::refresh()
     }
 }
 
+void PolicyDialog::showSample(const Reading &reading)
+{
+    const Field &field = m_fields.at("sample");
+    m_form->setRowVisible(field.box, !reading.policy.when.empty());
+    const std::string sample = editedText(m_sample);
+    if (sample.empty() || std::ranges::count(reading.problems, "when", &Error::field) > 0)
+        return;
+    const SampleResult result = trySample(reading.policy, sample);
+    field.error->setTone(result.applies ? toneOf(reading.policy.action) : Tone::Neutral);
+    field.error->showText(sentence(shortened(result.words, 300)));
+}
+
+bool PolicyDialog::isFirstRestriction(const Policy &policy) const
+{
+    return !m_existing && policy.canDeny()
+           && std::ranges::none_of(m_session.rules().policies,
+                                   [](const StoredPolicy &other) { return other.rule.canDeny(); });
+}
+
 Result<> PolicyDialog::save()
 {
     m_triedToSave = true;
@@ -183,8 +247,14 @@ Result<> PolicyDialog::save()
     }
     const PolicyChange change =
         m_existing ? PolicyChange::editing(*m_existing, policy) : PolicyChange::adding(policy);
+    ChangeSet changes;
+    if (isFirstRestriction(policy) && m_protect->isChecked()) {
+        TW_ASSIGN(changes, planPacks(m_session.rules(), ownFilesFor(m_session.folder()),
+                                     {std::string(selfProtectionPack)}));
+    }
+    changes.policies.insert(changes.policies.begin(), change);
     const Result<ChangeSet> applied = m_session.apply(
-        {.policies = {change}}, (m_existing ? tr("edit “%1”") : tr("create “%1”")).arg(shown(policy.name)));
+        std::move(changes), (m_existing ? tr("edit “%1”") : tr("create “%1”")).arg(shown(policy.name)));
     if (!applied && applied.error().code == ErrorCode::Conflict && applied.error().field.empty()) {
         explainConflict();
         return cancelled();

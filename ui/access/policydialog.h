@@ -1,10 +1,13 @@
 #pragma once
 
+#include "ui/access/conditionseditor.h"
 #include "ui/access/constraintseditor.h"
 #include "ui/session/session.h"
 #include "ui/widgets/chipedit.h"
 #include "ui/widgets/formdialog.h"
 #include "ui/widgets/segmentedcontrol.h"
+
+#include <QCheckBox>
 
 #include <map>
 
@@ -23,7 +26,7 @@ Q_SIGNALS:
     void saved(tw::PolicyId id);
 
 private:
-    enum Intent { AllowCalls, DenyAll, BlockFunctions };
+    enum Intent { AllowCalls, DenyAll, BlockFunctions, AskFirst };
 
     struct Reading {
         Policy policy;
@@ -34,13 +37,17 @@ private:
     void fill(const Policy &policy);
     void suggest();
     Reading read() const;
+    Result<std::optional<Timestamp>> expiry() const;
     void refresh();
+    void showSample(const Reading &reading);
+    bool isFirstRestriction(const Policy &policy) const;
     Result<> save();
     void explainConflict();
 
     Session &m_session;
     std::optional<StoredPolicy> m_existing;
     bool m_enabled = true;
+    std::optional<Timestamp> m_givenExpiry;
     bool m_triedToSave = false;
 
     QFormLayout *m_form = form({});
@@ -51,7 +58,13 @@ private:
     ChipEdit *m_targetTags = new ChipEdit("targetTags", tr("Target tags"), tr("Any target"));
     ChipEdit *m_functions = new ChipEdit("allowFunctions", tr("Functions that the action applies to"), {});
     ChipEdit *m_deniedFunctions = new ChipEdit("denyFunctions", tr("Denied functions"), tr("None"));
+    ConditionsEditor *m_conditions;
+    QLineEdit *m_sample = makeLineEdit("sample", tr("A sample to try"),
+                                       tr("A command or a path, to see whether the conditions hold"));
     ConstraintsEditor *m_constraints;
+    QLineEdit *m_expiry = makeLineEdit("expiry", tr("Expires"), tr("Never"));
+    QCheckBox *m_protect =
+        new QCheckBox(tr("Also keep agents away from Toolwarden's store, commands and hook settings"));
     QLineEdit *m_priority = makeLineEdit("priority", tr("Priority"));
     Banner *m_effect = new Banner("effect");
 

@@ -12,7 +12,11 @@ namespace {
 
 bool mentions(const Policy &policy, const std::string &folded)
 {
-    Strings texts{policy.name, policy.description, describeConstraints(policy)};
+    Strings texts{policy.name, policy.description, describeRequirements(policy)};
+    for (const Condition &condition : policy.when) {
+        for (const json::Value &value : condition.values())
+            texts.emplace_back(value.text());
+    }
     for (const Strings *list :
          {&policy.callerTags, &policy.targetTags, &policy.allowFunctions, &policy.denyFunctions})
         texts.insert(texts.end(), list->begin(), list->end());
@@ -40,7 +44,7 @@ QString policyText(const Policy &policy, int column)
     case PolicyModel::Functions:
         return shown(describeFunctions(policy)).section(u"; "_s, 0, 0);
     case PolicyModel::Constraints:
-        return shown(describeConstraints(policy));
+        return shown(describeRequirements(policy));
     case PolicyModel::Enabled:
         return policy.enabled ? PolicyModel::tr("On") : PolicyModel::tr("Off");
     default:
@@ -90,9 +94,14 @@ QVariant PolicyModel::headerData(int section, Qt::Orientation orientation, int r
 {
     if (orientation != Qt::Horizontal || role != Qt::DisplayRole)
         return {};
-    return QStringList{
-        tr("Priority"), tr("Name"), tr("Caller → target"), tr("Action"), tr("Functions"), tr("Constraints"),
-        tr("On"),       {}}
+    return QStringList{tr("Priority"),
+                       tr("Name"),
+                       tr("Caller → target"),
+                       tr("Action"),
+                       tr("Functions"),
+                       tr("Conditions, constraints"),
+                       tr("On"),
+                       {}}
         .value(section);
 }
 
@@ -114,7 +123,7 @@ QVariant PolicyModel::data(const QModelIndex &index, int role) const
     case SwitchRole:
         return column == Enabled;
     case MutedRole:
-        return !policy.enabled || column == Priority;
+        return !policy.enabled || policy.hasExpired() || column == Priority;
     case HighlightRole:
         return m_search.isEmpty() || column == Priority ? QStringList() : QStringList(m_search);
     case SecondLineRole:

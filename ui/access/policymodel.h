@@ -43,7 +43,7 @@ private:
     QString m_search;
     std::optional<Action> m_action;
     std::vector<StoredPolicy> m_rows;
-    std::array<int, 2> m_counts{};
+    std::array<int, EnumNames<Action>::names.size()> m_counts{};
 };
 
 } // namespace tw::ui

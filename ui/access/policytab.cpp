@@ -2,6 +2,7 @@
 
 #include "core/store/exporter.h"
 #include "ui/access/importdialog.h"
+#include "ui/access/packsdialog.h"
 #include "ui/access/policydialog.h"
 #include "ui/access/rowactiondelegate.h"
 #include "ui/access/settingsbar.h"
@@ -43,7 +44,7 @@ void PolicyTab::layOut()
     m_try->setCheckable(true);
     m_tryPanel->hide();
     makeSearchField(m_search, m_table);
-    m_table->setColumnWidths({7, 36, 32, 7, 24, 17, 4, 9});
+    m_table->setColumnWidths({7, 32, 28, 7, 20, 29, 4, 9});
     m_table->scaleToFit(
         {PolicyModel::Name, PolicyModel::Route, PolicyModel::Functions, PolicyModel::Constraints});
     m_table->setItemDelegateForColumn(PolicyModel::RowActions,
@@ -53,7 +54,8 @@ void PolicyTab::layOut()
     auto *sync = new QPushButton(icon("server"), tr("Sync"));
     sync->setMenu(new QMenu(sync));
     sync->menu()->addActions({m_pull, m_push});
-    m_buttons->setLayout(row({sync, buttonFor(m_import), buttonFor(m_export), asPrimary(buttonFor(m_new))}));
+    m_buttons->setLayout(row(
+        {buttonFor(m_packs), sync, buttonFor(m_import), buttonFor(m_export), asPrimary(buttonFor(m_new))}));
     setLayout(column({m_banner,
                       new SettingsBar(m_session),
                       row({{m_search, 1},
@@ -75,6 +77,7 @@ void PolicyTab::connectActions()
     connect(m_moveUp, &QAction::triggered, this, [this] { moveSelected(Direction::Up); });
     connect(m_moveDown, &QAction::triggered, this, [this] { moveSelected(Direction::Down); });
     connect(m_examples, &QAction::triggered, this, &PolicyTab::loadExamples);
+    connect(m_packs, &QAction::triggered, this, [this] { (new PacksDialog(this, m_session))->open(); });
     connect(m_showAll, &QAction::triggered, this, [this] { reveal({}); });
     connect(m_try, &QAction::toggled, this, [this](bool open) {
         m_tryPanel->setVisible(open);
@@ -114,15 +117,18 @@ void PolicyTab::refresh()
 {
     const int allowing = m_model.countOf(Action::Allow);
     const int denying = m_model.countOf(Action::Deny);
-    m_filter->setText(0, tr("All %1").arg(allowing + denying));
+    const int asking = m_model.countOf(Action::Ask);
+    m_filter->setText(0, tr("All %1").arg(allowing + denying + asking));
     m_filter->setText(1, tr("Allow %1").arg(allowing));
     m_filter->setText(2, tr("Deny %1").arg(denying));
+    m_filter->setText(3, tr("Ask %1").arg(asking));
 
     if (m_session.rules().policies.empty())
-        m_panel->showMessage({"access", tr("No policies yet"),
-                              tr("A policy allows or denies functions between callers and targets that have "
-                                 "certain tags. The examples block nobody until an agent has their tags."),
-                              m_examples});
+        m_panel->showMessage(
+            {"access", tr("No policies yet"),
+             tr("A policy allows, denies or asks about calls. Starter packs cover the usual wishes for "
+                "coding agents. The examples block nobody until an agent has their tags."),
+             m_packs, m_examples});
     else if (m_model.rowCount() == 0)
         m_panel->showMessage(
             {"search", tr("No policies match"), tr("Nothing fits this search and filter."), m_showAll});

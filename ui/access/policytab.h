@@ -19,7 +19,7 @@ public:
     void focusSearch();
     /// For the page's header.
     QWidget *buttons() const { return m_buttons; }
-    QList<QAction *> fileActions() const { return {m_import, m_export, m_pull, m_push}; }
+    QList<QAction *> fileActions() const { return {m_packs, m_import, m_export, m_pull, m_push}; }
 
 private:
     void layOut();
@@ -45,8 +45,8 @@ private:
     Banner *m_banner = new Banner("accessBanner");
     QLineEdit *m_search =
         makeLineEdit("policySearch", tr("Search policies"), tr("Search names, tags and functions"));
-    SegmentedControl *m_filter =
-        new SegmentedControl("policyFilter", tr("Show"), {{}, {{}, Tone::Good}, {{}, Tone::Bad}});
+    SegmentedControl *m_filter = new SegmentedControl(
+        "policyFilter", tr("Show"), {{}, {{}, Tone::Good}, {{}, Tone::Bad}, {{}, Tone::Warning}});
     TableView *m_table = new TableView("policyTable", tr("Policies in evaluation order"), &m_model, 2);
     StatePanel *m_panel = new StatePanel(m_table);
     TryPanel *m_tryPanel;
@@ -66,6 +66,7 @@ private:
     QAction *m_pull = makeAction(this, "pullPolicies", tr("Pull from server…"), icon("down"));
     QAction *m_push = makeAction(this, "pushPolicies", tr("Push to server…"), icon("up"));
     QAction *m_try = makeAction(this, "tryCall", tr("Try a call"), icon("play"), Qt::CTRL | Qt::Key_T);
+    QAction *m_packs = makeAction(this, "starterPacks", tr("Starter packs…"), icon("access"));
     QAction *m_examples = makeAction(this, "loadExamples", tr("Load example policies"));
     QAction *m_showAll = makeAction(this, "showAllPolicies", tr("Show all policies"));
 };

@@ -8,8 +8,9 @@ SettingsBar::SettingsBar(Session &session)
           "mode", tr("Mode"),
           {{tr("Enforce"), Tone::Accent, tr("A denied call does not run")},
            {tr("Observe"), Tone::Warning, tr("Decisions are recorded, and nothing is blocked")}}))
-    , m_unmatched(new SegmentedControl("unmatched", tr("Unmatched calls"),
-                                       {{tr("Allow"), Tone::Good}, {tr("Deny"), Tone::Bad}}))
+    , m_unmatched(new SegmentedControl(
+          "unmatched", tr("Unmatched calls"),
+          {{tr("Allow"), Tone::Good}, {tr("Deny"), Tone::Bad}, {tr("Ask"), Tone::Warning}}))
 {
     m_meaning->setElided();
     setLayout(row({row({new Label(tr("Mode")), m_mode}),
@@ -50,6 +51,8 @@ void SettingsBar::refresh()
         m_meaning->setText(tr("Decisions are recorded, but nothing is blocked."));
     else if (settings.unmatched == Action::Deny)
         m_meaning->setText(tr("A call runs only if a policy allows it."));
+    else if (settings.unmatched == Action::Ask)
+        m_meaning->setText(tr("A call runs only if a policy or a person allows it."));
     else
         m_meaning->setText(m_session.rules().enforcesAnything()
                                ? tr("A call runs unless a rule denies it.")

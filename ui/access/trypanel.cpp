@@ -78,7 +78,9 @@ void TryPanel::decide()
         m_decider.emplace(m_session.rules());
     const Decision decision = m_decider->decide(*call);
     const bool allowed = decision.action == Action::Allow;
-    QString text = allowed ? tr("Allowed") : tr("Denied");
+    QString text = allowed                          ? tr("Allowed")
+                   : decision.action == Action::Ask ? tr("Held for a person")
+                                                    : tr("Denied");
     if (decision.matched())
         text += (decision.policy ? tr(" by “%1”") : tr(" by the allowlist “%1”"))
                     .arg(shown(decision.policy ? *decision.policy : *decision.allowlist));
@@ -89,30 +91,46 @@ void TryPanel::decide()
     showSteps(*call, decision);
 }
 
+/// Each part of the call with its answer, then each policy's finding for the part that decided.
 void TryPanel::showSteps(const Call &call, const Decision &decision)
 {
+    const std::vector<PartDecision> parts = m_decider->decideParts(call);
+    const std::size_t strictest = decidingPart(parts);
+    for (std::size_t i = 0; i < parts.size() && !decision.allowlist; ++i) {
+        const auto &[part, answer] = parts[i];
+        if (!parts[i].isSilent() && !part.describe().empty())
+            addStep({shown(nameOf(answer.action)), toneOf(answer.action)},
+                    answer.policy.value_or(tr("No policy").toStdString()), part.describe(), i == strictest);
+    }
+    const bool hasParts = m_steps.rowCount() > 0;
+
     const std::vector<StoredPolicy> &policies = m_decider->engine().policies();
-    const std::vector<Finding> findings =
-        decision.allowlist ? std::vector(policies.size(), Finding::NotReached) : m_decider->explain(call);
-    QModelIndex deciding;
+    const std::vector<Finding> findings = decision.allowlist
+                                              ? std::vector(policies.size(), Finding::NotReached)
+                                              : m_decider->explain(call, parts[strictest].part);
     for (std::size_t i = 0; i < policies.size(); ++i) {
         const bool decided = decides(findings[i]);
         const Chip chip = decided ? Chip{tr("decided"), toneOf(decision.action)}
                           : findings[i] == Finding::NotReached
                               ? Chip{tr("not reached"), Tone::Neutral, Chip::Shape::Word}
                               : Chip{tr("skipped")};
-        const QList items{chipItem(chip), new QStandardItem(shown(policies[i].rule.name)),
-                          new QStandardItem(shown(describeFinding(findings[i], policies[i].rule, decision)))};
-
-        for (QStandardItem *item : items) {
-            item->setData(!decided && item != items.first(), MutedRole);
-            item->setToolTip(asToolTip(item->text()));
-        }
-        m_steps.appendRow(items);
-        if (decided)
-            deciding = items.first()->index();
+        const QModelIndex step = addStep(chip, policies[i].rule.name,
+                                         describeFinding(findings[i], policies[i].rule, decision), decided);
+        if (decided && !hasParts)
+            findChild<TableView *>()->scrollTo(step);
     }
-    findChild<TableView *>()->scrollTo(deciding);
+}
+
+QModelIndex TryPanel::addStep(const Chip &chip, const std::string &name, const std::string &words,
+                              bool stands)
+{
+    const QList items{chipItem(chip), new QStandardItem(shown(name)), new QStandardItem(shown(words))};
+    for (QStandardItem *item : items) {
+        item->setData(!stands && item != items.first(), MutedRole);
+        item->setToolTip(asToolTip(item->text()));
+    }
+    m_steps.appendRow(items);
+    return items.first()->index();
 }
 
 } // namespace tw::ui

@@ -3,6 +3,7 @@
 #include "core/policy/decider.h"
 #include "ui/session/session.h"
 #include "ui/widgets/banner.h"
+#include "ui/widgets/celldelegate.h"
 #include "ui/widgets/chipedit.h"
 
 #include <QStandardItemModel>
@@ -23,6 +24,7 @@ private:
     Result<Call> typedCall() const;
     void decide();
     void showSteps(const Call &call, const Decision &decision);
+    QModelIndex addStep(const Chip &chip, const std::string &name, const std::string &words, bool stands);
 
     Session &m_session;
     std::optional<Decider> m_decider;

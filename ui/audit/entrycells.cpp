@@ -9,7 +9,7 @@ using enum EntryModel::Column;
 
 bool wasOnlyObserved(const Entry &entry)
 {
-    return entry.decision == Action::Deny && entry.enforced == false;
+    return entry.decision.value_or(Action::Allow) != Action::Allow && entry.enforced == false;
 }
 
 /// The field that a column shows and its stored value, for the columns that show just one.
@@ -49,7 +49,7 @@ QString cellText(const EntryRow &row, EntryModel::Column column, Zone zone)
     if (column == Outcome)
         return statusText(entry.status);
     if (column == Verdict && wasOnlyObserved(entry))
-        return EntryModel::tr("would deny");
+        return entry.decision == Action::Ask ? EntryModel::tr("would ask") : EntryModel::tr("would deny");
 
     return shown(fieldIn(entry, column)->second.value_or(""));
 }

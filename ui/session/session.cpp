@@ -38,15 +38,19 @@ Result<std::unique_ptr<Session>> Session::open(const StoreFolder &folder)
     TW_ASSIGN(Rules rules, RuleStore(store).load());
     // Edits are written on the GUI thread, which must not hang on another writer for long.
     store.database().setLockTimeout(2s);
-    return std::unique_ptr<Session>(new Session(std::move(store), std::move(rules)));
+    TW_ASSIGN(Presence presence, Presence::open(folder));
+    TW_TRY(presence.attend());
+    return std::unique_ptr<Session>(new Session(std::move(store), std::move(rules), std::move(presence)));
 }
 
-Session::Session(Store store, Rules rules)
+Session::Session(Store store, Rules rules, Presence presence)
     : m_store(std::move(store))
     , m_rules(std::move(rules))
+    , m_presence(std::move(presence))
     , m_preferences(folder())
     , m_watcher(folder(), 60ms)
     , m_loader(folder())
+    , m_waitingLoader(folder())
 {
     const auto describe = [](QAction *action, const char *name, QKeySequence::StandardKey key) {
         action->setObjectName(name);
@@ -65,6 +69,7 @@ Session::Session(Store store, Rules rules)
     connect(&m_watcher, &StoreWatcher::trailAdvanced, this, &Session::trailAdvanced);
     connect(&m_watcher, &StoreWatcher::rulesRevised, this, &Session::reload);
     connect(&m_watcher, &StoreWatcher::servicesChanged, this, &Session::servicesChanged);
+    connect(&m_watcher, &StoreWatcher::waitingChanged, this, &Session::loadWaiting);
     connect(&m_watcher, &StoreWatcher::failed, this,
             [this](const Error &error) { Q_EMIT problem(sentence(error.message)); });
 }
@@ -78,6 +83,24 @@ void Session::reload()
                          else
                              Q_EMIT problem(sentence(rules.error().message));
                      });
+}
+
+void Session::loadWaiting()
+{
+    m_waitingLoader.restart([](Store &store) { return ApprovalStore(store).waiting(); },
+                            [this](Result<std::vector<WaitingCall>> waiting) {
+                                if (!waiting) {
+                                    Q_EMIT problem(sentence(waiting.error().message));
+                                    return;
+                                }
+                                m_waiting = std::move(*waiting);
+                                Q_EMIT waitingChanged();
+                            });
+}
+
+Result<> Session::answer(EntryId id, bool allows, const std::string &note)
+{
+    return ApprovalStore(m_store).answer(id, {allows, actor().name, note});
 }
 
 void Session::adopt(Rules rules)

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/store/approvalstore.h"
 #include "core/store/rulestore.h"
 #include "core/store/storewatcher.h"
 #include "ui/session/preferences.h"
@@ -37,29 +38,38 @@ public:
     const std::vector<RunningService> &services() const { return m_watcher.services(); }
     Result<> stopService(const RunningService &service);
 
+    /// The oldest first. Calls wait for as long as a session is open.
+    const std::vector<WaitingCall> &waiting() const { return m_waiting; }
+    Result<> answer(EntryId id, bool allows, const std::string &note);
+
 Q_SIGNALS:
+    void waitingChanged();
     void rulesChanged();
     void trailAdvanced();
     void servicesChanged();
     void problem(const QString &message);
 
 private:
-    Session(Store store, Rules rules);
+    Session(Store store, Rules rules, Presence presence);
 
     using Step = std::function<Result<>()>;
     void remember(const QString &text, Step undo, Step redo);
     Result<ChangeSet> commit(ChangeSet changes);
     void adopt(Rules rules);
     void reload();
+    void loadWaiting();
 
     Store m_store;
     Rules m_rules;
+    Presence m_presence;
+    std::vector<WaitingCall> m_waiting;
     Preferences m_preferences;
     QUndoStack m_undoStack;
     QAction *m_undoAction = m_undoStack.createUndoAction(this);
     QAction *m_redoAction = m_undoStack.createRedoAction(this);
     StoreWatcher m_watcher;
     StoreWorker m_loader;
+    StoreWorker m_waitingLoader;
 };
 
 } // namespace tw::ui

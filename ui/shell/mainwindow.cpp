@@ -3,6 +3,8 @@
 #include "ui/access/accesspage.h"
 #include "ui/admin/adminpage.h"
 #include "ui/allowlists/allowlistpage.h"
+#include "ui/approvals/approvalnotice.h"
+#include "ui/approvals/approvalspage.h"
 #include "ui/audit/auditpage.h"
 #include "ui/connections/connectionspage.h"
 #include "ui/look/plaintext.h"
@@ -39,8 +41,10 @@ MainWindow::MainWindow(Session &session)
 {
     applyTheme(session.preferences().theme());
     auto *banner = new Banner("windowBanner");
+    auto *notice = new ApprovalNotice(session);
     setCentralWidget(new QWidget);
-    centralWidget()->setLayout(row({m_rail, {withMargins(column({banner, {m_pages, 1}}), 14), 1}}, 0));
+    centralWidget()->setLayout(
+        row({m_rail, {withMargins(column({banner, notice, {m_pages, 1}}), 14), 1}}, 0));
 
     auto *audit = new AuditPage(session);
     auto *tail = new TailPage(session);
@@ -48,13 +52,21 @@ MainWindow::MainWindow(Session &session)
     auto *admin = new AdminPage(session);
     auto *connections = new ConnectionsPage(session);
     auto *skills = new SkillsPage(session);
-    for (Page *page : std::initializer_list<Page *>{audit, tail, access, new AllowlistPage(session),
-                                                    connections, skills, admin})
+    auto *approvals = new ApprovalsPage(session);
+    for (Page *page : std::initializer_list<Page *>{audit, tail, approvals, access,
+                                                    new AllowlistPage(session), connections, skills, admin})
         addPage(page);
     buildMenus(audit, access);
 
     connect(&session, &Session::problem, banner,
             [banner](const QString &message) { banner->showMessage(Tone::Bad, message); });
+    connect(m_pages, &QStackedWidget::currentChanged, notice,
+            [this, notice, approvals] { notice->setQuiet(m_pages->currentWidget() == approvals); });
+    connect(notice, &ApprovalNotice::reviewRequested, this, [this, approvals] {
+        showPage(approvals);
+        setWindowState(windowState() & ~Qt::WindowMinimized);
+        activateWindow();
+    });
     setAcceptDrops(true);
     connect(connections, &ConnectionsPage::importRequested, this, &MainWindow::importHistories);
     connect(admin, &AdminPage::policiesRequested, this, [this, access] { showPage(access); });

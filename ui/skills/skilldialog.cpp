@@ -1,5 +1,6 @@
 #include "ui/skills/skilldialog.h"
 
+#include "core/text/unicode.h"
 #include "ui/look/plaintext.h"
 #include "ui/widgets/factsview.h"
 
@@ -134,7 +135,7 @@ void SkillDialog::ask(std::int64_t index)
     m_step->setText(tr("Command %1 of %2").arg(index + 1).arg(m_plan.commands.size()));
     m_description->showText(
         command.description.empty() ? QString() : tr("The skill says: %1").arg(shown(command.description)));
-    m_command->showText(shownLines(command.text));
+    m_command->showText(shownLines(visibleCommand(command.text)));
     m_extent->setText(tr("%1, %2. It runs as you, in the skill’s folder.")
                           .arg(shown(counted(std::ssize(splitLines(command.text)), "line")),
                                shown(formatBytes(std::ssize(command.text)))));

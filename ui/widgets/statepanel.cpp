@@ -12,13 +12,14 @@ StatePanel::StatePanel(QWidget *content)
     m_text->setAlignment(Qt::AlignCenter);
     m_text->setFixedWidth(fontMetrics().averageCharWidth() * 64);
     m_button->setObjectName("stateAction");
+    m_otherButton->setObjectName("stateAlternative");
 
     auto *message = new QWidget;
     message->setLayout(column({{},
                                row({{}, m_icon, {}}),
                                m_title,
                                row({{}, m_text, {}}),
-                               withMargins(row({{}, m_button, {}}), 6),
+                               withMargins(row({{}, m_button, m_otherButton, {}}), 6),
                                {}}));
     m_stack->addWidget(content);
     m_stack->addWidget(message);
@@ -26,6 +27,7 @@ StatePanel::StatePanel(QWidget *content)
     message->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Ignored);
     setLayout(withMargins(column({m_stack}), 3));
     connect(m_button, &QPushButton::clicked, this, [this] { m_action->trigger(); });
+    connect(m_otherButton, &QPushButton::clicked, this, [this] { m_alternative->trigger(); });
 }
 
 void StatePanel::showContent()
@@ -41,9 +43,12 @@ void StatePanel::showMessage(const Message &message)
     m_text->setMinimumHeight(0);
     m_text->setMinimumHeight(std::max(0, m_text->heightForWidth(m_text->width())));
     m_action = message.action;
-    m_button->setVisible(m_action != nullptr);
-    if (m_action)
-        m_button->setText(m_action->text());
+    m_alternative = message.alternative;
+    for (const auto &[button, action] :
+         {std::pair(m_button, m_action), std::pair(m_otherButton, m_alternative)}) {
+        button->setVisible(action != nullptr);
+        button->setText(action ? action->text() : QString());
+    }
     m_stack->setCurrentIndex(1);
 }
 

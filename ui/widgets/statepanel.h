@@ -17,6 +17,7 @@ public:
         QString title;
         QString text;
         QAction *action = nullptr;
+        QAction *alternative = nullptr;
     };
 
     explicit StatePanel(QWidget *content);
@@ -30,7 +31,9 @@ private:
     Label *m_title = Label::heading({}, 1.2);
     Label *m_text = Label::note();
     QPushButton *m_button = asPrimary(new QPushButton);
+    QPushButton *m_otherButton = new QPushButton;
     QAction *m_action = nullptr;
+    QAction *m_alternative = nullptr;
 };
 
 } // namespace tw::ui

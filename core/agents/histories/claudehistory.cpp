@@ -71,7 +71,7 @@ std::unique_ptr<HistoryReader> claudeHistoryReader(const json::Value &firstRecor
                                                    const HistoryContext &context)
 {
     const std::string_view type = firstRecord["type"].text();
-    const bool hasEnvelope = firstRecord.find("sessionId") || firstRecord.find("uuid")
+    const bool hasEnvelope = firstRecord.find("sessionId") || firstRecord.find("parentUuid")
                              || firstRecord.find("leafUuid") || firstRecord.find("snapshot");
     const bool fits = (!type.empty() && hasEnvelope)
                       || ((type == "user" || type == "assistant") && firstRecord["message"].find("content"));

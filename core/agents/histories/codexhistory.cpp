@@ -108,7 +108,8 @@ private:
             report->status = Status::Denied;
         else if (event["status"] == "failed")
             report->status = Status::Error;
-        return add(std::move(call), idOfResponseItem(event), std::move(report), time);
+        return add(isWaiting(call.callId) ? std::nullopt : std::optional(call), call.callId,
+                   std::move(report), time);
     }
 
     Result<> add(std::optional<Call> call, std::string id, std::optional<ToolReport> report,

@@ -30,9 +30,11 @@ Result<MergeCounts> HistoryFollower::poll(Store &store)
 {
     MergeCounts counts;
     bool hasSettings = false;
+    const bool isFirstLook = !m_hasLooked;
     for (const FoundHistory &present : candidates()) {
-        if (present.modified < m_since && !m_files.contains(present.path))
-            continue;
+        // After the first look, a file that turns up is new, however old its time.
+        if (isFirstLook && present.modified < m_since)
+            m_files.emplace(present.path, Followed{present});
         Followed &file = m_files[present.path];
         if (present.size != file.seen.size || present.modified != file.seen.modified) {
             if (!std::exchange(hasSettings, true)) {
@@ -47,6 +49,7 @@ Result<MergeCounts> HistoryFollower::poll(Store &store)
         if (now() - present.modified > 10min)
             file.open.reset();
     }
+    m_hasLooked = true;
     return counts;
 }
 

@@ -35,6 +35,7 @@ private:
     const Strings m_paths;
     const Timestamp m_since;
     std::chrono::steady_clock::time_point m_nextScan;
+    bool m_hasLooked = false;
     Scrubber m_scrubber{{}};
     std::vector<ImportedCall> m_calls;
     std::map<std::string, Followed> m_files;

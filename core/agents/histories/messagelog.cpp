@@ -68,6 +68,10 @@ private:
                              add(body["name"].text(), toolCall["id"].text(),
                                  decodedArguments(body.find("input") ? body["input"] : body["arguments"])));
         }
+        if (const json::Value &legacy = record["function_call"]; legacy.object())
+            keepFirstFailure(outcome, add(legacy["name"].text(), {}, decodedArguments(legacy["arguments"])));
+        if (record["role"] == "function")
+            addReport(std::to_string(m_callsWithoutId), reportOfOutput(record["content"]));
         if (record["role"] == "tool")
             addReport(std::string(record["tool_call_id"].text()),
                       m_origin.caller.empty() ? reportOfOutput(joinedText(record["content"]))
@@ -100,7 +104,8 @@ private:
     {
         Call call = m_origin;
         identifyUnderscoredTool(call, name, m_servers);
-        call.callId = id;
+        // Its place in the log is the only thing that stays the same as the log grows.
+        call.callId = id.empty() ? std::to_string(++m_callsWithoutId) : id;
         call.input = std::move(input);
         call.skill = call.function == "skill_view" ? call.input["name"].text() : "";
         const ImportedCall::Match match = matchFor(call);
@@ -110,12 +115,13 @@ private:
     Call m_origin;
     Timestamp m_time;
     Strings m_servers;
+    std::int64_t m_callsWithoutId = 0;
 };
 
 bool isLoggedMessage(const json::Value &record)
 {
     if (isOneOf(record["role"].text(), {"system", "developer", "user", "assistant", "tool", "session_meta"}))
-        return record.find("content") || record.find("tool_calls");
+        return record.find("content") || record.find("tool_calls") || record.find("function_call");
     return isOneOf(record["type"].text(), {"function_call", "custom_tool_call"});
 }
 

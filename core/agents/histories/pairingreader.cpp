@@ -7,8 +7,8 @@ namespace tw {
 
 ImportedCall::Match PairingReader::matchFor(const Call &call)
 {
-    return call.callId.size() >= ImportedCall::shortestProviderId ? ImportedCall::Match::ById
-                                                                  : ImportedCall::Match::ByContent;
+    return ImportedCall::isProviderId(call.callId) ? ImportedCall::Match::ById
+                                                   : ImportedCall::Match::ByContent;
 }
 
 Result<> PairingReader::addCall(Call call, std::optional<Timestamp> time, ImportedCall::Match match)
@@ -21,6 +21,13 @@ Result<> PairingReader::addCall(Call call, std::optional<Timestamp> time, Import
     Entry entry = m_context.scrubber.entryOf(std::move(call));
     entry.time = *time;
     entry.source = "import";
+    // An id that is used again for another call has left the earlier one without a result.
+    if (const auto earlier = findWaiting(entry.callId);
+        earlier != m_waiting.end() && match == ImportedCall::Match::ByContent
+        && (earlier->entry.function != entry.function || earlier->entry.input != entry.input)) {
+        m_context.sink(std::move(*earlier));
+        m_waiting.erase(earlier);
+    }
     if (!entry.callId)
         m_context.sink({std::move(entry), ImportedCall::Match::ByContent});
     else if (findWaiting(entry.callId) == m_waiting.end())

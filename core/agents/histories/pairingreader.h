@@ -24,7 +24,9 @@ protected:
     Result<> addCall(Call call, std::optional<Timestamp> time, ImportedCall::Match match);
     void addReport(std::string id, ToolReport report);
 
-    /// An id that is too short to be a provider's may be used again for another call.
+    bool isWaiting(const std::string &id) { return findWaiting(id) != m_waiting.end(); }
+
+    /// An id that is not a provider's may be used again for another call.
     static ImportedCall::Match matchFor(const Call &call);
 
 private:

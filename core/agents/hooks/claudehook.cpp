@@ -27,8 +27,13 @@ HookFormat claudeHookFormat()
                 // "allow" would skip the user's own prompt.
                 if (verdict.type == Verdict::Type::NoObjection)
                     return json::Value();
-                return permissionAnswer(verdict.type == Verdict::Type::Approve ? "allow" : "deny",
-                                        verdict.reason);
+                constexpr std::array words{"", "allow", "deny", "ask"};
+                return permissionAnswer(words.at(std::size_t(verdict.type)), verdict.reason);
+            },
+        // In bypassPermissions mode it has approved an "ask" by itself.
+        .canAsk =
+            [](const json::Value &event) {
+                return isOneOf(event["permission_mode"].text(), {"", "default", "plan", "acceptEdits"});
             },
         .beforeEvent = "PreToolUse",
         .afterEvents = {"PostToolUse", "PostToolUseFailure"},

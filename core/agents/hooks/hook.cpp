@@ -12,10 +12,13 @@ bool isAfterEvent(const std::string &name)
     return isOneOf(name, {"posttooluse", "posttoolusefailure", "aftertool", "post_tool_call"});
 }
 
-bool isBeforeEvent(const std::string &name)
+/// An event about a tool that is not known to come later might be the last chance to stop it.
+bool isBeforeEvent(const std::string &name, const json::Value &event)
 {
-    return isOneOf(name, {"", "pretooluse", "beforetool", "pre_tool_call", "beforeshellexecution",
-                          "beforemcpexecution"});
+    const bool comesLater = std::ranges::any_of(std::array{"post", "after", "permission", "transform"},
+                                                [&](const char *start) { return name.starts_with(start); });
+    return isOneOf(name, {"", "pretooluse", "beforetool", "pre_tool_call", "beforeshellexecution"})
+           || (event.find("tool_name") && !comesLater);
 }
 
 Result<> testStore(Gate &gate)
@@ -44,10 +47,12 @@ Hook::Hook(CodingAgent agent, const Result<std::string> &text)
     m_event = event ? std::move(*event) : json::parseStored(text.value_or("")).value_or(json::Value());
 
     // Cursor also runs the hooks in Claude Code's settings.
-    if (m_event.find("cursor_version"))
+    if (agent == CodingAgent::Claude && m_event["cursor_version"].string())
         m_agent = CodingAgent::Cursor;
-    const std::string name = lowered(m_event["hook_event_name"].text());
-    m_phase = isAfterEvent(name) ? Phase::AfterCall : isBeforeEvent(name) ? Phase::BeforeCall : Phase::Other;
+    const std::string name = lowered(trimmed(m_event["hook_event_name"].text()));
+    m_phase = isAfterEvent(name)             ? Phase::AfterCall
+              : isBeforeEvent(name, m_event) ? Phase::BeforeCall
+                                             : Phase::Other;
 }
 
 std::string Hook::textOf(const Verdict &verdict) const
@@ -63,7 +68,7 @@ std::string Hook::answerOnFailure(bool enforcing, std::string_view cause) const
                    "Toolwarden: denied: the call cannot be decided: " + std::string(cause)});
 }
 
-Hook::Answer Hook::pass(Gate &gate)
+Hook::Answer Hook::pass(Gate &gate, const Notice &beforeWaiting)
 {
     if (m_phase == Phase::Other)
         return {textOf({})};
@@ -84,17 +89,27 @@ Hook::Answer Hook::pass(Gate &gate)
     const Passage passage{.source = hookSource,
                           .outcomeArrivesApart = true,
                           .introducesCaller = true,
-                          .time = parseTimestamp(m_event["timestamp"].text())};
+                          .time = parseTimestamp(m_event["timestamp"].text()),
+                          .agentCanAsk = format.canAsk(m_event),
+                          .longestWait = std::chrono::seconds(hookTimeoutSeconds - 10)};
     if (m_phase == Phase::BeforeCall)
-        return decide(gate, call, passage);
+        return decide(gate, call, passage, beforeWaiting);
     const Result<> recorded = gate.complete(call, passage, format.readReport(m_event, call));
     return {textOf({}), recorded ? std::nullopt : std::optional(recorded.error())};
 }
 
-Hook::Answer Hook::decide(Gate &gate, const Call &call, const Passage &passage) const
+Hook::Answer Hook::decide(Gate &gate, const Call &call, const Passage &passage,
+                          const Notice &beforeWaiting) const
 {
-    const Admission admission = gate.admit(call, passage, m_flaw);
+    Admission admission = gate.admit(call, passage, m_flaw);
+    if (admission.deadline)
+        beforeWaiting(*admission.deadline - now());
+    admission = gate.await(std::move(admission), passage);
     const Decision &decision = admission.decision;
+    if (admission.isLeftToAgent)
+        return {textOf(
+            {Verdict::Type::Ask,
+             "Toolwarden: " + (decision.policy ? quote(*decision.policy) + ": " : "") + decision.reason})};
     if (!admission.proceed)
         return {textOf({Verdict::Type::Deny, "Toolwarden: " + describeRefusal(decision)}), admission.problem};
     if (admission.skipsPrompt)

@@ -23,12 +23,14 @@ public:
         std::string text;
         std::optional<Error> problem;
     };
-    Answer pass(Gate &gate);
+    /// `beforeWaiting` is told for how long at most a call will now wait for a person.
+    using Notice = std::function<void(Milliseconds)>;
+    Answer pass(Gate &gate, const Notice &beforeWaiting);
 
 private:
     enum class Phase { BeforeCall, AfterCall, Other };
 
-    Answer decide(Gate &gate, const Call &call, const Passage &passage) const;
+    Answer decide(Gate &gate, const Call &call, const Passage &passage, const Notice &beforeWaiting) const;
     std::string textOf(const Verdict &verdict) const;
 
     CodingAgent m_agent;

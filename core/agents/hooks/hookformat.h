@@ -11,6 +11,7 @@ struct Verdict {
         NoObjection, ///< The agent goes on to its own permission prompt.
         Approve, ///< The agent may skip its prompt.
         Deny,
+        Ask, ///< The agent must prompt. Only for one whose canAsk says so.
     };
 
     Type type = Type::NoObjection;
@@ -24,6 +25,8 @@ struct HookFormat {
     /// What to print, with exit status 0. Null prints nothing.
     json::Value (*answer)(const Verdict &verdict);
     json::Value answerAfterCall;
+    /// Whether the agent's own prompt is known to hold this call.
+    bool (*canAsk)(const json::Value &event) = [](const json::Value &) { return false; };
 
     std::string_view beforeEvent;
     std::vector<std::string_view> afterEvents;

@@ -7,6 +7,7 @@
 #include "core/audit/fileedit.h"
 #include "core/audit/redactor.h"
 #include "core/json/write.h"
+#include "core/shell/programs.h"
 #include "core/store/store.h"
 #include "core/text/outputfile.h"
 
@@ -48,11 +49,15 @@ std::optional<std::string> ownCommandIn(const json::Value &handler, CodingAgent 
     std::string command(trimmed(handler["command"].text()));
     if (!handler["args"].items().empty())
         command = shellQuoted(command) + ' ' + *commandLineOf(json::Object{{"command", handler["args"]}});
-    const std::string words = command + ' ';
-    const std::size_t hook = words.find(" hook " + std::string(nameOf(agent)) + ' ');
-    const bool namesProgram =
-        std::min({words.find("toolwarden "), words.find("toolwarden' "), words.find("toolwarden\" ")}) < hook;
-    return hook != std::string::npos && namesProgram ? std::optional(command) : std::nullopt;
+    // A line that does more than that is the user's own.
+    shell::Allowance allowance(command.size());
+    const shell::Script script = shell::parse(command, allowance);
+    if (script.commands.size() != 1 || script.commands.front().words.size() < 3)
+        return std::nullopt;
+    const shell::Words &words = script.commands.front().words;
+    const bool isOwn = shell::programOf(words) == "toolwarden"
+                       && shell::joinedWords(words).ends_with(" hook " + std::string(nameOf(agent)));
+    return isOwn ? std::optional(command) : std::nullopt;
 }
 
 struct OwnEntry {
@@ -222,12 +227,35 @@ Result<HookSetup> readHookSetup(CodingAgent agent)
     const std::vector<OwnEntry> entries = ownEntriesIn(config, agent);
     const HookFormat &format = hookFormatOf(agent);
     const auto before = std::ranges::find(entries, format.beforeEvent, &OwnEntry::event);
-    return HookSetup{before == entries.end() ? "" : before->command,
-                     std::ranges::all_of(eventsOf(format),
-                                         [&](std::string_view event) {
-                                             return std::ranges::count(entries, event, &OwnEntry::event) > 0;
-                                         }),
-                     config["disableAllHooks"].isTrue() || config["hooksConfig"]["enabled"] == false};
+    if (before == entries.end())
+        return HookSetup();
+
+    const json::Value wanted = format.configEntry(before->command, true);
+    const auto hasOption = [](const json::Value &item, std::string_view key) {
+        const auto isOn = [&](const json::Value &holder) {
+            return holder[key].isTrue() || holder[key] == "block";
+        };
+        return isOn(item) || std::ranges::any_of(item["hooks"].items(), isOn);
+    };
+    const auto lacks = [&](std::string_view key) {
+        return hasOption(wanted, key) && !hasOption(before->item, key);
+    };
+    const auto lacksEvent = [&](std::string_view event) {
+        return std::ranges::count(entries, event, &OwnEntry::event) == 0;
+    };
+    HookSetup setup{before->command};
+    if (config["disableAllHooks"].isTrue() || config["hooksConfig"]["enabled"] == false
+        || json::write(config["hooksConfig"]["disabled"]).find("toolwarden") != std::string::npos)
+        setup.weakness = "the hook is switched off in " + path;
+    else if (!isOneOf(before->item["matcher"].text(), {"", "*", ".*"}) || hasOption(before->item, "async"))
+        setup.weakness =
+            "the hook cannot stop every call: its matcher or async setting was changed; connect again";
+    else if (lacks("onFailure") || lacks("failClosed") || lacks("fail_closed"))
+        setup.weakness =
+            "a call would run if the hook could not start: connect again to set the fail-closed switch";
+    else if (std::ranges::any_of(format.afterEvents, lacksEvent))
+        setup.weakness = "results are not recorded: an event lacks the hook; connect again";
+    return setup;
 }
 
 std::string stepLeftToUser(CodingAgent agent)

@@ -31,8 +31,7 @@ struct ConfigChange {
 /// What an agent's config says about Toolwarden.
 struct HookSetup {
     std::string command; ///< What runs before a call; empty if nothing of Toolwarden's does.
-    bool isComplete = false; ///< Every event has the hook.
-    bool hooksAreOff = false;
+    std::string weakness; ///< Why it might not see or stop a call, even if it works.
 };
 Result<HookSetup> readHookSetup(CodingAgent agent);
 

@@ -51,10 +51,8 @@ AgentHealth examineAgent(CodingAgent agent, const StoreFolder &folder)
     health.selfTestPassed = tested.has_value();
     if (!tested)
         health.problem = tested.error().message;
-    else if (setup->hooksAreOff)
-        health.problem = "all hooks are switched off in " + configFileOf(agent);
-    else if (!setup->isComplete)
-        health.problem = "results are not recorded, since an event lacks the hook; connect again to add it";
+    else if (!setup->weakness.empty())
+        health.problem = setup->weakness;
     return health;
 }
 

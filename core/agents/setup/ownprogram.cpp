@@ -1,5 +1,6 @@
 #include "core/agents/setup/ownprogram.h"
 
+#include "core/agents/codingagent.h"
 #include "core/audit/entryformat.h"
 #include "core/json/write.h"
 
@@ -21,6 +22,15 @@ Strings argumentsFor(const StoreFolder &folder)
     return {programBeside(), "--home", folder.path()};
 }
 
+OwnFiles ownFilesFor(const StoreFolder &folder)
+{
+    OwnFiles own{folder.path(), {programBeside(), programBeside("toolwarden-gui")}};
+    for (const CodingAgent agent : codingAgents)
+        own.programsAndConfigs.push_back(
+            QFileInfo(QFile::decodeName(configFileOf(agent).c_str())).absoluteFilePath().toStdString());
+    return own;
+}
+
 std::string commandLineFor(const StoreFolder &folder)
 {
     const bool isOnPath = QFileInfo(QStandardPaths::findExecutable(QStringLiteral("toolwarden")))
@@ -39,8 +49,8 @@ std::string mcpConfigSnippet(const StoreFolder &folder, const std::string &serve
         arguments.insert(arguments.end(), {"--agent", agent});
     arguments.emplace_back("--");
     arguments.insert(arguments.end(), command.begin(), command.end());
-    return "{\"mcpServers\": {" + json::write(server) + ": {\n  \"command\": " + json::write(programBeside())
-           + ",\n  \"args\": " + json::write(arguments) + "\n}}}";
+    const json::Object entry{{"command", programBeside()}, {"args", arguments}};
+    return json::writeIndented(json::Object{{"mcpServers", json::Object{{server, entry}}}});
 }
 
 } // namespace tw

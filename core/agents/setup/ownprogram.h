@@ -1,7 +1,7 @@
 #pragma once
 
+#include "core/policy/packs.h"
 #include "core/store/storefolder.h"
-#include "core/text/strings.h"
 
 namespace tw {
 
@@ -10,6 +10,8 @@ std::string programBeside(const char *name = "toolwarden");
 
 /// For another program to run: nothing in it depends on the environment, which agents clean.
 Strings argumentsFor(const StoreFolder &folder);
+
+OwnFiles ownFilesFor(const StoreFolder &folder);
 
 /// For a person to run: as short as will work.
 std::string commandLineFor(const StoreFolder &folder);

@@ -1,0 +1,68 @@
+#include "core/gate/gate.h"
+#include "core/store/approvalstore.h"
+#include "core/store/calllog.h"
+
+#include <thread>
+
+// The part of the Gate that holds a call for a person.
+
+namespace tw {
+
+void Gate::chooseWhoAnswers(Admission &admission, const Passage &passage) const
+{
+    if (admission.proceed || admission.decision.action != Action::Ask)
+        return;
+    admission.askedReasonSize = admission.decision.reason.size();
+    const Result<Presence> presence = Presence::open(m_folder);
+    if (passage.consent) {
+        admission.proceed = passage.consent->given;
+    } else if (presence && presence->isAttended()) {
+        const Milliseconds patience = m_current->decider.rules().settings.askTimeout;
+        admission.deadline = now() + std::min(patience, passage.longestWait.value_or(patience));
+    } else if (passage.agentCanAsk) {
+        admission.isLeftToAgent = true;
+        admission.decision.reason += "; the agent's own prompt asks";
+    } else {
+        admission.decision.reason +=
+            "; nobody is watching. Open Toolwarden's window or run `toolwarden approvals`, then try again";
+    }
+}
+
+void Gate::settle(Admission &admission, const Passage &passage, bool withdraw)
+{
+    if (!admission.deadline)
+        return;
+    ApprovalStore approvals(*m_store);
+    const EntryId id = *admission.entry;
+    const bool isOver = withdraw || now() >= *admission.deadline;
+    if (!isOver && !approvals.answerTo(id, *m_owner).value_or(std::nullopt))
+        return;
+
+    admission.deadline.reset();
+    // Read again under the lock, so that an answer either counts or was refused as late.
+    const Result<> recorded = m_store->database().write([&]() -> Result<> {
+        TW_ASSIGN(const std::optional<Approval> approval, approvals.answerTo(id, *m_owner));
+        TW_TRY(approvals.withdraw(id, *m_owner));
+        admission.proceed = approval && approval->allows && !withdraw;
+        std::string &reason = admission.decision.reason;
+        reason += withdraw    ? "; the caller stopped waiting"
+                  : !approval ? "; nobody answered in time"
+                              : (approval->allows ? "; allowed by " : "; denied by ") + approval->by
+                                    + (approval->note.empty() ? "" : ": " + approval->note);
+        scrubber().scrub(reason);
+        return CallLog(*m_store).recordAnswer(id, statusOf(admission, passage),
+                                              known(approval ? approval->by : ""), reason,
+                                              passage.outcomeArrivesApart ? std::nullopt : m_owner);
+    });
+    if (!recorded)
+        admission = fallBack(recorded.error().within("the answer cannot be recorded"), true);
+}
+
+Admission Gate::await(Admission admission, const Passage &passage)
+{
+    for (settle(admission, passage); admission.deadline; settle(admission, passage))
+        std::this_thread::sleep_for(answerPollInterval);
+    return admission;
+}
+
+} // namespace tw

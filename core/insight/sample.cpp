@@ -1,0 +1,48 @@
+#include "core/insight/sample.h"
+
+#include "core/json/parse.h"
+#include "core/policy/decider.h"
+#include "core/policy/toolkinds.h"
+
+namespace tw {
+namespace {
+
+Call sampleCall(const Policy &policy, std::string_view sample)
+{
+    if (const Result<json::Value> arguments = json::parse(sample); arguments && arguments->object()) {
+        const bool isShell = (*arguments)["command"].string() != nullptr;
+        return {.function = "sample",
+                .input = *arguments,
+                .targetTags = Strings{isShell ? kinds::shell : kinds::fileRead}};
+    }
+    const bool aboutCommands = std::ranges::count(policy.when, commandArgument, &Condition::argument) > 0;
+    if (aboutCommands || sample.find(' ') != std::string_view::npos)
+        return {.function = "Bash",
+                .input = json::Object{{"command", sample}},
+                .targetTags = Strings{kinds::shell}};
+    return {.function = "Read",
+            .input = json::Object{{"file_path", sample}},
+            .targetTags = Strings{kinds::fileRead}};
+}
+
+} // namespace
+
+SampleResult trySample(const Policy &policy, std::string_view sample)
+{
+    Rules rules;
+    rules.policies.push_back({.rule = {.name = "sample", .action = policy.action, .when = policy.when}});
+    Strings met;
+    Strings passedOver;
+    for (const PartDecision &each : Decider(std::move(rules)).decideParts(sampleCall(policy, sample))) {
+        const std::string name = each.part.describe().empty() ? "this call" : each.part.describe();
+        if (!each.isSilent())
+            (each.decision.policy ? met : passedOver).push_back(name);
+    }
+    if (met.empty())
+        return {false, "does not apply to " + joined(passedOver, " or ")};
+    const bool isPartial = policy.action == Action::Allow && !passedOver.empty();
+    return {!isPartial, "applies to " + joined(met, " and ")
+                            + (isPartial ? ", but not to " + joined(passedOver, " or ") : "")};
+}
+
+} // namespace tw

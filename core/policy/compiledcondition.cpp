@@ -1,0 +1,179 @@
+#include "core/policy/compiledcondition.h"
+
+#include "core/policy/constraint.h"
+
+#include <re2/re2.h>
+
+namespace tw {
+namespace {
+
+struct Found {
+    const json::Value *value = nullptr;
+    bool isAmbiguous = false;
+};
+
+/// A key may hold a dot itself. A tool could read either, so having both is a doubt, as is a step into text.
+void findDotted(const json::Value &holder, std::string_view name, Found &found)
+{
+    if (!holder.object() && !holder.array()) {
+        found.isAmbiguous |= !holder.isNull();
+        return;
+    }
+    for (std::size_t dot = name.find('.');; dot = name.find('.', dot + 1)) {
+        const std::string_view key = name.substr(0, dot);
+        const std::int64_t index = parseInteger(key).value_or(-1);
+        const json::Value *inner =
+            index >= 0 && index < std::ssize(holder.items()) ? &holder.items()[index] : holder.find(key);
+        found.isAmbiguous |= holder.array() && index < 0 && dot == name.find('.');
+        if (dot == std::string_view::npos) {
+            if (inner && !inner->isNull())
+                found.isAmbiguous |= std::exchange(found.value, inner) != nullptr;
+            return;
+        }
+        if (inner)
+            findDotted(*inner, name.substr(dot + 1), found);
+    }
+}
+
+} // namespace
+
+Result<CompiledCondition> CompiledCondition::compile(Condition condition, bool restricts)
+{
+    CompiledCondition test;
+    test.m_condition = std::move(condition);
+    test.m_restricts = restricts;
+    const auto &[argument, operation, value] = test.m_condition;
+    if (trimmed(argument).empty())
+        return invalid("a condition needs the name of an argument");
+    if (argument.starts_with('@') && !test.isAboutCommand() && !test.isAboutPath())
+        return invalid(quote(argument) + " is not @command or @path");
+    const std::string place = argument + ' ' + std::string(nameOf(operation));
+    if ((operation == Operator::In || operation == Operator::NotIn) && !value.array())
+        return invalid(place + ": the value must be a list");
+    if (test.m_condition.values().empty())
+        return invalid(place + ": the list is empty");
+    for (const json::Value &each : test.m_condition.values())
+        TW_TRY(test.compileValue(each).within(place));
+    return test;
+}
+
+Result<> CompiledCondition::compileValue(const json::Value &value)
+{
+    const Operator operation = m_condition.operation;
+    const bool isDerived = isAboutCommand() || isAboutPath();
+    if (value.isNull())
+        return invalid("a value is required");
+    if (operation < Operator::Equal && (isDerived || !value.number()))
+        return invalid("only numbers can be ordered");
+    if ((isDerived || operation >= Operator::Glob) && !value.string())
+        return invalid("the value must be text, not " + std::string(value.typeName()));
+
+    if (operation >= Operator::Matches) {
+        RE2::Options options(RE2::Quiet);
+        options.set_dot_nl(true);
+        const auto &expression =
+            m_expressions.emplace_back(std::make_shared<const RE2>(*value.string(), options));
+        if (!expression->ok())
+            return invalid(quote(value.text()) + " is not a regular expression: " + expression->error());
+    } else if (isAboutPath()) {
+        if (operation < Operator::Glob && value.text().find('*') != std::string_view::npos)
+            return invalid("a pattern with * needs the operator glob");
+        TW_ASSIGN(m_paths.emplace_back(), PathPattern::parse(value.text()));
+    }
+    return {};
+}
+
+bool CompiledCondition::isNegated() const
+{
+    const Operator operation = m_condition.operation;
+    return operation == Operator::NotEqual || operation == Operator::NotIn || operation == Operator::NotGlob
+           || operation == Operator::NotMatches;
+}
+
+bool CompiledCondition::isSpecific() const
+{
+    const auto hasWildcard = [](const json::Value &value) {
+        return value.text().find('*') != std::string_view::npos;
+    };
+    return !isNegated()
+           && (isAboutPath()
+               || (isAboutCommand() && m_expressions.empty()
+                   && (m_condition.operation != Operator::Glob
+                       || std::ranges::none_of(m_condition.values(), hasWildcard))));
+}
+
+bool CompiledCondition::fitsText(std::string_view text) const
+{
+    if (!m_expressions.empty())
+        return std::ranges::any_of(m_expressions, [&](const auto &expression) {
+            return RE2::FullMatch({text.data(), text.size()}, *expression);
+        });
+    const bool isGlob = m_condition.operation >= Operator::Glob;
+    const bool mayBeBare = isGlob && isAboutCommand();
+    return std::ranges::any_of(m_condition.values(), [&](const json::Value &value) {
+        const std::string_view pattern = value.text();
+        return (isGlob ? matchesWildcard(pattern, text) : pattern == text)
+               || (mayBeBare && pattern.ends_with(" *")
+                   && matchesWildcard(pattern.substr(0, pattern.size() - 2), text));
+    });
+}
+
+bool CompiledCondition::fitsPath(const std::string &path, PathResolver &resolver) const
+{
+    // A match that is only possible counts wherever it leads to the stricter answer.
+    return m_paths.empty() ? fitsText(path) : std::ranges::any_of(m_paths, [&](const PathPattern &pattern) {
+        return m_restricts != isNegated() ? pattern.mayMatch(path, resolver)
+                                          : pattern.matches(path, resolver);
+    });
+}
+
+Truth CompiledCondition::truthOfValue(const json::Value &actual) const
+{
+    const Operator operation = m_condition.operation;
+    const std::span<const json::Value> wanted = m_condition.values();
+    const auto isOfType = [&](const json::Value &value) { return value.typeName() == actual.typeName(); };
+    if (std::ranges::none_of(wanted, isOfType))
+        return Truth::TypeInDoubt;
+    const bool fits =
+        operation >= Operator::Glob
+            ? fitsText(actual.text())
+            : std::ranges::any_of(wanted, [&](const json::Value &value) {
+                  return isOfType(value)
+                         && Constraint::compare(
+                             actual, operation < Operator::Equal ? Comparison(operation) : Comparison::Equal,
+                             value);
+              });
+    return fits != isNegated() ? Truth::Yes : Truth::No;
+}
+
+Truth CompiledCondition::truthFor(const json::Value &input, const Part &part, PathResolver &resolver) const
+{
+    const bool negated = isNegated();
+    if (isAboutPath()) {
+        const auto holds = [&](const std::string &path) { return fitsPath(path, resolver) != negated; };
+        if (part.paths.empty())
+            return part.hidesWords && m_restricts ? Truth::CommandInDoubt : Truth::No;
+        return (m_restricts ? std::ranges::any_of(part.paths, holds) : std::ranges::all_of(part.paths, holds))
+                   ? Truth::Yes
+                   : Truth::No;
+    }
+    if (isAboutCommand()) {
+        if (!part.commands)
+            return Truth::No;
+        const bool holds =
+            std::ranges::any_of(std::span(*part.commands).first(m_restricts ? part.commands->size() : 1),
+                                [&](const std::string &form) { return fitsText(form) != negated; });
+        // `sudo *` fits `sudo $TOOL` whatever the variable holds.
+        if (!part.doubt.empty() && !(holds && m_restricts && !negated))
+            return Truth::CommandInDoubt;
+        return holds ? Truth::Yes : Truth::No;
+    }
+
+    Found found;
+    findDotted(input, m_condition.argument, found);
+    if (found.isAmbiguous)
+        return Truth::TypeInDoubt;
+    return found.value ? truthOfValue(*found.value) : negated && m_restricts ? Truth::Yes : Truth::No;
+}
+
+} // namespace tw

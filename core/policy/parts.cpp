@@ -1,0 +1,337 @@
+#include "core/policy/parts.h"
+
+#include "core/json/write.h"
+#include "core/policy/toolkinds.h"
+#include "core/shell/programs.h"
+
+#include <sys/stat.h>
+
+#include <climits>
+
+namespace tw {
+namespace {
+
+using Role = Part::Role;
+using shell::Word;
+
+/// The folders in which a command may be running. An empty one stands for any that is not known.
+struct Whereabouts {
+    Strings present;
+    Strings ifCdFailed; ///< These count again once the chain of && has ended.
+    std::size_t chain = 0;
+};
+
+Strings filesOfPatch(std::string_view patch)
+{
+    Strings files;
+    for (const std::string_view line :
+         patch.find("*** Begin Patch") == std::string_view::npos ? splitLines("") : splitLines(patch)) {
+        for (const std::string_view label :
+             {"*** Add File:", "*** Update File:", "*** Delete File:", "*** Move to:"}) {
+            if (trimmed(line).starts_with(label))
+                files.emplace_back(trimmed(trimmed(line).substr(label.size())));
+        }
+    }
+    return files;
+}
+
+/// The word with its home folder filled in. Other variables stay.
+Word withHome(const Word &word)
+{
+    const bool isHome = word.origins.starts_with(word.text.starts_with('~') ? Word::Plain : Word::Expansion);
+    const std::string first = word.text.substr(0, word.text.find('/'));
+    if (!isHome || withHomeExpanded(first) == first)
+        return word;
+    Word expanded = Word::literal(withHomeExpanded(first));
+    return {expanded.text + word.text.substr(first.size()),
+            expanded.origins + word.origins.substr(first.size())};
+}
+
+std::string asGlob(const Word &word)
+{
+    std::string pattern;
+    for (std::size_t i = 0; i < word.text.size(); ++i) {
+        if (word.origins[i] != Word::Plain
+            && std::string_view("*?[\\").find(word.text[i]) != std::string_view::npos)
+            pattern += '\\';
+        pattern += word.text[i];
+    }
+    return pattern;
+}
+
+std::string pathFrom(const std::string &folder, const std::string &path)
+{
+    return path.starts_with('/') || folder.empty() ? path : folder + '/' + path;
+}
+
+class PartFinder {
+public:
+    PartFinder(PartsWanted wanted, PathResolver &resolver)
+        : m_wanted(wanted)
+        , m_resolver(resolver)
+    {
+    }
+
+    std::vector<Part> parts;
+
+    void addFile(Part part, const Strings &folders, const std::string &path)
+    {
+        for (const std::string &folder : m_wanted.paths ? folders : Strings{""}) {
+            const std::string whole = pathFrom(folder, path);
+            addOnce(part.paths, cleanedPath(whole));
+            if (m_wanted.paths && whole.starts_with('/'))
+                addOnce(part.paths, m_resolver.realOf(whole));
+        }
+        parts.push_back(std::move(part));
+    }
+
+    void addNamedFiles(const json::Value &input, const std::string &cwd, bool isShell)
+    {
+        Strings files = filesOfPatch(input.text());
+        for (const json::Member &member :
+             input.object() ? std::span(*input.object()) : std::span<const json::Member>()) {
+            const bool namesFiles =
+                isOneOf(member.key,
+                        {"file_path", "path", "paths", "source", "destination", "notebook_path",
+                         "absolute_path", "file_paths", "filePath", "target_file", "target_directory"})
+                || (!isShell && isOneOf(member.key, {"dir_path", "include"}));
+            for (const json::Value &item :
+                 member.value.array() ? std::span(member.value.items()) : std::span(&member.value, 1)) {
+                if (namesFiles && !item.text().empty())
+                    files.emplace_back(item.text().substr(item.text().starts_with("file:///") ? 7 : 0));
+                else if (!isShell && isOneOf(member.key, {"command", "input", "patch"}))
+                    std::ranges::move(filesOfPatch(item.text()), std::back_inserter(files));
+            }
+        }
+        // What a file name holds after a zero byte never reaches the kernel.
+        for (const std::string &file : files)
+            addFile({}, {cwd}, withHomeExpanded(file.c_str()));
+    }
+
+    void addCommandLine(const json::Value &command, const std::string &cwd)
+    {
+        shell::Allowance allowance(command.string() ? command.text().size() : json::write(command).size());
+        m_allowance = &allowance;
+        Whereabouts where{{cwd}};
+        shell::Command argv;
+        for (const json::Value &word : command.items())
+            argv.words.push_back(Word::literal(json::plainText(word)));
+        if (command.string())
+            addScript(command.text(), {}, {}, where);
+        else if (!argv.words.empty())
+            addCommand(argv, {}, {}, where);
+        else if (!command.isNull() && !command.array())
+            parts.push_back(doubtful({}, json::write(command), "it is " + std::string(command.typeName())));
+    }
+
+private:
+    static Part doubtful(Part part, std::string_view line, std::string cause)
+    {
+        part.commands = std::make_shared<const Strings>(Strings{shortened(line, 1000)});
+        part.doubt = std::move(cause);
+        part.hidesWords = true;
+        return part;
+    }
+
+    /// `around` is the command that runs the script, and `like` has the role and owner for its parts.
+    void addScript(std::string_view text, const shell::Command &around, const Part &like,
+                   const Whereabouts &where)
+    {
+        const shell::Script script = shell::parse(text, *m_allowance);
+        ++m_allowance->depth;
+        std::vector<std::optional<Whereabouts>> scopes(script.parentScopes.size());
+        scopes.front() = Whereabouts{where.present};
+        for (shell::Command command : script.commands) {
+            std::size_t known = command.scope;
+            while (!scopes[known])
+                known = script.parentScopes[known];
+            if (known != command.scope)
+                scopes[command.scope] =
+                    Whereabouts{advanced(*scopes[known], command.chain).present, {}, command.chain};
+            command.readsPipe |= (around.readsPipe || around.hereText) && !command.hereText;
+            addCommand(command, command.hereText ? script.hereTexts[*command.hereText] : "", like,
+                       *scopes[command.scope] = advanced(std::move(*scopes[command.scope]), command.chain));
+        }
+        --m_allowance->depth;
+        if (!script.problem.empty())
+            parts.push_back(doubtful(like, text, "it does not parse: " + script.problem));
+    }
+
+    static Whereabouts advanced(Whereabouts where, std::size_t chain)
+    {
+        if (std::exchange(where.chain, chain) != chain) {
+            for (std::string &folder : std::exchange(where.ifCdFailed, {}))
+                addOnce(where.present, std::move(folder));
+        }
+        return where;
+    }
+
+    void addCommand(const shell::Command &command, std::string_view hereText, const Part &like,
+                    Whereabouts &where)
+    {
+        Part part = like;
+        if (const Word *script = shell::scriptOfBareShell(command.words)) {
+            addScript(script->text, command, like, where);
+            for (const Word &word : std::span(command.words).subspan(3))
+                addOperand({word}, part, where);
+        } else if (!command.words.empty()) {
+            shell::Unwrapped unwrapped = shell::unwrap(command.words, *m_allowance);
+            part.commands = std::make_shared<const Strings>(std::move(unwrapped.forms));
+            part.hidesWords = unwrapped.runsItsInput && command.readsPipe;
+            part.doubt = part.hidesWords               ? "a script is piped to a shell"
+                         : unwrapped.hasUnknownProgram ? "its program is known only when it runs"
+                                                       : "";
+            const Part inner{.role = Role::Inner,
+                             .owner = like.role == Role::Own ? parts.size() : like.owner};
+            parts.push_back(part);
+            for (const std::string &text : unwrapped.scripts)
+                addScript(text, command, inner, where);
+            if (unwrapped.runsItsInput && !hereText.empty())
+                addScript(hereText, {}, inner, where);
+            addFilesOf(command, unwrapped.calls, hereText, part, where);
+        }
+
+        for (const Word &word : command.operands)
+            addOperand({word}, part, where);
+        for (const auto &[file, writes] : command.redirections) {
+            if (file.text != "/dev/null")
+                addWord({.role = like.role,
+                         .kind = writes ? kinds::fileWrite : kinds::fileRead,
+                         .owner = like.owner},
+                        file, where);
+        }
+        if (m_wanted.paths && !command.words.empty()
+            && isOneOf(command.words.front().text, {"cd", "pushd", "popd"}))
+            followCd(command, where);
+    }
+
+    void addFilesOf(const shell::Command &command, const std::vector<shell::Words> &calls,
+                    std::string_view hereText, const Part &part, const Whereabouts &where)
+    {
+        if (!calls.empty() && isOneOf(shell::programOf(calls.back()), {"apply_patch", "applypatch"})) {
+            for (const std::string &file :
+                 filesOfPatch(calls.back().size() > 1 ? calls.back()[1].text : hereText))
+                addFile({.role = part.role, .kind = kinds::fileWrite, .owner = part.owner}, where.present,
+                        withHomeExpanded(file));
+        }
+        if (!m_wanted.operands)
+            return;
+        for (auto word = command.words.begin(); word != command.words.end() && word->isAssignment(); ++word)
+            addOperand({word->from(word->text.find('=') + 1)}, part, where);
+        // A wrapper's words are the inner command's too, and only that knows which of them are text.
+        for (const shell::Words &call : calls) {
+            if (&call != &calls.back() && shell::programOf(call) != "find")
+                continue;
+            for (const shell::Operand &operand : shell::operandsOf(call))
+                addOperand(operand, part, where);
+        }
+    }
+
+    void addOperand(const shell::Operand &operand, const Part &command, const Whereabouts &where)
+    {
+        Word word = operand.word;
+        // No shell expands a ~ in an argv or after --file=, but many programs do.
+        if (word.text.starts_with('~'))
+            word.origins.front() = Word::Plain;
+        if (m_wanted.operands && !word.text.empty() && word.text.size() < PATH_MAX
+            && word.text.find('\n') == std::string::npos && !withHome(word).hasExpansion()
+            && word.text.find("://") == std::string::npos)
+            addWord({Role::Operand, operand.isWritten ? kinds::fileWrite : kinds::fileRead, command.commands},
+                    word, where);
+    }
+
+    void addWord(const Part &like, const Word &written, const Whereabouts &where)
+    {
+        const Word word = withHome(written);
+        if (word.hasExpansion()) {
+            // Only the names after the last variable are known.
+            const std::size_t known = word.text.find('/', word.origins.rfind(Word::Expansion));
+            return addFile(like, {""},
+                           known == std::string::npos ? word.text.substr(word.text.rfind('/') + 1)
+                                                      : '.' + word.text.substr(known));
+        }
+        addFile(like, where.present, word.text);
+        for (const std::string &folder :
+             m_wanted.paths &&word.findPlain("*?[") != std::string::npos ? where.present : Strings()) {
+            const std::string pattern = pathFrom(asGlob(Word::literal(folder)), asGlob(word));
+            for (const std::string &match : pattern.starts_with('/') ? m_resolver.expand(pattern) : Strings())
+                addFile(like, {""}, match);
+        }
+    }
+
+    static void followCd(const shell::Command &command, Whereabouts &where)
+    {
+        const auto operand =
+            std::find_if(command.words.begin() + 1, command.words.end(),
+                         [](const Word &word) { return word.text == "-" || !word.text.starts_with('-'); });
+        const bool goesHome = operand == command.words.end() && command.words.front().text == "cd";
+        const Word target = operand != command.words.end()
+                                ? withHome(*operand)
+                                : Word::literal(goesHome ? withHomeExpanded("~") : "-");
+        const bool isKnown =
+            target.text != "-" && !target.hasExpansion() && target.findPlain("*?[") == std::string::npos;
+
+        Strings reached;
+        bool isCertain = isKnown && !command.isConditional;
+        for (const std::string &folder : where.present) {
+            const std::string path = pathFrom(folder, target.text);
+            struct stat status {};
+            isCertain &= ::stat(path.c_str(), &status) == 0 && S_ISDIR(status.st_mode);
+            // cd takes `..` by the text, and later paths start from where that really is.
+            addOnce(reached, !isKnown ? folder : path.size() < PATH_MAX ? cleanedPath(path) : "");
+        }
+        if (!isKnown)
+            addOnce(reached, "");
+        for (std::string &folder : isCertain ? Strings() : where.present)
+            addOnce(where.ifCdFailed, std::move(folder));
+        where.present = std::move(reached);
+        // The first and the latest are kept, and the rest become one that is not known.
+        for (Strings *folders : {&where.present, &where.ifCdFailed}) {
+            if (folders->size() > 16) {
+                folders->erase(folders->begin() + 4, folders->end() - 4);
+                addOnce(*folders, "");
+            }
+        }
+    }
+
+    PartsWanted m_wanted;
+    PathResolver &m_resolver;
+    shell::Allowance *m_allowance = nullptr;
+};
+
+} // namespace
+
+std::string Part::describe() const
+{
+    if (paths.empty())
+        return commands ? "the command " + quote(commands->front()) : "";
+    const std::string other = paths.size() > 1 ? " (or " + shortened(paths[1], 300) + ')' : "";
+    return (kind == nullptr                              ? "the path "
+            : kind == std::string_view(kinds::fileWrite) ? "writing "
+                                                         : "reading ")
+           + shortened(paths.front(), 300) + other;
+}
+
+std::vector<Part> partsOf(const json::Value &input, bool isShell, const std::string &cwd, PartsWanted wanted,
+                          PathResolver &resolver)
+{
+    PartFinder finder(wanted, resolver);
+    std::string folder = wanted.paths ? withHomeExpanded(cwd) : "";
+    for (const std::string_view key : {"workdir", "working_directory", "dir_path", "directory", "cwd"}) {
+        if (isShell && wanted.paths && !input[key].text().empty())
+            folder = pathFrom(folder, withHomeExpanded(input[key].text()));
+    }
+    for (const std::string_view key : {"command", "cmd"}) {
+        if (isShell && input.find(key))
+            finder.addCommandLine(input[key], folder);
+    }
+    if (wanted.paths)
+        finder.addNamedFiles(input, folder, isShell);
+    // A line of only redirections is still a use of the shell.
+    if (std::ranges::none_of(finder.parts,
+                             [](const Part &part) { return part.role == Role::Own && !part.kind; }))
+        finder.parts.emplace_back();
+    return std::move(finder.parts);
+}
+
+} // namespace tw

@@ -1,0 +1,51 @@
+#pragma once
+
+#include "core/base/result.h"
+#include "core/text/strings.h"
+
+#include <unordered_map>
+
+namespace tw {
+
+/// Without `.`, `..` and doubled slashes, going by the text alone.
+std::string cleanedPath(std::string_view path);
+
+/// With the home folder for a leading `~`, `~user`, `$HOME` or `${HOME}`.
+std::string withHomeExpanded(std::string_view path);
+
+/// Looks at the disk for one call, and remembers what it saw.
+class PathResolver {
+public:
+    /// Of an absolute path. Links are followed before `..`, also where the file is not there yet.
+    const std::string &realOf(const std::string &path);
+
+    /// The files that a shell's pattern matches. A backslash makes the next character plain.
+    Strings expand(const std::string &pattern);
+
+private:
+    std::string follow(std::string reached, std::string_view rest, int &hops);
+
+    std::unordered_map<std::string, std::string> m_real;
+    std::unordered_map<std::string, std::optional<std::string>> m_links;
+    std::int64_t m_entriesLeft = 20'000;
+};
+
+/// `*` stays within one folder, and `**` stands for any number of them, or none.
+class PathPattern {
+public:
+    static Result<PathPattern> parse(std::string_view text);
+
+    /// A relative path is one whose folder is not known. It `mayMatch` if it could, but never `matches`
+    /// a pattern that starts at a certain place.
+    bool matches(std::string_view path, PathResolver &resolver) const;
+    bool mayMatch(std::string_view path, PathResolver &resolver) const;
+
+private:
+    bool matchesBelow(std::string_view root, std::string_view path) const;
+
+    std::string m_whole; ///< Only if it has no wildcard.
+    std::string m_root; ///< The folders before its first wildcard, or before its last name.
+    Strings m_rest;
+};
+
+} // namespace tw

@@ -1,0 +1,15 @@
+#include "core/policy/parts.h"
+
+#include <cstdlib>
+
+/// Whatever the line, reading it ends, and gives a part that every policy sees.
+extern "C" int LLVMFuzzerTestOneInput(const char *data,
+                                      std::size_t size) // NOLINT(readability-identifier-naming)
+{
+    tw::PathResolver resolver;
+    const tw::json::Value input = tw::json::Object{{"command", std::string(data, size)}};
+    const std::vector<tw::Part> parts = tw::partsOf(input, true, "/nonexistent", {true, true}, resolver);
+    if (std::ranges::count(parts, tw::Part::Role::Own, &tw::Part::role) == 0)
+        std::abort();
+    return 0;
+}

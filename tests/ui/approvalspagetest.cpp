@@ -1,0 +1,139 @@
+#include "tests/ui/driver.h"
+
+#include <QAction>
+#include <QComboBox>
+#include <QPlainTextEdit>
+
+namespace tw::test {
+namespace {
+
+const char *const askBeforePushing =
+    R"({"name": "Pushes", "action": "ask", "when": [{"argument": "@command", "operator": "glob", "value": "git push *"}]})";
+
+std::unique_ptr<QProcess> startHook(const Sandbox &box, const std::string &command)
+{
+    auto hook = box.start({"hook", "claude"});
+    hook->write((R"({"hook_event_name": "PreToolUse", "tool_name": "Bash", "tool_input": {"command": ")"
+                 + command + "\"}}")
+                    .c_str());
+    hook->closeWriteChannel();
+    return hook;
+}
+
+} // namespace
+
+class ApprovalsPageTest : public QObject {
+    Q_OBJECT
+
+private Q_SLOTS:
+    void aHookWaitsForAClick()
+    {
+        Sandbox box;
+        box.importPolicies(askBeforePushing);
+        Driver user(box, "audit");
+        const auto first = startHook(box, "make && git push <b>");
+        TRY_HAS(user.text("approvalNotice"), "A call is waiting");
+        user.click("bannerAction");
+        const auto second = startHook(box, "git push --force");
+        QTRY_COMPARE(user.rows("waitingTable"), 2);
+        VERIFY_HAS(user.text("waitingArguments"), "make && git push <b>");
+        VERIFY_HAS(user.column("waitingTable", 0), " s|");
+        QCOMPARE(first->state(), QProcess::Running);
+
+        user.click("allowOnce");
+        VERIFY_LACKS(finish(*first).out, "deny");
+        QTRY_COMPARE(user.rows("waitingTable"), 1);
+        QVERIFY(!user.action("allowOnce")->isEnabled());
+        user.clickCell("waitingTable", 0);
+        user.type("denyNote", "open a pull request\n");
+        const std::string answer = finish(*second).out;
+        VERIFY_HAS(answer, R"("permissionDecision":"deny")");
+        VERIFY_HAS(answer, "open a pull request");
+        QVERIFY(box.search("status:denied").at(0).answeredBy == ui::Session::actor().name);
+    }
+
+    void timeRunsOutAndALateAnswerDoesNothing()
+    {
+        Sandbox box;
+        box.importPolicies(askBeforePushing);
+        box.run({"config", "set", "ask_timeout", "2"});
+        Driver user(box, "approvals");
+        const auto hook = startHook(box, "git push");
+        QTRY_COMPARE(user.session().waiting().size(), 1);
+        VERIFY_HAS(finish(*hook).out, "nobody answered in time");
+        user.trigger("allowOnce");
+        user.find("approvalsBanner");
+        TRY_TEXT(user.text("stateTitle"), "No call is waiting");
+        QCOMPARE(box.search("status:denied").size(), 1);
+    }
+
+    void alwaysAllowOpensADraft()
+    {
+        Sandbox box;
+        box.importPolicies(askBeforePushing);
+        Driver user(box, "approvals");
+        const auto hook = startHook(box, "git push origin docs");
+        QTRY_COMPARE(user.session().waiting().size(), 1);
+        user.trigger("allowAlways");
+        COMPARE_TEXT(user.find<QPlainTextEdit>("conditionValues")->toPlainText(), "git push origin docs");
+        user.type("expiry", "8h");
+        user.click("accept");
+        VERIFY_LACKS(finish(*hook).out, "deny");
+        QVERIFY(box.rules().policies.at(0).rule.expiresAt > now() + std::chrono::hours(7));
+        VERIFY_LACKS(finish(*startHook(box, "git push origin docs")).out, "deny");
+        COMPARE_TEXT(box.search("kind:call").at(0).policy.value(), box.rules().policies.at(0).rule.name);
+    }
+
+    void aConditionIsTriedAsItIsTyped()
+    {
+        Sandbox box;
+        Driver user(box, "access");
+        user.trigger("newPolicy");
+        user.type("name", "No etc");
+        user.choose("action", 1);
+        user.trigger("addCondition");
+        user.find<QComboBox>("conditionSubject")->setCurrentIndex(1);
+        auto *values = user.find<QPlainTextEdit>("conditionValues");
+        QTest::keyClicks(values, asText("etc/**"));
+        QVERIFY(!user.text("when_error").isEmpty());
+        values->setPlainText(asText("/etc/**\n/boot/**"));
+        user.type("sample", "cd /srv && cat ../etc/passwd");
+        VERIFY_HAS(user.text("sample_error"), "Applies to reading /etc/passwd");
+        user.click("accept");
+        const Rules rules = box.rules();
+        QVERIFY(rules.policies.back().rule.when
+                == std::vector{must(Condition::parse(R"(@path glob ["/etc/**", "/boot/**"])"))});
+        QVERIFY(findByName(rules.policies, "Toolwarden's commands"));
+
+        user.trigger("tryCall");
+        user.type("tryTargetTags", "shell\n");
+        user.type("tryFunction", "Bash");
+        user.type("tryArguments", R"({"command": "ls && cat /etc/hosts"})");
+        VERIFY_HAS(user.column("trySteps", 2), R"(the command "ls"|)");
+        VERIFY_HAS(user.column("trySteps", 2), "reading /etc/hosts");
+    }
+
+    void packsArePreviewedAndUndoneAsOneStep()
+    {
+        Sandbox box;
+        Driver user(box, "access");
+        user.click("stateAction");
+        user.click("publishing");
+        VERIFY_HAS(user.column("preview", 1), "Publishing or pushing");
+        QVERIFY(box.rules().policies.empty());
+        user.click("accept");
+        QTRY_COMPARE(user.rows("policyTable"), 4);
+        user.clickCell("policyTable", 3);
+        user.trigger("editPolicy");
+        user.click("accept");
+        QTRY_VERIFY(!user.dialog());
+        user.trigger("undo");
+        QVERIFY(box.rules().policies.empty());
+    }
+};
+
+TW_SUITE(ApprovalsPageTest);
+
+} // namespace tw::test
+
+#include "approvalspagetest.moc"

@@ -1,0 +1,38 @@
+#pragma once
+
+#include "core/policy/condition.h"
+#include "ui/widgets/controls.h"
+
+#include <QComboBox>
+#include <QPlainTextEdit>
+
+namespace tw::ui {
+
+/// One condition being edited. Until it is touched, it gives back exactly what it was given.
+class ConditionRow : public QWidget {
+    Q_OBJECT
+
+public:
+    explicit ConditionRow(const std::optional<Condition> &condition);
+
+    /// None while it is empty.
+    std::optional<Condition> condition() const;
+
+Q_SIGNALS:
+    void changed();
+    void removeRequested();
+
+private:
+    enum Subject { Command, Path, Argument };
+
+    void fill(const Condition &condition);
+    void adapt();
+
+    std::optional<Condition> m_untouched;
+    QComboBox *m_subject = new QComboBox;
+    QLineEdit *m_argument = makeLineEdit("conditionArgument", tr("Argument"), tr("Name"));
+    QComboBox *m_operator = new QComboBox;
+    QPlainTextEdit *m_values = new QPlainTextEdit;
+};
+
+} // namespace tw::ui

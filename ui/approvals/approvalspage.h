@@ -1,0 +1,53 @@
+#pragma once
+
+#include "ui/audit/sectionview.h"
+#include "ui/session/session.h"
+#include "ui/widgets/banner.h"
+#include "ui/widgets/factsview.h"
+#include "ui/widgets/page.h"
+#include "ui/widgets/statepanel.h"
+#include "ui/widgets/tableview.h"
+
+#include <QStandardItemModel>
+
+namespace tw::ui {
+
+/// The calls that wait for a person, and the answers to them.
+class ApprovalsPage : public Page {
+    Q_OBJECT
+
+public:
+    explicit ApprovalsPage(Session &session);
+
+    void focusSearch() override { m_table->setFocus(); }
+
+private:
+    enum Column { Left, Agent, Tool, Summary, AskedBy };
+
+    void showWaiting();
+    void showSelected();
+    void countDown();
+    const WaitingCall *selected() const;
+    void answer(EntryId id, bool allows);
+    void reviewDraft();
+
+    Session &m_session;
+    std::vector<WaitingCall> m_calls;
+    QStandardItemModel m_rows;
+    QTimer m_clock;
+
+    Banner *m_banner = new Banner("approvalsBanner");
+    TableView *m_table = new TableView("waitingTable", tr("Waiting calls"), &m_rows);
+    StatePanel *m_panel = new StatePanel(m_table);
+    Card *m_details = new Card;
+    FactsView *m_facts = new FactsView("waitingFacts", tr("Facts about the call"));
+    SectionView *m_arguments = new SectionView("waitingArguments", tr("Arguments"));
+    SectionView *m_rawArguments = new SectionView("waitingJson", tr("All arguments"));
+    QLineEdit *m_note =
+        makeLineEdit("denyNote", tr("Note for the agent"), tr("A note for the agent, sent with a denial"));
+    QAction *m_allow = makeAction(this, "allowOnce", tr("Allow once"), icon("check"));
+    QAction *m_always = makeAction(this, "allowAlways", tr("Always allow…"), icon("access"));
+    QAction *m_deny = makeAction(this, "denyCall", tr("Deny"), icon("block", Tone::Bad));
+};
+
+} // namespace tw::ui
