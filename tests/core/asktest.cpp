@@ -156,7 +156,7 @@ private Q_SLOTS:
             Client client(served.port());
             client.send("POST", "/api/v1/check", R"({"function": "deploy"})", key);
             desk.held();
-            QCOMPARE(served.post("/check", R"({"function": "look"})", key).status, 200);
+            QCOMPARE(served.post("check", R"({"function": "look"})", key).status, 200);
             QCOMPARE(desk.answer(allows), 0);
             QVERIFY(client.receive().json()["proceed"] == json::Value(allows));
 

@@ -33,6 +33,11 @@ ConditionRow::ConditionRow(const std::optional<Condition> &condition)
     m_values->setObjectName("conditionValues");
     m_values->setAccessibleName(tr("Values, one to a line"));
     m_values->setTabChangesFocus(true);
+    m_values->setLineWrapMode(QPlainTextEdit::NoWrap);
+    m_values->setHorizontalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
+    m_values->viewport()->setAutoFillBackground(false);
+    m_values->document()->setDocumentMargin(
+        std::max(2, (controlHeight(fontMetrics()) - fontMetrics().lineSpacing()) / 2 - 2));
     setFocusProxy(m_values);
 
     QAction *remove = makeAction(this, "removeCondition", tr("Remove condition"), icon("close"));

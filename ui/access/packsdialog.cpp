@@ -21,8 +21,8 @@ PacksDialog::PacksDialog(QWidget *parent, Session &session)
         choice->setObjectName(pack.id);
         choice->setChecked(pack.id == selfProtectionPack);
         const int line = choices->rowCount();
-        choices->addWidget(choice, line, 0, Qt::AlignTop);
-        choices->addWidget(Label::note(shown(pack.summary)), line, 1, Qt::AlignTop);
+        choices->addWidget(choice, line, 0);
+        choices->addWidget(Label::note(shown(pack.summary)), line, 1);
         connect(choice, &QCheckBox::toggled, this, [this, id = pack.id](bool ticked) {
             std::erase(m_chosen, id);
             if (ticked)
@@ -32,7 +32,7 @@ PacksDialog::PacksDialog(QWidget *parent, Session &session)
     }
     build(column({choices, {m_preview, 1}, Label::note(tr("Once added, they are policies like any other."))},
                  12),
-          108);
+          124);
 
     connect(&session, &Session::rulesChanged, this, &PacksDialog::plan);
     setSubmit([this]() -> Result<> {

@@ -44,7 +44,7 @@ void PolicyTab::layOut()
     m_try->setCheckable(true);
     m_tryPanel->hide();
     makeSearchField(m_search, m_table);
-    m_table->setColumnWidths({7, 32, 28, 7, 20, 29, 4, 9});
+    m_table->setColumnWidths({7, 32, 28, 7, 19, 30, 4, 9});
     m_table->scaleToFit(
         {PolicyModel::Name, PolicyModel::Route, PolicyModel::Functions, PolicyModel::Constraints});
     m_table->setItemDelegateForColumn(PolicyModel::RowActions,

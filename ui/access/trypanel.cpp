@@ -103,6 +103,7 @@ void TryPanel::showSteps(const Call &call, const Decision &decision)
                     answer.policy.value_or(tr("No policy").toStdString()), part.describe(), i == strictest);
     }
     const bool hasParts = m_steps.rowCount() > 0;
+    findChild<TableView *>()->scrollToTop();
 
     const std::vector<StoredPolicy> &policies = m_decider->engine().policies();
     const std::vector<Finding> findings = decision.allowlist

@@ -86,7 +86,9 @@ void FlatStyle::drawPrimitive(PrimitiveElement element, const QStyleOption *opti
                    button && button->features.testFlag(QStyleOptionButton::Flat));
     } else if (element == PE_PanelButtonTool) {
         drawButton(option, painter, false, option->state.testFlag(State_AutoRaise));
-    } else if (element == PE_PanelLineEdit && frame) {
+    } else if (frame
+               && (element == PE_PanelLineEdit
+                   || (element == PE_Frame && widget && widget->inherits("QPlainTextEdit")))) {
         if (frame->lineWidth > 0)
             drawRounded(*painter, option->rect, palette.color(QPalette::Base),
                         option->state.testFlag(State_HasFocus) ? solid(Tone::Accent, palette)
