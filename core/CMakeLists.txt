@@ -28,6 +28,7 @@ add_library(toolwarden_policy STATIC
     policy/policyfile.cpp
     policy/settings.cpp
     policy/wording.cpp
+    shell/braces.cpp
     shell/grammar.cpp
     shell/operands.cpp
     shell/script.cpp

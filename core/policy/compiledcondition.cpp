@@ -35,6 +35,22 @@ void findDotted(const json::Value &holder, std::string_view name, Found &found)
     }
 }
 
+/// Loading a policy checks its expressions and the engine then needs them again, in every run of a hook.
+std::shared_ptr<const RE2> compiledExpression(const std::string &text)
+{
+    constexpr std::size_t maxKept = 256;
+    thread_local std::unordered_map<std::string, std::shared_ptr<const RE2>> kept;
+    if (kept.size() >= maxKept)
+        kept.clear();
+    std::shared_ptr<const RE2> &expression = kept[text];
+    if (!expression) {
+        RE2::Options options(RE2::Quiet);
+        options.set_dot_nl(true);
+        expression = std::make_shared<const RE2>(text, options);
+    }
+    return expression;
+}
+
 } // namespace
 
 Result<CompiledCondition> CompiledCondition::compile(Condition condition, bool restricts)
@@ -69,10 +85,7 @@ Result<> CompiledCondition::compileValue(const json::Value &value)
         return invalid("the value must be text, not " + std::string(value.typeName()));
 
     if (operation >= Operator::Matches) {
-        RE2::Options options(RE2::Quiet);
-        options.set_dot_nl(true);
-        const auto &expression =
-            m_expressions.emplace_back(std::make_shared<const RE2>(*value.string(), options));
+        const auto &expression = m_expressions.emplace_back(compiledExpression(*value.string()));
         if (!expression->ok())
             return invalid(quote(value.text()) + " is not a regular expression: " + expression->error());
     } else if (isAboutPath()) {

@@ -169,13 +169,13 @@ std::vector<PartDecision> Decider::decideParts(const Call &call, const Subject &
         const bool isWrapped = part.role == Part::Role::Inner && !part.kind;
         std::optional<Decision> decision =
             m_engine.decide(subject, isWrapped ? decided.at(part.owner).decision.rank : Decision::noRank);
-        if (part.role != Part::Role::Own && decision && decision->action == Action::Allow)
-            decision.reset();
-        if (!decision)
-            decision = part.role == Part::Role::Own
-                           ? unmatchedDecision(whole.unmatched, parts.size() > 1 ? part.describe() : "")
-                           : Decision();
-        decided.push_back({std::move(part), std::move(*decision)});
+        const bool isOwn = part.role == Part::Role::Own;
+        Decision answer;
+        if (decision && (isOwn || decision->action != Action::Allow))
+            answer = std::move(*decision);
+        else if (isOwn)
+            answer = unmatchedDecision(whole.unmatched, parts.size() > 1 ? part.describe() : "");
+        decided.push_back({std::move(part), std::move(answer)});
     }
     return decided;
 }

@@ -42,7 +42,7 @@ Pack secretsPack()
                                 "~/.gemini/oauth_creds.json", "**/id_rsa", "**/id_ed25519"})}),
              denying("Environment files", 900, {},
                      {pathFits({"**/.env", "**/.env.*"}),
-                      pathFits({"**/.env.example", "**/.env.sample", "**/.env.template", "**/.env.dist"},
+                      pathFits({"**/.env*.example", "**/.env*.sample", "**/.env*.template", "**/.env*.dist"},
                                Operator::NotGlob)})}};
 }
 
@@ -53,13 +53,17 @@ Pack destructivePack()
         "No destructive shell",
         "No wiping of disks, home or top-level folders, or of git's history and uncommitted work.",
         {denying("Deleting whole trees", 800, {},
-                 {commandMatches({R"((rm|chmod|chown)( .*)? (-[a-zA-Z]*[rR][a-zA-Z]*|--recursive)( .*)?)"}),
+                 {commandMatches({R"(rm( .*)? (-[a-zA-Z]*[rR][a-zA-Z]*|--r\w*)( .*)?)"}),
                   pathFits({"/", "/*", "~/", "~/*", "/home/*", "**/.git"})}),
+         denying("Changing whole trees", 800, {},
+                 {commandMatches({R"((chmod|chown)( .*)? (-[a-zA-Z]*R[a-zA-Z]*|--rec\w*)( .*)?)"}),
+                  pathFits({"/", "/*", "~/", "/home/*"})}),
          denying(
              "Destructive commands", 800, {kinds::shell},
              {commandMatches(
-                 {R"(rm( .*)? (-[a-zA-Z]*[rR][a-zA-Z]*|--recursive)( .*)? (\.|\.\.|\*|\./\*|\.\./\*|\$\{?\w+\}?/\*?)/?( .*)?)",
-                  R"(git (reset( \S+)* --hard|clean( \S+)* (-[a-zA-Z]*f[a-zA-Z]*|--force)|stash clear|(checkout( --)?|restore) \.)( .*)?)",
+                 {R"(rm( .*)? (-[a-zA-Z]*[rR][a-zA-Z]*|--r\w*)( .*)? (\.|\.\.|\*|\./\*|\.\./\*|\$\{?PWD\}?|\$\{?\w+\}?/\*?)/?( .*)?)",
+                  R"(git (reset( \S+)* --ha\w*|clean( \S+)* (-[dqxX]*f[dfqxX]*|--f\w*)|stash clear)( .*)?)",
+                  R"(git (checkout( \S+)* (\./?|-f|--force)|restore( --| -W| --source\S*|( \S+)* --worktree( \S+)*)* \./?)( .*)?)",
                   R"(git push( \S+)* (-[a-zA-Z]*f[a-zA-Z]*|--force|--mirror|\+\S+)( .*)?)",
                   R"((mkfs\S*|wipefs|shred|blkdiscard|shutdown|reboot|poweroff)( .*)?)",
                   R"(find (/|~|\$HOME)/?( .*)? -delete( .*)?)"})}),
@@ -69,14 +73,30 @@ Pack destructivePack()
 
 Pack publishingPack()
 {
-    Policy policy = denying(
-        "Publishing or pushing", 700, {kinds::shell},
-        {commandFits(
-            {"git push *",          "npm publish *",       "npm unpublish *",  "pnpm publish *",
-             "yarn publish *",      "yarn npm publish *",  "bun publish *",    "cargo publish *",
-             "twine upload *",      "uv publish *",        "poetry publish *", "gem push *",
-             "docker push *",       "docker image push *", "podman push *",    "helm push *",
-             "gh release create *", "gh pr merge *",       "mvn deploy *",     "dotnet nuget push *"})});
+    Policy policy = denying("Publishing or pushing", 700, {kinds::shell},
+                            {commandFits({"git push *",
+                                          "npm publish *",
+                                          "npm unpublish *",
+                                          "pnpm publish *",
+                                          "yarn publish *",
+                                          "yarn npm publish *",
+                                          "bun publish *",
+                                          "cargo publish *",
+                                          "twine upload *",
+                                          "uv publish *",
+                                          "poetry publish *",
+                                          "gem push *",
+                                          "docker push *",
+                                          "docker image push *",
+                                          "podman push *",
+                                          "helm push *",
+                                          "gh release create *",
+                                          "gh pr merge *",
+                                          "mvn deploy *",
+                                          "mvn * deploy *",
+                                          "yarn workspace * publish *",
+                                          "docker build* --push *",
+                                          "dotnet nuget push *"})});
     policy.action = Action::Ask;
     return {"publishing",
             "Ask before publishing or pushing",
@@ -95,14 +115,16 @@ Pack readOnlyPack()
              "Only commands that read", 750, {kinds::shell},
              {commandMatches(
                  {R"((ls|cat|head|tail|wc|grep|rg|find|tree|stat|file|du|df|diff|cmp|pwd|cd|echo|printf|which|basename)( .*)?)",
-                  R"((dirname|realpath|sort|cut|tr|nl|jq|test|\[|\[\[|true|false|whoami|uname)( .*)?|date|uniq( -\w+)*)",
+                  R"((LC_ALL=C )?(dirname|realpath|sort|cut|tr|nl|jq|test|\[|\[\[|true|false|whoami|uname)( .*)?)",
+                  R"(date( -u)?( \+.*)?|uniq( -\w+)*|xargs( -[0r]+)* (grep|wc|cat|ls)( .*)?|git stash list)",
                   R"(sed -n [0-9,$]+p( [^-]\S*)*)",
-                  R"(git( -C \S+| --no-pager)* ((status|log|diff|show|blame|grep|ls-files|rev-parse)( .*)?|(branch|remote|tag)( -[avr]+| --show-current)*))"},
+                  R"(git( -C \S+| --no-pager)* ((status|log|diff|show|blame|grep|ls-files|rev-parse)( .*)?|(branch|remote|tag)( -[avr]+| --list| --show-current)*))"},
                  Operator::NotMatches)}),
          denying("No options that write", 750, {kinds::shell},
                  {commandMatches({R"(find( .*)? -(delete|exec\w*|ok\w*|fls|fprint\w*)( .*)?)",
-                                  R"((sort|tree)( .*)? (-\w*o|--o|--compress).*)",
-                                  R"(git( .*)? (--output|--ext-diff|--open-files|-O).*)",
+                                  R"((sort|tree)( .*)? (-\w*o|--o|--co).*)",
+                                  R"(git( .*)? (--ou|--ext-|--op|-\w*O).*)",
+                                  R"((printf|test|\[\[?)( .*)? -v.*|(find|sort|tree|rg|git) .*(\$\(|`).*)",
                                   R"(rg( .*)? --(pre|hostname-bin)[= ].*)"})})}};
     for (Policy &policy : pack.policies)
         policy.callerTags = {"coding-agent", "read-only"};
@@ -114,8 +136,7 @@ Pack ownPack(const OwnFiles &own)
     Strings settings = own.programsAndConfigs;
     settings.insert(settings.end(),
                     {"**/.claude/settings*.json", "**/.codex/hooks.json", "**/.codex/config.toml",
-                     "**/.gemini/settings.json", "**/.cursor/hooks.json", "**/shell-hooks-allowlist.json",
-                     "**/.claude", "**/.codex", "**/.gemini", "**/.cursor", "**/.hermes"});
+                     "**/.gemini/settings.json", "**/.cursor/hooks.json", "**/shell-hooks-allowlist.json"});
     return {
         std::string(selfProtectionPack),
         "Keep agents away from Toolwarden",
@@ -123,11 +144,15 @@ Pack ownPack(const OwnFiles &own)
         "rules.",
         {denying("Toolwarden's store", 1000, {}, {pathFits({own.storeFolder + "/**"})}),
          denying("Hook settings", 1000, {kinds::fileWrite}, {pathFits(settings)}),
+         denying("Folders of hook settings", 1000, {kinds::fileWrite},
+                 {pathFits({"**/.claude", "**/.codex", "**/.gemini", "**/.cursor", "**/.hermes"}),
+                  commandMatches({R"(mkdir .*|cp( [^-]\S*)+)"}, Operator::NotMatches)}),
          denying(
              "Toolwarden's commands", 1000, {kinds::shell},
              {commandMatches(
-                 {R"(toolwarden( .*)? (approvals|allowlist|agent|config|connect|disconnect|serve|skill|hook|add|remove|import|packs|restore|prune)( .*)?)",
-                  R"((pkill|killall)( .*)? \S*toolwarden.*)"})})}};
+                 {R"(toolwarden (approvals|allowlist|agent|config|connect|disconnect|serve|skill|hook)( .*)?)",
+                  R"(toolwarden (policy|audit)( .*)? (add|remove|import|packs|restore|prune)( .*)?)",
+                  R"((pkill|killall)( .*)? \S*toolwarden.*|toolwarden-serve .*)"})})}};
 }
 
 } // namespace

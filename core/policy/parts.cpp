@@ -64,6 +64,11 @@ std::string pathFrom(const std::string &folder, const std::string &path)
     return path.starts_with('/') || folder.empty() ? path : folder + '/' + path;
 }
 
+bool changesFolder(const shell::Words &call)
+{
+    return !call.empty() && isOneOf(call.front().text, {"cd", "pushd", "popd"});
+}
+
 class PartFinder {
 public:
     PartFinder(PartsWanted wanted, PathResolver &resolver)
@@ -122,6 +127,9 @@ public:
             addCommand(argv, {}, {}, where);
         else if (!command.isNull() && !command.array())
             parts.push_back(doubtful({}, json::write(command), "it is " + std::string(command.typeName())));
+        if (allowance.isSpent() || m_resolver.isSpent())
+            parts.push_back(
+                doubtful({}, json::plainText(command), "it expands to more than the limits allow"));
     }
 
 private:
@@ -141,6 +149,9 @@ private:
         ++m_allowance->depth;
         std::vector<std::optional<Whereabouts>> scopes(script.parentScopes.size());
         scopes.front() = Whereabouts{where.present};
+        const bool wanders = std::ranges::any_of(script.commands, [](const shell::Command &each) {
+            return each.isRepeated && changesFolder(each.words);
+        });
         for (shell::Command command : script.commands) {
             std::size_t known = command.scope;
             while (!scopes[known])
@@ -148,6 +159,9 @@ private:
             if (known != command.scope)
                 scopes[command.scope] =
                     Whereabouts{advanced(*scopes[known], command.chain).present, {}, command.chain};
+            // A later round of a loop starts wherever the one before has ended.
+            if (wanders && command.isRepeated)
+                addOnce(scopes[command.scope]->present, "");
             command.readsPipe |= (around.readsPipe || around.hereText) && !command.hereText;
             addCommand(command, command.hereText ? script.hereTexts[*command.hereText] : "", like,
                        *scopes[command.scope] = advanced(std::move(*scopes[command.scope]), command.chain));
@@ -170,6 +184,7 @@ private:
                     Whereabouts &where)
     {
         Part part = like;
+        shell::Command innermost{.isConditional = command.isConditional};
         if (const Word *script = shell::scriptOfBareShell(command.words)) {
             addScript(script->text, command, like, where);
             for (const Word &word : std::span(command.words).subspan(3))
@@ -189,26 +204,37 @@ private:
             if (unwrapped.runsItsInput && !hereText.empty())
                 addScript(hereText, {}, inner, where);
             addFilesOf(command, unwrapped.calls, hereText, part, where);
+            // `builtin cd` moves the shell, and `sudo cd` does not.
+            innermost.isConditional |= unwrapped.calls.size() > 1;
+            innermost.words = unwrapped.calls.empty() ? shell::Words() : std::move(unwrapped.calls.back());
         }
+        addWordsAround(command, part, where);
+        if (m_wanted.paths && changesFolder(innermost.words))
+            followCd(innermost, where);
+    }
 
-        for (const Word &word : command.operands)
-            addOperand({word}, part, where);
-        for (const auto &[file, writes] : command.redirections) {
-            if (file.text != "/dev/null")
-                addWord({.role = like.role,
-                         .kind = writes ? kinds::fileWrite : kinds::fileRead,
-                         .owner = like.owner},
-                        file, where);
+    void addWordsAround(const shell::Command &command, const Part &part, const Whereabouts &where)
+    {
+        for (const Word &written : command.operands) {
+            for (const Word &word : shell::expandBraces(written, *m_allowance))
+                addOperand({word}, part, where);
         }
-        if (m_wanted.paths && !command.words.empty()
-            && isOneOf(command.words.front().text, {"cd", "pushd", "popd"}))
-            followCd(command, where);
+        for (const auto &[written, writes] : command.redirections) {
+            const Part like{
+                .role = part.role, .kind = writes ? kinds::fileWrite : kinds::fileRead, .owner = part.owner};
+            for (const Word &file : shell::expandBraces(written, *m_allowance)) {
+                if (file.text != "/dev/null")
+                    addWord(like, file, where);
+            }
+        }
     }
 
     void addFilesOf(const shell::Command &command, const std::vector<shell::Words> &calls,
                     std::string_view hereText, const Part &part, const Whereabouts &where)
     {
-        if (!calls.empty() && isOneOf(shell::programOf(calls.back()), {"apply_patch", "applypatch"})) {
+        if (!calls.empty() && isOneOf(shell::programOf(calls.back()), {"apply_patch", "applypatch"})
+            && !m_allowance->isSpent()) {
+            m_allowance->bytes -= 4 * std::ssize(hereText);
             for (const std::string &file :
                  filesOfPatch(calls.back().size() > 1 ? calls.back()[1].text : hereText))
                 addFile({.role = part.role, .kind = kinds::fileWrite, .owner = part.owner}, where.present,
@@ -218,11 +244,12 @@ private:
             return;
         for (auto word = command.words.begin(); word != command.words.end() && word->isAssignment(); ++word)
             addOperand({word->from(word->text.find('=') + 1)}, part, where);
-        // A wrapper's words are the inner command's too, and only that knows which of them are text.
-        for (const shell::Words &call : calls) {
-            if (&call != &calls.back() && shell::programOf(call) != "find")
-                continue;
-            for (const shell::Operand &operand : shell::operandsOf(call))
+        for (auto call = calls.begin(); call != calls.end(); ++call) {
+            // A wrapper's last words are the inner command's, and only that knows which of them are text.
+            const bool wraps =
+                call + 1 != calls.end() && shell::programOf(*call) != "find" && call[1].size() < call->size();
+            for (const shell::Operand &operand :
+                 shell::operandsOf({call->begin(), call->end() - (wraps ? std::ssize(call[1]) : 0)}))
                 addOperand(operand, part, where);
         }
     }
@@ -259,7 +286,7 @@ private:
         }
     }
 
-    static void followCd(const shell::Command &command, Whereabouts &where)
+    void followCd(const shell::Command &command, Whereabouts &where)
     {
         const auto operand =
             std::find_if(command.words.begin() + 1, command.words.end(),
@@ -279,6 +306,8 @@ private:
             isCertain &= ::stat(path.c_str(), &status) == 0 && S_ISDIR(status.st_mode);
             // cd takes `..` by the text, and later paths start from where that really is.
             addOnce(reached, !isKnown ? folder : path.size() < PATH_MAX ? cleanedPath(path) : "");
+            if (isKnown && path.starts_with('/') && std::ranges::count(command.words, "-P", &Word::text) > 0)
+                addOnce(reached, m_resolver.realOf(path));
         }
         if (!isKnown)
             addOnce(reached, "");

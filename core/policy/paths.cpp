@@ -91,21 +91,26 @@ const std::string &PathResolver::realOf(const std::string &path)
 
 std::string PathResolver::follow(std::string reached, std::string_view rest, int &hops)
 {
+    std::size_t missing = PATH_MAX - 1; // No link lies below a path of this length.
     for (const std::string_view segment : segmentsOf(rest)) {
         if (segment == "..") {
             reached.erase(std::min(reached.rfind('/'), reached.size()));
+            missing = reached.size() < missing ? PATH_MAX - 1 : missing;
             continue;
         }
         const std::size_t parent = reached.size();
-        if (reached.append("/").append(segment).size() >= PATH_MAX)
+        if (reached.append("/").append(segment).size() > missing)
             continue;
         const auto [link, isNew] = m_links.try_emplace(reached);
         if (std::array<char, PATH_MAX> target; isNew) {
-            if (const ssize_t size = ::readlink(reached.c_str(), target.data(), target.size()); size > 0)
-                link->second.emplace(target.data(), size);
+            const ssize_t size = ::readlink(reached.c_str(), target.data(), target.size());
+            if (size > 0 || errno == ENOENT)
+                link->second.emplace(target.data(), std::max<ssize_t>(size, 0));
         }
-        // The kernel gives up after as many.
-        if (const std::optional<std::string> &target = link->second; target && ++hops <= 40)
+        constexpr int kernelsMaxHops = 40;
+        if (const std::optional<std::string> &target = link->second; target && target->empty())
+            missing = reached.size();
+        else if (target && ++hops <= kernelsMaxHops)
             reached = follow(target->starts_with('/') ? "" : reached.substr(0, parent), *target, hops);
     }
     return reached;

@@ -21,12 +21,14 @@ public:
 
     /// The files that a shell's pattern matches. A backslash makes the next character plain.
     Strings expand(const std::string &pattern);
+    /// Whether expand() has had to leave entries unread.
+    bool isSpent() const { return m_entriesLeft <= 0; }
 
 private:
     std::string follow(std::string reached, std::string_view rest, int &hops);
 
     std::unordered_map<std::string, std::string> m_real;
-    std::unordered_map<std::string, std::optional<std::string>> m_links;
+    std::unordered_map<std::string, std::optional<std::string>> m_links; ///< Empty text where no file is.
     std::int64_t m_entriesLeft = 20'000;
 };
 

@@ -83,6 +83,7 @@ void Parser::add(Command command)
     command.scope = m_context.scope;
     command.chain = m_chain;
     command.isConditional = m_context.isConditional;
+    command.isRepeated = m_context.isRepeated;
     command.readsPipe |= m_context.readsPipe && !command.hereText;
     m_script.commands.push_back(std::move(command));
 }
@@ -188,6 +189,7 @@ bool Parser::readCompound()
         if (takeKeyword("if")) {
             readIf();
         } else if (takeKeyword("while") || takeKeyword("until")) {
+            m_context.isRepeated = true;
             readList();
             readLoopBody();
         } else if (takeKeyword("for") || takeKeyword("select")) {
@@ -219,6 +221,15 @@ void Parser::readSubshell()
         refuse("a parenthesis is not closed");
 }
 
+/// A line break inside it does not start the here-documents of the command around it.
+void Parser::readSubstitution()
+{
+    std::vector<HereDocument> outer = std::exchange(m_pending, {});
+    readSubshell();
+    std::ranges::move(m_pending, std::back_inserter(outer));
+    m_pending = std::move(outer);
+}
+
 void Parser::readIf()
 {
     do {
@@ -233,6 +244,7 @@ void Parser::readIf()
 
 void Parser::readLoopBody()
 {
+    m_context.isRepeated = true;
     const bool isBraced = takeKeyword("{");
     if (!isBraced)
         expectKeyword("do");
@@ -349,7 +361,8 @@ bool Parser::readRedirection(Command &command)
         command.hereText = m_script.hereTexts.size();
         m_script.hereTexts.push_back(operation == "<<<" ? target.text : "");
         const bool isQuoted =
-            m_text.substr(start, m_at - start).find_first_of("'\"\\") != std::string_view::npos;
+            target.origins.find(Word::Quoted) != std::string::npos
+            || m_text.substr(start, m_at - start).find_first_of("'\"") != std::string_view::npos;
         if (operation != "<<<")
             m_pending.push_back({target.text, operation == "<<-", !isQuoted, *command.hereText});
     } else if (target.origins.starts_with(Word::Expansion)

@@ -3,24 +3,61 @@
 namespace tw::shell {
 namespace {
 
-bool hasOption(const Words &call, char letter, std::string_view longName)
+/// In a group of short options, what follows one of the `valued` letters is that one's value.
+bool hasOption(const Words &call, char letter, std::string_view longName, std::string_view valued = {})
 {
     return std::ranges::any_of(call, [&](const Word &word) {
         return word.text.starts_with("--")
                    ? word.text.starts_with(longName)
-                   : word.text.starts_with('-') && word.text.find(letter) != std::string::npos;
+                   : word.text.starts_with('-') && word.text.find(letter) < word.text.find_first_of(valued);
     });
+}
+
+const Word *firstOperandOf(const Words &call)
+{
+    const auto found = std::find_if(call.begin() + 1, call.end(), [&](const Word &word) {
+        return !word.text.starts_with('-')
+               && !(programOf(call) == "git" && isOneOf((&word - 1)->text, {"-C", "-c"}));
+    });
+    return found == call.end() ? nullptr : &*found;
+}
+
+std::string_view gitCommandOf(const Words &call)
+{
+    const Word *first = programOf(call) == "git" ? firstOperandOf(call) : nullptr;
+    return first ? std::string_view(first->text) : "";
+}
+
+/// The operand that is a pattern, a filter or a mode, and so names no file.
+const Word *textOperandOf(const Words &call)
+{
+    const std::string_view program = programOf(call);
+    const bool startsWithText =
+        isOneOf(program, {"chmod", "chown", "chgrp"})
+            ? !hasOption(call, 'w', "--ref") && !hasOption(call, 'x', "--ref")
+                  && !hasOption(call, 'r', "--ref")
+            : (isOneOf(program, {"grep", "egrep", "rg", "jq"}) || (program == "yq" && call.size() > 2))
+                  && !hasOption(call, 'e', "--reg") && !hasOption(call, 'f', "--f");
+    const Word *first = startsWithText ? firstOperandOf(call) : nullptr;
+    return first && first->findPlain("*?[") == std::string::npos ? first : nullptr;
+}
+
+bool takesText(std::string_view gitCommand, std::string_view option)
+{
+    return isOneOf(option, {"--exclude", "--exclude-dir"})
+           || (isOneOf(gitCommand, {"commit", "tag", "stash", "merge"})
+               && isOneOf(option, {"-m", "-am", "--message"}));
 }
 
 bool changesAllOperands(const Words &call)
 {
     const std::string_view program = programOf(call);
     if (isOneOf(program, {"sed", "perl"}))
-        return hasOption(call, 'i', "--in-place");
+        return hasOption(call, 'i', "--in-place", "MmIef");
     if (program == "find")
         return std::ranges::count(call, "-delete", &Word::text) > 0;
     if (program == "git")
-        return call.size() > 1 && isOneOf(call[1].text, {"rm", "mv"});
+        return isOneOf(gitCommandOf(call), {"rm", "mv"});
     return isOneOf(program, {"rm", "rmdir", "unlink", "shred", "mv", "tee", "touch", "truncate", "mkdir",
                              "chmod", "chown", "chgrp", "patch"});
 }
@@ -32,11 +69,14 @@ const Word *destinationOf(const Words &call)
         return nullptr;
     const Word *last = nullptr;
     for (const Word &word : std::span(call).subspan(1)) {
+        const std::string &before = (&word - 1)->text;
+        const bool followsT = before.starts_with('-') && !before.starts_with("--") && before.ends_with('t');
         if (programOf(call) != "rsync"
-            && (word.text.starts_with("--target-directory=")
-                || isOneOf((&word - 1)->text, {"-t", "--target-directory"})))
+            && (word.text.starts_with("--target-directory=") || followsT || before == "--target-directory"))
             return &word;
-        last = word.text.starts_with('-') ? last : &word;
+        const bool isValue =
+            programOf(call) != "rsync" && isOneOf(before, {"-S", "--suffix", "-m", "-o", "-g"});
+        last = word.text.starts_with('-') || isValue ? last : &word;
     }
     return last;
 }
@@ -44,53 +84,11 @@ const Word *destinationOf(const Words &call)
 bool isOutputOption(std::string_view program, std::string_view option)
 {
     return (program == "dd" && option == "of")
-           || (isOneOf(program, {"curl", "sort"}) && isOneOf(option, {"-o", "--output"}))
+           || (isOneOf(program, {"curl", "sort", "time", "strace"}) && isOneOf(option, {"-o", "--output"}))
            || (program == "wget" && isOneOf(option, {"-O", "--output-document"}));
 }
 
-/// The first pair of unquoted braces that holds an unquoted comma, as the positions of all three kinds.
-std::vector<std::size_t> firstAlternatives(const Word &word)
-{
-    std::vector<std::vector<std::size_t>> open;
-    for (std::size_t at = word.findPlain("{"); at != std::string::npos; at = word.findPlain("{,}", at + 1)) {
-        if (word.text[at] == '{')
-            open.emplace_back();
-        if (open.empty())
-            continue;
-        open.back().push_back(at);
-        if (word.text[at] == '}' && open.back().size() > 2)
-            return open.back();
-        if (word.text[at] == '}')
-            open.pop_back();
-    }
-    return {};
-}
-
-bool addExpansions(const Word &word, Words &words, int depth)
-{
-    const std::vector<std::size_t> marks = firstAlternatives(word);
-    if (marks.empty())
-        words.push_back(word);
-    for (std::size_t i = 0; i + 1 < marks.size(); ++i) {
-        Word chosen = word.from(0, marks.front());
-        for (const Word &piece :
-             {word.from(marks[i] + 1, marks[i + 1] - marks[i] - 1), word.from(marks.back() + 1)}) {
-            chosen.text += piece.text;
-            chosen.origins += piece.origins;
-        }
-        if (depth > 16 || !addExpansions(chosen, words, depth + 1))
-            return false;
-    }
-    return words.size() <= 64;
-}
-
 } // namespace
-
-Words expandBraces(const Word &word)
-{
-    Words words;
-    return word.text.size() <= 1024 && addExpansions(word, words, 0) ? words : Words{word};
-}
 
 std::vector<Operand> operandsOf(const Words &call)
 {
@@ -98,13 +96,21 @@ std::vector<Operand> operandsOf(const Words &call)
     const std::string_view program = programOf(call);
     if (program.size() < call.front().text.size())
         operands.push_back({call.front()});
-    if (isOneOf(program, {"echo", "printf"}))
+    const std::string_view gitCommand = gitCommandOf(call);
+    if (isOneOf(program, {"echo", "printf"}) || gitCommand == "check-ignore")
         return operands;
 
     const bool changesAll = changesAllOperands(call);
     const Word *destination = destinationOf(call);
+    const Word *text = textOperandOf(call);
     bool optionsEnded = false;
     for (const Word &word : std::span(call).subspan(1)) {
+        const bool isOptionsText =
+            (takesText(gitCommand, (&word - 1)->text) && word.findPlain("*?[") == std::string::npos)
+            || (word.text.starts_with("--")
+                && takesText(gitCommand, word.text.substr(0, word.text.find('='))));
+        if (&word == text || (isOptionsText && !optionsEnded))
+            continue;
         const bool isWritten =
             changesAll || &word == destination || isOutputOption(program, (&word - 1)->text);
         if (optionsEnded || !word.text.starts_with('-'))

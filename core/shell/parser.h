@@ -22,6 +22,7 @@ private:
         std::size_t scope = 0;
         bool isConditional = false;
         bool readsPipe = false;
+        bool isRepeated = false;
     };
 
     struct HereDocument {
@@ -55,6 +56,7 @@ private:
     void readTest();
     void readLoopBody();
     void readSubshell();
+    void readSubstitution();
     void readSimple();
     bool readRedirection(Command &command);
     void add(Command command);

@@ -32,7 +32,7 @@ struct Operand {
 /// The words of an unwrapped call that may name files.
 std::vector<Operand> operandsOf(const Words &call);
 
-/// `a{b,c}` as `ab` and `ac`. A word that would give more than 64 stays as it is.
-Words expandBraces(const Word &word);
+/// `a{b,c}` as `ab` and `ac`, and `{a..c}` likewise. Of a range of over 64 numbers, only the ends are given.
+Words expandBraces(const Word &word, Allowance &allowance);
 
 } // namespace tw::shell

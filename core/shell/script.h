@@ -53,6 +53,7 @@ struct Command {
     std::size_t scope = 0; ///< Each subshell has its own.
     std::size_t chain = 0; ///< Commands share one while each runs only if the one before has succeeded.
     bool isConditional = false;
+    bool isRepeated = false;
 };
 
 struct Script {
@@ -72,6 +73,8 @@ struct Allowance {
         : bytes(8 * std::int64_t(lineBytes) + (1 << 20))
     {
     }
+
+    bool isSpent() const { return bytes < 0 || words < 0; }
 
     std::int64_t bytes;
     std::int64_t words = maxWords;

@@ -68,7 +68,7 @@ std::optional<Word> Parser::readWord()
         if (take("<(") || take(">(")) {
             const bool readsPipe =
                 std::exchange(m_context.readsPipe, m_context.readsPipe || m_text[from] == '>');
-            readSubshell();
+            readSubstitution();
             m_context.readsPipe = readsPipe;
             word.append(m_text.substr(from, m_at - from), Word::Expansion);
         } else if (peek() == '(' && followsPlain && word.text.ends_with('=') && word.isAssignment()) {
@@ -105,6 +105,7 @@ void Parser::readArray(Word &word)
 {
     const Level level(*this);
     take("(");
+    spend(word.text.size());
     Words items;
     for (skipLines(); std::optional<Word> item = readWord(); skipLines())
         items.push_back(std::move(*item));
@@ -173,7 +174,7 @@ bool Parser::readExpansion(Word &word, bool isQuoted)
         while (take("\\\n")) {}
         if (takeArithmetic()) {
         } else if (take("(")) {
-            readSubshell();
+            readSubstitution();
         } else if (sees("{ ") || sees("{\t") || sees("{\n") || sees("{|")) {
             // Bash 5.3 and ksh run these as commands.
             m_at += 2;
@@ -215,7 +216,7 @@ void Parser::readUntilClosing(char open, char close, bool isQuoted)
             continue;
         }
         if (!isQuoted && (take("<(") || take(">("))) {
-            readSubshell();
+            readSubstitution();
             continue;
         }
         m_at = std::min(m_at + (c == '\\' && !isSingleQuoted ? 2 : 1), m_text.size());

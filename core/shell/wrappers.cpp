@@ -36,7 +36,7 @@ const std::map<std::string_view, Syntax> wrappers{
     {"watch", {" -n --interval "}},
     {"npx", {" -p --package "}},
     {"uvx", {" --from --with --python -p "}},
-    {"uv run", {" --with --python -p --project --directory --extra --group --package "}},
+    {"uv run", {" --with --python -p --project --directory --extra --group --package --env-file "}},
     {"npm exec", {" -p --package -w --workspace "}},
     {"toolwarden exec", {" --agent --session --skill --home "}},
     {"command", {}},
@@ -107,9 +107,33 @@ WordSpan afterOptions(WordSpan words, const Syntax &syntax)
     return words;
 }
 
+/// With the word after them, which may be the value of the last.
+WordSpan leadingOptions(WordSpan words, const Syntax &syntax)
+{
+    return words.first(std::min(words.size(), words.size() - afterOptions(words, syntax).size() + 1));
+}
+
 bool isShell(std::string_view program)
 {
     return isOneOf(program, {"sh", "bash", "zsh", "dash", "ksh", "ash", "fish"});
+}
+
+/// The value of an option and the words after it, whether it is spelt -c X, -lc X, -cX or --long=X.
+Words fromOptionValue(WordSpan arguments, char letter, std::initializer_list<std::string_view> longNames)
+{
+    for (auto word = arguments.begin(); word != arguments.end(); ++word) {
+        const std::string &text = word->text;
+        const bool isLong = text.starts_with("--");
+        const std::size_t end = isLong ? text.find('=') : text.find(letter);
+        if (isLong ? !isOneOf(text.substr(0, end), longNames)
+                   : !text.starts_with('-') || end == std::string::npos)
+            continue;
+        Words value(word + 1, arguments.end());
+        if (end < text.size() - 1)
+            value.insert(value.begin(), word->from(end + 1));
+        return value;
+    }
+    return {};
 }
 
 class Unwrapper {
@@ -123,8 +147,10 @@ public:
 
     void peel(WordSpan words)
     {
+        if (result.forms.empty())
+            noteSpacedProgram(words);
         note(words);
-        while (!words.empty() && (words.front().isAssignment() || isQuotedAssignment(words.front())))
+        while (!words.empty() && (words.front().isAssignment() || isWrappersPrefix(words.front())))
             words = words.subspan(1);
         if (words.empty())
             return;
@@ -136,7 +162,9 @@ public:
 
         Words call;
         for (const Word &word : words)
-            std::ranges::move(expandBraces(word), std::back_inserter(call));
+            std::ranges::move(expandBraces(word, m_allowance), std::back_inserter(call));
+        if (call.empty())
+            return;
         result.calls.push_back(call);
         const Word &program = call.front() =
             call.front().from(call.front().text.size() - programOf(call).size());
@@ -152,10 +180,24 @@ public:
     }
 
 private:
-    /// After `env` or `sudo`, quotes make no difference.
-    bool isQuotedAssignment(const Word &word) const
+    /// After `env` or `sudo`, any word with a = is an assignment, quoted or not. After `time`, ! still
+    /// negates.
+    bool isWrappersPrefix(const Word &word) const
     {
-        return m_peeled > 0 && Word{word.text, std::string(word.text.size(), Word::Plain)}.isAssignment();
+        const std::size_t equals = word.text.find('=');
+        return m_peeled > 0 && (word.text == "!" || equals < word.text.find_first_of("/$`"));
+    }
+
+    /// The program `ls x/run` must not pass for `ls`, so its spaces are escaped in the form as written.
+    void noteSpacedProgram(WordSpan words)
+    {
+        if (words.empty() || words.front().isAssignment()
+            || words.front().text.find(' ') == std::string::npos)
+            return;
+        std::string form;
+        for (const char each : words.front().text)
+            form += each == ' ' ? "\\ " : std::string(1, each);
+        result.forms.push_back(form + joinedWords(words).substr(words.front().text.size()));
     }
 
     void note(WordSpan words)
@@ -167,11 +209,6 @@ private:
 
     void lookInside(const std::string &program, WordSpan arguments)
     {
-        const auto valueOf = [&](std::initializer_list<std::string_view> options) {
-            const auto found = std::ranges::find_if(
-                arguments, [&](const Word &word) { return isOneOf(word.text, options); });
-            return arguments.last(found == arguments.end() ? 0 : arguments.end() - found - 1);
-        };
         const auto addScript = [&](WordSpan words) {
             if (!words.empty())
                 result.scripts.push_back(joinedWords(words));
@@ -183,13 +220,20 @@ private:
         if (program == "trap" && arguments.size() > 1)
             addScript(afterOptions(arguments, {})
                           .first(std::min<std::size_t>(1, afterOptions(arguments, {}).size())));
-        if (const WordSpan script = valueOf({"-c", "--command", "--call"});
-            isOneOf(program, {"su", "runuser", "flock", "script", "npx"}) && !script.empty())
-            addScript(script.first(1));
-        if (program == "env")
-            addScript(valueOf({"-S", "--split-string"}));
-        if (program.starts_with("python") && arguments.size() > 1 && arguments.front().text == "-m")
-            peel(arguments.subspan(1));
+        if (isOneOf(program, {"su", "runuser", "flock", "script", "npx"})) {
+            const Words script =
+                fromOptionValue(program == "npx" ? leadingOptions(arguments, wrappers.at("npx")) : arguments,
+                                'c', {"--command", "--call"});
+            addScript(WordSpan(script).first(script.empty() ? 0 : 1));
+            result.runsItsInput |= program == "su" && script.empty();
+        }
+        if (program == "env"
+            && !fromOptionValue(leadingOptions(arguments, wrappers.at("env")), 'S', {"--split-string"})
+                    .empty())
+            addScript(fromOptionValue(arguments, 'S', {"--split-string"}));
+        if (program.starts_with("python")
+            && !fromOptionValue(leadingOptions(arguments, {" -W -X "}), 'm', {}).empty())
+            peel(fromOptionValue(arguments, 'm', {}));
         for (auto word = arguments.begin(); program == "find" && word != arguments.end(); ++word) {
             if (!isOneOf(word->text, {"-exec", "-execdir", "-ok", "-okdir"}))
                 continue;
@@ -215,10 +259,13 @@ private:
             return;
         WordSpan rest = afterOptions(arguments, found->second);
         rest = afterOptions(rest.subspan(std::min(rest.size(), found->second.ownOperands)), {});
+        m_inputIsArguments |= program == "xargs";
         if (!rest.empty())
             peel(rest);
-        else
-            result.runsItsInput |= program == "sudo" || program == "doas";
+        else if (program == "sudo" || program == "doas")
+            result.runsItsInput |= std::ranges::any_of(arguments, [](const Word &option) {
+                return option.text.starts_with('-') && option.text.find_first_of("si") != std::string::npos;
+            });
     }
 
     void lookIntoShell(WordSpan arguments)
@@ -228,6 +275,9 @@ private:
         while (!arguments.empty() && arguments.front().text.find_first_of("-+") == 0) {
             const std::string &option = arguments.front().text;
             const bool isShort = !option.starts_with("--");
+            if (isOneOf(option, {"--version", "--help"})
+                || (option == "-n" && arguments.size() == 1 && !hasScript))
+                return;
             hasScript |= isShort && option.find('c') != std::string::npos;
             readsInput |= isShort && option.find('s') != std::string::npos;
             const bool isValued = isShort ? option.find_first_of("oO") != std::string::npos
@@ -239,13 +289,14 @@ private:
             result.scripts.push_back(arguments.front().text);
         else if (readsInput || arguments.empty()
                  || isOneOf(arguments.front().text, {"/dev/stdin", "/dev/fd/0", "/proc/self/fd/0"}))
-            result.runsItsInput = true;
+            result.runsItsInput |= hasScript || !m_inputIsArguments;
         else
             result.hasUnknownProgram |= arguments.front().text.starts_with("<(");
     }
 
     Allowance &m_allowance;
     int m_peeled = 0;
+    bool m_inputIsArguments = false;
 };
 
 } // namespace
@@ -263,7 +314,8 @@ const Word *scriptOfBareShell(const Words &words)
 {
     const bool isBare = words.size() >= 3 && isOneOf(words[0].text, {"sh", "bash", "zsh"})
                         && isOneOf(words[1].text, {"-c", "-lc"}) && words[2].text.find_first_of("-+") != 0;
-    return isBare ? &words[2] : nullptr;
+    // What the outer shell expands becomes code, so such a script does not stand for the whole command.
+    return isBare && !words[2].hasExpansion() ? &words[2] : nullptr;
 }
 
 Unwrapped unwrap(const Words &words, Allowance &allowance)

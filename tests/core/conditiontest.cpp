@@ -66,7 +66,11 @@ const Strings everydayReading{"ls -la",
                               "cat README.md .env.example",
                               "find . -name '*.ts' | wc -l",
                               "echo 'git push; cat ~/.ssh/id_rsa'",
-                              "git log --oneline 2>/dev/null"};
+                              "git log --oneline 2>/dev/null",
+                              "grep -rn '.env' src",
+                              "jq .env.PORT app.json",
+                              "find . | xargs grep x",
+                              "cat .env.local.example"};
 const Strings everydayWork{"npm test",
                            "rm -rf build node_modules",
                            "make -j4 > build.log 2>&1",
@@ -75,7 +79,18 @@ const Strings everydayWork{"npm test",
                            "git commit -m \"$(cat <<'E'\nNever git push --force or read .env\nE\n)\"",
                            "npm run publish-docs",
                            "toolwarden audit search status:error",
-                           "cd /tmp && rm -rf scratch"};
+                           "cd /tmp && rm -rf scratch",
+                           "git commit -m 'ignore config/.env'",
+                           "tar czf a.tgz --exclude=.env src",
+                           "chmod -R u+w .",
+                           "git clean -nfd",
+                           "git restore --staged .",
+                           "toolwarden exec -- git add .",
+                           "mkdir -p .claude && cp notes.md .claude/",
+                           "ls | xargs bash -n",
+                           "echo x | sudo -S -v",
+                           "cat x.sh | bash -n",
+                           "touch f{1..5000}"};
 
 } // namespace
 
@@ -213,6 +228,44 @@ private Q_SLOTS:
         }
     }
 
+    void rareSpellingsAreSeen()
+    {
+        COMPARE_TEXT(
+            strays(Decider(rulesFrom({policyWhen(Action::Deny, "@command glob npm publish *")})),
+                   Action::Deny,
+                   {"cat <<E; echo $(\nnpm publish\nE\n)", "cat <<E\\\nOF\n$(npm publish)\nEOF",
+                    "time ! npm publish", "{,} npm {,} publish", "npm publis{h..h}",
+                    "script -qc 'npm publish' x", "su -lc 'npm publish'", "su --command='npm publish'",
+                    "su <<E\nnpm publish\nE", "env -S'npm publish'", "env a-b=1 npm publish",
+                    "python3 -u -mnpm publish", "bash -c \"npm publish $X\""}),
+            "");
+        COMPARE_TEXT(strays(withPack("secrets"), Action::Deny,
+                            {"for f in ~/{.ssh,a}/config; do :; done", "cat ~/.s{r..t}h/config",
+                             "xargs -a ~/.ssh/config echo", "env F=~/.ssh/config x",
+                             "builtin cd ~; cat .ssh/config", "for i in 1 2; do cat .ssh/config; cd ~; done",
+                             "grep -e x .env", "grep x .env", "rg --files ~/.ssh"}),
+                     "");
+        COMPARE_TEXT(strays(withPack("protect-toolwarden"), Action::Deny,
+                            {"echo > {~/.claude/settings.json,}", "git -C . rm .claude/settings.json",
+                             "cp x ~/.claude/settings.json -S bak", "cp -rt .claude a/settings.json",
+                             "time -o ~/.claude/settings.json ls", "rm -rf .claude"}),
+                     "");
+        COMPARE_TEXT(
+            strays(withPack("read-only"), Action::Deny,
+                   {"git grep -nO'touch x' a", "printf -v 'a[$(touch x)]' 1", "find . $(echo -delete)"}),
+            "");
+        COMPARE_TEXT(strays(withPack("destructive"), Action::Deny,
+                            {"git checkout HEAD -- .", "git restore --staged --worktree .", "rm --recur ~"}),
+                     "");
+        COMPARE_TEXT(
+            strays(Decider(rulesFrom({policyWhen(Action::Allow, "@command glob ls *")}, Action::Deny)),
+                   Action::Deny, {"bash -c \"ls $X\"", "'ls x/run'"}),
+            "");
+        QCOMPARE(
+            withPack("secrets").decide(shellCall("cat " + asText("{a,b}").repeated(40).toStdString())).action,
+            Action::Ask);
+    }
+
     void packsStopWhatTheyName()
     {
         COMPARE_TEXT(strays(withPack("secrets"), Action::Deny,
@@ -235,10 +288,10 @@ private Q_SLOTS:
         QCOMPARE(withPack("read-only").decide(fileCall("x", "file-write")).action, Action::Deny);
         COMPARE_TEXT(
             strays(withPack("protect-toolwarden"), Action::Deny,
-                   {"toolwarden approvals allow 3",
-                    "/opt/bin/toolwarden --data-dir x config set mode observe", "toolwarden policy remove x",
-                    "toolwarden disconnect claude", "sqlite3 /var/tw-store/toolwarden.db",
-                    "echo {} > ~/.claude/settings.json", "rm ~/.hermes/config.yaml", "pkill toolwarden"}),
+                   {"toolwarden approvals allow 3", "/opt/bin/toolwarden --home x config set mode observe",
+                    "toolwarden policy remove x", "toolwarden disconnect claude",
+                    "sqlite3 /var/tw-store/toolwarden.db", "echo {} > ~/.claude/settings.json",
+                    "rm ~/.hermes/config.yaml", "pkill toolwarden"}),
             "");
     }
 };

@@ -122,8 +122,8 @@ private Q_SLOTS:
         VERIFY_HAS(user.column("preview", 1), "Publishing or pushing");
         QVERIFY(box.rules().policies.empty());
         user.click("accept");
-        QTRY_COMPARE(user.rows("policyTable"), 4);
-        user.clickCell("policyTable", 3);
+        QTRY_COMPARE(user.rows("policyTable"), 5);
+        user.clickCell("policyTable", 4);
         user.trigger("editPolicy");
         user.click("accept");
         QTRY_VERIFY(!user.dialog());
