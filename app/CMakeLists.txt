@@ -1,3 +1,6 @@
+add_library(toolwarden_cli STATIC cli/command.cpp cli/program.cpp cli/serve.cpp cli/terminal.cpp)
+target_link_libraries(toolwarden_cli PUBLIC toolwarden_core PRIVATE toolwarden_build_rules CLI11::CLI11)
+
 add_executable(toolwarden
     cli/agent.cpp
     cli/allowlist.cpp
@@ -5,7 +8,6 @@ add_executable(toolwarden
     cli/auditread.cpp
     cli/auditupkeep.cpp
     cli/check.cpp
-    cli/command.cpp
     cli/config.cpp
     cli/connect.cpp
     cli/exec.cpp
@@ -15,13 +17,15 @@ add_executable(toolwarden
     cli/main.cpp
     cli/mcp.cpp
     cli/policy.cpp
-    cli/serve.cpp
-    cli/skill.cpp
-    cli/terminal.cpp)
+    cli/skill.cpp)
 toolwarden_target(toolwarden <QVariant> <stop_token>)
-target_link_libraries(toolwarden PRIVATE toolwarden_service CLI11::CLI11)
+target_link_libraries(toolwarden PRIVATE toolwarden_cli)
+
+add_executable(toolwarden-serve serve/main.cpp)
+target_link_libraries(toolwarden-serve PRIVATE toolwarden_build_rules toolwarden_cli toolwarden_service)
+add_dependencies(toolwarden toolwarden-serve)
 
 add_executable(toolwarden-gui gui/main.cpp)
 target_link_libraries(toolwarden-gui PRIVATE toolwarden_build_rules toolwarden_ui)
 
-install(TARGETS toolwarden toolwarden-gui)
+install(TARGETS toolwarden toolwarden-gui toolwarden-serve)

@@ -74,13 +74,13 @@ Result<int> watchApprovals(const Invocation &invocation)
     TW_TRY(presence.attend());
     printStreamed("Watching for calls that need an answer. Ctrl-C stops.\n");
 
-    std::optional<EntryId> shown;
+    EntryId shown{};
     for (pollfd input{STDIN_FILENO, POLLIN, 0};;) {
         TW_ASSIGN(const std::vector<WaitingCall> waiting, ApprovalStore(store).waiting());
         const auto current =
             std::ranges::find_if(waiting, [&](const WaitingCall &call) { return call.entry.id == shown; });
         if (current == waiting.end()) {
-            if (std::exchange(shown, std::nullopt))
+            if (std::exchange(shown, {}) != EntryId())
                 printStreamed("\nThat call is no longer waiting.\n");
             // What was typed for an earlier call must not answer this one.
             discardTypedInput();
@@ -93,7 +93,7 @@ Result<int> watchApprovals(const Invocation &invocation)
             // Without input it still watches, and `approvals allow` can answer.
             const std::optional<std::string> typed = readAnswer();
             input.fd = typed ? input.fd : -1;
-            shown = typed ? std::nullopt : shown;
+            shown = typed ? EntryId() : shown;
             if (const Result<> acted = typed ? actOn(store, *current, trimmed(*typed)) : Result<>(); !acted)
                 printError(acted.error().message);
         }

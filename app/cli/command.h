@@ -69,6 +69,10 @@ private:
 int runCommandLine(Strings words, const std::function<void(Command)> &declare,
                    const Command::Handler &withoutCommand);
 
+/// All of main(): runCommandLine, with the standard streams made safe and exceptions reported.
+int runProgram(int argc, char **argv, const std::function<void(Command)> &declare,
+               const Command::Handler &withoutCommand);
+
 /// The comma-separated items of all occurrences of an option.
 Strings listedIn(const Strings &occurrences);
 Result<std::int64_t> parseCount(const std::optional<std::string> &text, std::string_view option,

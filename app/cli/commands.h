@@ -19,7 +19,6 @@ void addFilterCommand(Command root);
 void addHookCommand(Command root);
 void addMcpCommand(Command root);
 void addPolicyCommands(Command root);
-void addServeCommand(Command root);
 void addSkillCommands(Command root);
 
 } // namespace tw::cli

@@ -1,7 +1,8 @@
 #include "app/cli/commands.h"
+#include "app/cli/serve.h"
 #include "core/agents/setup/ownprogram.h"
 
-#include <fcntl.h>
+#include <unistd.h>
 
 namespace {
 
@@ -18,7 +19,7 @@ void declareCommands(Command root)
     addCheckCommand(root);
     addExecCommand(root);
     addFilterCommand(root);
-    addServeCommand(root);
+    addServeCommand(root, handOverToService);
     addConnectCommands(root);
     addHookCommand(root);
     addMcpCommand(root);
@@ -36,25 +37,12 @@ Result<int> openWindow(const Invocation &invocation)
     return systemFailure("cannot start " + program);
 }
 
-/// If a standard stream is closed, the next file to be opened would take its place and its output.
-void occupyStandardStreams()
-{
-    for (const int stream : {STDIN_FILENO, STDOUT_FILENO, STDERR_FILENO}) {
-        if (::fcntl(stream, F_GETFD) < 0)
-            ::open("/dev/null", O_RDWR);
-    }
-}
-
 } // namespace
 
 int main(int argc, char **argv)
 {
-    occupyStandardStreams();
-    try {
-        return runCommandLine(Strings(argv + 1, argv + argc), declareCommands, openWindow);
-    } catch (const std::exception &error) {
-        // Such as running out of memory or threads.
-        std::fprintf(stderr, "toolwarden: %s\n", error.what());
-        return exitError;
-    }
+    // A hook starts for every call, and declaring the other commands would slow it.
+    const int first = argc > 3 && std::string_view(argv[1]) == "--home" ? 3 : 1;
+    const bool isHook = first < argc && std::string_view(argv[first]) == "hook";
+    return runProgram(argc, argv, isHook ? addHookCommand : declareCommands, openWindow);
 }

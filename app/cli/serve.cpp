@@ -1,103 +1,29 @@
-#include "app/cli/commands.h"
-#include "app/cli/terminal.h"
-#include "core/service/service.h"
-#include "core/text/unicode.h"
+#include "app/cli/serve.h"
 
-#include <QCoreApplication>
-#include <QSocketNotifier>
+#include "core/agents/setup/ownprogram.h"
 
-#include <sys/resource.h>
-#include <sys/signalfd.h>
-
-#include <csignal>
+#include <unistd.h>
 
 namespace tw::cli {
-namespace {
 
-struct ServeOptions {
-    const std::optional<std::string> &port;
-    const bool &noAuth;
-    const std::optional<std::string> &host;
-    const std::optional<std::string> &certificate;
-    const std::optional<std::string> &key;
-    const std::optional<std::string> &timeout;
-
-    Result<service::Options> read() const
-    {
-        service::Options options{.noAuth = noAuth};
-        TW_ASSIGN(const std::int64_t portNumber, parseCount(port, "--port", options.port));
-        if (portNumber > 65'535)
-            return invalidField("--port", "must be at most 65535");
-        options.port = std::uint16_t(portNumber);
-        if (host && host != "localhost" && !options.address.setAddress(toQString(*host)))
-            return invalidField("--host", quote(*host) + " is not an IP address");
-        TW_ASSIGN(const std::int64_t seconds,
-                  parseCount(timeout, "--timeout", options.targetTimeout.count() / 1000));
-        if (seconds < 1 || seconds > 86'400)
-            return invalidField("--timeout", "must be from 1 to 86,400 seconds");
-        options.targetTimeout = std::chrono::seconds(seconds);
-        if (key && !certificate)
-            return invalid("--key needs --cert");
-        if (certificate) {
-            TW_ASSIGN(options.tls, http::loadCertificate(*certificate, key.value_or(*certificate)));
-        }
-        return options;
+Result<int> handOverToService(const Invocation &invocation, const ServeOptions &given)
+{
+    Strings words{programBeside("toolwarden-serve"), "--home", invocation.folder.path(), "serve"};
+    if (given.noAuth)
+        words.emplace_back("--no-auth");
+    for (const auto &[name, value] : {std::pair("--port", given.port), std::pair("--host", given.host),
+                                      std::pair("--cert", given.certificate), std::pair("--key", given.key),
+                                      std::pair("--timeout", given.timeout)}) {
+        if (value)
+            words.insert(words.end(), {name, *value});
     }
-};
-
-/// Must come before any thread starts, so that all inherit the mask.
-FileDescriptor takeStopSignals()
-{
-    sigset_t signals;
-    sigemptyset(&signals);
-    for (const int each : {SIGINT, SIGTERM, SIGHUP}) {
-        // Under nohup, or as a shell's background job, a signal is ignored on purpose.
-        struct sigaction present {};
-        if (::sigaction(each, nullptr, &present) == 0 && present.sa_handler != SIG_IGN)
-            sigaddset(&signals, each);
-    }
-    ::sigprocmask(SIG_BLOCK, &signals, nullptr);
-    return FileDescriptor(::signalfd(-1, &signals, SFD_CLOEXEC));
+    std::vector<char *> argv(words.size() + 1);
+    std::ranges::transform(words, argv.begin(), [](std::string &word) { return word.data(); });
+    ::execvp(argv.front(), argv.data());
+    return systemFailure("cannot start " + words.front());
 }
 
-/// The usual 1,024 would run out before the service's own limits do.
-void raiseDescriptorLimit()
-{
-    rlimit limit{};
-    ::getrlimit(RLIMIT_NOFILE, &limit);
-    limit.rlim_cur = std::max(limit.rlim_cur, std::min<rlim_t>(limit.rlim_max, 8192));
-    ::setrlimit(RLIMIT_NOFILE, &limit);
-}
-
-Result<int> serve(const Invocation &invocation, const ServeOptions &given)
-{
-    const FileDescriptor stopSignals = takeStopSignals();
-    raiseDescriptorLimit();
-    // GLib's event loop is slower, and nothing here needs it.
-    qputenv("QT_NO_GLIB", "1");
-    std::string program = "toolwarden";
-    std::array<char *, 2> argv{program.data(), nullptr};
-    int argc = 1;
-    const QCoreApplication application(argc, argv.data());
-
-    TW_ASSIGN(const service::Options options, given.read());
-    TW_ASSIGN(const auto running, service::Service::start(invocation.folder, options));
-    const QSocketNotifier signalled(stopSignals.get(), QSocketNotifier::Read);
-    QObject::connect(&signalled, &QSocketNotifier::activated, &application, &QCoreApplication::quit);
-    QObject::connect(running.get(), &service::Service::stopRequested, &application, &QCoreApplication::quit);
-
-    printLine("Listening on " + running->url());
-    TW_TRY(flushOutput());
-    if (options.noAuth)
-        printWarning("there is no authentication: any program on this machine can change the rules");
-    else
-        printNote("The admin token is in " + invocation.folder.adminTokenFile());
-    return QCoreApplication::exec();
-}
-
-} // namespace
-
-void addServeCommand(Command root)
+void addServeCommand(Command root, ServeHandler handler)
 {
     Command command = root.add("serve", "Run the HTTP service: the admin API, the gateway and /check",
                                "toolwarden serve --port 8080");
@@ -109,7 +35,7 @@ void addServeCommand(Command root)
         command.option("--key", "FILE", "The certificate's PEM key, if it is not in the same file"),
         command.option("--timeout", "SECONDS",
                        "How long a gateway call's target has to answer (default: 60)")};
-    command.handle([options](const Invocation &invocation) { return serve(invocation, options); });
+    command.handle([options, handler](const Invocation &invocation) { return handler(invocation, options); });
 }
 
 } // namespace tw::cli

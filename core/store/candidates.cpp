@@ -90,15 +90,30 @@ Result<std::vector<TimeSpan>> Candidates::timeSpans(Database &store)
     if (!m_index || m_unindexedCount > 10 * fewCandidates)
         return everything;
     std::vector<TimeSpan> spans;
+    // Where an import of old history begins, one block spans years. A few such are read row by row.
+    constexpr std::size_t maxWideBlocks = 8;
+    std::vector<std::pair<RecordNumber, RecordNumber>> wide;
     const Result<> read =
         m_index->eachBlock([&](RecordNumber first, RecordNumber last, const TimeSpan &span) {
             const auto end = m_proposed.begin() + std::min(last, m_watermark) + 1;
-            if (first <= m_watermark && std::find(m_proposed.begin() + first, end, true) != end)
+            if (first > m_watermark || std::find(m_proposed.begin() + first, end, true) == end)
+                return;
+            if (span.last - span.first > std::chrono::days(7) && wide.size() < maxWideBlocks)
+                wide.emplace_back(first, std::min(last, m_watermark));
+            else
                 spans.push_back(span);
         });
     if (!read) {
         dropIndex(read.error());
         return everything;
+    }
+    for (const auto &[first, last] : wide) {
+        TW_TRY(store.each(
+            "SELECT id, time FROM entries WHERE id BETWEEN ? AND ?", {first, last}, [&](const SqlRow &row) {
+                if (const Timestamp time = fromMilliseconds(row.integer(1)); m_proposed[row.integer(0)])
+                    spans.push_back({time, time});
+                return Result<>();
+            }));
     }
     TW_TRY(
         store.each("SELECT min(+time), max(+time) FROM entries NOT INDEXED WHERE id > ? HAVING count(*) > 0",

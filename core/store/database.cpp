@@ -29,6 +29,19 @@ void callFunction(sqlite3_context *context, int count, sqlite3_value **values)
         sqlite3_result_int64(context, function(SqlArguments({values, std::size_t(count)})));
 }
 
+/// A parameter is null to begin with.
+int bindDirect(sqlite3_stmt *statement, int index, const DirectValue &value)
+{
+    if (const auto *integer = std::get_if<std::int64_t>(&value))
+        return sqlite3_bind_int64(statement, index, *integer);
+    if (const auto *text = std::get_if<std::string_view>(&value))
+        return sqlite3_bind_text64(statement, index, text->empty() ? "" : text->data(), text->size(),
+                                   SQLITE_STATIC, SQLITE_UTF8);
+    if (const auto *blob = std::get_if<std::span<const std::byte>>(&value))
+        return sqlite3_bind_blob64(statement, index, blob->data(), blob->size(), SQLITE_STATIC);
+    return SQLITE_OK;
+}
+
 } // namespace
 
 SqlValue::SqlValue(std::string_view text)
@@ -113,6 +126,8 @@ Database::Database(std::string path)
 Database::~Database()
 {
     m_statements.clear();
+    for (const auto &[sql, statement] : m_directStatements)
+        sqlite3_finalize(statement);
     QSqlDatabase::removeDatabase(m_connectionName);
 }
 
@@ -176,11 +191,15 @@ void Database::yieldToWriters()
 
 Error Database::errorOf(const QSqlQuery &query) const
 {
+    const QSqlError error = query.lastError();
+    const QString detail = error.databaseText().isEmpty() ? error.text() : error.databaseText();
+    return errorOf(error.nativeErrorCode().toInt(), detail.toStdString());
+}
+
+Error Database::errorOf(int code, const std::string &detail) const
+{
     if (m_stopToken.stop_requested())
         return cancelled().value();
-    const QSqlError error = query.lastError();
-    const int code = error.nativeErrorCode().toInt();
-    const std::string detail = error.databaseText().toStdString();
     const auto failure = [&](ErrorCode kind, const std::string &cause) {
         return Error{kind, m_path + ' ' + cause, {}};
     };
@@ -201,7 +220,7 @@ Error Database::errorOf(const QSqlQuery &query) const
                            + std::generic_category().message(sqlite3_system_errno(m_handle))
                            + "); is the disk full?");
     default:
-        return failure(ErrorCode::Storage, "cannot be used: " + error.text().toStdString());
+        return failure(ErrorCode::Storage, "cannot be used: " + detail);
     }
 }
 
@@ -251,6 +270,40 @@ Result<> Database::each(std::string_view sql, const SqlValues &values,
     // A pragma may do its work while it is being prepared.
     if (!sql.starts_with("PRAGMA"))
         m_statements.insert(std::move(node));
+    return {};
+}
+
+Result<> Database::direct(std::string_view sql, std::span<const DirectValue> values,
+                          const std::function<void(const SqlArguments &)> &visit)
+{
+    const auto failure = [this] {
+        return fail(errorOf(sqlite3_errcode(m_handle), sqlite3_errmsg(m_handle)));
+    };
+    const auto cached =
+        std::ranges::find_if(m_directStatements, [&](const auto &each) { return each.first == sql; });
+    sqlite3_stmt *statement = cached == m_directStatements.end() ? nullptr : cached->second;
+    if (!statement) {
+        if (sqlite3_prepare_v2(m_handle, sql.data(), int(sql.size()), &statement, nullptr) != SQLITE_OK)
+            return failure();
+        m_directStatements.emplace_back(sql, statement);
+    }
+    const auto reset = qScopeGuard([statement] {
+        sqlite3_reset(statement);
+        sqlite3_clear_bindings(statement);
+    });
+    for (int index = 0; const DirectValue &value : values) {
+        if (bindDirect(statement, ++index, value) != SQLITE_OK)
+            return failure();
+    }
+    int status = SQLITE_OK;
+    while ((status = sqlite3_step(statement)) == SQLITE_ROW) {
+        std::vector<sqlite3_value *> row(sqlite3_column_count(statement));
+        for (int column = 0; column < std::ssize(row); ++column)
+            row[column] = sqlite3_column_value(statement, column);
+        visit(SqlArguments(row));
+    }
+    if (status != SQLITE_DONE)
+        return failure();
     return {};
 }
 

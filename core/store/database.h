@@ -12,6 +12,7 @@
 
 class QSqlQuery;
 struct sqlite3;
+struct sqlite3_stmt;
 struct sqlite3_value;
 
 namespace tw {
@@ -59,6 +60,9 @@ private:
 
 using SqlValues = std::vector<SqlValue>;
 
+/// Null, an integer, valid UTF-8 or a blob, which is bound without a copy.
+using DirectValue = std::variant<std::monostate, std::int64_t, std::string_view, std::span<const std::byte>>;
+
 /// The current row of a result.
 class SqlRow {
 public:
@@ -77,7 +81,7 @@ private:
     const QSqlQuery &m_query;
 };
 
-/// The arguments of an SQL function, as views into SQLite's own UTF-8.
+/// The arguments of an SQL function, or a direct statement's row, as views into SQLite's own UTF-8.
 class SqlArguments {
 public:
     explicit SqlArguments(std::span<sqlite3_value *> values)
@@ -112,6 +116,11 @@ public:
     /// Stops at the first row for which `visit` fails, with that failure. `visit` may run other statements.
     Result<> each(std::string_view sql, const SqlValues &values,
                   const std::function<Result<>(const SqlRow &)> &visit);
+
+    /// For the few statements that run for every call, where Qt Sql's UTF-16 and variants cost as much as
+    /// SQLite. `visit` must not run the same statement.
+    Result<> direct(std::string_view sql, std::span<const DirectValue> values,
+                    const std::function<void(const SqlArguments &)> &visit = {});
 
     /// Runs `work` holding the write lock, and commits if it succeeds. Inside another, it joins that one,
     /// and if it fails so does that one, which would otherwise commit half of it.
@@ -149,12 +158,14 @@ private:
     Result<std::unique_ptr<Statement>> prepare(std::string_view sql);
     Result<> transact(std::string_view begin, const std::function<Result<>()> &work);
     Error errorOf(const QSqlQuery &query) const;
+    Error errorOf(int code, const std::string &detail) const;
     bool waitForLock(int attempt);
 
     std::string m_path;
     QString m_connectionName;
     sqlite3 *m_handle = nullptr;
     std::unordered_map<std::string, std::unique_ptr<Statement>, StringHash, std::equal_to<>> m_statements;
+    std::vector<std::pair<std::string, sqlite3_stmt *>> m_directStatements;
     std::unordered_map<std::string, Function> m_functions;
     std::stop_token m_stopToken;
     Milliseconds m_lockTimeout = defaultLockTimeout;

@@ -47,11 +47,12 @@ Result<Checkpoint> Ledger::end()
     if (m_end)
         return *m_end;
     Checkpoint last;
-    TW_TRY(m_database.each("SELECT number, hash FROM records ORDER BY number DESC LIMIT 1", {},
-                           [&](const SqlRow &row) {
-                               last = {row.integer(0), row.digest(1).value_or(Digest())};
-                               return Result<>();
-                           }));
+    TW_TRY(m_database.direct("SELECT number, hash FROM records ORDER BY number DESC LIMIT 1", {},
+                             [&](const SqlArguments &row) {
+                                 last.number = row.integer(0);
+                                 if (row.text(1).size() == last.hash.size())
+                                     std::ranges::copy(row.text(1), last.hash.begin());
+                             }));
     return last;
 }
 
@@ -60,10 +61,12 @@ Result<> Ledger::appendRecord(const Record &record, const Cells &cells)
     TW_ASSIGN(const Checkpoint last, end());
     const Checkpoint next{record.number, extendChain(last.hash, digestOf(record, cells))};
     const bool amends = record.previous != 0;
-    TW_TRY(m_database.execute(
-        "INSERT INTO records (number, entry, previous, replaced, hash) VALUES (?, ?, ?, ?, ?)",
-        {record.number, record.entry, amends ? SqlValue(record.previous) : SqlValue(),
-         amends ? SqlValue(record.replaced) : SqlValue(), next.hash}));
+    const std::array<DirectValue, 5> values{
+        record.number, number(record.entry), amends ? DirectValue(record.previous) : DirectValue(),
+        amends ? DirectValue(std::string_view(record.replaced)) : DirectValue(),
+        std::span<const std::byte>(std::as_bytes(std::span(next.hash)))};
+    TW_TRY(m_database.direct(
+        "INSERT INTO records (number, entry, previous, replaced, hash) VALUES (?, ?, ?, ?, ?)", values));
     m_end = next;
     return {};
 }
@@ -77,12 +80,12 @@ Result<EntryId> Ledger::append(Entry entry, std::optional<std::int64_t> identity
     const Record record{.number = m_end->number + 1, .entry = EntryId(m_end->number + 1)};
     const Cells cells = toCells(std::move(entry));
 
-    SqlValues values;
-    values.reserve(3 + cells.size());
-    values.insert(values.end(), {record.number, record.number, identity ? SqlValue(*identity) : SqlValue()});
-    for (const Cell &cell : cells)
-        values.emplace_back(cell);
-    TW_TRY(m_database.execute(sql, values));
+    std::array<DirectValue, 3 + entryFieldCount> values{record.number, record.number,
+                                                        identity ? DirectValue(*identity) : DirectValue()};
+    std::ranges::transform(cells, values.begin() + 3, [](const Cell &cell) {
+        return std::visit([](const auto &value) { return DirectValue(value); }, cell);
+    });
+    TW_TRY(m_database.direct(sql, values));
     TW_TRY(appendRecord(record, cells));
     return record.entry;
 }

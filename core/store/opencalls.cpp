@@ -6,8 +6,9 @@ namespace tw {
 
 Result<> OpenCalls::add(EntryId id, std::optional<Presence::Owner> owner)
 {
-    return owner ? m_database.execute("REPLACE INTO unfinished VALUES (?, ?)", {id, *owner})
-                 : m_database.execute("REPLACE INTO awaited VALUES (?, ?)", {id, now() + patience});
+    const std::array<DirectValue, 2> values{number(id), owner.value_or(toMilliseconds(now() + patience))};
+    return m_database.direct(
+        owner ? "REPLACE INTO unfinished VALUES (?, ?)" : "REPLACE INTO awaited VALUES (?, ?)", values);
 }
 
 Result<> OpenCalls::remove(EntryId id)

@@ -29,7 +29,8 @@ class Warden:
     def call(self, tool: Callable[..., Any], kind: str, **arguments: Any) -> Any:
         """Runs the tool if it is allowed. No answer from the service counts as a refusal."""
         try:
-            answer = self._post("check", {"function": tool.__name__, "target_tags": [kind], "input": arguments})
+            body = {"function": tool.__name__, "target_tags": [kind], "input": arguments}
+            answer = self._post("check", body)
         except OSError as error:
             raise Refused(f"the call could not be checked: {error}") from error
         if not answer["proceed"]:

@@ -24,7 +24,8 @@ Strings argumentsFor(const StoreFolder &folder)
 
 OwnFiles ownFilesFor(const StoreFolder &folder)
 {
-    OwnFiles own{folder.path(), {programBeside(), programBeside("toolwarden-gui")}};
+    OwnFiles own{folder.path(),
+                 {programBeside(), programBeside("toolwarden-gui"), programBeside("toolwarden-serve")}};
     for (const CodingAgent agent : codingAgents)
         own.programsAndConfigs.push_back(
             QFileInfo(QFile::decodeName(configFileOf(agent).c_str())).absoluteFilePath().toStdString());
