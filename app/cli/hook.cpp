@@ -5,6 +5,8 @@
 #include "app/cli/terminal.h"
 #include "core/text/textreader.h"
 
+#include <filesystem>
+
 using namespace std::chrono_literals;
 
 namespace tw::cli {
@@ -15,6 +17,16 @@ constexpr auto hookDeadline = 10s;
 constexpr auto hookLockTimeout = 3s;
 /// An event after a call holds its result too, so it may be larger than a call can be.
 constexpr std::size_t maxEventBytes = 4 * maxCallBytes;
+
+/// Closing the store folds its log into the database, with more syncs than the decision took. While the log
+/// is short, that is left to a later process.
+void exitIfLogIsShort(const StoreFolder &folder)
+{
+    constexpr std::uintmax_t shortLogBytes = 256 << 10;
+    std::error_code absent;
+    if (std::filesystem::file_size(folder.database() + "-wal", absent) < shortLogBytes && flushOutput())
+        std::_Exit(exitDone);
+}
 
 Result<int> runHook(const Invocation &invocation)
 {
@@ -42,6 +54,7 @@ Result<int> runHook(const Invocation &invocation)
     } catch (const std::exception &) {
         std::abort();
     }
+    exitIfLogIsShort(invocation.folder);
     return exitDone;
 }
 

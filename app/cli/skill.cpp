@@ -26,7 +26,7 @@ Supervision terminalSupervision()
 void printPlan(const SkillPlan &plan)
 {
     for (const auto &[name, value] : plan.facts())
-        printLine(padded(name + ':', 14) + value);
+        printLine(padded(name + ':', 14).append(value));
     if (!plan.changes.empty())
         printLines("\nChanges:\n" + plan.changes);
     else if (plan.phase == SkillPhase::Update)

@@ -39,7 +39,7 @@ std::string_view titleOf(CodingAgent agent)
 std::string folderOf(CodingAgent agent)
 {
     const char *variable = whereaboutsOf(agent).variable;
-    const std::string chosen = variable ? qgetenv(variable).toStdString() : "";
+    std::string chosen = variable ? qgetenv(variable).toStdString() : "";
     // Gemini's variable stands for the home folder, and the others' for their own.
     if (!chosen.empty() && agent != CodingAgent::Gemini)
         return chosen;

@@ -10,6 +10,6 @@ Call callOf(const Entry &entry);
 
 /// A policy that gives this call the action, and as little else as can be, at a priority where it takes
 /// effect. It holds no secret and no text of a here-document.
-Policy draftPolicy(const Decider &decider, const Call &call, Action action);
+Policy draftPolicy(const Decider &decider, const Call &given, Action action);
 
 } // namespace tw

@@ -4,6 +4,7 @@
 
 #include <concepts>
 #include <limits>
+#include <utility>
 #include <variant>
 
 namespace tw::json {

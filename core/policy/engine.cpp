@@ -192,17 +192,18 @@ std::optional<Decision> Engine::decide(const Subject &subject, Rank end) const
     }
 
     // Each doubtful policy is weighed against what would be decided without it.
-    for (auto doubt = doubts.rbegin(); doubt != doubts.rend(); ++doubt) {
+    std::ranges::reverse(doubts);
+    for (const Match &doubt : doubts) {
         const Action without = decision ? decision->action : subject.unmatched;
-        const Action with = actionOf(*doubt);
+        const Action with = actionOf(doubt);
         const Action action =
-            doubt->truth == Truth::CommandInDoubt && with != without ? Action::Ask : stricter(with, without);
+            doubt.truth == Truth::CommandInDoubt && with != without ? Action::Ask : stricter(with, without);
         const bool takesOver = strictnessOf(with) > strictnessOf(without) || action != without;
         if (takesOver) {
-            decision = decisionOf(*doubt, subject);
+            decision = decisionOf(doubt, subject);
             decision->action = action;
             decision->failedConstraint = nullptr;
-            decision->reason = doubtOf(*doubt, subject);
+            decision->reason = doubtOf(doubt, subject);
         }
     }
     return decision;

@@ -3,6 +3,8 @@
 #include "core/json/value.h"
 #include "core/policy/paths.h"
 
+#include <memory>
+
 namespace tw {
 
 /// A call is decided once for each of its parts.

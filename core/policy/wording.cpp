@@ -75,9 +75,9 @@ std::string describeEffect(const Policy &policy)
                               + describeSide(policy.targetTags, "target")
                               + (policy.when.empty() ? "" : " when " + describeConditions(policy));
     const bool coversAll = policy.allowFunctions.empty() || hasStar(policy.allowFunctions);
-    const std::string effect = hasStar(policy.denyFunctions)   ? "Denies every function" + route + '.'
-                               : policy.action == Action::Deny ? describeDenying(policy, coversAll, route)
-                                                               : describeAllowing(policy, coversAll, route);
+    std::string effect = hasStar(policy.denyFunctions)   ? "Denies every function" + route + '.'
+                         : policy.action == Action::Deny ? describeDenying(policy, coversAll, route)
+                                                         : describeAllowing(policy, coversAll, route);
     if (!policy.expiresAt)
         return effect;
     return effect + (policy.hasExpired() ? " It expired on " : " It expires on ")

@@ -7,9 +7,9 @@
 
 namespace tw::service {
 
-Doorkeeper::Doorkeeper(QHostAddress address, const QSslCertificate &certificate,
+Doorkeeper::Doorkeeper(const QHostAddress &address, const QSslCertificate &certificate,
                        const std::optional<std::string> &adminToken)
-    : m_address(std::move(address))
+    : m_address(address)
     , m_scheme(certificate.isNull() ? "http://" : "https://")
     , m_tokenHash(adminToken ? std::optional(hashOfKey(*adminToken)) : std::nullopt)
 {

@@ -11,7 +11,7 @@ namespace tw::service {
 class Doorkeeper {
 public:
     /// Without a token, anyone is an admin. The certificate is null without TLS.
-    Doorkeeper(QHostAddress address, const QSslCertificate &certificate,
+    Doorkeeper(const QHostAddress &address, const QSslCertificate &certificate,
                const std::optional<std::string> &adminToken);
 
     /// The refusal of a request under a foreign Host name or from another origin.

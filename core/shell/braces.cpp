@@ -75,7 +75,7 @@ Words expandBraces(const Word &word, Allowance &allowance)
     for (Words ahead{word}; !ahead.empty();) {
         const Word next = std::move(ahead.back());
         ahead.pop_back();
-        const std::optional<Braces> braces = firstBraces(next);
+        std::optional<Braces> braces = firstBraces(next);
         if (!braces) {
             if (!next.text.empty())
                 done.push_back(next);
@@ -87,9 +87,10 @@ Words expandBraces(const Word &word, Allowance &allowance)
             return {word};
         const Word start = next.from(0, braces->open);
         const Word end = next.from(braces->close + 1);
-        for (auto choice = braces->choices.rbegin(); choice != braces->choices.rend(); ++choice)
+        std::ranges::reverse(braces->choices);
+        for (const Word &choice : braces->choices)
             ahead.push_back(
-                {start.text + choice->text + end.text, start.origins + choice->origins + end.origins});
+                {start.text + choice.text + end.text, start.origins + choice.origins + end.origins});
     }
     return done;
 }

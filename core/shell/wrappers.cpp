@@ -275,13 +275,13 @@ private:
         while (!arguments.empty() && arguments.front().text.find_first_of("-+") == 0) {
             const std::string &option = arguments.front().text;
             const bool isShort = !option.starts_with("--");
-            if (isOneOf(option, {"--version", "--help"})
-                || (option == "-n" && arguments.size() == 1 && !hasScript))
+            const bool onlyChecks = isOneOf(option, {"-n"}) && arguments.size() == 1 && !hasScript;
+            if (onlyChecks || isOneOf(option, {"--version", "--help"}))
                 return;
-            hasScript |= isShort && option.find('c') != std::string::npos;
-            readsInput |= isShort && option.find('s') != std::string::npos;
-            const bool isValued = isShort ? option.find_first_of("oO") != std::string::npos
-                                          : isOneOf(option, {"--rcfile", "--init-file"});
+            const auto has = [&](char letter) { return isShort && std::ranges::count(option, letter) > 0; };
+            hasScript |= has('c');
+            readsInput |= has('s');
+            const bool isValued = has('o') || has('O') || isOneOf(option, {"--rcfile", "--init-file"});
             arguments = arguments.subspan(std::min<std::size_t>(arguments.size(), isValued ? 2 : 1));
         }
         // With no script after -c, xargs or the like supplies it.

@@ -68,7 +68,7 @@ SkillState KnownSkill::state() const
 
 std::string KnownSkill::warning() const
 {
-    const std::string changes =
+    std::string changes =
         changedFiles.empty() ? "" : "changed since consent: " + shortened(joined(changedFiles, ", "), 300);
     switch (state()) {
     case SkillState::Unconsented:

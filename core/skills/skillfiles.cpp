@@ -195,7 +195,7 @@ std::string listingOf(const SkillFiles &files)
                                      ? readableForm(file)
                                      : formatBytes(std::ssize(file.bytes))
                                            + (file.type == SkillFile::Type::Program ? ", can be run" : "");
-        listing += visible(name + "  (" + note + ')') + '\n';
+        listing += visible(joined(Strings{name, "  (", note, ")"}, "")) + '\n';
     }
     return listing;
 }

@@ -55,7 +55,7 @@ Result<SkillRecord> SkillRecord::fromStoredJson(const json::Value &object)
             record.files.emplace(member.key, member.value.text());
     }
     if (object.find("phase")) {
-        Unfinished &run = record.unfinished.emplace();
+        Unfinished &run = record.unfinished.emplace(Unfinished());
         reader.read("phase", run.phase);
         reader.read("package", run.package);
         reader.read("done", run.done);

@@ -89,31 +89,39 @@ Result<std::vector<TimeSpan>> Candidates::timeSpans(Database &store)
     const std::vector everything{TimeSpan()};
     if (!m_index || m_unindexedCount > 10 * fewCandidates)
         return everything;
-    std::vector<TimeSpan> spans;
-    // Where an import of old history begins, one block spans years. A few such are read row by row.
-    constexpr std::size_t maxWideBlocks = 8;
-    std::vector<std::pair<RecordNumber, RecordNumber>> wide;
+    struct Block {
+        std::array<DirectValue, 2> ids;
+        TimeSpan span;
+    };
+    std::vector<Block> blocks;
     const Result<> read =
         m_index->eachBlock([&](RecordNumber first, RecordNumber last, const TimeSpan &span) {
-            const auto end = m_proposed.begin() + std::min(last, m_watermark) + 1;
-            if (first > m_watermark || std::find(m_proposed.begin() + first, end, true) == end)
-                return;
-            if (span.last - span.first > std::chrono::days(7) && wide.size() < maxWideBlocks)
-                wide.emplace_back(first, std::min(last, m_watermark));
-            else
-                spans.push_back(span);
+            last = std::min(last, m_watermark);
+            const auto end = m_proposed.begin() + last + 1;
+            if (first <= last && std::find(m_proposed.begin() + first, end, true) != end)
+                blocks.push_back({{first, last}, span});
         });
     if (!read) {
         dropIndex(read.error());
         return everything;
     }
-    for (const auto &[first, last] : wide) {
-        TW_TRY(store.each(
-            "SELECT id, time FROM entries WHERE id BETWEEN ? AND ?", {first, last}, [&](const SqlRow &row) {
-                if (const Timestamp time = fromMilliseconds(row.integer(1)); m_proposed[row.integer(0)])
-                    spans.push_back({time, time});
-                return Result<>();
-            }));
+
+    // Where an import of old history begins or ends, a block spans years. The widest are read row by row.
+    constexpr std::size_t wideBlocks = 4;
+    const auto widthOf = [](const Block &block) { return block.span.last - block.span.first; };
+    std::ranges::sort(blocks, std::greater(), widthOf);
+    std::vector<TimeSpan> spans;
+    for (std::size_t i = 0; i < blocks.size(); ++i) {
+        if (i >= wideBlocks || widthOf(blocks[i]) < std::chrono::days(7)) {
+            spans.push_back(blocks[i].span);
+            continue;
+        }
+        TW_TRY(store.direct("SELECT id, time FROM entries WHERE id BETWEEN ? AND ?", blocks[i].ids,
+                            [&](const SqlArguments &row) {
+                                if (const Timestamp time = fromMilliseconds(row.integer(1));
+                                    m_proposed[row.integer(0)])
+                                    spans.push_back({time, time});
+                            }));
     }
     TW_TRY(
         store.each("SELECT min(+time), max(+time) FROM entries NOT INDEXED WHERE id > ? HAVING count(*) > 0",

@@ -89,10 +89,10 @@ private Q_SLOTS:
         };
         const std::string ended = message(
             R"(, "status": "success", "result": [{"functionResponse": {"response": {"output": "Output: x\nExit Code: 1\nSignal: 0"}}}])");
-        for (const std::string &text :
-             {'{' + header + "}\n" + message(R"(, "status": "executing")") + "\n" + ended
-                  + "\n{\"$rewindTo\": \"m\"}\n",
-              "\xEF\xBB\xBF{\r\n" + header + ",\r\n\"messages\": [\r\n" + ended + "\r\n]}"}) {
+        const Strings texts{'{' + header + "}\n" + message(R"(, "status": "executing")") + "\n" + ended
+                                + "\n{\"$rewindTo\": \"m\"}\n",
+                            "\xEF\xBB\xBF{\r\n" + header + ",\r\n\"messages\": [\r\n" + ended + "\r\n]}"};
+        for (const std::string &text : texts) {
             Sandbox box;
             VERIFY_HAS(box.run({"audit", "import", "-"}, text).out, "Imported 1 call from 1 file.");
             COMPARE_TEXT(outline(box, "agent:gemini session:s"), "run_shell_command error 1");
@@ -144,7 +144,7 @@ db.commit()
         VERIFY_HAS(box.run({"audit", "import", "logs"}).out, "Imported 0 calls");
 
         for (const char *other :
-             {"[]", "{\n\"name\": \"package\"\n}", "[1, 2]", "{\"messages\": [\"hi\"]}", "{\n\"cut\": "}) {
+             {"[]", "{\n\"name\": \"package\"\n}", "[1, 2]", R"({"messages": ["hi"]})", "{\n\"cut\": "}) {
             const Finished refused = box.run({"audit", "import", box.write("other.json", other)});
             QVERIFY2(refused.status == 2 && refused.out.empty(), other);
             VERIFY_HAS(refused.err, "other.json: ");

@@ -18,7 +18,7 @@ private Q_SLOTS:
             const auto curl = [&](const std::string &route, const std::string &body, const Headers &headers) {
                 Strings words{"-s", "-w", " %{http_code}", served.url() + "/api/v1/" + route, "-d", body};
                 for (const auto &[name, value] : headers)
-                    words.insert(words.end(), {"-H", name + ": " + value});
+                    words.insert(words.end(), {"-H", joined(Strings{name, value}, ": ")});
                 return finish(*box.startProgram("curl", words)).out;
             };
             const auto agent = [&](const std::string &id, const std::string &tags) {

@@ -14,8 +14,9 @@ std::string toolCall(const std::string &id, const std::string &name, const std::
 class Proxied {
 public:
     explicit Proxied(const Sandbox &box)
-        : process(box.start({"mcp", "--name", "team.docs", "--agent", "claude", "--", "python3",
-                             TOOLWARDEN_SOURCE_DIR "/tests/support/mcpserver.py", "server.log"}))
+        : process(
+            box.start({"mcp", "--name", "team.docs", "--agent", "claude", "--", "python3",
+                       std::string(TOOLWARDEN_SOURCE_DIR) + "/tests/support/mcpserver.py", "server.log"}))
     {
     }
     ~Proxied() { finish(*process); }

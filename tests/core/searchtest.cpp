@@ -107,7 +107,7 @@ class SearchTest : public QObject {
             if (m_rows[i].status != u"no_result")
                 continue;
             const bool failed = m_random() % 2 == 0;
-            const std::string text = vocabulary[m_random() % vocabulary.size()];
+            const std::string &text = vocabulary[m_random() % vocabulary.size()];
             calls.push_back({{.status = failed ? Status::Error : Status::Ok,
                               .callId = "call-" + std::to_string(i),
                               .result = failed ? std::nullopt : JsonText::of(text),

@@ -179,7 +179,7 @@ private Q_SLOTS:
                  {"---\nname: a\ndescription: [\n---\n", "", "", "not valid YAML"},
                  {skillManifest, "", "rm SKILL.md", "SKILL.md: No such file"},
                  {skillManifest, "variables:\n  A: ${B}\n  B: ${A}\n", "",
-                  "lifecycle.yaml: line 2: the variable \"A\" uses \"B\""},
+                  R"(lifecycle.yaml: line 2: the variable "A" uses "B")"},
                  {skillManifest, "variables:\n  A: x\n  B: ${B}\n", "",
                   "line 3: the variable \"B\" is circular"},
                  {skillManifest, "install: []\nupdate:\n- command: a\n- description: b\n", "",

@@ -136,10 +136,19 @@ private Q_SLOTS:
     }
 
     /// The fixture was written by the first release. It never changes.
-    void aStoreOfFormatOneOpensWhole()
+    void aStoreOfEachFormatOpensWhole_data()
     {
+        QTest::addColumn<int>("format");
+        for (int format = 1; format <= std::ssize(migrations()); ++format)
+            QTest::addRow("%d", format) << format;
+    }
+
+    void aStoreOfEachFormatOpensWhole()
+    {
+        QFETCH(int, format);
         Sandbox box;
-        const std::string fixtures = TOOLWARDEN_SOURCE_DIR "/tests/fixtures/store-1/";
+        const std::string fixtures =
+            TOOLWARDEN_SOURCE_DIR "/tests/fixtures/store-" + std::to_string(format) + '/';
         QCOMPARE(
             box.shell("mkdir store && cp '" + fixtures + "toolwarden.db' store && chmod u+w store/*").status,
             0);
@@ -158,6 +167,7 @@ private Q_SLOTS:
                      .integer(),
                  0);
         QCOMPARE(box.run({"exec", "--agent", "sam", "true"}).status, 126);
+        QCOMPARE(asText(box.run({"skill", "list"}).out).contains(u"greeter"), format >= 2);
     }
 
     void oddTextComesBackAsItWentIn()

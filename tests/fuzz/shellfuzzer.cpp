@@ -1,10 +1,10 @@
 #include "core/policy/parts.h"
 
+#include <algorithm>
 #include <cstdlib>
 
 /// Whatever the line, reading it ends, and gives a part that every policy sees.
-extern "C" int LLVMFuzzerTestOneInput(const char *data,
-                                      std::size_t size) // NOLINT(readability-identifier-naming)
+extern "C" int LLVMFuzzerTestOneInput(const char *data, std::size_t size)
 {
     tw::PathResolver resolver;
     const tw::json::Value input = tw::json::Object{{"command", std::string(data, size)}};
