@@ -1,22 +1,30 @@
-add_library(toolwarden_cli STATIC cli/command.cpp cli/program.cpp cli/serve.cpp cli/terminal.cpp)
+add_library(toolwarden_cli STATIC cli/command.cpp cli/serve.cpp cli/terminal.cpp)
 target_link_libraries(toolwarden_cli PUBLIC toolwarden_core PRIVATE toolwarden_build_rules CLI11::CLI11)
 
 add_executable(toolwarden
     cli/agent.cpp
     cli/allowlist.cpp
     cli/approvals.cpp
+    cli/auditinsight.cpp
     cli/auditread.cpp
     cli/auditupkeep.cpp
     cli/check.cpp
+    cli/completions.cpp
     cli/config.cpp
     cli/connect.cpp
+    cli/entryline.cpp
     cli/exec.cpp
     cli/filter.cpp
+    cli/generate.cpp
     cli/hook.cpp
     cli/lastword.cpp
     cli/main.cpp
+    cli/manualpage.cpp
     cli/mcp.cpp
     cli/policy.cpp
+    cli/policychecks.cpp
+    cli/policyhistory.cpp
+    cli/rules.cpp
     cli/skill.cpp)
 toolwarden_target(toolwarden <QVariant> <stop_token>)
 target_link_libraries(toolwarden PRIVATE toolwarden_cli)

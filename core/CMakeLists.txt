@@ -1,8 +1,10 @@
 # Text, JSON and the rules. Pure: the linker keeps SQL out of it.
 add_library(toolwarden_policy STATIC
     base/child.cpp
+    base/mailbox.cpp
     base/result.cpp
     base/sha256.cpp
+    json/document.cpp
     json/objectreader.cpp
     json/parse.cpp
     json/value.cpp
@@ -11,6 +13,7 @@ add_library(toolwarden_policy STATIC
     policy/agent.cpp
     policy/agentfield.cpp
     policy/allowlist.cpp
+    policy/argument.cpp
     policy/call.cpp
     policy/changeset.cpp
     policy/compiledcondition.cpp
@@ -27,6 +30,7 @@ add_library(toolwarden_policy STATIC
     policy/policy.cpp
     policy/policyfile.cpp
     policy/settings.cpp
+    policy/wildcards.cpp
     policy/wording.cpp
     shell/braces.cpp
     shell/grammar.cpp
@@ -88,8 +92,21 @@ add_library(toolwarden_core STATIC
     gate/childprocess.cpp
     gate/filter.cpp
     gate/gate.cpp
+    insight/coverage.cpp
     insight/draft.cpp
+    insight/explanation.cpp
+    insight/hindsight.cpp
+    insight/lint.cpp
+    insight/lintnames.cpp
+    insight/lintreach.cpp
+    insight/lintties.cpp
+    insight/policytests.cpp
+    insight/recordedcall.cpp
+    insight/replay.cpp
     insight/sample.cpp
+    insight/suggest.cpp
+    insight/traffic.cpp
+    insight/trialinputs.cpp
     mcp/calltracker.cpp
     mcp/mediator.cpp
     mcp/messages.cpp
@@ -113,6 +130,7 @@ add_library(toolwarden_core STATIC
     store/database.cpp
     store/exporter.cpp
     store/hermesdatabase.cpp
+    store/hitcounter.cpp
     store/indexterms.cpp
     store/ledger.cpp
     store/opencalls.cpp
@@ -120,6 +138,7 @@ add_library(toolwarden_core STATIC
     store/pruner.cpp
     store/querysql.cpp
     store/refusallog.cpp
+    store/rulehistory.cpp
     store/rulestore.cpp
     store/schema.cpp
     store/searchindex.cpp

@@ -34,13 +34,15 @@ endfunction()
 
 toolwarden_test_program(toolwarden-core-tests FOLDER core HEADERS <rapidcheck.h> SUITES
     AdminApi AgentHistory Ask AuditApi Chain CheckApi CommandLine Condition Connect Engine Exec Fault Filter Gate
-    Gateway History Hook HttpServer Json Library Mcp PolicyFile Query Scrubber Search Shell Skill Store Text)
+    Gateway History Hook HttpServer Insight Json Library Lint Manual Mcp PolicyFile Query Replay RuleHistory
+    Scrubber Search Shell Skill Store Text)
 target_link_libraries(toolwarden-core-tests PRIVATE rapidcheck Toolwarden::Toolwarden)
 target_compile_definitions(toolwarden-core-tests PRIVATE
     TOOLWARDEN_BINARY_DIR="${PROJECT_BINARY_DIR}"
     TOOLWARDEN_NODE_MODULES="${PROJECT_SOURCE_DIR}/build/mcpsdk/node_modules"
     TOOLWARDEN_CXX_FLAGS="${CMAKE_CXX_FLAGS}")
-add_dependencies(toolwarden-core-tests toolwarden-test-writer)
+# The library's test installs everything.
+add_dependencies(toolwarden-core-tests toolwarden-test-writer toolwarden-gui toolwarden-reference)
 
 # The library's test builds the example against the installed package; this target is for the linter.
 add_executable(toolwarden-example EXCLUDE_FROM_ALL ../examples/supervisor/main.cpp)
@@ -48,5 +50,6 @@ target_link_libraries(toolwarden-example PRIVATE toolwarden_build_rules Toolward
 
 toolwarden_test_program(toolwarden-ui-tests FOLDER ui SOURCES ui/driver.cpp
     HEADERS <QAbstractItemView> <QApplication> <QDialog> <QMainWindow> <QTableView>
-    SUITES AccessPage AgentTab AllowlistPage ApprovalsPage AuditPage ConnectionsPage Look SkillsPage Sync TailPage Tour)
+    SUITES AccessPage AgentTab AllowlistPage ApprovalsPage AuditPage ConnectionsPage Look Loop SkillsPage Sync
+        TailPage Tour)
 target_link_libraries(toolwarden-ui-tests PRIVATE toolwarden_ui)

@@ -5,10 +5,12 @@ add_library(toolwarden_ui STATIC
     access/conditionrow.cpp
     access/conditionseditor.cpp
     access/constraintseditor.cpp
+    access/historydialog.cpp
     access/importdialog.cpp
     access/packsdialog.cpp
     access/policydialog.cpp
     access/policymodel.cpp
+    access/policyreview.cpp
     access/policytab.cpp
     access/rowactiondelegate.cpp
     access/servicecontrol.cpp
@@ -23,6 +25,7 @@ add_library(toolwarden_ui STATIC
     allowlists/allowlisteditor.cpp
     allowlists/allowlistpage.cpp
     allowlists/refusalpanel.cpp
+    allowlists/suggestdialog.cpp
     allowlists/toolchecklist.cpp
     approvals/approvalnotice.cpp
     approvals/approvalspage.cpp
@@ -44,6 +47,13 @@ add_library(toolwarden_ui STATIC
     connections/historypanel.cpp
     connections/hookpanel.cpp
     connections/proxypanel.cpp
+    coverage/coveragepage.cpp
+    insight/callactions.cpp
+    insight/calllist.cpp
+    insight/proposal.cpp
+    insight/replaypanel.cpp
+    insight/stepsview.cpp
+    insight/whydialog.cpp
     look/flatstyle.cpp
     look/icons.cpp
     look/plaintext.cpp
@@ -66,6 +76,7 @@ add_library(toolwarden_ui STATIC
     widgets/formdialog.cpp
     widgets/label.cpp
     widgets/page.cpp
+    widgets/rowseditor.cpp
     widgets/segmentedcontrol.cpp
     widgets/statepanel.cpp
     widgets/tableview.cpp

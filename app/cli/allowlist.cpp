@@ -1,5 +1,7 @@
 #include "app/cli/commands.h"
+#include "app/cli/rules.h"
 #include "app/cli/terminal.h"
+#include "core/insight/suggest.h"
 #include "core/store/refusallog.h"
 
 namespace tw::cli {
@@ -152,6 +154,57 @@ void addAllowlistDenied(Command allowlist)
     });
 }
 
+void printSuggestion(const SuggestedAllowlist &suggestion, bool asJson)
+{
+    if (asJson)
+        return printJson(toJson(suggestion.allowlist));
+    printLine(suggestion.allowlist.agents.front() + " made " + counted(suggestion.calls(), "call") + " with "
+              + counted(std::ssize(suggestion.callsByTool), "tool") + ':');
+    for (const auto &[tool, count] : suggestion.callsByTool)
+        printLine("  " + padded(tool, 32) + ' ' + grouped(count));
+}
+
+void addAllowlistSuggest(Command allowlist)
+{
+    Command command = allowlist.add("suggest", "Propose the smallest allowlist that covers what an agent did",
+                                    "toolwarden allowlist suggest --agent claude --since 30d");
+    const auto &named = command.option("--agent", "A", "Default: one for each agent that made a call");
+    const PeriodOptions period(command);
+    const auto &create =
+        command.option("--create", "NAME", "Also create it under this name, assigned to the agent");
+    const bool &asJson = command.flag("--json", "Print JSON Lines, an allowlist on each");
+    command.handle({"[AGENT]", 0, 1}, [&, period](const Invocation &invocation) -> Result<int> {
+        const std::optional<std::string> agent =
+            invocation.arguments.empty() ? named : invocation.arguments.front();
+        if (named && named != agent)
+            return invalid("name one agent, with --agent or without");
+        if (create && !agent)
+            return invalid("--create needs --agent");
+        TW_ASSIGN(const TimeSpan times, period.read());
+        TW_ASSIGN(Store store, invocation.openStore());
+        TW_ASSIGN(std::vector<SuggestedAllowlist> suggestions, suggestAllowlists(store, agent, times));
+        // An empty list would allow nothing, which a misspelt name must not bring about.
+        if (suggestions.empty()) {
+            printNote("No call by " + (agent ? quote(*agent) : "a named agent")
+                      + " ran in that time, so there is nothing to suggest.");
+            return exitNo;
+        }
+
+        if (create) {
+            suggestions.front().allowlist.name = *create;
+            TW_TRY(RuleStore(store).apply(
+                {.allowlists = {AllowlistChange::adding(suggestions.front().allowlist)}},
+                Invocation::actor()));
+        }
+        for (const SuggestedAllowlist &suggestion : suggestions)
+            printSuggestion(suggestion, asJson);
+        if (!asJson)
+            printNote(create ? "Created " + quote(*create) + ", and assigned it to " + *agent + '.'
+                             : "Nothing was changed. --agent A --create NAME holds the agent to its list.");
+        return exitDone;
+    });
+}
+
 } // namespace
 
 void addAllowlistCommands(Command root)
@@ -167,6 +220,7 @@ void addAllowlistCommands(Command root)
                            false);
     addAllowlistList(allowlist);
     addAllowlistDenied(allowlist);
+    addAllowlistSuggest(allowlist);
 }
 
 } // namespace tw::cli

@@ -6,6 +6,7 @@
 #include "core/policy/wording.h"
 #include "core/store/approvalstore.h"
 
+#include "core/insight/recordedcall.h"
 #include "core/text/unicode.h"
 
 #include <poll.h>

@@ -1,6 +1,6 @@
 #include "app/cli/commands.h"
+#include "app/cli/entryline.h"
 #include "app/cli/terminal.h"
-#include "core/audit/entryformat.h"
 #include "core/store/exporter.h"
 #include "core/store/opencalls.h"
 
@@ -23,24 +23,6 @@ Result<OpenSearch> openSearch(const Invocation &invocation)
     // Reading must work on a store that cannot be written; such calls then still show as running.
     std::ignore = OpenCalls(store).closeAbandoned();
     return OpenSearch{std::move(query), std::move(store)};
-}
-
-/// Columns have fixed widths, so that rows can be printed as they come.
-void printEntry(const Entry &entry, bool asJson)
-{
-    if (asJson)
-        return printJsonText(toJsonLine(entry));
-    std::string status(nameOf(entry.status));
-    if (entry.exitCode.value_or(0) != 0)
-        status += ' ' + std::to_string(*entry.exitCode);
-    const std::string decision =
-        entry.decision ? std::string(nameOf(*entry.decision))
-                             + (entry.enforced == false && entry.decision != Action::Allow ? "*" : "")
-                       : "-";
-    printLine(formatClockTime(entry.time, Zone::Local) + "  "
-              + padded(shortened(entry.caller.value_or("-"), 40), 12) + ' '
-              + padded(shortened(entry.function, 40), 14) + ' ' + padded(decision, 5) + ' '
-              + padded(status, 9) + ' ' + shortened(summarize(entry), 120));
 }
 
 void addSearch(Command audit)

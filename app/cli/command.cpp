@@ -5,6 +5,8 @@
 #include <CLI/CLI.hpp>
 
 #include <deque>
+#include <fcntl.h>
+#include <unistd.h>
 
 namespace tw::cli {
 
@@ -92,6 +94,24 @@ void Command::handle(Arguments arguments, Handler handler)
     m_line->leaves[m_app] = {std::move(arguments), std::move(handler)};
 }
 
+Synopsis Command::synopsis() const
+{
+    const auto leaf = m_line->leaves.find(m_app);
+    const std::string footer = m_app->get_footer();
+    Synopsis synopsis{m_app->get_name(), m_app->get_name(), m_app->get_description(),
+                      leaf == m_line->leaves.end() ? "" : leaf->second.arguments.usage,
+                      std::string(trimmed(footer.substr(footer.rfind('\n'))))};
+    for (const CLI::App *above = m_app->get_parent(); above; above = above->get_parent())
+        synopsis.path.insert(0, above->get_name() + ' ');
+    for (const CLI::Option *option : m_app->get_options())
+        synopsis.options.push_back({splitList(option->get_name(false, true)),
+                                    option->get_expected_min() == 0 ? "" : option->get_type_name(),
+                                    option->get_description()});
+    for (CLI::App *below : m_app->get_subcommands({}))
+        synopsis.commands.push_back(Command(*m_line, *below).synopsis());
+    return synopsis;
+}
+
 namespace {
 
 Result<Strings> argumentsFor(const Arguments &wanted, Strings words, const Strings &afterDashes)
@@ -118,7 +138,14 @@ const CLI::App &chosenCommand(const CLI::App &app, std::string &path)
     return app.get_subcommands().empty() ? app : chosenCommand(*app.get_subcommands().front(), path);
 }
 
-} // namespace
+/// If a standard stream is closed, the next file to be opened would take its place and its output.
+void occupyStandardStreams()
+{
+    for (const int stream : {STDIN_FILENO, STDOUT_FILENO, STDERR_FILENO}) {
+        if (::fcntl(stream, F_GETFD) < 0)
+            ::open("/dev/null", O_RDWR);
+    }
+}
 
 int runCommandLine(Strings words, const std::function<void(Command)> &declare,
                    const Command::Handler &withoutCommand)
@@ -168,6 +195,21 @@ int runCommandLine(Strings words, const std::function<void(Command)> &declare,
     if (!status)
         printError(status.error().message);
     return status.value_or(exitError);
+}
+
+} // namespace
+
+int runProgram(int argc, char **argv, const std::function<void(Command)> &declare,
+               const Command::Handler &withoutCommand)
+{
+    occupyStandardStreams();
+    try {
+        return runCommandLine(Strings(argv + 1, argv + argc), declare, withoutCommand);
+    } catch (const std::exception &error) {
+        // Such as running out of memory or threads.
+        std::fprintf(stderr, "toolwarden: %s\n", error.what());
+        return exitError;
+    }
 }
 
 Strings listedIn(const Strings &occurrences)

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "app/cli/synopsis.h"
 #include "core/base/result.h"
 #include "core/store/rulestore.h"
 
@@ -53,6 +54,9 @@ public:
     void handle(Arguments arguments, Handler handler);
     void handle(Handler handler) { handle({}, std::move(handler)); }
 
+    /// With all that has been declared below it.
+    Synopsis synopsis() const;
+
 private:
     friend class CommandLine;
     Command(CommandLine &line, CLI::App &app)
@@ -65,11 +69,7 @@ private:
     CLI::App *m_app;
 };
 
-/// Declares the commands through `declare`, then parses and runs. Returns the exit status.
-int runCommandLine(Strings words, const std::function<void(Command)> &declare,
-                   const Command::Handler &withoutCommand);
-
-/// All of main(): runCommandLine, with the standard streams made safe and exceptions reported.
+/// All of main(): declares the commands through `declare`, then parses and runs. Returns the exit status.
 int runProgram(int argc, char **argv, const std::function<void(Command)> &declare,
                const Command::Handler &withoutCommand);
 

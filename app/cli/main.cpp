@@ -1,8 +1,7 @@
 #include "app/cli/commands.h"
 #include "app/cli/serve.h"
 #include "core/agents/setup/ownprogram.h"
-
-#include <unistd.h>
+#include "core/base/child.h"
 
 namespace {
 
@@ -28,13 +27,13 @@ void declareCommands(Command root)
                                    "toolwarden audit search status:error since:2d");
     addAuditReadCommands(audit);
     addAuditUpkeepCommands(audit);
+    addAuditInsightCommands(audit);
+    addGenerateCommand(root);
 }
 
 Result<int> openWindow(const Invocation &invocation)
 {
-    const std::string program = programBeside("toolwarden-gui");
-    ::execlp(program.c_str(), program.c_str(), "--home", invocation.folder.path().c_str(), nullptr);
-    return systemFailure("cannot start " + program);
+    return fail(replaceProcessWith({programBeside("toolwarden-gui"), "--home", invocation.folder.path()}));
 }
 
 } // namespace

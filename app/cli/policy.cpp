@@ -1,10 +1,12 @@
 #include "app/cli/commands.h"
+#include "app/cli/rules.h"
 #include "app/cli/terminal.h"
 #include "core/agents/setup/ownprogram.h"
 #include "core/policy/agentfield.h"
 #include "core/policy/policyfile.h"
 #include "core/policy/wording.h"
 #include "core/store/exporter.h"
+#include "core/store/hitcounter.h"
 
 namespace tw::cli {
 namespace {
@@ -14,17 +16,36 @@ void addPolicyList(Command policy)
     Command command =
         policy.add("list", "List the policies in evaluation order", "toolwarden policy list --json");
     const bool &asJson = command.flag("--json", "Print JSON Lines");
+    const bool &withHits = command.flag("--hits", "Also count the recorded calls that each has decided");
+    const auto &version = addVersionOption(command);
     command.handle([&](const Invocation &invocation) -> Result<int> {
-        TW_ASSIGN(const Rules rules, invocation.loadRules());
-        Listing listing(asJson, {"PRIORITY", "NAME", "ACTION", "CALLERS", "TARGETS", "FUNCTIONS", "WHEN"},
-                        "There are no policies.");
+        TW_ASSIGN(const Rules rules, loadRulesAt(invocation, version));
+        Strings headings{"PRIORITY", "NAME", "ACTION", "CALLERS", "TARGETS", "FUNCTIONS", "WHEN"};
+        HitCounter::ByPolicy allHits;
+        if (withHits) {
+            headings.insert(headings.begin() + 2, {"HITS", "LAST HIT"});
+            TW_ASSIGN(Store store, invocation.openStore());
+            TW_ASSIGN(allHits, HitCounter().update(store));
+        }
+        Listing listing(asJson, std::move(headings), "There are no policies.");
         const auto tags = [](const Strings &list) { return list.empty() ? "any" : joined(list, ", "); };
         for (const StoredPolicy &stored : rules.policies) {
             const Policy &rule = stored.rule;
-            listing.add(toJson(stored), {std::to_string(rule.priority), rule.name,
-                                         std::string(nameOf(rule.action)) + (rule.enabled ? "" : " (off)"),
-                                         tags(rule.callerTags), tags(rule.targetTags),
-                                         describeFunctions(rule), describeRequirements(rule)});
+            json::Object object = version ? toJson(rule) : toJson(stored);
+            Strings cells{std::to_string(rule.priority),
+                          rule.name,
+                          std::string(nameOf(rule.action)) + (rule.enabled ? "" : " (off)"),
+                          tags(rule.callerTags),
+                          tags(rule.targetTags),
+                          describeFunctions(rule),
+                          describeRequirements(rule)};
+            if (withHits) {
+                const auto &[count, last] = allHits[rule.name];
+                object.insert(object.end(),
+                              {{"hits", count}, {"last_hit", last ? formatTimestamp(*last) : json::Value()}});
+                cells.insert(cells.begin() + 2, {grouped(count), last ? formatAge(*last) : "never"});
+            }
+            listing.add(object, std::move(cells));
         }
         listing.print();
         return exitDone;
@@ -142,18 +163,6 @@ void addPolicyRemove(Command policy)
         });
 }
 
-void printChanges(const std::vector<ChangeNote> &notes)
-{
-    for (const ChangeNote &note : notes) {
-        const char *mark = note.type == ChangeNote::Type::Add      ? "+ "
-                           : note.type == ChangeNote::Type::Remove ? "- "
-                                                                   : "~ ";
-        printLine(mark + note.noun + (note.name.empty() ? "" : ' ' + quote(note.name)));
-        for (const std::string &detail : note.details)
-            printLine("    " + detail);
-    }
-}
-
 void addPolicyImport(Command policy)
 {
     Command command =
@@ -227,10 +236,11 @@ void addPolicyExport(Command policy)
     const auto &format =
         command.option("--format", "toolwarden|agentfield",
                        "agentfield: only the policies, and none that AgentField would misread");
+    const auto &version = addVersionOption(command);
     command.handle([&](const Invocation &invocation) -> Result<int> {
         TW_ASSIGN(const RulesFormat chosen,
                   parseEnum<RulesFormat>(format.value_or("toolwarden")).within("--format"));
-        TW_ASSIGN(const Rules rules, invocation.loadRules());
+        TW_ASSIGN(const Rules rules, loadRulesAt(invocation, version));
         TW_TRY(exportRules(invocation.folder, rules, output.value_or("-"), chosen));
         if (const std::string left = describeLeftBehind(rules);
             chosen == RulesFormat::AgentField && !left.empty())
@@ -244,13 +254,15 @@ void addPolicyExport(Command policy)
 void addPolicyCommands(Command root)
 {
     const Command policy =
-        root.add("policy", "List, change, import and export policies", "toolwarden policy list");
+        root.add("policy", "List, change, check, import and export policies", "toolwarden policy list");
     addPolicyList(policy);
     addPolicyAdd(policy);
     addPolicyRemove(policy);
     addPolicyImport(policy);
     addPolicyExport(policy);
     addPolicyPacks(policy);
+    addPolicyCheckCommands(policy);
+    addPolicyHistoryCommands(policy);
 }
 
 } // namespace tw::cli

@@ -1,8 +1,7 @@
 #include "app/cli/serve.h"
 
 #include "core/agents/setup/ownprogram.h"
-
-#include <unistd.h>
+#include "core/base/child.h"
 
 namespace tw::cli {
 
@@ -17,10 +16,7 @@ Result<int> handOverToService(const Invocation &invocation, const ServeOptions &
         if (value)
             words.insert(words.end(), {name, *value});
     }
-    std::vector<char *> argv(words.size() + 1);
-    std::ranges::transform(words, argv.begin(), [](std::string &word) { return word.data(); });
-    ::execvp(argv.front(), argv.data());
-    return systemFailure("cannot start " + words.front());
+    return fail(replaceProcessWith(words));
 }
 
 void addServeCommand(Command root, ServeHandler handler)

@@ -17,6 +17,12 @@ inline constexpr std::array codingAgents{CodingAgent::Claude, CodingAgent::Codex
 /// "Claude Code"
 std::string_view titleOf(CodingAgent agent);
 
+/// The tags that its first call gives it.
+inline Strings tagsOfCodingAgent(const std::string &id)
+{
+    return {id, "coding-agent"};
+}
+
 // Where the agent keeps things for this user, following its own environment variable.
 std::string folderOf(CodingAgent agent);
 std::string configFileOf(CodingAgent agent);

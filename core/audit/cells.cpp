@@ -39,7 +39,7 @@ void fromCell(Cell &cell, T &field)
         fromCell(cell, field.text);
     } else if constexpr (NamedEnum<T>) {
         if (text)
-            field = parseEnum<T>(*text).value_or(field);
+            field = storedEnum<T>(*text).value_or(field);
     } else if constexpr (std::same_as<T, Timestamp>) {
         field = fromMilliseconds(integer ? *integer : 0);
     } else {

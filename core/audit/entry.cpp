@@ -18,6 +18,21 @@ json::Value valueOf(const std::optional<JsonText> &text)
     return value ? std::move(*value) : json::Value(text->text);
 }
 
+std::optional<Strings> tagsIn(const std::optional<JsonText> &text)
+{
+    const json::Value list = valueOf(text);
+    if (!list.array())
+        return std::nullopt;
+    Strings tags;
+    std::ranges::transform(list.items(), std::back_inserter(tags), json::plainText);
+    return tags;
+}
+
+std::string toolNameOf(const Entry &call)
+{
+    return call.target ? *call.target + '/' + call.function : call.function;
+}
+
 OptionalText known(std::string_view text)
 {
     return text.empty() ? std::nullopt : OptionalText(text);

@@ -31,6 +31,7 @@ constexpr bool hasEnded(Status status)
 }
 
 constexpr const char *hookSource = "hook";
+constexpr const char *importSource = "import";
 
 /// A JSON value, kept as text because most rows are never looked into.
 struct JsonText {
@@ -44,6 +45,9 @@ struct JsonText {
 
 /// Null for nothing. Text that is not JSON, which only tampering produces, comes back as a string.
 json::Value valueOf(const std::optional<JsonText> &text);
+
+/// A stored list of tags; nothing if they are not known.
+std::optional<Strings> tagsIn(const std::optional<JsonText> &text);
 
 using OptionalText = std::optional<std::string>;
 
@@ -86,6 +90,9 @@ struct Entry {
     bool operator==(const Entry &) const = default;
 };
 
+/// As an allowlist would name the call's tool to admit nothing else: "tool", or "server/tool".
+std::string toolNameOf(const Entry &call);
+
 /// Calls `visit(name, member)` for each stored field. The names are the columns' and the JSON fields'.
 template<class E, class Visitor>
 constexpr void visitFields(E &entry, Visitor &&visit)
@@ -125,7 +132,7 @@ struct Position {
     Timestamp time;
     EntryId id{};
 
-    bool operator==(const Position &) const = default;
+    std::strong_ordering operator<=>(const Position &) const = default;
 };
 
 } // namespace tw

@@ -125,6 +125,22 @@ Result<Term> termOf(const Token &token, Timestamp reference)
 
 } // namespace
 
+Query Query::within(const TimeSpan &period)
+{
+    Query query;
+    if (period.first != Timestamp::min())
+        query.clauses.push_back({{Term::Test::AtLeast, QueryField::Since, {}, toMilliseconds(period.first)}});
+    if (period.last != Timestamp::max())
+        query.clauses.push_back({{Term::Test::AtMost, QueryField::Until, {}, toMilliseconds(period.last)}});
+    return query;
+}
+
+Query &Query::require(QueryField field, std::string_view value)
+{
+    clauses.push_back({{Term::Test::Equals, field, foldCase(value)}});
+    return *this;
+}
+
 bool Query::mentionsKind() const
 {
     return std::ranges::any_of(clauses, [](const Clause &clause) {

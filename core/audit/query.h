@@ -51,6 +51,10 @@ struct Query {
     using Clause = std::vector<Term>;
     std::vector<Clause> clauses;
 
+    static Query within(const TimeSpan &period);
+    /// Adds the clause that a field has this value.
+    Query &require(QueryField field, std::string_view value);
+
     /// Admin changes are left out unless the query speaks of `kind:`.
     bool mentionsKind() const;
     /// The words and phrases that make a row match, for highlighting.

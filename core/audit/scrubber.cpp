@@ -15,7 +15,7 @@ std::string joinCut(std::string_view start, std::string_view end, std::size_t al
                     const Sha256 &hash)
 {
     return std::string(firstBytes(start, allowance / 2))
-        .append("\n[cut by Toolwarden: " + std::to_string(size) + " bytes in all, SHA-256 "
+        .append('\n' + std::string(cutMark) + std::to_string(size) + " bytes in all, SHA-256 "
                 + toHex(hash.digest()) + "]\n")
         .append(lastBytes(end, allowance / 2));
 }

@@ -8,6 +8,9 @@ namespace tw {
 
 constexpr std::size_t maxFieldBytes = std::size_t(1) << 20;
 
+/// Starts the note that stands where the middle of a long text was.
+constexpr std::string_view cutMark = "[cut by Toolwarden: ";
+
 /// Collects a stream of any length in bounded memory: its start, its end, its size and its hash.
 class OutputCapture {
 public:

@@ -9,12 +9,18 @@
 namespace tw {
 namespace {
 
-Result<pid_t> spawn(const Strings &command, const Child::Streams &streams, const sigset_t &mask)
+std::vector<char *> argvOf(const Strings &command)
 {
     std::vector<char *> argv;
     for (const std::string &word : command)
         argv.push_back(const_cast<char *>(word.c_str()));
     argv.push_back(nullptr);
+    return argv;
+}
+
+Result<pid_t> spawn(const Strings &command, const Child::Streams &streams, const sigset_t &mask)
+{
+    const std::vector<char *> argv = argvOf(command);
 
     posix_spawn_file_actions_t actions;
     posix_spawn_file_actions_init(&actions);
@@ -41,6 +47,12 @@ Result<pid_t> spawn(const Strings &command, const Child::Streams &streams, const
 }
 
 } // namespace
+
+Error replaceProcessWith(const Strings &command)
+{
+    ::execvp(command.front().c_str(), argvOf(command).data());
+    return systemFailure("cannot start " + command.front()).value();
+}
 
 Result<Pipe> Pipe::open()
 {

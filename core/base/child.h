@@ -20,6 +20,9 @@ struct ChildExit {
 /// The status to return from main. If a signal ended the child, this process dies of the same one.
 int exitLike(const ChildExit &exit);
 
+/// Turns this process into that command. It returns only if the command cannot be started.
+Error replaceProcessWith(const Strings &command);
+
 struct Pipe {
     FileDescriptor readEnd;
     FileDescriptor writeEnd;

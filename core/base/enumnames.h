@@ -4,6 +4,7 @@
 #include "core/text/strings.h"
 
 #include <algorithm>
+#include <optional>
 
 namespace tw {
 
@@ -23,15 +24,22 @@ constexpr std::string_view nameOf(Enum value)
     return EnumNames<Enum>::names.at(static_cast<std::size_t>(value));
 }
 
+/// Reads a name exactly as nameOf() gives it.
+template<NamedEnum Enum>
+constexpr std::optional<Enum> storedEnum(std::string_view name)
+{
+    const auto &names = EnumNames<Enum>::names;
+    const auto found = std::ranges::find(names, name);
+    return found == names.end() ? std::nullopt : std::optional(static_cast<Enum>(found - names.begin()));
+}
+
 /// Reads a name, ignoring case and surrounding space. The error lists the names there are.
 template<NamedEnum Enum>
 Result<Enum> parseEnum(std::string_view text)
 {
-    const auto &names = EnumNames<Enum>::names;
-    const auto found = std::ranges::find(names, lowered(trimmed(text)));
-    if (found == names.end())
-        return invalid(quote(text) + " is not one of " + joined(names, ", "));
-    return static_cast<Enum>(found - names.begin());
+    if (const std::optional<Enum> value = storedEnum<Enum>(lowered(trimmed(text))))
+        return *value;
+    return invalid(quote(text) + " is not one of " + joined(EnumNames<Enum>::names, ", "));
 }
 
 } // namespace tw

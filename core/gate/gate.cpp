@@ -1,5 +1,6 @@
 #include "core/gate/gate.h"
 
+#include "core/agents/codingagent.h"
 #include "core/store/approvalstore.h"
 #include "core/store/calllog.h"
 #include "core/store/refusallog.h"
@@ -73,7 +74,7 @@ Result<> Gate::introduce(const Call &call, const Passage &passage)
     if (!passage.introducesCaller || m_current->decider.rules().findAgent(call.caller))
         return {};
     const auto added =
-        RuleStore(*m_store).apply(AgentEdit::adding(call.caller, {call.caller, "coding-agent"}, ""),
+        RuleStore(*m_store).apply(AgentEdit::adding(call.caller, tagsOfCodingAgent(call.caller), ""),
                                   Actor::currentUser(passage.source));
     // Another process may have been quicker.
     return added || added.error().code == ErrorCode::Conflict ? refresh() : fail(added.error());

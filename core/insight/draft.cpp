@@ -3,21 +3,15 @@
 #include "core/audit/entryformat.h"
 #include "core/audit/namedsecrets.h"
 #include "core/audit/scrubber.h"
+#include "core/insight/explanation.h"
+#include "core/insight/recordedcall.h"
 #include "core/policy/toolkinds.h"
+#include "core/store/rulestore.h"
 
 #include <re2/re2.h>
 
 namespace tw {
 namespace {
-
-std::optional<Strings> tagsIn(const std::optional<JsonText> &text)
-{
-    const json::Value list = valueOf(text);
-    Strings tags;
-    for (const json::Value &tag : list.items())
-        tags.emplace_back(tag.text());
-    return list.array() ? std::optional(tags) : std::nullopt;
-}
 
 /// How much of a command is fit to keep: up to the word that holds a long or many-lined text.
 std::size_t shortLength(std::string_view command)
@@ -108,13 +102,6 @@ Strings narrowestTag(const std::optional<Strings> &tags, const Strings &preferre
 
 } // namespace
 
-Call callOf(const Entry &entry)
-{
-    return {entry.function,           valueOf(entry.input),      entry.caller.value_or(""),
-            tagsIn(entry.callerTags), entry.target.value_or(""), tagsIn(entry.targetTags),
-            entry.cwd.value_or(""),   entry.session.value_or("")};
-}
-
 Policy draftPolicy(const Decider &decider, const Call &given, Action action)
 {
     Call call = decider.withResolvedTags(given);
@@ -162,6 +149,22 @@ Policy draftPolicy(const Decider &decider, const Call &given, Action action)
             .action = action,
             .priority = priority,
             .when = conditionsFor(parts, call)};
+}
+
+Result<Draft> draftFromTrail(Store &store, EntryId id, std::optional<Action> action)
+{
+    TW_ASSIGN(const Entry entry, loadCall(store, id));
+    TW_ASSIGN(const Rules rules, RuleStore(store).load());
+    const Call call = callOf(entry);
+    const Decider today = deciderForHistory(rules);
+    if (!action)
+        action = today.decide(call).action == Action::Allow ? Action::Deny : Action::Allow;
+
+    Draft draft{draftPolicy(today, call, *action)};
+    const ChangeSet adding{.policies = {PolicyChange::adding(draft.policy)}};
+    if (const Decision then = deciderForHistory(adding.appliedTo(rules)).decide(call); then.action != action)
+        draft.caveat = "this policy alone will not settle the call. " + describeVerdict(then);
+    return draft;
 }
 
 } // namespace tw

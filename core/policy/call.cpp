@@ -35,6 +35,19 @@ Result<Call> parseCall(std::string_view text)
     return callFromJson(object);
 }
 
+json::Object toJson(const Call &call)
+{
+    json::Object object{{"caller", call.caller},     {"caller_tags", call.callerTags},
+                        {"target", call.target},     {"target_tags", call.targetTags},
+                        {"function", call.function}, {"input", call.input},
+                        {"cwd", call.cwd},           {"session", call.session},
+                        {"skill", call.skill},       {"call_id", call.callId},
+                        {"subagent", call.subagent}};
+    std::erase_if(object,
+                  [](const json::Member &member) { return member.value.isNull() || member.value == ""; });
+    return object;
+}
+
 Error callTooLarge()
 {
     return {ErrorCode::TooLarge, "the call is larger than the limit of 32 MiB", {}};

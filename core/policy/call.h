@@ -27,6 +27,8 @@ struct Call {
 
 Result<Call> callFromJson(const json::Value &object);
 Result<Call> parseCall(std::string_view text);
+/// Without the fields that are not known.
+json::Object toJson(const Call &call);
 /// The refusal of a call of more than maxCallBytes.
 Error callTooLarge();
 
@@ -63,6 +65,8 @@ struct Decision {
     const Constraint *failedConstraint = nullptr; ///< Owned by the engine that decided.
 
     bool matched() const { return policy || allowlist; }
+    /// The call was refused before any policy was tried.
+    bool precedesPolicies() const { return !policy && !byDefault; }
 };
 
 json::Object toJson(const Decision &decision);

@@ -3,6 +3,8 @@
 #include "core/json/write.h"
 #include "core/policy/wording.h"
 
+#include <map>
+
 namespace tw {
 namespace {
 
@@ -47,7 +49,36 @@ void addNotes(std::vector<ChangeNote> &notes, const std::vector<Change<Rule>> &c
     }
 }
 
+template<class Rule>
+void applyEach(std::vector<Stored<Rule>> &rules, const std::vector<Change<Rule>> &changes)
+{
+    std::map<typename Rule::Id, Stored<Rule>> byId;
+    std::int64_t lastId = 0;
+    for (Stored<Rule> &stored : std::exchange(rules, {})) {
+        lastId = std::max(lastId, number(stored.id));
+        byId[stored.id] = std::move(stored);
+    }
+    for (const Change<Rule> &change : changes) {
+        const auto id = number(change.id) == 0 ? typename Rule::Id(++lastId) : change.id;
+        if (change.after)
+            byId[id] = {id, *change.after};
+        else
+            byId.erase(id);
+    }
+    for (auto &[id, stored] : byId)
+        rules.push_back(std::move(stored));
+}
+
 } // namespace
+
+Rules ChangeSet::appliedTo(Rules rules) const
+{
+    applyEach(rules.policies, policies);
+    applyEach(rules.allowlists, allowlists);
+    rules.sort();
+    rules.settings = settings ? settings->after : rules.settings;
+    return rules;
+}
 
 std::vector<ChangeNote> describeChanges(const ChangeSet &changes)
 {

@@ -40,6 +40,8 @@ struct ChangeSet {
     bool isEmpty() const { return policies.empty() && allowlists.empty() && !settings; }
     void dropNoOps();
     ChangeSet inverted() const;
+    /// The rules as a store would hold them afterwards, without its checks.
+    Rules appliedTo(Rules rules) const;
 };
 
 /// What happens to one rule, for a preview or a report.

@@ -1,39 +1,12 @@
 #include "core/policy/compiledcondition.h"
 
+#include "core/policy/argument.h"
 #include "core/policy/constraint.h"
 
 #include <re2/re2.h>
 
 namespace tw {
 namespace {
-
-struct Found {
-    const json::Value *value = nullptr;
-    bool isAmbiguous = false;
-};
-
-/// A key may hold a dot itself. A tool could read either, so having both is a doubt, as is a step into text.
-void findDotted(const json::Value &holder, std::string_view name, Found &found)
-{
-    if (!holder.object() && !holder.array()) {
-        found.isAmbiguous |= !holder.isNull();
-        return;
-    }
-    for (std::size_t dot = name.find('.');; dot = name.find('.', dot + 1)) {
-        const std::string_view key = name.substr(0, dot);
-        const std::int64_t index = parseInteger(key).value_or(-1);
-        const json::Value *inner =
-            index >= 0 && index < std::ssize(holder.items()) ? &holder.items()[index] : holder.find(key);
-        found.isAmbiguous |= holder.array() && index < 0 && dot == name.find('.');
-        if (dot == std::string_view::npos) {
-            if (inner && !inner->isNull())
-                found.isAmbiguous |= std::exchange(found.value, inner) != nullptr;
-            return;
-        }
-        if (inner)
-            findDotted(*inner, name.substr(dot + 1), found);
-    }
-}
 
 /// Loading a policy checks its expressions and the engine then needs them again, in every run of a hook.
 std::shared_ptr<const RE2> compiledExpression(const std::string &text)
@@ -182,8 +155,7 @@ Truth CompiledCondition::truthFor(const json::Value &input, const Part &part, Pa
         return holds ? Truth::Yes : Truth::No;
     }
 
-    Found found;
-    findDotted(input, m_condition.argument, found);
+    const FoundArgument found = findArgument(input, m_condition.argument);
     if (found.isAmbiguous)
         return Truth::TypeInDoubt;
     return found.value ? truthOfValue(*found.value) : negated && m_restricts ? Truth::Yes : Truth::No;

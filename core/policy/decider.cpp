@@ -23,6 +23,12 @@ Subject subjectOfPart(Subject whole, const Part &part, PathResolver &resolver, S
     return whole;
 }
 
+bool isShell(const Subject &subject)
+{
+    return std::ranges::any_of(subject.targetTags,
+                               [](const std::string &tag) { return normalizedName(tag) == kinds::shell; });
+}
+
 Decision unmatchedDecision(Action action, const std::string &part)
 {
     constexpr std::array<const char *, 3> endings{"", ", and unmatched calls are denied",
@@ -156,9 +162,12 @@ std::vector<PartDecision> Decider::decideParts(const Call &call, const Subject &
                                                PartsWanted wanted) const
 {
     PathResolver resolver;
-    const bool isShell = std::ranges::any_of(
-        whole.targetTags, [](const std::string &tag) { return normalizedName(tag) == kinds::shell; });
-    std::vector<Part> parts = partsOf(call.input, isShell, call.cwd, wanted, resolver);
+    return decideEach(partsOf(call.input, isShell(whole), call.cwd, wanted, resolver), whole, resolver);
+}
+
+std::vector<PartDecision> Decider::decideEach(std::vector<Part> parts, const Subject &whole,
+                                              PathResolver &resolver) const
+{
     std::vector<PartDecision> decided;
     decided.reserve(parts.size());
     Strings tags;
@@ -205,6 +214,33 @@ Decision Decider::decide(const Call &call, std::optional<AllowlistId> alsoHeldTo
         return unmatchedDecision(subject.unmatched, {});
     std::vector<PartDecision> parts = decideParts(call, subject, m_engine.partsWanted());
     return std::move(parts[decidingPart(parts)].decision);
+}
+
+std::pair<Action, Action> Decider::decideWith(const Decider &other, const Call &call) const
+{
+    PathResolver resolver;
+    std::vector<Part> parts;
+    std::pair<bool, PartsWanted> takenApartAs;
+    const auto answerOf = [&](const Decider &decider, bool isLast) {
+        Strings storage;
+        const Subject subject = decider.subjectOf(call, storage);
+        if (decider.refusalOf(call, subject, std::nullopt))
+            return Action::Deny;
+        const std::pair manner(isShell(subject), decider.m_engine.partsWanted());
+        if (std::exchange(takenApartAs, manner) != manner || parts.empty())
+            parts = partsOf(call.input, manner.first, call.cwd, manner.second, resolver = {});
+        const std::vector<PartDecision> decided =
+            decider.decideEach(isLast ? std::exchange(parts, {}) : std::vector(parts), subject, resolver);
+        return decided[decidingPart(decided)].decision.action;
+    };
+    const Action ours = answerOf(*this, false);
+    return {ours, answerOf(other, true)};
+}
+
+std::vector<Engine::Rank> Decider::policiesFor(const Call &call) const
+{
+    Strings storage;
+    return m_engine.policiesFor(subjectOf(call, storage));
 }
 
 std::size_t decidingPart(const std::vector<PartDecision> &parts)

@@ -27,6 +27,12 @@ public:
     /// `alsoHeldTo` names an allowlist that applies whether or not it is assigned to the caller.
     Decision decide(const Call &call, std::optional<AllowlistId> alsoHeldTo = std::nullopt) const;
 
+    /// The answers of these rules and of the others, for which the call is taken apart only once.
+    std::pair<Action, Action> decideWith(const Decider &other, const Call &call) const;
+
+    /// The ranks of the policies whose tags and allowed functions fit the call.
+    std::vector<Engine::Rank> policiesFor(const Call &call) const;
+
     /// Whether any arguments could get the call through.
     bool couldAllow(const Call &call) const;
 
@@ -60,6 +66,8 @@ private:
     std::optional<Decision> refusalOf(const Call &call, const Subject &subject,
                                       std::optional<AllowlistId> alsoHeldTo) const;
     std::vector<PartDecision> decideParts(const Call &call, const Subject &whole, PartsWanted wanted) const;
+    std::vector<PartDecision> decideEach(std::vector<Part> parts, const Subject &whole,
+                                         PathResolver &resolver) const;
     Strings withConfiguredTags(const Call &mcpCall) const;
     std::span<const std::string> tagsOf(const std::optional<Strings> &stated, const std::string &agent) const;
 

@@ -155,11 +155,14 @@ Truth Engine::truthOf(Rank rank, const Subject &subject) const
     const Part::Role role = subject.part ? subject.part->role : Part::Role::Own;
     if (role != Part::Role::Own) {
         // An allow grants nothing here, but one that names this very file or command is an exception.
+        // So is one without conditions for a redirection, which it would allow outside the wrapper too.
         const bool allows = m_policies[rank].rule.action == Action::Allow;
-        const bool isSeen =
-            allows ? subject.part->kind && std::ranges::any_of(conditions, &CompiledCondition::isSpecific)
-                   : role == Part::Role::Inner
-                         || std::ranges::any_of(conditions, &CompiledCondition::isPathGlob);
+        const bool isSeen = allows
+                                ? subject.part->kind
+                                      && ((conditions.empty() && role == Part::Role::Inner)
+                                          || std::ranges::any_of(conditions, &CompiledCondition::isSpecific))
+                                : role == Part::Role::Inner
+                                      || std::ranges::any_of(conditions, &CompiledCondition::isPathGlob);
         if (!isSeen)
             return Truth::No;
     }
@@ -193,13 +196,17 @@ std::optional<Decision> Engine::decide(const Subject &subject, Rank end) const
 
     // Each doubtful policy is weighed against what would be decided without it.
     std::ranges::reverse(doubts);
+    std::optional<Action>
+        inDoubt; // Of two doubts that want the same, the earlier policy's is the one to name.
     for (const Match &doubt : doubts) {
         const Action without = decision ? decision->action : subject.unmatched;
         const Action with = actionOf(doubt);
         const Action action =
             doubt.truth == Truth::CommandInDoubt && with != without ? Action::Ask : stricter(with, without);
-        const bool takesOver = strictnessOf(with) > strictnessOf(without) || action != without;
+        const bool takesOver =
+            strictnessOf(with) > strictnessOf(without) || action != without || with == inDoubt;
         if (takesOver) {
+            inDoubt = with;
             decision = decisionOf(doubt, subject);
             decision->action = action;
             decision->failedConstraint = nullptr;
@@ -247,6 +254,19 @@ std::string Engine::doubtOf(const Match &match, const Subject &subject) const
         });
     return doubtful->condition().argument + " has the wrong type to tell whether "
            + doubtful->condition().describe() + ", so the stricter answer holds";
+}
+
+std::vector<Engine::Rank> Engine::policiesFor(const Subject &subject) const
+{
+    const Prepared call = prepare(subject);
+    const auto end = Rank(m_policies.size());
+    std::vector<Rank> ranks;
+    for (Match match = nextMatch(call, 0, end); decides(match.finding);
+         match = nextMatch(call, match.rank + 1, end)) {
+        if (match.finding != Finding::FunctionDenied)
+            ranks.push_back(match.rank);
+    }
+    return ranks;
 }
 
 bool Engine::couldAllow(const Subject &subject) const

@@ -54,6 +54,9 @@ public:
     std::optional<Decision> decide(const Subject &subject, Rank end = std::numeric_limits<Rank>::max()) const;
     /// One finding for each of policies().
     std::vector<Finding> explain(const Subject &subject) const;
+    /// The policies whose tags and allowed functions fit, whether or not an earlier one would decide.
+    std::vector<Rank> policiesFor(const Subject &subject) const;
+
     /// Whether any arguments could get a call to this function through.
     bool couldAllow(const Subject &subject) const;
 

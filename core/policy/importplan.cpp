@@ -61,4 +61,21 @@ Result<ChangeSet> planImport(const Rules &rules, const PolicyFile &file, ImportO
     return changes;
 }
 
+PolicyFile PolicyFile::of(const std::vector<StoredPolicy> &policies)
+{
+    PolicyFile file{.isExport = true};
+    std::ranges::transform(policies, std::back_inserter(file.policies), &StoredPolicy::rule);
+    return file;
+}
+
+Result<ChangeSet> planRestore(const Rules &rules, const Rules &wanted, RestoreOptions options)
+{
+    PolicyFile file = PolicyFile::of(wanted.policies);
+    file.settings = toJson(wanted.settings);
+    if (options.allowlists)
+        std::ranges::transform(wanted.allowlists, std::back_inserter(file.allowlists.emplace()),
+                               &StoredAllowlist::rule);
+    return planImport(rules, file, {.replace = true, .settings = options.settings});
+}
+
 } // namespace tw

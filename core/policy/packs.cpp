@@ -127,7 +127,7 @@ Pack readOnlyPack()
                                   R"((printf|test|\[\[?)( .*)? -v.*|(find|sort|tree|rg|git) .*(\$\(|`).*)",
                                   R"(rg( .*)? --(pre|hostname-bin)[= ].*)"})})}};
     for (Policy &policy : pack.policies)
-        policy.callerTags = {"coding-agent", "read-only"};
+        policy.callerTags = {"coding-agent", std::string(readOnlyTag)};
     return pack;
 }
 

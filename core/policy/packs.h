@@ -14,6 +14,9 @@ struct Pack {
 
 constexpr std::string_view selfProtectionPack = "protect-toolwarden";
 
+/// For any agent that the read-only pack should hold.
+constexpr std::string_view readOnlyTag = "read-only";
+
 /// What that pack guards. It differs from one machine to the next.
 struct OwnFiles {
     std::string storeFolder;

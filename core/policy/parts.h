@@ -33,6 +33,8 @@ struct Part {
 struct PartsWanted {
     bool paths = false;
     bool operands = false;
+
+    bool operator==(const PartsWanted &) const = default;
 };
 
 /// There is at least one, and its role is Own.

@@ -1,9 +1,8 @@
 #include "core/policy/policyfile.h"
 
+#include "core/json/document.h"
 #include "core/json/objectreader.h"
-#include "core/json/parse.h"
 #include "core/json/write.h"
-#include "core/json/yaml.h"
 #include "core/text/textreader.h"
 
 #include <numeric>
@@ -13,26 +12,6 @@ namespace tw {
 namespace {
 
 constexpr std::size_t maxPolicyFileBytes = std::size_t(64) << 20;
-
-Result<json::Value> parseJsonOrLines(std::string_view text)
-{
-    Result<json::Value> whole = json::parse(text);
-    if (whole)
-        return whole;
-    json::Array lines;
-    for (int number = 1; !text.empty(); ++number) {
-        const std::string_view line = text.substr(0, text.find_first_of("\r\n"));
-        text.remove_prefix(line.size());
-        text.remove_prefix(text.starts_with("\r\n") ? 2 : text.empty() ? 0 : 1);
-        if (trimmed(line).empty())
-            continue;
-        Result<json::Value> value = json::parse(line).within("line " + std::to_string(number));
-        if (!value)
-            return lines.empty() ? whole : value;
-        lines.push_back(std::move(*value));
-    }
-    return lines;
-}
 
 template<class Rule>
 Result<std::vector<Rule>> readRules(const json::Value &list, Result<Rule> (*fromJson)(const json::Value &))
@@ -107,14 +86,7 @@ const json::Value *findAuthorization(const json::Value &document)
 
 Result<PolicyFile> parsePolicyFile(const std::string &text)
 {
-    const std::string_view start = trimmed(text);
-    if (start.empty())
-        return invalid("the file is empty");
-    if (start.starts_with("//") || start.starts_with("/*") || start.starts_with("```"))
-        return invalid("line 1: neither JSON nor YAML can start with "
-                       + quote(start.substr(0, start.starts_with('`') ? 3 : 2)));
-    const bool isJson = start.starts_with('{') || start.starts_with('[');
-    TW_ASSIGN(const json::Value document, isJson ? parseJsonOrLines(text) : json::parseYaml(text));
+    TW_ASSIGN(const json::Value document, json::parseDocument(text));
 
     if (document.array())
         return readPolicyList(document);

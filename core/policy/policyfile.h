@@ -11,6 +11,8 @@ struct PolicyFile {
     json::Value settings; ///< An object of the settings that the file names, or null.
     bool listsPolicies = true; ///< False for a file of only allowlists or settings.
     bool isExport = false; ///< The order of ties is that of a store, and worth restoring.
+
+    static PolicyFile of(const std::vector<StoredPolicy> &policies);
 };
 
 /// Takes an export, a bare array, one policy, JSON Lines, or an agentfield.yaml.
@@ -27,5 +29,13 @@ struct ImportOptions {
 
 /// The changes that bring a file into the rules, matching by name.
 Result<ChangeSet> planImport(const Rules &rules, const PolicyFile &file, ImportOptions options);
+
+struct RestoreOptions {
+    bool allowlists = false;
+    bool settings = false;
+};
+
+/// The changes that make the policies those of `wanted`, in the same order.
+Result<ChangeSet> planRestore(const Rules &rules, const Rules &wanted, RestoreOptions options);
 
 } // namespace tw

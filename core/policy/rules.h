@@ -14,6 +14,14 @@ struct Rules {
     Settings settings;
     std::int64_t revision = 0; ///< Changes whenever any of the above does.
 
+    /// Puts the policies and the allowlists in the orders above.
+    void sort()
+    {
+        sortForEvaluation(policies);
+        std::ranges::sort(allowlists, {},
+                          [](const StoredAllowlist &list) { return std::string_view(list.rule.name); });
+    }
+
     const Agent *findAgent(std::string_view id) const
     {
         const auto found = std::ranges::lower_bound(

@@ -3,13 +3,6 @@
 namespace tw {
 namespace {
 
-std::string inWords(const Strings &items, const std::string &conjunction)
-{
-    if (items.size() < 2)
-        return joined(items, "");
-    return joined(std::span(items).first(items.size() - 1), ", ") + ' ' + conjunction + ' ' + items.back();
-}
-
 bool hasStar(const Strings &patterns)
 {
     return std::ranges::any_of(patterns, [](const std::string &pattern) { return trimmed(pattern) == "*"; });
@@ -68,6 +61,13 @@ std::string describeDenying(const Policy &policy, bool coversAll, const std::str
 }
 
 } // namespace
+
+std::string inWords(const Strings &items, const std::string &conjunction)
+{
+    if (items.size() < 2)
+        return joined(items, "");
+    return joined(std::span(items).first(items.size() - 1), ", ") + ' ' + conjunction + ' ' + items.back();
+}
 
 std::string describeEffect(const Policy &policy)
 {

@@ -7,6 +7,9 @@
 
 namespace tw {
 
+/// "a, b and c"
+std::string inWords(const Strings &items, const std::string &conjunction);
+
 /// What the policy will do, including the two results that surprise people.
 std::string describeEffect(const Policy &policy);
 std::string describeEffect(const Allowlist &allowlist);

@@ -6,6 +6,7 @@ namespace tw::service {
 namespace {
 
 constexpr Milliseconds lockTimeout = 5s;
+constexpr std::size_t smallestShare = 16;
 
 } // namespace
 
@@ -22,30 +23,31 @@ void GateWorker::run(Job job)
 {
     const std::scoped_lock lock(m_mutex);
     m_waiting.push_back(std::move(job));
-    m_arrived.notify_one();
+    if (m_waiting.size() == 1)
+        m_arrived.notify_one();
 }
 
 void GateWorker::serve(const std::stop_token &stop, Gate &gate)
 {
     using Clock = std::chrono::steady_clock;
     Clock::time_point lastPause = Clock::now();
-    for (;;) {
-        std::vector<Job> jobs;
+    for (std::size_t lastCount = 0;;) {
+        std::size_t share = 0;
         const Clock::time_point idleSince = Clock::now();
+        // A commit takes half of the clients, so that the others' replies and requests travel meanwhile.
         if (std::unique_lock lock(m_mutex); m_arrived.wait(lock, stop, [this] { return !m_waiting.empty(); }))
-            jobs.swap(m_waiting);
+            share = std::max(smallestShare, (lastCount + m_waiting.size()) / 2);
         else
             return;
         if (Clock::now() - idleSince > 1ms)
             lastPause = Clock::now();
 
-        QMetaObject::invokeMethod(
-            this,
-            [sequels = runBatch(gate, jobs)] {
-                for (const Sequel &sequel : sequels)
-                    sequel();
-            },
-            Qt::QueuedConnection);
+        std::vector<Sequel> done = runBatch(gate, share);
+        lastCount = done.size();
+        m_sequels.post([sequels = std::move(done)] {
+            for (const Sequel &sequel : sequels)
+                sequel();
+        });
 
         // Under steady load the write lock would hardly ever be free for a hook.
         if (Clock::now() - lastPause > 100ms) {
@@ -55,22 +57,39 @@ void GateWorker::serve(const std::stop_token &stop, Gate &gate)
     }
 }
 
-std::vector<GateWorker::Sequel> GateWorker::runBatch(Gate &gate, const std::vector<Job> &jobs) const
+bool GateWorker::takeWaiting(std::vector<Job> &jobs, std::size_t limit)
 {
+    const std::scoped_lock lock(m_mutex);
+    const std::size_t before = jobs.size();
+    for (; !m_waiting.empty() && jobs.size() < limit; m_waiting.pop_front())
+        jobs.push_back(std::move(m_waiting.front()));
+    return jobs.size() > before;
+}
+
+std::vector<GateWorker::Sequel> GateWorker::runBatch(Gate &gate, std::size_t limit)
+{
+    std::vector<Job> jobs;
+    takeWaiting(jobs, limit);
     std::vector<Sequel> sequels;
-    const auto runAll = [&] {
-        sequels.clear();
-        for (const Job &job : jobs)
-            sequels.push_back(job(gate));
+    const auto runRest = [&] {
+        while (sequels.size() < jobs.size())
+            sequels.push_back(jobs[sequels.size()](gate));
     };
     gate.setLockTimeout(lockTimeout);
     if (m_commits == Commits::Shared && jobs.size() > 1) {
-        if (gate.together(runAll))
+        // A commit costs as much as twenty calls, so those that arrive before it starts join it.
+        const Result<> committed = gate.together([&] {
+            do
+                runRest();
+            while (takeWaiting(jobs, limit));
+        });
+        if (committed)
             return sequels;
+        sequels.clear();
         // Each now gets the gate's own answer for a call that cannot be recorded, without waiting again.
         gate.setLockTimeout(5ms);
     }
-    runAll();
+    runRest();
     return sequels;
 }
 

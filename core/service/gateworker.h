@@ -1,10 +1,10 @@
 #pragma once
 
+#include "core/base/mailbox.h"
 #include "core/gate/gate.h"
 
-#include <QObject>
-
 #include <condition_variable>
+#include <deque>
 #include <thread>
 
 namespace tw::service {
@@ -27,12 +27,15 @@ public:
 
 private:
     void serve(const std::stop_token &stop, Gate &gate);
-    std::vector<Sequel> runBatch(Gate &gate, const std::vector<Job> &jobs) const;
+    std::vector<Sequel> runBatch(Gate &gate, std::size_t limit);
+    /// Fills `jobs` up to the limit, and says whether it added any.
+    bool takeWaiting(std::vector<Job> &jobs, std::size_t limit);
 
     const Commits m_commits;
     std::mutex m_mutex;
     std::condition_variable_any m_arrived;
-    std::vector<Job> m_waiting;
+    std::deque<Job> m_waiting;
+    Mailbox m_sequels;
     std::jthread m_thread;
 };
 

@@ -45,13 +45,6 @@ Result<std::vector<StoredPolicy>> readRemotePolicies(const Result<json::Value> &
     return policies;
 }
 
-PolicyFile fileOf(const std::vector<StoredPolicy> &policies)
-{
-    PolicyFile file{.isExport = true};
-    std::ranges::transform(policies, std::back_inserter(file.policies), &StoredPolicy::rule);
-    return file;
-}
-
 /// A field that a PUT leaves out is kept, so one that is to be cleared must be named.
 json::Object withEveryField(const PolicyChange &change)
 {
@@ -74,14 +67,14 @@ struct RemoteServer::Push {
 
 PolicyFile RemoteServer::Snapshot::asFile() const
 {
-    return fileOf(policies);
+    return PolicyFile::of(policies);
 }
 
 Result<ChangeSet> RemoteServer::Snapshot::planPush(const Rules &local, bool replace) const
 {
     if (!isToolwarden)
         TW_TRY(checkFitForAgentField(local.policies));
-    return planImport({policies}, fileOf(local.policies), {.replace = replace});
+    return planImport({policies}, PolicyFile::of(local.policies), {.replace = replace});
 }
 
 void RemoteServer::request(const char *method, const std::string &path, std::string body,

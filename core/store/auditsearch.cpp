@@ -215,6 +215,39 @@ Result<> AuditSearch::tally(const Query &query, Tally &tally, const std::functio
     return {};
 }
 
+Result<> AuditSearch::scan(const Query &query, const std::function<void(Entry)> &visit)
+{
+    const auto scope = m_database.defineScoped("visit", [&](const SqlArguments &row) {
+        const auto json = [&](std::size_t column) {
+            return row.isNull(column) ? std::nullopt : std::optional(JsonText{std::string(row.text(column))});
+        };
+        visit({.id = EntryId(row.integer(0)),
+               .time = fromMilliseconds(row.integer(1)),
+               .source = std::string(row.text(2)),
+               .status = storedEnum<Status>(row.text(3)).value_or(Status::NoResult),
+               .decision = storedEnum<Action>(row.text(4)),
+               .caller = known(row.text(5)),
+               .target = known(row.text(6)),
+               .function = std::string(row.text(7)),
+               .callerTags = json(8),
+               .targetTags = json(9),
+               .cwd = known(row.text(10)),
+               .input = json(11)});
+        return 1;
+    });
+    TW_TRY(sumOverMatches(
+        query, "sum(CASE kind WHEN 'call' THEN visit(id, time, source, status, decision, caller, target, "
+               "function, caller_tags, target_tags, cwd, input) END)"));
+    return {};
+}
+
+Result<std::optional<Timestamp>> AuditSearch::startOfNewest(std::int64_t rows)
+{
+    TW_ASSIGN(const auto time,
+              m_database.integer("SELECT time FROM entries ORDER BY time DESC LIMIT 1 OFFSET ?", {rows - 1}));
+    return time ? std::optional(fromMilliseconds(*time)) : std::nullopt;
+}
+
 Result<RecordNumber> AuditSearch::lastRecord()
 {
     TW_ASSIGN(const Checkpoint end, Ledger(m_database).end());

@@ -45,6 +45,13 @@ public:
     /// Adds every match to the tally, calling `progress` now and then.
     Result<> tally(const Query &query, Tally &tally, const std::function<void()> &progress = {});
 
+    /// Passes every matching call quickly and in no order, with only its id, time, source, status, decision
+    /// and the fields that it is decided by. `visit` must not use the store.
+    Result<> scan(const Query &query, const std::function<void(Entry)> &visit);
+
+    /// The time from which on there are that many rows; nothing if there are fewer.
+    Result<std::optional<Timestamp>> startOfNewest(std::int64_t rows);
+
     Result<RecordNumber> lastRecord();
     /// The newest matches, oldest first, as the point from which to follow the trail.
     Result<Changes> latest(const Query &query, std::int64_t count);

@@ -6,6 +6,7 @@
 #include <QSqlDriver>
 #include <QSqlError>
 #include <QSqlQuery>
+#include <QVarLengthArray>
 
 #include <sqlite3.h>
 #include <unistd.h>
@@ -21,6 +22,7 @@ namespace {
 
 constexpr auto lockPollInterval = 500us;
 constexpr std::size_t maxCachedStatements = 128;
+constexpr std::string_view beginWriting = "BEGIN IMMEDIATE";
 
 void callFunction(sqlite3_context *context, int count, sqlite3_value **values)
 {
@@ -297,7 +299,7 @@ Result<> Database::direct(std::string_view sql, std::span<const DirectValue> val
     }
     int status = SQLITE_OK;
     while ((status = sqlite3_step(statement)) == SQLITE_ROW) {
-        std::vector<sqlite3_value *> row(sqlite3_column_count(statement));
+        QVarLengthArray<sqlite3_value *, 8> row(sqlite3_column_count(statement));
         for (int column = 0; column < std::ssize(row); ++column)
             row[column] = sqlite3_column_value(statement, column);
         visit(SqlArguments(row));
@@ -325,7 +327,7 @@ Result<std::optional<std::int64_t>> Database::integer(std::string_view sql, cons
 
 Result<> Database::write(const std::function<Result<>()> &work)
 {
-    Result<> outcome = transact("BEGIN IMMEDIATE", work);
+    Result<> outcome = transact(beginWriting, work);
     if (!outcome && m_inTransaction && !m_failedWrite)
         m_failedWrite = outcome.error();
     return outcome;
@@ -358,7 +360,8 @@ Result<> Database::transact(std::string_view begin, const std::function<Result<>
                         : fail(ErrorCode::Storage, m_path + " cannot be written: an earlier write failed");
 
     const auto rollBack = qScopeGuard([&] {
-        m_inTransaction = false;
+        m_inTransaction = m_isWriting = false;
+        m_writeMemo.reset();
         m_failedWrite.reset();
         const std::stop_token token = std::exchange(m_stopToken, {});
         if (isOpen())
@@ -367,6 +370,7 @@ Result<> Database::transact(std::string_view begin, const std::function<Result<>
     });
     TW_TRY(execute(begin));
     m_inTransaction = true;
+    m_isWriting = begin == beginWriting;
     TW_TRY(work());
     return m_failedWrite ? fail(*m_failedWrite) : execute("COMMIT");
 }

@@ -5,6 +5,7 @@
 #include <QScopeGuard>
 #include <QVariant>
 
+#include <any>
 #include <functional>
 #include <memory>
 #include <span>
@@ -130,6 +131,9 @@ public:
     /// Runs `work` against one unchanging snapshot.
     Result<> read(const std::function<Result<>()> &work);
 
+    /// For what stays true while the write lock is held. It is emptied when the transaction ends.
+    std::any *writeMemo() { return m_isWriting ? &m_writeMemo : nullptr; }
+
     using Function = std::function<std::int64_t(const SqlArguments &)>;
     void define(const std::string &name, Function function);
     /// Defines a function for as long as the returned guard lives, so that it may capture locals.
@@ -171,6 +175,8 @@ private:
     Milliseconds m_lockTimeout = defaultLockTimeout;
     std::chrono::steady_clock::time_point m_waitingSince;
     bool m_inTransaction = false;
+    bool m_isWriting = false;
+    std::any m_writeMemo;
     std::optional<Error> m_failedWrite; ///< Within the present transaction.
 };
 

@@ -44,8 +44,8 @@ Result<Checkpoint> Checkpoint::parse(std::string_view text)
 
 Result<Checkpoint> Ledger::end()
 {
-    if (m_end)
-        return *m_end;
+    if (const auto *remembered = std::any_cast<Checkpoint>(m_database.writeMemo()))
+        return *remembered;
     Checkpoint last;
     TW_TRY(m_database.direct("SELECT number, hash FROM records ORDER BY number DESC LIMIT 1", {},
                              [&](const SqlArguments &row) {
@@ -56,9 +56,8 @@ Result<Checkpoint> Ledger::end()
     return last;
 }
 
-Result<> Ledger::appendRecord(const Record &record, const Cells &cells)
+Result<> Ledger::appendRecord(const Checkpoint &last, const Record &record, const Cells &cells)
 {
-    TW_ASSIGN(const Checkpoint last, end());
     const Checkpoint next{record.number, extendChain(last.hash, digestOf(record, cells))};
     const bool amends = record.previous != 0;
     const std::array<DirectValue, 5> values{
@@ -67,7 +66,8 @@ Result<> Ledger::appendRecord(const Record &record, const Cells &cells)
         std::span<const std::byte>(std::as_bytes(std::span(next.hash)))};
     TW_TRY(m_database.direct(
         "INSERT INTO records (number, entry, previous, replaced, hash) VALUES (?, ?, ?, ?, ?)", values));
-    m_end = next;
+    if (std::any *memo = m_database.writeMemo())
+        *memo = next;
     return {};
 }
 
@@ -75,9 +75,9 @@ Result<EntryId> Ledger::append(Entry entry, std::optional<std::int64_t> identity
 {
     static const std::string sql = "INSERT INTO entries (id, last_record, identity, " + entryColumns()
                                    + ") VALUES (" + joined(Strings(3 + entryFieldCount, "?"), ", ") + ")";
-    TW_ASSIGN(m_end, end());
+    TW_ASSIGN(const Checkpoint last, end());
     // An entry takes the number of its first record as its id.
-    const Record record{.number = m_end->number + 1, .entry = EntryId(m_end->number + 1)};
+    const Record record{.number = last.number + 1, .entry = EntryId(last.number + 1)};
     const Cells cells = toCells(std::move(entry));
 
     std::array<DirectValue, 3 + entryFieldCount> values{record.number, record.number,
@@ -86,7 +86,7 @@ Result<EntryId> Ledger::append(Entry entry, std::optional<std::int64_t> identity
         return std::visit([](const auto &value) { return DirectValue(value); }, cell);
     });
     TW_TRY(m_database.direct(sql, values));
-    TW_TRY(appendRecord(record, cells));
+    TW_TRY(appendRecord(last, record, cells));
     return record.entry;
 }
 
@@ -95,8 +95,8 @@ Result<bool> Ledger::amend(const StoredEntry &current, Entry updated)
     const Cells cells = toCells(std::move(updated));
     if (cells == current.cells)
         return false;
-    TW_ASSIGN(m_end, end());
-    const Record record{m_end->number + 1, current.id, current.lastRecord,
+    TW_ASSIGN(const Checkpoint last, end());
+    const Record record{last.number + 1, current.id, current.lastRecord,
                         describeReplaced(current.cells, cells)};
 
     std::string sql = "UPDATE entries SET last_record = ?";
@@ -109,7 +109,7 @@ Result<bool> Ledger::amend(const StoredEntry &current, Entry updated)
     }
     values.emplace_back(current.id);
     TW_TRY(m_database.execute(sql + " WHERE id = ?", values));
-    TW_TRY(appendRecord(record, cells));
+    TW_TRY(appendRecord(last, record, cells));
     return true;
 }
 

@@ -35,7 +35,7 @@ struct StoredEntry {
 /// The only writer of entries. Each write appends a record to the hash chain; one that completes or
 /// corrects an entry also keeps the values that it replaced, so no earlier state is lost.
 ///
-/// An object that writes lives within one Database::write, since it remembers where the chain ends.
+/// Its writes belong inside a Database::write.
 class Ledger {
 public:
     explicit Ledger(Database &database)
@@ -68,12 +68,11 @@ public:
     Result<Checkpoint> end();
 
 private:
-    Result<> appendRecord(const Record &record, const Cells &cells);
+    Result<> appendRecord(const Checkpoint &last, const Record &record, const Cells &cells);
     Result<> select(std::string_view from, const SqlValues &values,
                     const std::function<Result<>(StoredEntry)> &visit);
 
     Database &m_database;
-    std::optional<Checkpoint> m_end;
 };
 
 inline Entry toEntry(StoredEntry stored)

@@ -4,7 +4,7 @@ namespace tw {
 
 Result<> RefusalLog::add(AllowlistId allowlist, const Entry &call)
 {
-    const std::string tool = call.target ? *call.target + '/' + call.function : call.function;
+    const std::string tool = toolNameOf(call);
     return merge(allowlist, {shortened(tool, 1000), 1, call.time});
 }
 

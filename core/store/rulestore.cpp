@@ -57,15 +57,13 @@ Result<> loadRules(Database &database, std::vector<Stored<Rule>> &rules)
 template<class T>
 Result<EntryId> recordChange(Ledger &ledger, const Actor &actor, const std::string &noun,
                              std::string_view name, const std::optional<T> &before,
-                             const std::optional<T> &after, std::string verb = {},
-                             const std::string &reason = {})
+                             const std::optional<T> &after, const json::Object &more, std::string verb = {})
 {
     const auto side = [](const std::optional<T> &value) {
         return value ? json::Value(toJson(*value)) : json::Value();
     };
     json::Object details{{"before", side(before)}, {"after", side(after)}};
-    if (!reason.empty())
-        details.push_back({"reason", reason});
+    details.insert(details.end(), more.begin(), more.end());
     if (verb.empty())
         verb = !before ? "add" : after ? "update" : "remove";
     return ledger.appendAdmin(actor, noun + '.' + verb, name, details);
@@ -107,20 +105,21 @@ Result<> checkChanges(const std::vector<Stored<Rule>> &stored, std::vector<Chang
 }
 
 template<class Rule>
-Result<> applyChanges(Database &database, Ledger &ledger, const Actor &actor,
+Result<> applyChanges(Database &database, Ledger &ledger, const Actor &actor, const json::Member &revision,
                       const std::vector<Stored<Rule>> &stored, std::vector<Change<Rule>> &changes)
 {
     TW_TRY(checkChanges(stored, changes));
     const std::string table = RuleTable<Rule>::name;
     const Timestamp time = now();
     for (Change<Rule> &change : changes) {
+        const bool isNew = number(change.id) == 0;
+        const json::Object more{revision, {"id", isNew ? json::Value() : number(change.id)}};
         TW_ASSIGN(const EntryId version,
-                  recordChange(ledger, actor, Rule::noun, change.name(), change.before, change.after));
+                  recordChange(ledger, actor, Rule::noun, change.name(), change.before, change.after, more));
         if (!change.after) {
             TW_TRY(database.execute("DELETE FROM " + table + " WHERE id = ?", {number(change.id)}));
             continue;
         }
-        const bool isNew = number(change.id) == 0;
         change.createdAt = isNew ? time : change.createdAt;
         TW_ASSIGN(const auto id,
                   database.integer("REPLACE INTO " + table + " VALUES (?, ?, ?, ?, ?) RETURNING id",
@@ -153,15 +152,15 @@ Result<Rules> RuleStore::load()
             return {};
         });
     }));
-    sortForEvaluation(rules.policies);
-    std::ranges::sort(rules.allowlists, {},
-                      [](const StoredAllowlist &list) { return std::string_view(list.rule.name); });
+    rules.sort();
     return rules;
 }
 
 Result<std::int64_t> RuleStore::revision()
 {
-    TW_ASSIGN(const auto revision, m_database.integer("SELECT rules_revision FROM state"));
+    std::optional<std::int64_t> revision;
+    TW_TRY(m_database.direct("SELECT rules_revision FROM state", {},
+                             [&](const SqlArguments &row) { revision = row.integer(0); }));
     if (!revision)
         return fail(ErrorCode::Damaged, "the store is damaged: its settings are missing");
     return *revision;
@@ -208,14 +207,16 @@ Result<ChangeSet> RuleStore::edit(const Actor &actor,
         TW_ASSIGN(changes, plan(rules));
         changes.dropNoOps();
 
-        TW_TRY(applyChanges(m_database, ledger, actor, rules.policies, changes.policies));
-        TW_TRY(applyChanges(m_database, ledger, actor, rules.allowlists, changes.allowlists));
+        // It tells RuleHistory which entries were saved together.
+        const json::Member next{"revision", rules.revision + 1};
+        TW_TRY(applyChanges(m_database, ledger, actor, next, rules.policies, changes.policies));
+        TW_TRY(applyChanges(m_database, ledger, actor, next, rules.allowlists, changes.allowlists));
         if (!changes.settings)
             return !changes.isEmpty();
         const auto &[before, after] = *changes.settings;
         if (before != rules.settings)
             return fail(ErrorCode::Conflict, "the settings were changed elsewhere in the meantime");
-        TW_TRY(recordChange<Settings>(ledger, actor, "settings", "settings", before, after));
+        TW_TRY(recordChange<Settings>(ledger, actor, "settings", "settings", before, after, {next}));
         TW_TRY(m_database.execute("UPDATE state SET settings = ?", {json::write(toJson(after))}));
         return true;
     }));
@@ -231,7 +232,9 @@ Result<std::optional<Agent>> RuleStore::apply(const AgentEdit &edit, const Actor
         TW_ASSIGN(after, edit.apply(before));
         if (before == after)
             return false;
-        TW_TRY(recordChange(ledger, actor, "agent", edit.id, before, after, edit.verb, edit.reason));
+        const json::Object more =
+            edit.reason.empty() ? json::Object() : json::Object{{"reason", edit.reason}};
+        TW_TRY(recordChange(ledger, actor, "agent", edit.id, before, after, more, edit.verb));
         TW_TRY(after ? m_database.execute("INSERT INTO agents (id, document) VALUES (?, ?) "
                                           "ON CONFLICT DO UPDATE SET document = excluded.document",
                                           {edit.id, json::write(toStoredJson(*after))})

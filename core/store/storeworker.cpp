@@ -5,9 +5,9 @@ namespace tw {
 StoreWorker::StoreWorker(StoreFolder folder, QThread::Priority priority)
     : m_folder(std::move(folder))
 {
-    m_context.moveToThread(&m_thread);
+    m_jobs.moveToThread(&m_thread);
     connect(
-        &m_thread, &QThread::finished, &m_context, [this] { m_store.reset(); }, Qt::DirectConnection);
+        &m_thread, &QThread::finished, &m_jobs, [this] { m_store.reset(); }, Qt::DirectConnection);
     m_thread.start(priority);
 }
 
@@ -35,7 +35,7 @@ Result<Store *> StoreWorker::openStore()
 void StoreWorker::enqueue(Task task)
 {
     ++m_pending;
-    QMetaObject::invokeMethod(&m_context, [this, task = std::move(task), token = m_stop.get_token()] {
+    m_jobs.post([this, task = std::move(task), token = m_stop.get_token()] {
         if (token.stop_requested())
             return;
         const Result<Store *> store = openStore();
@@ -55,13 +55,10 @@ void StoreWorker::report(Store &store, std::function<void()> update)
 
 void StoreWorker::deliver(std::stop_token token, std::function<void()> update)
 {
-    QMetaObject::invokeMethod(
-        this,
-        [token = std::move(token), update = std::move(update)] {
-            if (!token.stop_requested())
-                update();
-        },
-        Qt::QueuedConnection);
+    m_results.post([token = std::move(token), update = std::move(update)] {
+        if (!token.stop_requested())
+            update();
+    });
 }
 
 } // namespace tw

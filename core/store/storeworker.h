@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/base/mailbox.h"
 #include "core/store/store.h"
 
 #include <QThread>
@@ -55,7 +56,8 @@ private:
     std::stop_source m_stop;
     int m_pending = 0;
     QThread m_thread;
-    QObject m_context; ///< Lives in m_thread.
+    Mailbox m_jobs; ///< Lives in m_thread.
+    Mailbox m_results;
     std::optional<Store> m_store; ///< Used only in m_thread.
 };
 

@@ -3,6 +3,7 @@ add_executable(toolwarden-bench EXCLUDE_FROM_ALL
     agentbench.cpp
     corpus.cpp
     enginebench.cpp
+    insightbench.cpp
     main.cpp
     measure.cpp
     packbench.cpp

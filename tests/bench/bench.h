@@ -67,6 +67,7 @@ void benchAgents(const std::string &cache);
 void answerMcpCalls();
 void benchImport(const std::string &cache);
 void benchSearch(const std::string &cache, bool tenMillion);
+void benchInsight(const Corpus &corpus);
 void benchWindow(const Corpus &corpus);
 
 /// Writes 1,000 calls a second for as long as the window is measured.

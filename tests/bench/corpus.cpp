@@ -33,6 +33,10 @@ public:
             {"caller", m_agent},
             {"session", m_session},
             {"function", function},
+            {"target_tags", Strings{function == "Bash"        ? "shell"
+                                    : function == "Edit"      ? "file-write"
+                                    : function == "WebSearch" ? "web"
+                                                              : "file-read"}},
             {"input", input},
             {"cwd", m_project},
             {"call_id", "toolu_01" + token(22, "ABCDEFGHJKLMNPQRSTUVWXYZabcdefghijkmnopqrstuvwxyz123456789")},

@@ -26,7 +26,8 @@ int main(int argc, char **argv)
     const bool tenMillion = std::erase(words, "--ten-million") > 0;
     const std::string cache = TOOLWARDEN_BENCH_CACHE;
     for (const std::string &part :
-         words.empty() ? Strings{"engine", "import", "search", "window", "service", "agents"} : words) {
+         words.empty() ? Strings{"engine", "import", "search", "replay", "window", "service", "agents"}
+                       : words) {
         if (part == "engine") {
             benchEngine();
             benchPacks();
@@ -34,6 +35,8 @@ int main(int argc, char **argv)
             benchImport(cache);
         } else if (part == "search") {
             benchSearch(cache, tenMillion);
+        } else if (part == "replay") {
+            benchInsight({cache, 1'000'000});
         } else if (part == "window") {
             benchWindow({cache, tenMillion ? 10'000'000 : 1'000'000});
         } else if (part == "service") {
@@ -41,9 +44,9 @@ int main(int argc, char **argv)
         } else if (part == "agents") {
             benchAgents(cache);
         } else {
-            std::fputs(
-                "usage: ./dev bench [engine] [import] [search] [window] [service] [agents] [--ten-million]\n",
-                stderr);
+            std::fputs("usage: ./dev bench [engine] [import] [search] [replay] [window] [service] [agents] "
+                       "[--ten-million]\n",
+                       stderr);
             return 2;
         }
     }

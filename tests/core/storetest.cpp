@@ -135,20 +135,21 @@ private Q_SLOTS:
         QCOMPARE(box.folder().readEnforcement(), true);
     }
 
-    /// The fixture was written by the first release. It never changes.
-    void aStoreOfEachFormatOpensWhole_data()
+    /// Each fixture was written by a release, and never changes.
+    void aStoreOfEachReleaseOpensWhole_data()
     {
-        QTest::addColumn<int>("format");
+        QTest::addColumn<QString>("name");
         for (int format = 1; format <= std::ssize(migrations()); ++format)
-            QTest::addRow("%d", format) << format;
+            QTest::addRow("format %d", format) << QString::number(format);
+        QTest::addRow("format 2, with revisions") << QStringLiteral("2-revisions");
     }
 
-    void aStoreOfEachFormatOpensWhole()
+    void aStoreOfEachReleaseOpensWhole()
     {
-        QFETCH(int, format);
+        QFETCH(QString, name);
         Sandbox box;
         const std::string fixtures =
-            TOOLWARDEN_SOURCE_DIR "/tests/fixtures/store-" + std::to_string(format) + '/';
+            TOOLWARDEN_SOURCE_DIR "/tests/fixtures/store-" + name.toStdString() + '/';
         QCOMPARE(
             box.shell("mkdir store && cp '" + fixtures + "toolwarden.db' store && chmod u+w store/*").status,
             0);
@@ -167,7 +168,10 @@ private Q_SLOTS:
                      .integer(),
                  0);
         QCOMPARE(box.run({"exec", "--agent", "sam", "true"}).status, 126);
-        QCOMPARE(asText(box.run({"skill", "list"}).out).contains(u"greeter"), format >= 2);
+        QCOMPARE(asText(box.run({"skill", "list"}).out).contains(u"greeter"), name != u"1");
+        // The recorded changes, from the first on, add up to the rules that it holds.
+        const std::size_t versions = box.run({"policy", "history", "--json"}).jsonLines().size();
+        QVERIFY(parsed(box.run({"policy", "export", "--at", std::to_string(versions)}).out) == exported);
     }
 
     void oddTextComesBackAsItWentIn()

@@ -1,4 +1,6 @@
-# Only the fuzz preset, with clang, can link this. Elsewhere the target is for the linter.
-add_executable(toolwarden-shell-fuzzer EXCLUDE_FROM_ALL shellfuzzer.cpp)
-target_link_libraries(toolwarden-shell-fuzzer PRIVATE toolwarden_build_rules toolwarden_policy)
-target_link_options(toolwarden-shell-fuzzer PRIVATE -fsanitize=fuzzer)
+# Only the fuzz preset, with clang, can link these. Elsewhere the targets are for the linter.
+foreach(reader IN ITEMS history hook mcp query shell)
+    add_executable(toolwarden-${reader}-fuzzer EXCLUDE_FROM_ALL ${reader}fuzzer.cpp)
+    target_link_libraries(toolwarden-${reader}-fuzzer PRIVATE toolwarden_build_rules toolwarden_core)
+    target_link_options(toolwarden-${reader}-fuzzer PRIVATE -fsanitize=fuzzer)
+endforeach()

@@ -217,9 +217,9 @@ private Q_SLOTS:
         box.importPolicies(treasuryPolicies);
         Driver user(box, "access");
         user.clickCell("policyTable", 1, PolicyModel::Enabled);
-        QVERIFY(!box.rules().policies.at(1).rule.enabled);
+        QTRY_VERIFY(!box.rules().policies.at(1).rule.enabled);
         user.trigger("moveUp");
-        COMPARE_TEXT(user.column("policyTable", PolicyModel::Name), "Bounded payments|No reporting access");
+        TRY_TEXT(user.column("policyTable", PolicyModel::Name), "Bounded payments|No reporting access");
         QVERIFY(!user.action("moveUp")->isEnabled());
 
         // The middle one of the row's three icons.
@@ -228,7 +228,7 @@ private Q_SLOTS:
         user.click("accept");
         QTRY_COMPARE(user.rows("policyTable"), 3);
         user.trigger("deletePolicy");
-        QCOMPARE(box.rules().policies.size(), 2);
+        QTRY_COMPARE(box.rules().policies.size(), 2);
         user.click("bannerAction");
         QCOMPARE(box.rules().policies.size(), 3);
     }
@@ -297,6 +297,7 @@ private Q_SLOTS:
         Sandbox box;
         Driver user(box, "access");
         user.choose("unmatched", 1);
+        QTRY_COMPARE(box.rules().settings.unmatched, Action::Deny);
         QCOMPARE(box.run({"exec", "true"}).status, 126);
         user.trigger("undo");
         QCOMPARE(box.run({"config", "set", "mode", "observe"}).status, 0);

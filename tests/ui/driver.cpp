@@ -49,8 +49,8 @@ void Driver::activate(QWidget *top)
 QDialog *Driver::dialog() const
 {
     const QList<QDialog *> dialogs = m_window->findChildren<QDialog *>();
-    const auto open = std::ranges::find_if(dialogs, &QDialog::isVisible);
-    return open == dialogs.end() ? nullptr : *open;
+    const auto open = std::find_if(dialogs.rbegin(), dialogs.rend(), std::mem_fn(&QDialog::isVisible));
+    return open == dialogs.rend() ? nullptr : *open;
 }
 
 QWidget *Driver::showing(const char *name) const
@@ -90,6 +90,8 @@ void Driver::goTo(const char *page)
 void Driver::click(const char *name)
 {
     QWidget *widget = find(name);
+    // One that has only just been shown may not have its size yet.
+    QCoreApplication::sendPostedEvents(nullptr, QEvent::LayoutRequest);
     QTest::mouseClick(widget, Qt::LeftButton, {}, QPoint(8, widget->height() / 2));
 }
 
@@ -110,6 +112,14 @@ void Driver::type(const char *name, const char *text)
         *next == '\n' ? QTest::keyClick(field, Qt::Key_Return) : QTest::keyClick(field, *next);
     if (QWidget *popup = QApplication::activePopupWidget())
         popup->hide();
+}
+
+void Driver::press(const char *name, Qt::Key key, Qt::KeyboardModifiers modifiers)
+{
+    QWidget *widget = find(name);
+    activate(widget->window());
+    widget->setFocus();
+    QTest::keyClick(widget, key, modifiers);
 }
 
 void Driver::clickCell(const char *table, int row, int column)

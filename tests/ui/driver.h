@@ -9,7 +9,7 @@
 namespace tw::test {
 
 /// A real window on a sandbox's store, worked as a user would. Widgets are found by object name among
-/// those that are showing, in the open dialog if there is one.
+/// those that are showing, in the topmost dialog if there is one.
 class Driver {
 public:
     Driver(Sandbox &box, const char *page);
@@ -40,6 +40,7 @@ public:
     void choose(const char *control, int segment);
     /// Replaces the field's text by typing.
     void type(const char *name, const char *text);
+    void press(const char *name, Qt::Key key, Qt::KeyboardModifiers modifiers = {});
     void clickCell(const char *table, int row, int column = 0);
     static void pickFirstCompletion();
     /// Answers the open file dialog.

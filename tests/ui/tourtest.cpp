@@ -1,9 +1,11 @@
 #include "core/gate/gate.h"
 #include "core/json/write.h"
 #include "core/store/sightings.h"
+#include "tests/support/claudehistory.h"
 #include "tests/support/sampleskill.h"
 #include "tests/support/served.h"
 #include "tests/ui/driver.h"
+#include "ui/access/policymodel.h"
 
 #include <QAction>
 #include <QDir>
@@ -20,12 +22,12 @@ std::string sampleHistory()
 {
     const Strings kinds{
         R"("function": "Read", "input": {"file_path": "/srv/shop/src/cart/total.ts"}, "result": "export function total(cart: Cart) {\n  return sum(cart.lines);\n}")",
-        R"("function": "Bash", "input": {"command": "npm test -- cart"}, "result": "42 passed", "exit_code": 0, "duration_ms": 8400)",
+        R"("function": "Bash", "target_tags": ["shell"], "input": {"command": "npm test -- cart"}, "result": "42 passed", "exit_code": 0, "duration_ms": 8400)",
         R"("function": "Grep", "input": {"pattern": "applyDiscount", "path": "/srv/shop/src"}, "result": "src/cart/discount.ts")",
         R"json("function": "Edit", "input": {"file_path": "/srv/shop/src/cart/total.ts", "old_string": "export function total(cart: Cart) {\n  return sum(cart.lines);\n}", "new_string": "export function total(cart: Cart) {\n  const net = sum(cart.lines);\n  return applyDiscount(net, cart.coupon);\n}"}, "result": "The file has been updated.")json",
-        R"("function": "Bash", "input": {"command": "git diff --stat"}, "result": "2 files changed", "exit_code": 0, "duration_ms": 31)",
+        R"("function": "Bash", "target_tags": ["shell"], "input": {"command": "git diff --stat"}, "result": "2 files changed", "exit_code": 0, "duration_ms": 31)",
         R"("function": "create_issue", "target": "tracker", "skill": "triage", "input": {"title": "Cart total ignores coupons"}, "result": "created", "duration_ms": 640)",
-        R"json("function": "Bash", "input": {"command": "source .env && npm run migrate"}, "error": "Exit code 1\nmigrate: cannot reach postgres://shop:s3cret@db/shop\nCheck DATABASE_URL in .env", "exit_code": 1, "duration_ms": 1900)json"};
+        R"json("function": "Bash", "target_tags": ["shell"], "input": {"command": "source .env && npm run migrate"}, "error": "Exit code 1\nmigrate: cannot reach postgres://shop:s3cret@db/shop\nCheck DATABASE_URL in .env", "exit_code": 1, "duration_ms": 1900)json"};
     const Strings sessions{R"("caller": "claude", "session": "7f3a91c2")",
                            R"("caller": "claude", "session": "c04be518")",
                            R"("caller": "release-bot", "session": "nightly")"};
@@ -65,7 +67,7 @@ class TourTest : public QObject {
 
     void visitEmptyPages(Driver &user)
     {
-        for (const char *page : {"audit", "tail", "allowlist", "admin", "access"}) {
+        for (const char *page : {"audit", "tail", "allowlist", "coverage", "admin", "access"}) {
             user.goTo(page);
             user.find("stateAction");
             capture(user, ("empty-" + std::string(page)).c_str());
@@ -224,7 +226,8 @@ class TourTest : public QObject {
         user.clickCell("allowlistTable", 1);
         capture(user, "allowlists");
         user.goTo("access");
-        user.clickCell("policyTable", 0, 6);
+        user.clickCell("policyTable", 3, ui::PolicyModel::Enabled);
+        QTRY_VERIFY(!user.session().rules().policies.at(3).rule.enabled);
         user.goTo("admin");
         QTRY_COMPARE(user.rows("adminTable"), 7);
         user.clickCell("adminTable", 0);
@@ -258,6 +261,64 @@ class TourTest : public QObject {
         QCOMPARE(finish(*hook).status, 0);
     }
 
+    void visitInsights(Driver &user, Sandbox &box)
+    {
+        const auto captureReplay = [&](const char *name) {
+            TRY_HAS(user.text("replaySummary"), ", of ");
+            capture(user, name);
+        };
+        user.goTo("audit");
+        user.type("auditSearch", "migrate\n");
+        TRY_HAS(user.column("auditTable", 5), "migrate|source");
+        user.clickCell("auditTable", 0);
+        user.click("whyDecision");
+        user.choose("when", 1);
+        capture(user, "why-dialog");
+        user.dialog()->reject();
+        user.type("auditSearch", "git diff\n");
+        TRY_HAS(user.column("auditTable", 5), "--stat|git");
+        user.clickCell("auditTable", 0);
+        user.click("draftPolicy");
+        captureReplay("replay");
+        user.click("openGroup");
+        user.clickCell("groupTable", 1);
+        capture(user, "calls-dialog");
+        user.dialog()->reject();
+        user.dialog()->reject();
+
+        box.importPolicies(
+            R"([{"name": "Support desk", "action": "allow", "priority": 60, "caller_tags": ["support"], "target_tags": ["billing"], "allow_functions": ["refund"]},
+            {"name": "Short commands", "action": "deny", "caller_tags": ["coding-agnet", "claude"], "when": [{"argument": "comand", "operator": "glob", "value": "rm *"}]}])");
+        user.goTo("access");
+        user.trigger("tryCall");
+        user.choose("policyFilter", ui::PolicyModel::Flagged);
+        TRY_HAS(user.column("policyTable", 1), "Short commands");
+        user.clickCell("policyTable", user.rows("policyTable") - 1);
+        capture(user, "lint");
+        user.choose("unmatched", 1);
+        captureReplay("proposal-dialog");
+        user.dialog()->reject();
+        user.trigger("policyHistory");
+        QTRY_VERIFY(user.rows("versions") > 4);
+        user.clickCell("versions", 4);
+        captureReplay("history-dialog");
+        user.choose("historyView", 1);
+        capture(user, "history-dialog-rules");
+        user.dialog()->reject();
+
+        user.goTo("allowlist");
+        user.trigger("suggestAllowlist");
+        user.clickCell("suggestedTools", 1);
+        captureReplay("suggest-dialog");
+        user.dialog()->reject();
+
+        box.write("home/.claude/projects/shop/s1.jsonl",
+                  claudeBashCall("toolu_01AAAAAAAAAA", "make deploy", now()));
+        user.goTo("coverage");
+        user.clickCell("undecidedTable", 0);
+        capture(user, "coverage");
+    }
+
     bool m_dark = false;
 
 private Q_SLOTS:
@@ -275,6 +336,7 @@ private Q_SLOTS:
             visitConnections(user, box);
             visitSkills(user, box);
             visitApprovals(user, box);
+            visitInsights(user, box);
         }
     }
 };

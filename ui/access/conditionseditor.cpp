@@ -2,40 +2,25 @@
 
 #include "ui/access/conditionrow.h"
 
-#include <QAction>
-
 namespace tw::ui {
 
 ConditionsEditor::ConditionsEditor(const std::vector<Condition> &conditions)
-    : m_rowLayout(column({}, 6))
+    : RowsEditor("addCondition", tr("Add condition"))
 {
     setObjectName("conditions");
-    QAction *add = makeAction(this, "addCondition", tr("Add condition"), icon("add"));
-    m_add = buttonFor(add);
-    setFocusProxy(m_add);
-    setLayout(column({m_rowLayout, row({m_add, {}})}, 6));
     for (const Condition &condition : conditions)
         addRow(condition);
-    connect(add, &QAction::triggered, this, [this] {
-        ConditionRow *added = addRow(std::nullopt);
-        added->show();
-        added->setFocus();
-        Q_EMIT rowAdded();
-    });
 }
 
-ConditionRow *ConditionsEditor::addRow(const std::optional<Condition> &condition)
+QWidget *ConditionsEditor::addRow(const std::optional<Condition> &condition)
 {
     auto *added = new ConditionRow(condition);
-    m_rowLayout->addWidget(added);
+    appendRow(added);
     m_rows.push_back(added);
     connect(added, &ConditionRow::changed, this, &ConditionsEditor::changed);
     connect(added, &ConditionRow::removeRequested, this, [this, added] {
         std::erase(m_rows, added);
-        m_add->setFocus();
-        added->hide();
-        added->deleteLater();
-        Q_EMIT changed();
+        removeRow(added);
     });
     return added;
 }

@@ -1,16 +1,14 @@
 #pragma once
 
 #include "core/policy/condition.h"
-
-#include <QBoxLayout>
-#include <QWidget>
+#include "ui/widgets/rowseditor.h"
 
 namespace tw::ui {
 
 class ConditionRow;
 
 /// A policy's conditions as sentences: what is looked at, how, and the values, one to a line.
-class ConditionsEditor : public QWidget {
+class ConditionsEditor : public RowsEditor {
     Q_OBJECT
 
 public:
@@ -19,15 +17,10 @@ public:
     /// A row that is wholly empty is passed over.
     std::vector<Condition> conditions() const;
 
-Q_SIGNALS:
-    void changed();
-    void rowAdded();
-
 private:
-    ConditionRow *addRow(const std::optional<Condition> &condition);
+    QWidget *addEmptyRow() override { return addRow(std::nullopt); }
+    QWidget *addRow(const std::optional<Condition> &condition);
 
-    QBoxLayout *m_rowLayout;
-    QWidget *m_add;
     std::vector<ConditionRow *> m_rows;
 };
 

@@ -11,24 +11,14 @@
 namespace tw::ui {
 
 ConstraintsEditor::ConstraintsEditor(const std::vector<Constraint> &constraints)
-    : m_rowLayout(column({}, 6))
+    : RowsEditor("addConstraint", tr("Add constraint"))
 {
     setObjectName("constraints");
-    QAction *add = makeAction(this, "addConstraint", tr("Add constraint"), icon("add"));
-    m_add = buttonFor(add);
-    setFocusProxy(m_add);
-    setLayout(column({m_rowLayout, row({m_add, {}})}, 6));
     for (const Constraint &constraint : constraints)
         addRow(constraint);
-    connect(add, &QAction::triggered, this, [this] {
-        addRow(std::nullopt);
-        m_rows.back().widget->show();
-        m_rows.back().argument->setFocus();
-        Q_EMIT rowAdded();
-    });
 }
 
-void ConstraintsEditor::addRow(const std::optional<Constraint> &constraint)
+QWidget *ConstraintsEditor::addRow(const std::optional<Constraint> &constraint)
 {
     const Row added{new QWidget, makeLineEdit("argument", tr("Argument"), tr("Argument, such as amount")),
                     new QComboBox, new QComboBox, makeLineEdit("value", tr("Value"), tr("Value"))};
@@ -54,7 +44,8 @@ void ConstraintsEditor::addRow(const std::optional<Constraint> &constraint)
     QWidget *removeButton = iconButtonFor(remove);
     added.widget->setLayout(
         row({{added.argument, 3}, added.comparison, added.type, {added.value, 2}, removeButton}, 6));
-    m_rowLayout->addWidget(added.widget);
+    added.widget->setFocusProxy(added.argument);
+    appendRow(added.widget);
     m_rows.push_back(added);
 
     for (const QLineEdit *edit : {added.argument, added.value})
@@ -63,11 +54,9 @@ void ConstraintsEditor::addRow(const std::optional<Constraint> &constraint)
         connect(choice, &QComboBox::currentIndexChanged, this, &ConstraintsEditor::changed);
     connect(remove, &QAction::triggered, this, [this, widget = added.widget] {
         std::erase_if(m_rows, [widget](const Row &each) { return each.widget == widget; });
-        m_add->setFocus();
-        widget->hide();
-        widget->deleteLater();
-        Q_EMIT changed();
+        removeRow(widget);
     });
+    return added.widget;
 }
 
 Result<json::Value> ConstraintsEditor::valueIn(const Row &row)

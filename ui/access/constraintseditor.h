@@ -1,9 +1,7 @@
 #pragma once
 
 #include "core/policy/constraint.h"
-
-#include <QBoxLayout>
-#include <QWidget>
+#include "ui/widgets/rowseditor.h"
 
 class QComboBox;
 class QLineEdit;
@@ -11,7 +9,7 @@ class QLineEdit;
 namespace tw::ui {
 
 /// Rows of argument, operator, type and value. The type is explicit, since 100 and "100" differ.
-class ConstraintsEditor : public QWidget {
+class ConstraintsEditor : public RowsEditor {
     Q_OBJECT
 
 public:
@@ -19,10 +17,6 @@ public:
 
     /// A row that is wholly empty is passed over.
     Result<std::vector<Constraint>> constraints() const;
-
-Q_SIGNALS:
-    void changed();
-    void rowAdded();
 
 private:
     enum ValueType { NumberValue, TextValue, BooleanValue, JsonValue };
@@ -35,11 +29,10 @@ private:
         QLineEdit *value;
     };
 
-    void addRow(const std::optional<Constraint> &constraint);
+    QWidget *addEmptyRow() override { return addRow(std::nullopt); }
+    QWidget *addRow(const std::optional<Constraint> &constraint);
     static Result<json::Value> valueIn(const Row &row);
 
-    QBoxLayout *m_rowLayout;
-    QWidget *m_add;
     std::vector<Row> m_rows;
 };
 

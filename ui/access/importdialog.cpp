@@ -8,12 +8,13 @@ ImportDialog::ImportDialog(QWidget *parent, Session &session, PolicyFile file, c
     : FormDialog(parent, "importDialog", tr("Import Policies"), tr("Import"))
     , m_session(session)
     , m_file(std::move(file))
+    , m_replay(new ReplayPanel(session))
 {
     m_replace->setObjectName("replace");
     m_settings->setObjectName("settings");
     m_settings->setEnabled(!m_file.settings.isNull());
     auto *source = Label::note(tr("From %1. Policies and allowlists are matched by name.").arg(fileName));
-    build(column({source, {m_preview, 1}, m_replace, m_settings}), 94);
+    build(column({source, {row({{m_preview, 1}, m_replay}, 12), 1}, m_replace, m_settings}), 130);
 
     for (const QCheckBox *option : {m_replace, m_settings})
         connect(option, &QCheckBox::toggled, this, &ImportDialog::plan);
@@ -33,6 +34,7 @@ void ImportDialog::plan()
         banner()->showMessage(Tone::Bad, sentence(planned.error().message));
     m_changes = planned.value_or(ChangeSet());
     m_preview->showChanges(m_changes);
+    m_replay->replaySoon(m_changes);
     acceptButton()->setEnabled(!m_changes.isEmpty());
 }
 

@@ -2,6 +2,7 @@
 
 #include "core/policy/policyfile.h"
 #include "ui/access/changepreview.h"
+#include "ui/insight/replaypanel.h"
 #include "ui/session/session.h"
 #include "ui/widgets/formdialog.h"
 
@@ -23,6 +24,7 @@ private:
     PolicyFile m_file;
     ChangeSet m_changes;
     ChangePreview *m_preview = new ChangePreview;
+    ReplayPanel *m_replay;
     QCheckBox *m_replace = new QCheckBox(tr("&Remove what is only here"));
     QCheckBox *m_settings = new QCheckBox(tr("Also take the file's &settings"));
 };

@@ -12,6 +12,7 @@ PacksDialog::PacksDialog(QWidget *parent, Session &session)
     : FormDialog(parent, "packsDialog", tr("Starter Packs"), tr("Add"))
     , m_session(session)
     , m_own(ownFilesFor(session.folder()))
+    , m_replay(new ReplayPanel(session))
 {
     auto *choices = new QGridLayout;
     choices->setColumnStretch(1, 1);
@@ -30,9 +31,11 @@ PacksDialog::PacksDialog(QWidget *parent, Session &session)
             plan();
         });
     }
-    build(column({choices, {m_preview, 1}, Label::note(tr("Once added, they are policies like any other."))},
+    build(column({choices,
+                  {row({{m_preview, 1}, m_replay}, 12), 1},
+                  Label::note(tr("Once added, they are policies like any other."))},
                  12),
-          124);
+          130);
 
     connect(&session, &Session::rulesChanged, this, &PacksDialog::plan);
     setSubmit([this]() -> Result<> {
@@ -46,6 +49,7 @@ void PacksDialog::plan()
 {
     m_changes = planPacks(m_session.rules(), m_own, m_chosen).value();
     m_preview->showChanges(m_changes);
+    m_replay->replaySoon(m_changes);
     acceptButton()->setEnabled(!m_changes.isEmpty());
 }
 

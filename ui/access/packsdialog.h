@@ -2,6 +2,7 @@
 
 #include "core/policy/packs.h"
 #include "ui/access/changepreview.h"
+#include "ui/insight/replaypanel.h"
 #include "ui/session/session.h"
 #include "ui/widgets/formdialog.h"
 
@@ -22,6 +23,7 @@ private:
     Strings m_chosen{std::string(selfProtectionPack)};
     ChangeSet m_changes;
     ChangePreview *m_preview = new ChangePreview;
+    ReplayPanel *m_replay;
 };
 
 } // namespace tw::ui

@@ -9,7 +9,6 @@
 #include "ui/look/plaintext.h"
 #include "ui/session/suggestions.h"
 
-#include <QScreen>
 #include <QScrollArea>
 
 namespace tw::ui {
@@ -27,6 +26,7 @@ PolicyDialog::PolicyDialog(QWidget *parent, Session &session, const std::optiona
                                      {tr("Ask"), Tone::Warning}}))
     , m_conditions(new ConditionsEditor((existing ? existing->rule : draft).when))
     , m_constraints(new ConstraintsEditor((existing ? existing->rule : draft).constraints))
+    , m_replay(new ReplayPanel(session))
     , m_worker(session.folder())
 {
     fill(existing ? existing->rule : draft);
@@ -39,6 +39,10 @@ PolicyDialog::PolicyDialog(QWidget *parent, Session &session, const std::optiona
     connect(m_constraints, &ConstraintsEditor::changed, this, &PolicyDialog::refresh);
     connect(m_conditions, &ConditionsEditor::rowAdded, this, &PolicyDialog::orderTabs);
     connect(m_conditions, &ConditionsEditor::changed, this, &PolicyDialog::refresh);
+    connect(m_protect, &QCheckBox::toggled, this, [this] {
+        m_replayed.reset();
+        refresh();
+    });
     for (const QLineEdit *edit : {m_name, m_sample, m_expiry, m_priority})
         connect(edit, &QLineEdit::textChanged, this, &PolicyDialog::refresh);
     for (const ChipEdit *edit : {m_callerTags, m_targetTags, m_functions, m_deniedFunctions})
@@ -93,9 +97,9 @@ void PolicyDialog::layOut()
     scroll->setFrameShape(QFrame::NoFrame);
     scroll->setFocusPolicy(Qt::NoFocus);
     m_effect->setDismissible(false);
-    build(column({{scroll, 1}, m_effect, m_protect}, 12), 104);
-    resize(width(), fields->sizeHint().height() + controlHeight(fontMetrics()) * 15 / 2);
-    resize(size().boundedTo(screen()->availableSize() * 0.92));
+    const int height = fields->sizeHint().height() + controlHeight(fontMetrics()) * 15 / 2;
+    build(row({{column({{scroll, 1}, m_effect, m_protect}, 12), 1}, m_replay}, 14), 146,
+          height / (fontMetrics().height() + 3) + 1);
 }
 
 void PolicyDialog::fill(const Policy &policy)
@@ -200,6 +204,7 @@ void PolicyDialog::refresh()
 
     showSample(reading);
     m_protect->setVisible(isFirstRestriction(policy));
+    replay(reading);
 
     if (blocking && policy.allowFunctions.empty())
         return m_effect->showMessage(
@@ -236,6 +241,32 @@ bool PolicyDialog::isFirstRestriction(const Policy &policy) const
                                    [](const StoredPolicy &other) { return other.rule.canDeny(); });
 }
 
+ChangeSet PolicyDialog::changesFor(const Policy &policy) const
+{
+    ChangeSet changes;
+    if (isFirstRestriction(policy) && m_protect->isChecked())
+        changes =
+            planPacks(m_session.rules(), ownFilesFor(m_session.folder()), {std::string(selfProtectionPack)})
+                .value();
+    changes.policies.insert(changes.policies.begin(), m_existing ? PolicyChange::editing(*m_existing, policy)
+                                                                 : PolicyChange::adding(policy));
+    return changes;
+}
+
+void PolicyDialog::replay(const Reading &reading)
+{
+    if (std::ranges::count(reading.problems, "name", &Error::field) != std::ssize(reading.problems)) {
+        m_replayed.reset();
+        return m_replay->showIdle(tr("The recorded calls are replayed once the policy is complete."));
+    }
+    // What it is called changes no decision.
+    Policy policy = reading.policy;
+    policy.name = m_existing ? m_existing->rule.name : std::string();
+    policy.description = m_existing ? m_existing->rule.description : std::string();
+    if (std::exchange(m_replayed, policy) != policy)
+        m_replay->replaySoon(changesFor(policy));
+}
+
 Result<> PolicyDialog::save()
 {
     m_triedToSave = true;
@@ -245,23 +276,15 @@ Result<> PolicyDialog::save()
         m_fields.at(problems.front().field).editor->setFocus();
         return cancelled();
     }
-    const PolicyChange change =
-        m_existing ? PolicyChange::editing(*m_existing, policy) : PolicyChange::adding(policy);
-    ChangeSet changes;
-    if (isFirstRestriction(policy) && m_protect->isChecked()) {
-        TW_ASSIGN(changes, planPacks(m_session.rules(), ownFilesFor(m_session.folder()),
-                                     {std::string(selfProtectionPack)}));
-    }
-    changes.policies.insert(changes.policies.begin(), change);
     const Result<ChangeSet> applied = m_session.apply(
-        std::move(changes), (m_existing ? tr("edit “%1”") : tr("create “%1”")).arg(shown(policy.name)));
+        changesFor(policy), (m_existing ? tr("edit “%1”") : tr("create “%1”")).arg(shown(policy.name)));
     if (!applied && applied.error().code == ErrorCode::Conflict && applied.error().field.empty()) {
         explainConflict();
         return cancelled();
     }
     if (!applied)
         return fail(applied.error());
-    Q_EMIT saved(applied->isEmpty() ? change.id : applied->policies.front().id);
+    Q_EMIT saved(applied->isEmpty() ? m_existing->id : applied->policies.front().id);
     return {};
 }
 

@@ -2,6 +2,7 @@
 
 #include "ui/access/conditionseditor.h"
 #include "ui/access/constraintseditor.h"
+#include "ui/insight/replaypanel.h"
 #include "ui/session/session.h"
 #include "ui/widgets/chipedit.h"
 #include "ui/widgets/formdialog.h"
@@ -41,6 +42,9 @@ private:
     void refresh();
     void showSample(const Reading &reading);
     bool isFirstRestriction(const Policy &policy) const;
+    /// The first of them is the policy's own.
+    ChangeSet changesFor(const Policy &policy) const;
+    void replay(const Reading &reading);
     Result<> save();
     void explainConflict();
 
@@ -67,6 +71,8 @@ private:
         new QCheckBox(tr("Also keep agents away from Toolwarden's store, commands and hook settings"));
     QLineEdit *m_priority = makeLineEdit("priority", tr("Priority"));
     Banner *m_effect = new Banner("effect");
+    ReplayPanel *m_replay;
+    std::optional<Policy> m_replayed;
 
     struct Field {
         QLabel *label;

@@ -52,36 +52,88 @@ QString policyText(const Policy &policy, int column)
     }
 }
 
+QList<Chip> badgesOf(std::span<const Flaw> flaws)
+{
+    const std::array words{PolicyModel::tr("never decides"), PolicyModel::tr("tie"),
+                           PolicyModel::tr("unseen argument"), PolicyModel::tr("unknown tag"),
+                           PolicyModel::tr("expired")};
+    QList<Chip> badges;
+    for (const Flaw &flaw : flaws) {
+        const QString &text = words.at(std::size_t(flaw.type));
+        if (badges.isEmpty() || badges.last().text != text)
+            badges.append({text, flaw.type == FlawType::Unreachable  ? Tone::Bad
+                                 : flaw.type >= FlawType::UnknownTag ? Tone::Neutral
+                                                                     : Tone::Warning});
+    }
+    return badges;
+}
+
 } // namespace
 
-PolicyModel::PolicyModel(Session &session)
+PolicyModel::PolicyModel(Session &session, const PolicyReview &review)
     : m_session(session)
+    , m_review(review)
 {
+    connect(&review, &PolicyReview::changed, this, &PolicyModel::showReview);
     connect(&session, &Session::rulesChanged, this, &PolicyModel::rebuild);
     rebuild();
 }
 
-void PolicyModel::setFilter(const QString &text, std::optional<Action> action)
+void PolicyModel::setFilter(const QString &text, Filter filter)
 {
     m_search = text.trimmed();
-    m_action = action;
+    m_filter = filter;
     rebuild();
 }
 
-void PolicyModel::rebuild()
+std::vector<StoredPolicy> PolicyModel::wantedRows()
 {
-    beginResetModel();
-    m_rows.clear();
+    std::vector<StoredPolicy> rows;
     m_counts = {};
     const std::string folded = foldCase(m_search.toStdString());
     for (const StoredPolicy &stored : m_session.rules().policies) {
         if (!folded.empty() && !mentions(stored.rule, folded))
             continue;
-        ++m_counts.at(std::size_t(stored.rule.action));
-        if (!m_action || stored.rule.action == m_action)
-            m_rows.push_back(stored);
+        for (const Filter passed : {All, Filter(Allowing + int(stored.rule.action)), Flagged}) {
+            if (passed == Flagged && m_review.flawsOf(stored.rule.name).empty())
+                continue;
+            ++m_counts.at(passed);
+            if (passed == m_filter)
+                rows.push_back(stored);
+        }
     }
+    return rows;
+}
+
+void PolicyModel::rebuild()
+{
+    beginResetModel();
+    m_rows = wantedRows();
     endResetModel();
+}
+
+void PolicyModel::showReview()
+{
+    if (!std::ranges::equal(wantedRows(), m_rows, {}, &StoredPolicy::id, &StoredPolicy::id))
+        rebuild();
+    else if (!m_rows.empty())
+        Q_EMIT dataChanged(index(0, Name), index(rowCount() - 1, HitCount));
+    Q_EMIT reviewed();
+}
+
+QVariant PolicyModel::hitData(const Policy &policy, int role) const
+{
+    const std::optional<Hits> hits = m_review.hitsOf(policy.name);
+    if (role == Qt::DisplayRole)
+        return hits ? shown(grouped(hits->count)) : u"…"_s;
+    if (role == MutedRole)
+        return !hits || hits->count == 0;
+    if (!hits || !hits->last)
+        return {};
+    if (role == Qt::ToolTipRole)
+        return tr("The last was on %1")
+            .arg(shown(formatClockTime(*hits->last, m_session.preferences().zone())));
+    return role == SecondLineRole ? shown(formatAge(*hits->last)) : QVariant();
 }
 
 int PolicyModel::rowOf(PolicyId id) const
@@ -94,14 +146,9 @@ QVariant PolicyModel::headerData(int section, Qt::Orientation orientation, int r
 {
     if (orientation != Qt::Horizontal || role != Qt::DisplayRole)
         return {};
-    return QStringList{tr("Priority"),
-                       tr("Name"),
-                       tr("Caller → target"),
-                       tr("Action"),
-                       tr("Functions"),
-                       tr("Conditions, constraints"),
-                       tr("On"),
-                       {}}
+    return QStringList{tr("Priority"), tr("Name"),      tr("Caller → target"),
+                       tr("Action"),   tr("Functions"), tr("Conditions, constraints"),
+                       tr("Hits"),     tr("On"),        {}}
         .value(section);
 }
 
@@ -109,12 +156,20 @@ QVariant PolicyModel::data(const QModelIndex &index, int role) const
 {
     const Policy &policy = policyAt(index.row()).rule;
     const int column = index.column();
+    if (column == HitCount)
+        return hitData(policy, role);
     switch (role) {
+    case BadgesRole:
+        return column == Name ? QVariant::fromValue(badgesOf(m_review.flawsOf(policy.name))) : QVariant();
+    case Qt::AccessibleDescriptionRole:
+        return describeFlaws(m_review.flawsOf(policy.name));
     case Qt::DisplayRole:
         return policyText(policy, column);
     case Qt::ToolTipRole:
         if (column == Name)
-            return asToolTip(shownLines(trimmed(policy.name + '\n' + policy.description)));
+            return asToolTip((shownLines(trimmed(policy.name + '\n' + policy.description)) + u'\n'
+                              + describeFlaws(m_review.flawsOf(policy.name)))
+                                 .trimmed());
         return column == Enabled || column == RowActions || column == Priority
                    ? QVariant()
                    : asToolTip(shown(describeEffect(policy)));
@@ -152,12 +207,9 @@ bool PolicyModel::setData(const QModelIndex &index, const QVariant &value, int r
 {
     if (role != Qt::CheckStateRole || index.column() != Enabled)
         return false;
-    Policy policy = policyAt(index.row()).rule;
-    policy.enabled = value.toInt() == Qt::Checked;
-    const QString text =
-        (policy.enabled ? tr("switch on “%1”") : tr("switch off “%1”")).arg(shown(policy.name));
-    return m_session.applyOrReport({.policies = {PolicyChange::editing(policyAt(index.row()), policy)}},
-                                   text);
+    if (policyAt(index.row()).rule.enabled != (value.toInt() == Qt::Checked))
+        Q_EMIT switchRequested(policyAt(index.row()));
+    return false;
 }
 
 } // namespace tw::ui

@@ -1,23 +1,37 @@
 #pragma once
 
+#include "ui/access/policyreview.h"
 #include "ui/session/session.h"
 
 #include <QAbstractTableModel>
 
 namespace tw::ui {
 
-/// The policies in evaluation order, narrowed by a search and an action.
+/// The policies in evaluation order, narrowed by a search and a filter.
 class PolicyModel : public QAbstractTableModel {
     Q_OBJECT
 
 public:
-    enum Column { Priority, Name, Route, Verdict, Functions, Constraints, Enabled, RowActions, ColumnCount };
+    enum Column {
+        Priority,
+        Name,
+        Route,
+        Verdict,
+        Functions,
+        Constraints,
+        HitCount,
+        Enabled,
+        RowActions,
+        ColumnCount
+    };
 
-    explicit PolicyModel(Session &session);
+    enum Filter { All, Allowing, Denying, Asking, Flagged, FilterCount };
 
-    void setFilter(const QString &text, std::optional<Action> action);
-    /// How many with this action match the search.
-    int countOf(Action action) const { return m_counts.at(std::size_t(action)); }
+    PolicyModel(Session &session, const PolicyReview &review);
+
+    void setFilter(const QString &text, Filter filter);
+    /// How many of those that match the search pass this filter.
+    int countOf(Filter filter) const { return m_counts.at(filter); }
 
     const StoredPolicy &policyAt(int row) const { return m_rows.at(row); }
     /// -1 when it is not shown.
@@ -36,14 +50,24 @@ public:
     Qt::ItemFlags flags(const QModelIndex &index) const override;
     bool setData(const QModelIndex &index, const QVariant &value, int role) override;
 
+Q_SIGNALS:
+    /// The row's switch was clicked. Nothing has changed yet.
+    void switchRequested(const tw::StoredPolicy &policy);
+    void reviewed();
+
 private:
+    /// Also counts.
+    std::vector<StoredPolicy> wantedRows();
     void rebuild();
+    void showReview();
+    QVariant hitData(const Policy &policy, int role) const;
 
     Session &m_session;
+    const PolicyReview &m_review;
     QString m_search;
-    std::optional<Action> m_action;
+    Filter m_filter = All;
     std::vector<StoredPolicy> m_rows;
-    std::array<int, EnumNames<Action>::names.size()> m_counts{};
+    std::array<int, FilterCount> m_counts{};
 };
 
 } // namespace tw::ui

@@ -1,6 +1,7 @@
 #include "ui/access/policytab.h"
 
 #include "core/store/exporter.h"
+#include "ui/access/historydialog.h"
 #include "ui/access/importdialog.h"
 #include "ui/access/packsdialog.h"
 #include "ui/access/policydialog.h"
@@ -8,6 +9,7 @@
 #include "ui/access/settingsbar.h"
 #include "ui/access/syncdialogs.h"
 #include "ui/access/trypanel.h"
+#include "ui/insight/proposal.h"
 #include "ui/look/plaintext.h"
 
 #include <QAction>
@@ -21,7 +23,8 @@ namespace tw::ui {
 
 PolicyTab::PolicyTab(Session &session)
     : m_session(session)
-    , m_model(session)
+    , m_review(session)
+    , m_model(session, m_review)
     , m_tryPanel(new TryPanel(session))
 {
     layOut();
@@ -29,6 +32,11 @@ PolicyTab::PolicyTab(Session &session)
     connect(m_search, &QLineEdit::textChanged, this, &PolicyTab::applyFilter);
     connect(m_filter, &SegmentedControl::chosen, this, &PolicyTab::applyFilter);
     connect(&m_model, &QAbstractItemModel::modelReset, this, &PolicyTab::refresh);
+    connect(&m_model, &PolicyModel::switchRequested, this, &PolicyTab::toggle);
+    connect(&m_model, &PolicyModel::reviewed, this, [this] {
+        showCounts();
+        showFlaws();
+    });
     connect(m_table, &QTableView::activated, m_edit, &QAction::trigger);
     connect(m_table->selectionModel(), &QItemSelectionModel::selectionChanged, this, [this] {
         m_selectedId = selected() ? selected()->id : PolicyId();
@@ -41,10 +49,12 @@ void PolicyTab::layOut()
 {
     m_import->setIconText(tr("Import…"));
     m_export->setIconText(tr("Export…"));
+    m_history->setIconText(tr("History"));
+    m_flaws->setDismissible(false);
     m_try->setCheckable(true);
     m_tryPanel->hide();
     makeSearchField(m_search, m_table);
-    m_table->setColumnWidths({7, 32, 28, 7, 19, 30, 4, 9});
+    m_table->setColumnWidths({6, 33, 27, 7, 17, 27, 9, 4, 9});
     m_table->scaleToFit(
         {PolicyModel::Name, PolicyModel::Route, PolicyModel::Functions, PolicyModel::Constraints});
     m_table->setItemDelegateForColumn(PolicyModel::RowActions,
@@ -63,8 +73,10 @@ void PolicyTab::layOut()
                            row({iconButtonFor(m_moveUp), iconButtonFor(m_moveDown),
                                 iconButtonFor(m_session.undoAction()), iconButtonFor(m_session.redoAction())},
                                0),
+                           buttonFor(m_history),
                            buttonFor(m_try)}),
                       {m_panel, 1},
+                      m_flaws,
                       m_tryPanel}));
 }
 
@@ -78,6 +90,7 @@ void PolicyTab::connectActions()
     connect(m_moveDown, &QAction::triggered, this, [this] { moveSelected(Direction::Down); });
     connect(m_examples, &QAction::triggered, this, &PolicyTab::loadExamples);
     connect(m_packs, &QAction::triggered, this, [this] { (new PacksDialog(this, m_session))->open(); });
+    connect(m_history, &QAction::triggered, this, [this] { (new HistoryDialog(this, m_session))->open(); });
     connect(m_showAll, &QAction::triggered, this, [this] { reveal({}); });
     connect(m_try, &QAction::toggled, this, [this](bool open) {
         m_tryPanel->setVisible(open);
@@ -108,20 +121,35 @@ void PolicyTab::focusSearch()
 
 void PolicyTab::applyFilter()
 {
-    m_model.setFilter(m_search->text(), m_filter->current() == 0
-                                            ? std::nullopt
-                                            : std::optional(Action(m_filter->current() - 1)));
+    m_model.setFilter(m_search->text(), PolicyModel::Filter(m_filter->current()));
+}
+
+void PolicyTab::showCounts()
+{
+    const std::array texts{tr("All %1"), tr("Allow %1"), tr("Deny %1"), tr("Ask %1"), tr("Flagged %1")};
+    for (int filter = 0; filter < PolicyModel::FilterCount; ++filter)
+        m_filter->setText(filter, texts.at(filter).arg(m_model.countOf(PolicyModel::Filter(filter))));
+}
+
+void PolicyTab::showFlaws()
+{
+    const std::span<const Flaw> flaws =
+        selected() ? m_review.flawsOf(selected()->rule.name) : std::span<const Flaw>();
+    if (flaws.empty())
+        return m_flaws->hide();
+    m_flaws->showMessage(flaws.front().type < FlawType::UnknownTag ? Tone::Warning : Tone::Neutral,
+                         describeFlaws(flaws));
+    if (const auto tie = std::ranges::find(flaws, FlawType::Tie, &Flaw::type); tie != flaws.end()) {
+        m_flaws->offer(tr("Try that call"), [this, call = *tie->call] {
+            m_tryPanel->setCall(call);
+            m_try->setChecked(true);
+        });
+    }
 }
 
 void PolicyTab::refresh()
 {
-    const int allowing = m_model.countOf(Action::Allow);
-    const int denying = m_model.countOf(Action::Deny);
-    const int asking = m_model.countOf(Action::Ask);
-    m_filter->setText(0, tr("All %1").arg(allowing + denying + asking));
-    m_filter->setText(1, tr("Allow %1").arg(allowing));
-    m_filter->setText(2, tr("Deny %1").arg(denying));
-    m_filter->setText(3, tr("Ask %1").arg(asking));
+    showCounts();
 
     if (m_session.rules().policies.empty())
         m_panel->showMessage(
@@ -148,6 +176,7 @@ void PolicyTab::updateActions()
     const bool showsAll = m_model.rowCount() == std::ssize(m_session.rules().policies);
     m_moveUp->setEnabled(showsAll && row > 0);
     m_moveDown->setEnabled(showsAll && row >= 0 && row + 1 < m_model.rowCount());
+    showFlaws();
 }
 
 void PolicyTab::reveal(PolicyId id)
@@ -183,9 +212,25 @@ void PolicyTab::duplicateSelected()
 void PolicyTab::deleteSelected()
 {
     const StoredPolicy policy = *selected();
-    if (m_session.applyOrReport({.policies = {PolicyChange::removing(policy)}},
-                                tr("delete “%1”").arg(shown(policy.rule.name))))
-        m_banner->showUndoable(tr("Deleted “%1”.").arg(shown(policy.rule.name)), m_session.undoStack());
+    const QString name = shown(policy.rule.name);
+    propose(this, m_session,
+            {{.policies = {PolicyChange::removing(policy)}},
+             tr("delete “%1”").arg(name),
+             tr("Delete"),
+             [this, name](bool applied) {
+                 if (applied)
+                     m_banner->showUndoable(tr("Deleted “%1”.").arg(name), m_session.undoStack());
+             }});
+}
+
+void PolicyTab::toggle(const StoredPolicy &stored)
+{
+    Policy policy = stored.rule;
+    policy.enabled = !policy.enabled;
+    propose(this, m_session,
+            {{.policies = {PolicyChange::editing(stored, policy)}},
+             (policy.enabled ? tr("switch on “%1”") : tr("switch off “%1”")).arg(shown(policy.name)),
+             policy.enabled ? tr("Switch on") : tr("Switch off")});
 }
 
 void PolicyTab::moveSelected(Direction direction)
@@ -193,7 +238,7 @@ void PolicyTab::moveSelected(Direction direction)
     const QString text = tr("move “%1”").arg(shown(selected()->rule.name));
     const Result<ChangeSet> changes = planMove(m_session.rules().policies, m_table->selectedRow(), direction);
     if (changes)
-        m_session.applyOrReport(*changes, text);
+        propose(this, m_session, {*changes, text, tr("Move")});
     else
         m_banner->showMessage(Tone::Bad, sentence(changes.error().message));
 }

@@ -19,7 +19,11 @@ public:
     void focusSearch();
     /// For the page's header.
     QWidget *buttons() const { return m_buttons; }
-    QList<QAction *> fileActions() const { return {m_packs, m_import, m_export, m_pull, m_push}; }
+    QList<QAction *> fileActions() const { return {m_packs, m_import, m_export, m_pull, m_push, m_history}; }
+
+protected:
+    void showEvent(QShowEvent *) override { m_review.setWatched(true); }
+    void hideEvent(QHideEvent *) override { m_review.setWatched(false); }
 
 private:
     void layOut();
@@ -27,26 +31,36 @@ private:
     void applyFilter();
     void refresh();
     void updateActions();
+    void showCounts();
+    void showFlaws();
     void reveal(PolicyId id);
     std::optional<StoredPolicy> selected() const;
 
     void openDialog(const std::optional<StoredPolicy> &existing, const Policy &draft = {});
     void duplicateSelected();
     void deleteSelected();
+    void toggle(const StoredPolicy &stored);
     void moveSelected(Direction direction);
     void loadExamples();
     void importFile(const std::string &path);
     void exportFile(const std::string &path);
 
     Session &m_session;
+    PolicyReview m_review;
     PolicyModel m_model;
     PolicyId m_selectedId{};
 
     Banner *m_banner = new Banner("accessBanner");
+    Banner *m_flaws = new Banner("flaws");
     QLineEdit *m_search =
         makeLineEdit("policySearch", tr("Search policies"), tr("Search names, tags and functions"));
-    SegmentedControl *m_filter = new SegmentedControl(
-        "policyFilter", tr("Show"), {{}, {{}, Tone::Good}, {{}, Tone::Bad}, {{}, Tone::Warning}});
+    SegmentedControl *m_filter =
+        new SegmentedControl("policyFilter", tr("Show"),
+                             {{},
+                              {{}, Tone::Good},
+                              {{}, Tone::Bad},
+                              {{}, Tone::Warning},
+                              {{}, Tone::Warning, tr("Policies that lint has a finding about")}});
     TableView *m_table = new TableView("policyTable", tr("Policies in evaluation order"), &m_model, 2);
     StatePanel *m_panel = new StatePanel(m_table);
     TryPanel *m_tryPanel;
@@ -66,6 +80,8 @@ private:
     QAction *m_pull = makeAction(this, "pullPolicies", tr("Pull from server…"), icon("down"));
     QAction *m_push = makeAction(this, "pushPolicies", tr("Push to server…"), icon("up"));
     QAction *m_try = makeAction(this, "tryCall", tr("Try a call"), icon("play"), Qt::CTRL | Qt::Key_T);
+    QAction *m_history =
+        makeAction(this, "policyHistory", tr("Policy history…"), icon("history"), Qt::CTRL | Qt::Key_H);
     QAction *m_packs = makeAction(this, "starterPacks", tr("Starter packs…"), icon("access"));
     QAction *m_examples = makeAction(this, "loadExamples", tr("Load example policies"));
     QAction *m_showAll = makeAction(this, "showAllPolicies", tr("Show all policies"));

@@ -1,5 +1,7 @@
 #include "ui/access/settingsbar.h"
 
+#include "ui/insight/proposal.h"
+
 namespace tw::ui {
 
 SettingsBar::SettingsBar(Session &session)
@@ -22,21 +24,26 @@ SettingsBar::SettingsBar(Session &session)
     connect(m_mode, &SegmentedControl::chosen, this, [this](int index) {
         Settings after = m_session.rules().settings;
         after.mode = Mode(index);
-        change(after, tr("change the mode"));
+        change(after, after.mode == Mode::Enforce ? tr("enforce the rules") : tr("only observe"),
+               tr("Enforce"));
     });
     connect(m_unmatched, &SegmentedControl::chosen, this, [this](int index) {
         Settings after = m_session.rules().settings;
         after.unmatched = Action(index);
-        change(after, tr("change the answer for unmatched calls"));
+        change(after, tr("change the answer for unmatched calls"), tr("Change"));
     });
     connect(&session, &Session::rulesChanged, this, &SettingsBar::refresh);
     refresh();
 }
 
-void SettingsBar::change(const Settings &after, const QString &undoText)
+void SettingsBar::change(const Settings &after, const QString &undoText, const QString &acceptText)
 {
-    m_session.applyOrReport({.settings = SettingsChange{m_session.rules().settings, after}}, undoText);
-    // After a failure the controls must show what holds, not what was clicked.
+    const Settings &before = m_session.rules().settings;
+    const ChangeSet changes{.settings = SettingsChange{before, after}};
+    // Unless it goes through, the controls must show what holds, not what was clicked.
+    if (after.unmatched != before.unmatched || (after.mode != before.mode && after.mode == Mode::Enforce))
+        return propose(this, m_session, {changes, undoText, acceptText, [this](bool) { refresh(); }});
+    m_session.applyOrReport(changes, undoText);
     refresh();
 }
 

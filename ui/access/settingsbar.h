@@ -16,7 +16,7 @@ public:
 
 private:
     void refresh();
-    void change(const Settings &after, const QString &undoText);
+    void change(const Settings &after, const QString &undoText, const QString &acceptText);
 
     Session &m_session;
     SegmentedControl *m_mode;

@@ -1,12 +1,10 @@
 #pragma once
 
 #include "core/policy/decider.h"
+#include "ui/insight/stepsview.h"
 #include "ui/session/session.h"
 #include "ui/widgets/banner.h"
-#include "ui/widgets/celldelegate.h"
 #include "ui/widgets/chipedit.h"
-
-#include <QStandardItemModel>
 
 namespace tw::ui {
 
@@ -17,14 +15,14 @@ class TryPanel : public Card {
 public:
     explicit TryPanel(Session &session);
 
+    void setCall(const Call &call);
+
 protected:
     void showEvent(QShowEvent *event) override;
 
 private:
     Result<Call> typedCall() const;
     void decide();
-    void showSteps(const Call &call, const Decision &decision);
-    QModelIndex addStep(const Chip &chip, const std::string &name, const std::string &words, bool stands);
 
     Session &m_session;
     std::optional<Decider> m_decider;
@@ -34,7 +32,7 @@ private:
     QLineEdit *m_arguments =
         makeLineEdit("tryArguments", tr("Arguments as JSON"), QStringLiteral(R"({"amount": 120})"));
     Banner *m_verdict = new Banner("verdict");
-    QStandardItemModel m_steps;
+    StepsView *m_steps = new StepsView("trySteps");
     StoreWorker m_worker;
 };
 

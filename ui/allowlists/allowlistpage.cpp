@@ -1,5 +1,6 @@
 #include "ui/allowlists/allowlistpage.h"
 
+#include "ui/allowlists/suggestdialog.h"
 #include "ui/look/plaintext.h"
 #include "ui/widgets/celldelegate.h"
 
@@ -24,11 +25,12 @@ AllowlistPage::AllowlistPage(Session &session)
     m_empty->showMessage({"allowlist", tr("No allowlists yet"),
                           tr("An allowlist names the only tools that an agent may use, so a tool left in its "
                              "schema by mistake cannot run."),
-                          m_new});
-    build(tr("A caller that has allowlists may use only the tools that are in all of them."),
-          row({row({iconButtonFor(session.undoAction()), iconButtonFor(session.redoAction())}, 0),
-               buttonFor(m_duplicate), buttonFor(m_delete), asPrimary(buttonFor(m_new))}),
-          column({m_banner, {m_body, 1}, {m_empty, 1}}));
+                          m_new, m_suggest});
+    build(
+        tr("A caller that has allowlists may use only the tools that are in all of them."),
+        row({row({iconButtonFor(session.undoAction()), iconButtonFor(session.redoAction())}, 0),
+             buttonFor(m_duplicate), buttonFor(m_delete), buttonFor(m_suggest), asPrimary(buttonFor(m_new))}),
+        column({m_banner, {m_body, 1}, {m_empty, 1}}));
 
     connect(&session, &Session::rulesChanged, this, &AllowlistPage::refresh);
     connect(m_table->selectionModel(), &QItemSelectionModel::selectionChanged, this,
@@ -36,6 +38,14 @@ AllowlistPage::AllowlistPage(Session &session)
     connect(m_new, &QAction::triggered, this, [this] { add({.name = tr("New allowlist").toStdString()}); });
     connect(m_editor, &AllowlistEditor::failed, m_banner,
             [this](const QString &message) { m_banner->showMessage(Tone::Bad, message); });
+    connect(m_suggest, &QAction::triggered, this, [this] {
+        auto *dialog = new SuggestDialog(this, m_session);
+        connect(dialog, &SuggestDialog::created, this, [this](AllowlistId id) {
+            m_selectedId = id;
+            refresh();
+        });
+        dialog->open();
+    });
     connect(m_rename, &QAction::triggered, m_editor, &AllowlistEditor::beginRename);
     connect(m_delete, &QAction::triggered, this, &AllowlistPage::deleteSelected);
     // The copy is not assigned: held to both, the same callers would lose any tool removed from either.

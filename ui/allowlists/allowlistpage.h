@@ -32,6 +32,7 @@ private:
     StatePanel *m_empty = new StatePanel(new QWidget);
 
     QAction *m_new = makeAction(this, "newAllowlist", tr("New allowlist"), icon("add"), QKeySequence::New);
+    QAction *m_suggest = makeAction(this, "suggestAllowlist", tr("Suggest…"), icon("history"));
     QAction *m_rename = makeAction(m_table, "renameAllowlist", tr("Rename"), icon("edit"), Qt::Key_F2);
     QAction *m_duplicate =
         makeAction(m_table, "duplicateAllowlist", tr("Duplicate"), icon("copy"), Qt::CTRL | Qt::Key_D);

@@ -2,6 +2,7 @@
 
 #include "core/audit/entryformat.h"
 #include "core/insight/draft.h"
+#include "core/insight/recordedcall.h"
 #include "core/text/unicode.h"
 #include "ui/access/policydialog.h"
 #include "ui/look/plaintext.h"

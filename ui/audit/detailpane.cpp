@@ -3,6 +3,7 @@
 #include "core/json/write.h"
 #include "core/policy/wording.h"
 #include "ui/audit/entrycells.h"
+#include "ui/insight/callactions.h"
 #include "ui/look/plaintext.h"
 #include "ui/widgets/formdialog.h"
 
@@ -10,15 +11,6 @@
 
 namespace tw::ui {
 namespace {
-
-std::string listedTags(const std::optional<JsonText> &tags)
-{
-    Strings names;
-    const json::Value list = valueOf(tags);
-    for (const json::Value &tag : list.items())
-        names.push_back(json::plainText(tag));
-    return joined(names, ", ");
-}
 
 /// `version` is the admin entry whose "after" is the rule.
 template<class Rule>
@@ -51,9 +43,9 @@ void showRuleAsItStood(QWidget *parent, const Entry &version, const Rule &rule,
 
 } // namespace
 
-DetailPane::DetailPane(Session &session, const EntryModel &model)
+DetailPane::DetailPane(Session &session, EntryTable &table)
     : m_session(session)
-    , m_model(model)
+    , m_model(table.entries())
     , m_worker(session.folder())
 {
     setObjectName("detailPane");
@@ -62,20 +54,25 @@ DetailPane::DetailPane(Session &session, const EntryModel &model)
     m_title->setElided();
 
     QAction *close = makeAction(this, "closeDetail", tr("Close the details"), icon("close"), Qt::Key_Escape);
-    setLayout(row(
-        {{column({row({iconButtonFor(close), {m_title, 1}}, 2), {m_facts, 1}, row({m_ruleButton, {}})}, 2),
-          4},
-         {m_arguments, 5},
-         {m_result, 5}},
-        20));
+    QBoxLayout *heading = row({{row({iconButtonFor(close), {m_title, 1}}, 2), 1}, m_ruleButton});
+    if (table.kind() == Kind::Call) {
+        const auto *calls = new CallActions(session, table);
+        heading->addWidget(buttonFor(calls->why()));
+        heading->addWidget(buttonFor(calls->draft()));
+    }
+    setLayout(column({heading, {row({{m_facts, 4}, {m_arguments, 5}, {m_result, 5}}, 20), 1}}, 2));
     layout()->setContentsMargins(12, 6, 8, 8);
     hide();
 
-    connect(close, &QAction::triggered, this, &DetailPane::closeRequested);
+    connect(&table, &EntryTable::entrySelected, this, &DetailPane::showEntry);
+    connect(close, &QAction::triggered, &table, [&table] {
+        table.clearSelection();
+        table.setFocus();
+    });
     connect(m_asJson, &QAction::toggled, this, &DetailPane::present);
     connect(m_openRule, &QAction::triggered, this, &DetailPane::openRule);
     connect(&session.preferences(), &Preferences::zoneChanged, this, &DetailPane::present);
-    connect(&model, &EntryModel::entryChanged, this, [this](EntryId id) {
+    connect(&m_model, &EntryModel::entryChanged, this, [this](EntryId id) {
         if (id == m_id)
             showEntry(id);
     });
@@ -141,10 +138,10 @@ void DetailPane::presentFacts(const Entry &entry)
     const Zone zone = m_session.preferences().zone();
     add(tr("Time"), formatClockTime(entry.time, zone) + (zone == Zone::Utc ? " UTC" : ""));
     add(isCall ? tr("Agent") : tr("Who"), entry.caller);
-    add(tr("Caller tags"), listedTags(entry.callerTags));
+    add(tr("Caller tags"), joined(tagsIn(entry.callerTags).value_or(Strings()), ", "));
     add(tr("Subagent"), entry.subagent);
     add(isCall ? tr("Target") : tr("Name"), entry.target);
-    add(tr("Target tags"), listedTags(entry.targetTags));
+    add(tr("Target tags"), joined(tagsIn(entry.targetTags).value_or(Strings()), ", "));
     add(tr("Session"), entry.session);
     add(tr("Skill"), entry.skill);
     add(tr("Folder"), entry.cwd);

@@ -1,25 +1,21 @@
 #pragma once
 
-#include "ui/audit/entrymodel.h"
+#include "ui/audit/entrytable.h"
 #include "ui/audit/sectionview.h"
 
 #include "ui/widgets/factsview.h"
 
 namespace tw::ui {
 
-/// Everything about one entry: its facts, its arguments and its result. Hidden while there is none.
+/// Everything about a table's selected entry, and what can be done with it. Hidden while there is none.
 class DetailPane : public Card {
     Q_OBJECT
 
 public:
-    DetailPane(Session &session, const EntryModel &model);
-
-    void showEntry(EntryId id);
-
-Q_SIGNALS:
-    void closeRequested();
+    DetailPane(Session &session, EntryTable &table);
 
 private:
+    void showEntry(EntryId id);
     void present();
     void presentFacts(const Entry &entry);
     void openRule();

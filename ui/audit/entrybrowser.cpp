@@ -14,9 +14,8 @@ EntryBrowser::EntryBrowser(Session &session, EntryModel &model, Setup setup)
 {
     auto *top = new QWidget;
     top->setLayout(m_setup.beside ? row({m_setup.beside, {m_panel, 1}}) : row({m_panel}));
-    auto *detail = new DetailPane(session, model);
     addWidget(top);
-    addWidget(detail);
+    addWidget(new DetailPane(session, *m_table));
     setChildrenCollapsible(false);
     setSizes({3000, 2300});
 
@@ -32,13 +31,8 @@ EntryBrowser::EntryBrowser(Session &session, EntryModel &model, Setup setup)
     connect(&model, &EntryModel::stateChanged, this, &EntryBrowser::showState);
     connect(&model, &EntryModel::rowsInserted, this, &EntryBrowser::showState);
     connect(&model, &EntryModel::rowsRemoved, this, &EntryBrowser::showState);
-    connect(m_table, &EntryTable::entrySelected, detail, &DetailPane::showEntry);
-    connect(m_table, &EntryTable::narrowRequested, m_search, &QueryEdit::addTerm);
 
-    connect(detail, &DetailPane::closeRequested, this, [this] {
-        m_table->clearSelection();
-        m_table->setFocus();
-    });
+    connect(m_table, &EntryTable::narrowRequested, m_search, &QueryEdit::addTerm);
 }
 
 void EntryBrowser::run(Query query)

@@ -5,6 +5,7 @@
 #include <QContextMenuEvent>
 #include <QHeaderView>
 #include <QMenu>
+#include <QMetaMethod>
 
 namespace tw::ui {
 
@@ -42,6 +43,16 @@ EntryTable::EntryTable(const char *objectName, const QString &accessibleName, En
             m_selectedId = {};
         Q_EMIT entrySelected(m_selectedId);
     });
+}
+
+std::vector<EntryId> EntryTable::selectedIds() const
+{
+    std::vector<EntryId> ids;
+    for (int row = 0; row < m_model.rowCount(); ++row) {
+        if (selectionModel()->isRowSelected(row))
+            ids.push_back(m_model.idAt(row));
+    }
+    return ids;
 }
 
 void EntryTable::resetColumns()
@@ -108,12 +119,20 @@ void EntryTable::contextMenuEvent(QContextMenuEvent *event)
         return;
     auto *menu = new QMenu(this);
     menu->setAttribute(Qt::WA_DeleteOnClose);
-    for (const EntryModel::Filter &filter : m_model.filtersFor(cell))
+    if (!selectionModel()->isSelected(cell))
+        selectRow(cell.row());
+    menu->addActions(actions());
+    menu->addSeparator();
+
+    // A table of given calls has no search to narrow.
+    const bool isSearched = isSignalConnected(QMetaMethod::fromSignal(&EntryTable::narrowRequested));
+    for (const EntryModel::Filter &filter :
+         isSearched ? m_model.filtersFor(cell) : QList<EntryModel::Filter>())
         menu->addAction(filter.label, this,
                         [this, term = filter.term] { Q_EMIT narrowRequested(QString::fromStdString(term)); });
     menu->addSeparator();
     const QModelIndex session = cell.siblingAtColumn(EntryModel::SessionId);
-    if (!session.data().toString().isEmpty()) {
+    if (isSearched && !session.data().toString().isEmpty()) {
         menu->addAction(tr("Show this whole session"), this,
                         [this, term = m_model.filtersFor(session).first().term] {
                             Q_EMIT sessionRequested(QString::fromStdString(term));

@@ -14,6 +14,13 @@ public:
                Preferences &preferences, Kind kind = Kind::Call);
     ~EntryTable() override;
 
+    const EntryModel &entries() const { return m_model; }
+    Kind kind() const { return m_kind; }
+    /// The first of the selection, or zero.
+    EntryId selectedId() const { return m_selectedId; }
+    /// In the table's order.
+    std::vector<EntryId> selectedIds() const;
+
 Q_SIGNALS:
     /// Zero for none.
     void entrySelected(tw::EntryId id);

@@ -29,7 +29,7 @@ QString sentence(std::string_view message)
     QString text = shown(message);
     if (!text.isEmpty())
         text[0] = text[0].toUpper();
-    return text.endsWith(u'.') ? text : text + u'.';
+    return text.endsWith(u'.') || text.endsWith(u'?') ? text : text + u'.';
 }
 
 QString asToolTip(const QString &text)

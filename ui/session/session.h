@@ -48,6 +48,8 @@ Q_SIGNALS:
     void trailAdvanced();
     void servicesChanged();
     void problem(const QString &message);
+    /// Good news from something that has no banner of its own.
+    void notice(const QString &message);
 
 private:
     Session(Store store, Rules rules, Presence presence);

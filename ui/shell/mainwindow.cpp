@@ -7,6 +7,7 @@
 #include "ui/approvals/approvalspage.h"
 #include "ui/audit/auditpage.h"
 #include "ui/connections/connectionspage.h"
+#include "ui/coverage/coveragepage.h"
 #include "ui/look/plaintext.h"
 #include "ui/shell/navigationrail.h"
 #include "ui/shell/secretsdialog.h"
@@ -29,6 +30,7 @@ void prepareApplication()
 {
     QApplication::setApplicationName(u"Toolwarden"_s);
     QApplication::setApplicationVersion(QStringLiteral(TOOLWARDEN_VERSION));
+    QApplication::setDesktopFileName(u"org.toolwarden.Toolwarden"_s);
     QApplication::setWindowIcon(QIcon(u":/icons/toolwarden.svg"_s));
     applyTheme(Theme::System);
 }
@@ -41,25 +43,32 @@ MainWindow::MainWindow(Session &session)
 {
     applyTheme(session.preferences().theme());
     auto *banner = new Banner("windowBanner");
+    auto *news = new Banner("windowNews");
     auto *notice = new ApprovalNotice(session);
     setCentralWidget(new QWidget);
     centralWidget()->setLayout(
-        row({m_rail, {withMargins(column({banner, notice, {m_pages, 1}}), 14), 1}}, 0));
+        row({m_rail, {withMargins(column({banner, news, notice, {m_pages, 1}}), 14), 1}}, 0));
 
     auto *audit = new AuditPage(session);
     auto *tail = new TailPage(session);
     auto *access = new AccessPage(session);
     auto *admin = new AdminPage(session);
     auto *connections = new ConnectionsPage(session);
+    auto *coverage = new CoveragePage(session);
     auto *skills = new SkillsPage(session);
     auto *approvals = new ApprovalsPage(session);
-    for (Page *page : std::initializer_list<Page *>{audit, tail, approvals, access,
-                                                    new AllowlistPage(session), connections, skills, admin})
+    for (Page *page :
+         std::initializer_list<Page *>{audit, tail, approvals, access, new AllowlistPage(session),
+                                       connections, coverage, skills, admin})
         addPage(page);
     buildMenus(audit, access);
 
     connect(&session, &Session::problem, banner,
             [banner](const QString &message) { banner->showMessage(Tone::Bad, message); });
+
+    connect(&session, &Session::notice, news,
+            [news](const QString &message) { news->showMessage(Tone::Good, message); });
+    connect(m_pages, &QStackedWidget::currentChanged, news, &QWidget::hide);
     connect(m_pages, &QStackedWidget::currentChanged, notice,
             [this, notice, approvals] { notice->setQuiet(m_pages->currentWidget() == approvals); });
     connect(notice, &ApprovalNotice::reviewRequested, this, [this, approvals] {
@@ -70,6 +79,8 @@ MainWindow::MainWindow(Session &session)
     setAcceptDrops(true);
     connect(connections, &ConnectionsPage::importRequested, this, &MainWindow::importHistories);
     connect(admin, &AdminPage::policiesRequested, this, [this, access] { showPage(access); });
+    connect(coverage, &CoveragePage::connectionsRequested, this,
+            [this, connections] { showPage(connections); });
     const auto search = [this, audit](const QString &query) {
         showPage(audit);
         audit->search(query);

@@ -140,12 +140,20 @@ void CellDelegate::paint(QPainter *painter, const QStyleOptionViewItem &option,
     const int alignment =
         Qt::AlignVCenter | (index.data(Qt::TextAlignmentRole).toInt() & Qt::AlignHorizontal_Mask);
     const QStringList marks = index.data(HighlightRole).toStringList();
-    if (const QString second = index.data(SecondLineRole).toString(); !second.isEmpty()) {
+    const auto badges = index.data(BadgesRole).value<QList<Chip>>();
+    if (const QString second = index.data(SecondLineRole).toString();
+        !second.isEmpty() || !badges.isEmpty()) {
         const int line = option.fontMetrics.height() + 1;
         area = QRect(area.left(), area.center().y() - line + 1, area.width(), line);
+        QRect below = area.translated(0, line);
+        for (const Chip &badge : badges)
+            below.setLeft(
+                below.left()
+                + drawChip(*painter, below.translated(0, 2), badge, palette, scaledFont(option.font, 0.88))
+                + 4);
         painter->setFont(scaledFont(option.font, 0.92));
         painter->setPen(ink(Tone::Neutral, palette));
-        drawMarkedText(*painter, area.translated(0, line), alignment, second, marks, palette);
+        drawMarkedText(*painter, below, alignment, second, marks, palette);
     }
     if (const QString trailing = index.data(TrailingTextRole).toString(); !trailing.isEmpty()) {
         painter->setPen(ink(Tone::Neutral, palette));

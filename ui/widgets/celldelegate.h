@@ -22,6 +22,7 @@ QList<Chip> tagChips(const Strings &tags, const QString &whenEmpty);
 enum CellRole {
     ChipsRole = Qt::UserRole, ///< QList<Chip>, drawn in place of the text.
     SecondLineRole, ///< Muted text below the first line.
+    BadgesRole, ///< QList<Chip>, drawn at the start of the second line.
     TrailingTextRole, ///< Muted text at the right edge, such as a count.
     HeadingRole, ///< bool
     MutedRole, ///< bool

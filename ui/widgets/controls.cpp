@@ -100,6 +100,8 @@ QPushButton *buttonFor(QAction *action)
         button->setChecked(action->isChecked());
     };
     follow();
+    QObject::connect(action, &QAction::visibleChanged, button,
+                     [button, action] { button->setVisible(action->isVisible()); });
     QObject::connect(action, &QAction::changed, button, follow);
     QObject::connect(button, &QPushButton::clicked, action, &QAction::trigger);
     return button;

@@ -2,6 +2,7 @@
 
 #include "ui/look/plaintext.h"
 
+#include <QScreen>
 #include <QScrollArea>
 
 namespace tw::ui {
@@ -39,7 +40,7 @@ FormDialog::FormDialog(QWidget *parent, const char *objectName, const QString &t
     connect(m_buttons, &QDialogButtonBox::rejected, this, &QDialog::reject);
 }
 
-void FormDialog::build(QLayout *body, int widthInDigits)
+void FormDialog::build(QLayout *body, int widthInDigits, int heightInLines)
 {
     setLayout(
         withMargins(column({Label::heading(windowTitle(), 1.3), {body, 1}, m_banner, m_buttons}, 12), 18));
@@ -47,8 +48,10 @@ void FormDialog::build(QLayout *body, int widthInDigits)
     if (m_accept)
         m_accept->setDefault(true);
     const int wanted = fontMetrics().horizontalAdvance(QString(widthInDigits, u'0'));
-    resize(wanted,
-           layout()->hasHeightForWidth() ? layout()->totalHeightForWidth(wanted) : sizeHint().height());
+    const int height = heightInLines > 0               ? heightInLines * (fontMetrics().height() + 3)
+                       : layout()->hasHeightForWidth() ? layout()->totalHeightForWidth(wanted)
+                                                       : sizeHint().height();
+    resize(QSize(wanted, height).boundedTo(screen()->availableSize() * 0.94));
 }
 
 void FormDialog::orderTabs()

@@ -15,8 +15,8 @@ public:
     /// Without `acceptText` it has only Close.
     FormDialog(QWidget *parent, const char *objectName, const QString &title, const QString &acceptText = {});
 
-    /// `widthInDigits` is the width to open with.
-    void build(QLayout *body, int widthInDigits);
+    /// It opens at that size as far as the screen allows, and without a height, as high as the body asks.
+    void build(QLayout *body, int widthInDigits, int heightInLines = 0);
     /// Runs on accepting. If it fails, the dialog shows why and stays open; for Cancelled, it only stays
     /// open.
     void setSubmit(std::function<Result<>()> submit) { m_submit = std::move(submit); }

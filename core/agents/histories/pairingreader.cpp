@@ -20,7 +20,7 @@ Result<> PairingReader::addCall(Call call, std::optional<Timestamp> time, Import
 
     Entry entry = m_context.scrubber.entryOf(std::move(call));
     entry.time = *time;
-    entry.source = "import";
+    entry.source = importSource;
     // An id that is used again for another call has left the earlier one without a result.
     if (const auto earlier = findWaiting(entry.callId);
         earlier != m_waiting.end() && match == ImportedCall::Match::ByContent

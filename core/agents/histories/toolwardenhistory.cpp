@@ -39,7 +39,7 @@ public:
 
     Result<> read(json::Value record) override
     {
-        Entry entry{.source = "import"};
+        Entry entry{.source = importSource};
         json::ObjectReader reader(record);
         visitFields(entry, [&]<class T>(std::string_view name, T &field) {
             if constexpr (std::same_as<T, std::optional<JsonText>>)
@@ -58,7 +58,7 @@ public:
         }
         // A file must not be able to pass a change off as one that was made here.
         if (entry.kind == Kind::Admin)
-            entry.source = "import";
+            entry.source = importSource;
         if (entry.callId == "")
             entry.callId.reset();
         if (record["status"].isNull())

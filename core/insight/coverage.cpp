@@ -1,0 +1,111 @@
+#include "core/insight/coverage.h"
+
+#include "core/agents/histories/historyfile.h"
+#include "core/agents/histories/importer.h"
+#include "core/store/auditsearch.h"
+
+namespace tw {
+namespace {
+
+/// An agent may write a call to its history just before it runs the hook.
+constexpr std::chrono::seconds hookStartAllowance(10);
+
+/// From each connect to the next disconnect. A hook that was set up by hand counts from its first call.
+Result<std::vector<TimeSpan>> connectedTimes(AuditSearch &search, std::string_view agent)
+{
+    std::vector<std::pair<Timestamp, bool>> events;
+    const auto note = [&](const Entry &entry) {
+        if (entry.kind == Kind::Call || entry.function.starts_with("hook."))
+            events.emplace_back(entry.time, entry.function != "hook.disconnect" || entry.kind == Kind::Call);
+        return Result<>();
+    };
+    TW_TRY(search.each(Query().require(QueryField::Source, hookSource).require(QueryField::Agent, agent),
+                       {.limit = 1, .order = Order::OldestFirst}, note));
+    TW_TRY(
+        search.each(Query().require(QueryField::Kind, nameOf(Kind::Admin)).require(QueryField::Target, agent),
+                    {.order = Order::OldestFirst}, note));
+    std::ranges::stable_sort(events, {}, &std::pair<Timestamp, bool>::first);
+
+    std::vector<TimeSpan> spans;
+    for (const auto &[time, connects] : events) {
+        const bool isConnected = !spans.empty() && spans.back().last == Timestamp::max();
+        if (connects && !isConnected)
+            spans.push_back({.first = time});
+        else if (!connects && isConnected)
+            spans.back().last = time;
+    }
+    return spans;
+}
+
+/// Returns whether the agent has a history at all.
+Result<bool> importChangedSince(Store &store, CodingAgent agent, Timestamp since)
+{
+    bool hasHistory = false;
+    Strings changed;
+    for (const std::string &path : historyPathsOf(agent)) {
+        for (const FoundHistory &file : findHistories(path).value_or(std::vector<FoundHistory>())) {
+            hasHistory = true;
+            // File times are coarser than the clock.
+            if (file.modified >= since - std::chrono::seconds(2))
+                changed.push_back(file.path);
+        }
+    }
+    if (!changed.empty())
+        TW_TRY(importHistories(store, changed));
+    return hasHistory;
+}
+
+} // namespace
+
+std::string Coverage::describe(Zone zone) const
+{
+    const std::string all = counted(calls, "call") + " since " + formatClockTime(since, zone);
+    if (!undecided.empty())
+        return grouped(std::ssize(undecided)) + " of " + all + (undecided.size() == 1 ? " has" : " have")
+               + " no decision on record.";
+    if (!hasHistory)
+        return all + ", and no history in its usual place to compare with.";
+    return all + (calls == 0 ? "." : ", each with a decision.");
+}
+
+Result<std::vector<Coverage>> measureCoverage(Store &store, std::span<const CodingAgent> wanted,
+                                              const TimeSpan &period)
+{
+    AuditSearch search(store);
+    std::vector<Coverage> agents;
+    for (const CodingAgent agent : wanted) {
+        TW_ASSIGN(const std::vector<TimeSpan> spans, connectedTimes(search, nameOf(agent)));
+        if (spans.empty())
+            continue;
+        Coverage &coverage =
+            agents.emplace_back(Coverage{agent, std::max(spans.front().first, period.first)});
+        TW_ASSIGN(coverage.hasHistory, importChangedSince(store, agent, coverage.since));
+
+        const Timestamp settled = now() - hookStartAllowance;
+        const auto count = [&](const Entry &entry) {
+            coverage.hasHistory |= entry.source == importSource;
+            if (!entry.decision && !hasEnded(entry.status) && entry.time > settled)
+                return;
+            ++coverage.calls;
+            if (!entry.decision)
+                coverage.undecided.push_back({entry.time, entry.id});
+        };
+        for (const TimeSpan &span : spans)
+            TW_TRY(
+                search.scan(Query::within(span & period).require(QueryField::Agent, nameOf(agent)), count));
+    }
+    return agents;
+}
+
+std::vector<EntryId> undecidedCalls(const std::vector<Coverage> &agents)
+{
+    std::vector<Position> all;
+    for (const Coverage &coverage : agents)
+        all.insert(all.end(), coverage.undecided.begin(), coverage.undecided.end());
+    std::ranges::sort(all, std::greater());
+    std::vector<EntryId> ids;
+    std::ranges::transform(all, std::back_inserter(ids), &Position::id);
+    return ids;
+}
+
+} // namespace tw

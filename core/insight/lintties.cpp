@@ -1,0 +1,196 @@
+#include "core/insight/lintchecks.h"
+#include "core/insight/trialinputs.h"
+#include "core/json/write.h"
+#include "core/policy/toolkinds.h"
+#include "core/policy/wildcards.h"
+
+#include <bitset>
+
+// A tie is reported only with a call that shows it, so each guess is put to the real engine.
+namespace tw::lint {
+namespace {
+
+constexpr int maxRivalsTried = 32;
+constexpr std::size_t maxTagSets = 512;
+
+bool anyOverlap(const Strings &some, const Strings &others)
+{
+    return std::ranges::find_first_of(some, others, patternsOverlap) != some.end();
+}
+
+/// Any two tags could meet on one call. They count as meeting only where something is known to have both.
+class TagMeetings {
+public:
+    TagMeetings(const std::vector<Scope> &scopes, Strings Scope::*side, const std::vector<Strings> &held)
+        : m_scopes(scopes)
+        , m_side(side)
+        , m_fits(scopes.size())
+    {
+        for (const Strings &tags : held) {
+            if (tags.size() < 2 || m_sets.size() == maxTagSets)
+                continue;
+            for (std::size_t i = 0; i < scopes.size(); ++i)
+                m_fits[i][m_sets.size()] = anyOverlap(scopes[i].*side, tags);
+            m_sets.push_back(&tags);
+        }
+    }
+
+    /// Tags that both policies are for.
+    std::optional<Strings> tagsFor(std::size_t first, std::size_t second) const
+    {
+        const Strings &some = m_scopes[first].*m_side;
+        const Strings &others = m_scopes[second].*m_side;
+        if (some.empty() || others.empty()) {
+            const Strings &named = some.empty() ? others : some;
+            return named.empty() ? Strings() : Strings{*commonMatch(named.front(), "*")};
+        }
+        if (Strings common = commonMatches(some, others); !common.empty())
+            return Strings{std::move(common.front())};
+        const std::bitset shared = m_fits[first] & m_fits[second];
+        for (std::size_t set = 0; shared.any(); ++set) {
+            if (shared[set])
+                return *m_sets[set];
+        }
+        return std::nullopt;
+    }
+
+private:
+    const std::vector<Scope> &m_scopes;
+    Strings Scope::*m_side;
+    std::vector<const Strings *> m_sets;
+    std::vector<std::bitset<maxTagSets>> m_fits;
+};
+
+bool answerAlike(const Policy &a, const Policy &b)
+{
+    return a.action == b.action
+           && (a.action == Action::Deny
+               || (a.constraints == b.constraints && a.denyFunctions == b.denyFunctions));
+}
+
+Rules rulesOf(std::span<const Scope> scopes)
+{
+    Rules rules;
+    for (const Scope &scope : scopes)
+        rules.policies.push_back({PolicyId(rules.policies.size() + 1), *scope.policy});
+    return rules;
+}
+
+class TieFinder {
+public:
+    TieFinder(const std::vector<Scope> &scopes, const TagSets &held)
+        : m_scopes(scopes)
+        , m_callers(scopes, &Scope::callers, held.callers)
+        , m_targets(scopes, &Scope::targets, held.targets)
+        , m_all(rulesOf(scopes))
+        , m_alone(scopes.size())
+    {
+        for (const Scope &scope : scopes) {
+            auto &patterns = m_patterns.emplace_back();
+            for (const Condition &condition : scope.policy->when) {
+                if (std::optional<Strings> some = patternsOf(condition))
+                    patterns.emplace_back(condition.argument, std::move(*some));
+            }
+        }
+    }
+
+    /// Its tie with the first of the policies from `begin` on that wins against it by age alone.
+    std::optional<Flaw> tieOf(std::size_t second, std::size_t begin)
+    {
+        int tried = 0;
+        for (std::size_t first = begin; first < second && tried < maxRivalsTried; ++first) {
+            if (answerAlike(*m_scopes[first].policy, *m_scopes[second].policy)
+                || excludeEachOther(first, second))
+                continue;
+            std::optional<Strings> callerTags = m_callers.tagsFor(first, second);
+            std::optional<Strings> targetTags = callerTags ? m_targets.tagsFor(first, second) : std::nullopt;
+            if (!targetTags || !anyOverlap(m_scopes[first].functions, m_scopes[second].functions))
+                continue;
+            ++tried;
+            if (auto flaw =
+                    tryCalls(first, second,
+                             {.callerTags = std::move(callerTags), .targetTags = std::move(targetTags)}))
+                return flaw;
+        }
+        return std::nullopt;
+    }
+
+private:
+    bool excludeEachOther(std::size_t first, std::size_t second) const
+    {
+        for (const auto &[argument, patterns] : m_patterns[first]) {
+            for (const auto &[otherArgument, others] : m_patterns[second]) {
+                if (argument == otherArgument && !anyOverlap(patterns, others))
+                    return true;
+            }
+        }
+        return false;
+    }
+
+    Decision decideAlone(std::size_t index, const Call &call)
+    {
+        if (!m_alone[index])
+            m_alone[index] = std::make_unique<const Decider>(rulesOf(std::span(m_scopes).subspan(index, 1)));
+        return m_alone[index]->decide(call);
+    }
+
+    std::optional<Flaw> tryCalls(std::size_t first, std::size_t second, Call call)
+    {
+        const Policy &winner = *m_scopes[first].policy;
+        const Policy &loser = *m_scopes[second].policy;
+        if (std::ranges::count(winner.when, commandArgument, &Condition::argument)
+                + std::ranges::count(loser.when, commandArgument, &Condition::argument)
+            > 0)
+            addOnce(*call.targetTags, kinds::shell);
+
+        const Strings functions = commonMatches(m_scopes[first].functions, m_scopes[second].functions);
+        for (json::Value &input : trialInputs(winner, loser)) {
+            call.input = std::move(input);
+            for (const std::string &function : functions) {
+                call.function = function;
+                const Decision wins = decideAlone(first, call);
+                const Decision loses = wins.policy ? decideAlone(second, call) : Decision();
+                if (loses.policy && loses.action != wins.action && m_all.decide(call).policy == winner.name)
+                    return Flaw{FlawType::Tie,
+                                loser.name,
+                                describeTie(wins, loses, loser.priority, call),
+                                {winner.name},
+                                call};
+            }
+        }
+        return std::nullopt;
+    }
+
+    static std::string describeTie(const Decision &wins, const Decision &loses, std::int64_t priority,
+                                   const Call &call)
+    {
+        return quote(*wins.policy) + " also has priority " + std::to_string(priority)
+               + " and wins only because it is older: it answers " + std::string(nameOf(wins.action))
+               + ", where this would answer " + std::string(nameOf(loses.action)) + ", to "
+               + json::write(toJson(call));
+    }
+
+    const std::vector<Scope> &m_scopes;
+    TagMeetings m_callers;
+    TagMeetings m_targets;
+    Decider m_all;
+    std::vector<std::unique_ptr<const Decider>> m_alone;
+    std::vector<std::vector<std::pair<std::string, Strings>>> m_patterns; ///< Of each policy's conditions.
+};
+
+} // namespace
+
+std::vector<Flaw> findTies(const std::vector<Scope> &scopes, const TagSets &held)
+{
+    std::vector<Flaw> flaws;
+    TieFinder finder(scopes, held);
+    for (std::size_t begin = 0, index = 0; index < scopes.size(); ++index) {
+        if (scopes[index].policy->priority != scopes[begin].policy->priority)
+            begin = index;
+        if (std::optional<Flaw> tie = finder.tieOf(index, begin))
+            flaws.push_back(std::move(*tie));
+    }
+    return flaws;
+}
+
+} // namespace tw::lint

@@ -1,0 +1,34 @@
+#pragma once
+
+#include "core/policy/decider.h"
+#include "core/store/store.h"
+
+namespace tw {
+
+/// A call, and the decision that it must get.
+struct PolicyTest {
+    std::string name;
+    Call call;
+    Action expected = Action::Allow;
+    /// The policy that must decide, if the test says; the inner nothing is "no policy".
+    std::optional<std::optional<std::string>> policy;
+
+    bool passes(const Decision &decision) const;
+    /// `expected deny by "Refunds", got allow: no policy matches`
+    std::string describeFailure(const Decision &decision) const;
+};
+
+/// Takes JSON Lines, an array, or an object with "tests", as JSON or YAML. Errors name the file.
+Result<std::vector<PolicyTest>> readPolicyTests(const std::string &path);
+
+struct SavedTests {
+    std::int64_t count = 0;
+    std::int64_t failing = 0; ///< Under today's rules.
+
+    std::string describe(const std::string &path) const;
+};
+
+/// Writes a test for each of the calls. It expects the recorded decision, or without one, today's.
+Result<SavedTests> saveAsPolicyTests(Store &store, std::span<const EntryId> calls, const std::string &path);
+
+} // namespace tw

@@ -1,0 +1,128 @@
+#include "core/insight/recordedcall.h"
+
+#include "core/agents/codingagent.h"
+#include "core/audit/namedsecrets.h"
+#include "core/audit/scrubber.h"
+#include "core/json/write.h"
+#include "core/policy/argument.h"
+#include "core/policy/wildcards.h"
+#include "core/store/auditsearch.h"
+#include "core/text/casefold.h"
+
+#include <QByteArray>
+
+namespace tw {
+namespace {
+
+bool holdsMark(std::string_view text)
+{
+    return containsBytes(text, redactedMark) || containsBytes(text, cutMark);
+}
+
+bool isCut(const json::Value &value)
+{
+    return containsBytes(json::write(value), cutMark);
+}
+
+/// A secret is taken to be any text, and the rest to be as it stands.
+bool couldFitEitherWay(const Condition &condition, const std::string &text)
+{
+    if (!holdsMark(text))
+        return false;
+    if (containsBytes(text, cutMark) || condition.operation < Operator::Equal
+        || condition.operation >= Operator::Matches)
+        return true;
+    const std::string shape = QByteArray::fromStdString(text).replace(redactedMark, "*").toStdString();
+    const auto any = [&](const auto &test) {
+        return std::ranges::any_of(condition.values(), [&](const json::Value &value) {
+            return test(json::plainText(value), shape);
+        });
+    };
+    return any(patternsOverlap) && !(condition.operation >= Operator::Glob && any(coversPattern));
+}
+
+bool looksAtHiddenValue(const Condition &condition, const json::Value &input, const Part &part)
+{
+    if (!condition.isDerived()) {
+        const auto [value, isAmbiguous] = findArgument(input, condition.argument);
+        if (isAmbiguous)
+            return holdsMark(json::write(input));
+        return value && value->string() && couldFitEitherWay(condition, *value->string());
+    }
+    // What was cut out of a script or a patch may be any command and any file.
+    if (std::ranges::any_of(std::array{"command", "cmd", "input", "patch"},
+                            [&](const char *key) { return isCut(input[key]); }))
+        return true;
+    if (condition.argument == pathArgument)
+        return std::ranges::any_of(part.paths, holdsMark);
+    return part.commands
+           && std::ranges::any_of(*part.commands, std::bind_front(couldFitEitherWay, condition));
+}
+
+bool looksAtHiddenValue(const Policy &policy, Finding finding, const json::Value &input, const Part &part)
+{
+    if (finding < Finding::OtherConditions)
+        return false;
+    const bool constraintsMatter = finding >= Finding::ConstraintFailed && policy.action != Action::Deny;
+    const std::span constraints =
+        std::span(policy.constraints).first(constraintsMatter ? policy.constraints.size() : 0);
+    // Arguments that were cut as a whole are one text.
+    if (input.string() && isCut(input))
+        return !policy.when.empty() || !constraints.empty();
+    return std::ranges::any_of(policy.when,
+                               [&](const Condition &each) { return looksAtHiddenValue(each, input, part); })
+           || std::ranges::any_of(constraints, [&](const Constraint &each) {
+                  return couldFitEitherWay(
+                      {each.argument, Operator(each.comparison), json::plainText(each.value)},
+                      json::plainText(input[each.argument]));
+              });
+}
+
+} // namespace
+
+Result<Entry> loadCall(Store &store, EntryId id)
+{
+    Result<Entry> entry = AuditSearch(store).entry(id);
+    if (entry && entry->kind != Kind::Call)
+        return invalid("entry " + std::to_string(number(id)) + " is an admin change, not a call");
+    return entry;
+}
+
+Call callOf(const Entry &entry)
+{
+    return {entry.function,           valueOf(entry.input),      entry.caller.value_or(""),
+            tagsIn(entry.callerTags), entry.target.value_or(""), tagsIn(entry.targetTags),
+            entry.cwd.value_or(""),   entry.session.value_or("")};
+}
+
+Decider deciderForHistory(Rules rules)
+{
+    for (const CodingAgent agent : codingAgents) {
+        const std::string id(nameOf(agent));
+        if (std::ranges::count(rules.agents, id, &Agent::id) == 0)
+            rules.agents.push_back({id, tagsOfCodingAgent(id)});
+    }
+    return Decider(std::move(rules));
+}
+
+bool hasHiddenValues(const Entry &entry)
+{
+    return entry.input && holdsMark(entry.input->text);
+}
+
+bool restsOnHiddenValue(const Decider &decider, const Call &call)
+{
+    if (decider.decide(call).precedesPolicies())
+        return false;
+    const std::vector<StoredPolicy> &policies = decider.engine().policies();
+    for (const PartDecision &each : decider.decideParts(call)) {
+        const std::vector<Finding> findings = decider.explain(call, each.part);
+        for (std::size_t rank = 0; rank < findings.size(); ++rank) {
+            if (looksAtHiddenValue(policies[rank].rule, findings[rank], call.input, each.part))
+                return true;
+        }
+    }
+    return false;
+}
+
+} // namespace tw

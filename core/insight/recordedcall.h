@@ -1,0 +1,26 @@
+#pragma once
+
+#include "core/audit/entry.h"
+#include "core/policy/decider.h"
+#include "core/store/store.h"
+
+namespace tw {
+
+/// Fails for an admin change.
+Result<Entry> loadCall(Store &store, EntryId id);
+
+/// The call that a row records, with the tags that it had. Without any, today's are used.
+Call callOf(const Entry &entry);
+
+/// Decides recorded calls. A coding agent that has a history but has not called yet gets the tags that its
+/// first call will give it, so that its past is decided as its future will be.
+Decider deciderForHistory(Rules rules);
+
+/// Whether the trail holds less of the arguments than the call had: a part was redacted or cut.
+bool hasHiddenValues(const Entry &entry);
+
+/// Whether a policy on the way to the decision looks at something that was redacted or cut, and could have
+/// found otherwise in the original.
+bool restsOnHiddenValue(const Decider &decider, const Call &call);
+
+} // namespace tw

@@ -1,0 +1,102 @@
+#include "core/insight/trialinputs.h"
+
+#include "core/policy/compiledcondition.h"
+#include "core/policy/wildcards.h"
+
+#include <cmath>
+#include <map>
+
+namespace tw {
+namespace {
+
+constexpr std::size_t maxInputs = 64;
+
+struct Demands {
+    std::vector<Condition> conditions; ///< These must hold.
+    json::Array named;
+};
+
+json::Array valuesAround(const json::Array &named)
+{
+    json::Array values;
+    const auto add = [&](json::Value value) {
+        if (std::ranges::count(values, value) == 0)
+            values.push_back(std::move(value));
+    };
+    Strings texts;
+    for (const json::Value &value : named) {
+        if (value.string())
+            texts.emplace_back(value.text());
+        else
+            add(value.boolean() ? json::Value(true) : value);
+        if (value.boolean())
+            add(false);
+        if (const json::Number *number = value.number(); number && std::abs(number->value) < 1e18L) {
+            add(std::int64_t(std::ceil(number->value)) - 1);
+            add(std::int64_t(std::floor(number->value)) + 1);
+        }
+    }
+    for (std::string &text : commonMatches(texts, texts))
+        add(std::move(text));
+    if (!texts.empty())
+        add("other");
+    return values;
+}
+
+bool holds(const Condition &condition, const json::Value &value)
+{
+    PathResolver resolver;
+    const Part part{.commands = std::make_shared<const Strings>(1, std::string(value.text())),
+                    .paths = {withHomeExpanded(value.text())}};
+    return CompiledCondition::compile(condition, true)
+               ->truthFor(json::Object{{condition.argument, value}}, part, resolver)
+           == Truth::Yes;
+}
+
+json::Array candidatesFor(const std::string &argument, const Demands &demands)
+{
+    json::Array values = valuesAround(demands.named);
+    for (json::Value &value : values) {
+        if (argument == pathArgument && !value.text().starts_with('/') && !value.text().starts_with('~'))
+            value = '/' + std::string(value.text());
+    }
+    std::erase_if(values, [&](const json::Value &value) {
+        return !std::ranges::all_of(demands.conditions,
+                                    [&](const Condition &each) { return holds(each, value); });
+    });
+    return values;
+}
+
+} // namespace
+
+std::vector<json::Value> trialInputs(const Policy &a, const Policy &b)
+{
+    std::map<std::string, Demands> byArgument;
+    for (const Policy *policy : {&a, &b}) {
+        for (const Constraint &constraint : policy->constraints)
+            byArgument[constraint.argument].named.push_back(constraint.value);
+        for (const Condition &condition : policy->when) {
+            Demands &demands = byArgument[condition.argument];
+            demands.conditions.push_back(condition);
+            if (condition.operation < Operator::Matches)
+                std::ranges::copy(condition.values(), std::back_inserter(demands.named));
+        }
+    }
+
+    std::vector<json::Value> inputs(1, json::Object());
+    for (const auto &[argument, demands] : byArgument) {
+        const std::string key = argument == commandArgument ? "command"
+                                : argument == pathArgument  ? "path"
+                                                            : argument;
+        const std::vector<json::Value> shorter = std::exchange(inputs, {});
+        for (const json::Value &value : candidatesFor(argument, demands)) {
+            for (auto input = shorter.begin(); input != shorter.end() && inputs.size() < maxInputs; ++input) {
+                if (!inputs.emplace_back(*input).find(key))
+                    inputs.back().object()->push_back({key, value});
+            }
+        }
+    }
+    return inputs;
+}
+
+} // namespace tw

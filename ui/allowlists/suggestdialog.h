@@ -1,0 +1,42 @@
+#pragma once
+
+#include "core/insight/suggest.h"
+#include "ui/insight/replaypanel.h"
+#include "ui/widgets/formdialog.h"
+#include "ui/widgets/segmentedcontrol.h"
+#include "ui/widgets/statepanel.h"
+
+#include <QComboBox>
+
+namespace tw::ui {
+
+/// Proposes the smallest allowlist that covers what an agent did, for review before it is created.
+class SuggestDialog : public FormDialog {
+    Q_OBJECT
+
+public:
+    SuggestDialog(QWidget *parent, Session &session);
+
+Q_SIGNALS:
+    void created(tw::AllowlistId id);
+
+private:
+    void load();
+    void listAgents(std::vector<SuggestedAllowlist> suggestions);
+    void listTools();
+    void plan();
+
+    Session &m_session;
+    std::vector<SuggestedAllowlist> m_suggestions;
+    ChangeSet m_changes;
+    QStandardItemModel m_rows{0, 1};
+    QComboBox *m_agent = new QComboBox;
+    SegmentedControl *m_period = new SegmentedControl(
+        "period", tr("Period"), {{tr("Day")}, {tr("Week")}, {tr("30 days")}, {tr("All time")}});
+    TableView *m_tools = new TableView("suggestedTools", tr("Tools that the agent used"), &m_rows);
+    StatePanel *m_panel = new StatePanel(m_tools);
+    ReplayPanel *m_replay;
+    StoreWorker m_worker;
+};
+
+} // namespace tw::ui

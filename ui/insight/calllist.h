@@ -1,0 +1,42 @@
+#pragma once
+
+#include "ui/audit/entrymodel.h"
+
+#include <QSplitter>
+
+namespace tw::ui {
+
+/// Given calls, in the order given.
+class CallListModel : public EntryModel {
+    Q_OBJECT
+
+public:
+    explicit CallListModel(Session &session)
+        : EntryModel(session)
+    {
+    }
+
+    void setCalls(std::vector<EntryId> calls);
+    void setQuery(const Query &query) override;
+
+protected:
+    void absorb(const Changes &, RecordNumber) override {}
+
+private:
+    std::vector<EntryId> m_calls;
+};
+
+/// A table of given calls, with the detail pane below it.
+class CallList : public QSplitter {
+    Q_OBJECT
+
+public:
+    CallList(Session &session, const char *tableName);
+
+    void setCalls(std::vector<EntryId> calls) { m_model->setCalls(std::move(calls)); }
+
+private:
+    CallListModel *m_model;
+};
+
+} // namespace tw::ui
