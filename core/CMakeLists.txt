@@ -94,6 +94,7 @@ add_library(toolwarden_core STATIC
     gate/gate.cpp
     insight/coverage.cpp
     insight/draft.cpp
+    insight/draftconditions.cpp
     insight/explanation.cpp
     insight/hindsight.cpp
     insight/lint.cpp

@@ -11,7 +11,6 @@
 #include <thread>
 
 namespace toolwarden {
-namespace {
 
 /// A Qt Sql connection belongs to the thread that opened it, so the gate gets a thread of its own.
 class GateThread {
@@ -39,6 +38,8 @@ private:
     tw::Channel<std::packaged_task<void(tw::Gate &)>> m_jobs{64};
     std::jthread m_thread;
 };
+
+namespace {
 
 void warn(const tw::Error &problem)
 {

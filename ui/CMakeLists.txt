@@ -61,8 +61,10 @@ add_library(toolwarden_ui STATIC
     session/preferences.cpp
     session/session.cpp
     session/suggestions.cpp
+    shell/application.cpp
     shell/mainwindow.cpp
     shell/navigationrail.cpp
+    shell/observenotice.cpp
     shell/secretsdialog.cpp
     skills/skilldialog.cpp
     skills/skillspage.cpp

@@ -31,12 +31,12 @@ void printQuestion(const WaitingCall &call)
                   + " s left. y allows once, a always, and n [NOTE] denies: ");
 }
 
-Result<Policy> draftFor(Store &store, const WaitingCall &call, const std::optional<std::string> &lifetime)
+Result<Draft> draftFor(Store &store, const WaitingCall &call, const std::optional<std::string> &lifetime)
 {
     TW_ASSIGN(Rules rules, RuleStore(store).load());
-    Policy draft = draftPolicy(Decider(std::move(rules)), callOf(call.entry), Action::Allow);
+    Draft draft = draftPolicy(Decider(std::move(rules)), callOf(call.entry), Action::Allow);
     if (lifetime) {
-        TW_ASSIGN(draft.expiresAt, parseExpiry(*lifetime));
+        TW_ASSIGN(draft.policy.expiresAt, parseExpiry(*lifetime));
     }
     return draft;
 }
@@ -44,11 +44,13 @@ Result<Policy> draftFor(Store &store, const WaitingCall &call, const std::option
 /// Shows the draft, and saves it if the person agrees.
 Result<bool> offerDraft(Store &store, const WaitingCall &call, const std::optional<std::string> &lifetime)
 {
-    TW_ASSIGN(const Policy draft, draftFor(store, call, lifetime));
-    printLines(json::writeIndented(toJson(draft)) + '\n' + describeEffect(draft));
+    TW_ASSIGN(const Draft draft, draftFor(store, call, lifetime));
+    printLines(json::writeIndented(toJson(draft.policy)) + '\n' + describeEffect(draft.policy));
+    if (!draft.caveats.empty())
+        printWarning(draft.warning());
     if (!confirm("Add this policy?"))
         return false;
-    TW_TRY(RuleStore(store).apply({.policies = {PolicyChange::adding(draft)}}, Invocation::actor()));
+    TW_TRY(RuleStore(store).apply({.policies = {PolicyChange::adding(draft.policy)}}, Invocation::actor()));
     return true;
 }
 

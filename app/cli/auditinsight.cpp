@@ -61,8 +61,8 @@ void addDraft(Command audit)
         TW_ASSIGN(Store store, invocation.openStore());
         TW_ASSIGN(const Draft draft, draftFromTrail(store, id, chosen));
         printJsonText(json::writeIndented(toJson(draft.policy)));
-        if (!draft.caveat.empty())
-            printWarning(draft.caveat);
+        if (!draft.caveats.empty())
+            printWarning(draft.warning());
         return exitDone;
     });
 }

@@ -40,6 +40,9 @@ void addRestore(Command policy)
     const bool &dryRun = command.flag("--dry-run", "Compare it with today's, and change nothing");
     command.handle({"VERSION|AGE|TIME", 1, 1}, [&](const Invocation &invocation) -> Result<int> {
         TW_ASSIGN(const Rules earlier, loadRulesAt(invocation, invocation.arguments.front()));
+        if (earlier.policies.empty() && !parseInteger(invocation.arguments.front()) && !dryRun)
+            return invalid(
+                "there were no policies then; to remove them all, restore that version by its number");
         std::vector<ChangeNote> notes;
         TW_TRY(invocation.editRules([&](const Rules &rules) -> Result<ChangeSet> {
             TW_ASSIGN(ChangeSet changes, planRestore(rules, earlier, {allowlists, settings}));

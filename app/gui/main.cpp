@@ -1,5 +1,6 @@
 #include "core/text/unicode.h"
 #include "ui/look/plaintext.h"
+#include "ui/shell/application.h"
 #include "ui/shell/mainwindow.h"
 
 #include <QApplication>

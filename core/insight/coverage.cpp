@@ -4,6 +4,8 @@
 #include "core/agents/histories/importer.h"
 #include "core/store/auditsearch.h"
 
+#include <filesystem>
+
 namespace tw {
 namespace {
 
@@ -37,22 +39,29 @@ Result<std::vector<TimeSpan>> connectedTimes(AuditSearch &search, std::string_vi
     return spans;
 }
 
-/// Returns whether the agent has a history at all.
-Result<bool> importChangedSince(Store &store, CodingAgent agent, Timestamp since)
+Result<> catchUpWithHistory(Store &store, Coverage &coverage)
 {
-    bool hasHistory = false;
     Strings changed;
-    for (const std::string &path : historyPathsOf(agent)) {
-        for (const FoundHistory &file : findHistories(path).value_or(std::vector<FoundHistory>())) {
-            hasHistory = true;
+    for (const std::string &path : historyPathsOf(coverage.agent)) {
+        if (std::error_code unknown; !std::filesystem::exists(path, unknown))
+            continue;
+        const Result<std::vector<FoundHistory>> found = findHistories(path).within(path);
+        if (!found)
+            coverage.unread.push_back(found.error().message);
+        for (const FoundHistory &file : found.value_or(std::vector<FoundHistory>())) {
+            coverage.hasHistory = true;
             // File times are coarser than the clock.
-            if (file.modified >= since - std::chrono::seconds(2))
+            if (file.modified >= coverage.since - std::chrono::seconds(2))
                 changed.push_back(file.path);
         }
     }
-    if (!changed.empty())
-        TW_TRY(importHistories(store, changed));
-    return hasHistory;
+    if (changed.empty())
+        return {};
+    TW_ASSIGN(const ImportReport report, importHistories(store, changed));
+    // Agents keep other files beside their histories, so a refusal matters only if nothing could be read.
+    const Strings &notes = report.files == 0 ? report.refusals : report.brokenLineNotes;
+    coverage.unread.insert(coverage.unread.end(), notes.begin(), notes.end());
+    return {};
 }
 
 } // namespace
@@ -63,6 +72,8 @@ std::string Coverage::describe(Zone zone) const
     if (!undecided.empty())
         return grouped(std::ssize(undecided)) + " of " + all + (undecided.size() == 1 ? " has" : " have")
                + " no decision on record.";
+    if (!unread.empty())
+        return all + ", but part of the history cannot be read: " + unread.front() + '.';
     if (!hasHistory)
         return all + ", and no history in its usual place to compare with.";
     return all + (calls == 0 ? "." : ", each with a decision.");
@@ -79,7 +90,7 @@ Result<std::vector<Coverage>> measureCoverage(Store &store, std::span<const Codi
             continue;
         Coverage &coverage =
             agents.emplace_back(Coverage{agent, std::max(spans.front().first, period.first)});
-        TW_ASSIGN(coverage.hasHistory, importChangedSince(store, agent, coverage.since));
+        TW_TRY(catchUpWithHistory(store, coverage));
 
         const Timestamp settled = now() - hookStartAllowance;
         const auto count = [&](const Entry &entry) {

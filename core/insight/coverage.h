@@ -13,6 +13,7 @@ struct Coverage {
     bool hasHistory = false; ///< Without one, a skipped hook leaves no trace.
     std::int64_t calls = 0;
     std::vector<Position> undecided;
+    Strings unread; ///< Lines or files of the history that could hide further calls, each with the cause.
 
     /// "3 of 120 calls since 2026-03-01 10:00:00 have no decision on record."
     std::string describe(Zone zone) const;

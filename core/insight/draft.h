@@ -5,14 +5,17 @@
 
 namespace tw {
 
-/// A policy that gives this call the action, and as little else as can be, at a priority where it takes
-/// effect. It holds no secret and no text of a here-document.
-Policy draftPolicy(const Decider &decider, const Call &given, Action action);
-
 struct Draft {
     Policy policy;
-    std::string caveat; ///< Why it would not give the call its action after all; usually empty.
+    Strings caveats; ///< Where it covers more or less than the call.
+
+    /// All of them in a sentence; empty if there are none.
+    std::string warning() const;
 };
+
+/// A policy that gives this call the action, and as little else as can be, at a priority where it takes
+/// effect. It holds no secret and no text of a here-document.
+Draft draftPolicy(const Decider &decider, const Call &given, Action action);
 
 /// For a recorded call. Without an action, it denies a call that is allowed today and allows any other.
 Result<Draft> draftFromTrail(Store &store, EntryId id, std::optional<Action> action = std::nullopt);

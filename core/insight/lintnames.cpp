@@ -1,3 +1,4 @@
+#include "core/audit/namedsecrets.h"
 #include "core/insight/lintchecks.h"
 #include "core/policy/argument.h"
 #include "core/policy/packs.h"
@@ -52,6 +53,17 @@ void addArgumentNames(const json::Value &shape, const std::string &prefix, NameS
     }
 }
 
+/// Anything may have been inside a value that was redacted whole.
+bool mayHave(const json::Value &shape, const std::string &dotted)
+{
+    for (std::size_t dot = dotted.find('.'); dot != std::string::npos; dot = dotted.find('.', dot + 1)) {
+        const json::Value *outer = findArgument(shape, dotted.substr(0, dot)).value;
+        if (outer && outer->text() == redactedMark)
+            return true;
+    }
+    return findArgument(shape, dotted).value != nullptr;
+}
+
 /// What a policy asks of its calls, and what they have had so far.
 struct ArgumentUse {
     explicit ArgumentUse(const Policy &policy)
@@ -70,8 +82,8 @@ struct ArgumentUse {
             const auto &[name, user] = argument;
             // A constraint's name is one key, dots and all.
             return shape.isPartial
-                   || (user == "constraint" ? shape.call.input.find(name)
-                                            : findArgument(shape.call.input, name).value);
+                   || (user == "constraint" ? shape.call.input.find(name) != nullptr
+                                            : mayHave(shape.call.input, name));
         });
         calls += shape.count;
         if (!unseen.empty() && shapes.size() < 100)

@@ -26,12 +26,22 @@ const Strings &tagsOrBlank(const Strings &tags)
     return tags.empty() ? blank : tags;
 }
 
+/// For two bounds on a number: `> 1000` lies within `> 100`.
+bool liesWithin(const Condition &narrow, const Condition &wide)
+{
+    const auto isUpper = [](const Condition &bound) { return bound.operation <= Operator::LessOrEqual; };
+    return isUpper(narrow) == isUpper(wide) && narrow.value.number()
+           && Constraint::compare(narrow.value, Comparison(wide.operation), wide.value);
+}
+
 bool implies(const Condition &narrow, const Condition &wide)
 {
     if (narrow.argument != wide.argument)
         return false;
     if (narrow == wide)
         return true;
+    if (narrow.operation < Operator::Equal && wide.operation < Operator::Equal)
+        return liesWithin(narrow, wide);
     const std::optional<Strings> inner = patternsOf(narrow);
     const std::optional<Strings> outer = patternsOf(wide);
     if (!inner || !outer)
@@ -64,10 +74,10 @@ bool preempts(const Policy &earlier, const Policy &later)
     if (earlier.expiresAt.value_or(Timestamp::max()) < later.expiresAt.value_or(Timestamp::max())
         || (judgesOperands(later) && !judgesOperands(earlier)))
         return false;
-    // Conditions read differently for each action, and in a doubt the stricter of two policies wins.
+    // A deny or ask policy sees more of a call than an allow does, and in a doubt the stricter of two wins.
     return earlier.when.empty()
-           || (earlier.action == later.action && hasOneAnswer(earlier) && hasOneAnswer(later)
-               && std::ranges::all_of(earlier.when, [&](const Condition &wide) {
+           || (strictnessOf(earlier.action) >= strictnessOf(later.action) && hasOneAnswer(earlier)
+               && hasOneAnswer(later) && std::ranges::all_of(earlier.when, [&](const Condition &wide) {
                       return std::ranges::any_of(
                           later.when, [&](const Condition &narrow) { return implies(narrow, wide); });
                   }));

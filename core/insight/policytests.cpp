@@ -80,7 +80,9 @@ Result<std::vector<PolicyTest>> readPolicyTests(const std::string &path)
 std::string SavedTests::describe(const std::string &path) const
 {
     return "Saved " + counted(count, "test") + " to " + path
-           + (failing == 0 ? "." : "; " + counted(failing, "fails", "fail") + " under today's rules.");
+           + (failing == 0 ? "." : "; " + counted(failing, "fails", "fail") + " under today's rules.")
+           + (leftOut == 0 ? ""
+                           : " Left out " + counted(leftOut, "call") + " that a redacted value decided.");
 }
 
 Result<SavedTests> saveAsPolicyTests(Store &store, std::span<const EntryId> calls, const std::string &path)
@@ -98,6 +100,10 @@ Result<SavedTests> saveAsPolicyTests(Store &store, std::span<const EntryId> call
         call.session.clear();
         const Action today = decider.decide(call).action;
         const Action expected = entry.decision.value_or(today);
+        if (expected != today && hasHiddenValues(entry) && restsOnHiddenValue(decider, call)) {
+            ++saved.leftOut;
+            return {};
+        }
         ++saved.count;
         saved.failing += expected == today ? 0 : 1;
         return file.write(json::write(json::Object{
@@ -106,6 +112,10 @@ Result<SavedTests> saveAsPolicyTests(Store &store, std::span<const EntryId> call
                               {"decision", nameOf(expected)}})
                           + '\n');
     }));
+    if (saved.count == 0)
+        return fail(ErrorCode::NotFound, saved.leftOut == 0
+                                             ? "there is no call to save as a test"
+                                             : "a call that a redacted value decided cannot be a test");
     TW_TRY(file.commit());
     return saved;
 }

@@ -24,6 +24,7 @@ Result<std::vector<PolicyTest>> readPolicyTests(const std::string &path);
 struct SavedTests {
     std::int64_t count = 0;
     std::int64_t failing = 0; ///< Under today's rules.
+    std::int64_t leftOut = 0; ///< They were decided by a value that was redacted or cut.
 
     std::string describe(const std::string &path) const;
 };

@@ -11,6 +11,8 @@
 
 #include <QByteArray>
 
+#include <re2/re2.h>
+
 namespace tw {
 namespace {
 
@@ -24,14 +26,30 @@ bool isCut(const json::Value &value)
     return containsBytes(json::write(value), cutMark);
 }
 
+/// Whether all texts that start so fare alike with the expression.
+bool isSettledByStart(const std::string &pattern, const std::string &start)
+{
+    const std::shared_ptr<const RE2> expression = compiledExpression(pattern);
+    if (pattern.ends_with(".*") && RE2::FullMatch(start, *expression)
+        && RE2::FullMatch(start + "\x01\n", *expression))
+        return true;
+    std::string least;
+    std::string greatest;
+    return expression->PossibleMatchRange(&least, &greatest, 16)
+           && (start < least.substr(0, start.size()) || start > greatest);
+}
+
 /// A secret is taken to be any text, and the rest to be as it stands.
 bool couldFitEitherWay(const Condition &condition, const std::string &text)
 {
     if (!holdsMark(text))
         return false;
-    if (containsBytes(text, cutMark) || condition.operation < Operator::Equal
-        || condition.operation >= Operator::Matches)
+    if (containsBytes(text, cutMark) || condition.operation < Operator::Equal)
         return true;
+    if (condition.operation >= Operator::Matches)
+        return !std::ranges::all_of(condition.values(), [&](const json::Value &pattern) {
+            return isSettledByStart(*pattern.string(), text.substr(0, text.find(redactedMark)));
+        });
     const std::string shape = QByteArray::fromStdString(text).replace(redactedMark, "*").toStdString();
     const auto any = [&](const auto &test) {
         return std::ranges::any_of(condition.values(), [&](const json::Value &value) {

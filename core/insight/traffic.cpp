@@ -1,5 +1,6 @@
 #include "core/insight/traffic.h"
 
+#include "core/audit/namedsecrets.h"
 #include "core/insight/recordedcall.h"
 #include "core/store/auditsearch.h"
 
@@ -13,6 +14,8 @@ constexpr std::size_t maxArgumentsPerLevel = 256;
 bool addArguments(json::Value &shape, const json::Value &value)
 {
     bool isWhole = true;
+    if (value.text() == redactedMark && !shape.object())
+        shape = value;
     const auto addMember = [&](const std::string &key, const json::Value &inner) {
         if (!shape.object())
             shape = json::Object();

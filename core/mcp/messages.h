@@ -3,6 +3,8 @@
 #include "core/base/result.h"
 #include "core/json/value.h"
 
+#include <span>
+
 namespace tw::mcp {
 
 /// A line from the client: one JSON-RPC message, or a batch.

@@ -8,6 +8,17 @@
 namespace tw {
 namespace {
 
+std::string describeField(const json::Value &rule, const std::string &key)
+{
+    const json::Value &value = rule[key];
+    if (key != "when" || value.items().empty())
+        return value.isNull() ? "none" : json::write(value);
+    Strings conditions;
+    for (const json::Value &each : value.items())
+        conditions.push_back(Condition::fromJson(each).map(&Condition::describe).value_or(json::write(each)));
+    return joined(conditions, " and ");
+}
+
 bool keepsOrder(const std::vector<StoredPolicy> &wanted)
 {
     std::vector<StoredPolicy> sorted = wanted;
@@ -45,7 +56,7 @@ void addNotes(std::vector<ChangeNote> &notes, const std::vector<Change<Rule>> &c
         if (before && after)
             note.details = describeDifferences(toJson(*before), toJson(*after));
         if (madeAnew)
-            note.details.emplace_back("takes the file's place among equal priorities");
+            note.details.emplace_back("moves among the policies of equal priority");
     }
 }
 
@@ -155,15 +166,14 @@ Result<ChangeSet> planMove(const std::vector<StoredPolicy> &inEvaluationOrder, s
 Strings describeDifferences(const json::Value &before, const json::Value &after)
 {
     Strings lines;
-    const auto show = [](const json::Value &value) { return value.isNull() ? "none" : json::write(value); };
     for (const json::Value *side : {&after, &before}) {
         if (!side->object())
             continue;
         for (const json::Member &member : *side->object()) {
             const bool listed = side == &before && after.find(member.key);
             if (!listed && before[member.key] != after[member.key])
-                lines.push_back(member.key + ": " + show(before[member.key]) + " → "
-                                + show(after[member.key]));
+                lines.push_back(member.key + ": " + describeField(before, member.key) + " → "
+                                + describeField(after, member.key));
         }
     }
     return lines;

@@ -6,9 +6,7 @@
 #include <re2/re2.h>
 
 namespace tw {
-namespace {
 
-/// Loading a policy checks its expressions and the engine then needs them again, in every run of a hook.
 std::shared_ptr<const RE2> compiledExpression(const std::string &text)
 {
     constexpr std::size_t maxKept = 256;
@@ -23,8 +21,6 @@ std::shared_ptr<const RE2> compiledExpression(const std::string &text)
     }
     return expression;
 }
-
-} // namespace
 
 Result<CompiledCondition> CompiledCondition::compile(Condition condition, bool restricts)
 {

@@ -9,6 +9,10 @@ class RE2;
 
 namespace tw {
 
+/// It may not be ok(). Recent ones are kept, since each run of a hook first checks an expression and then
+/// uses it.
+std::shared_ptr<const re2::RE2> compiledExpression(const std::string &text);
+
 /// In this order, the truth of several conditions is the least of theirs.
 enum class Truth { No, CommandInDoubt, TypeInDoubt, Yes };
 

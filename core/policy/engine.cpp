@@ -203,8 +203,8 @@ std::optional<Decision> Engine::decide(const Subject &subject, Rank end) const
         const Action with = actionOf(doubt);
         const Action action =
             doubt.truth == Truth::CommandInDoubt && with != without ? Action::Ask : stricter(with, without);
-        const bool takesOver =
-            strictnessOf(with) > strictnessOf(without) || action != without || with == inDoubt;
+        const bool takesOver = strictnessOf(with) > strictnessOf(without) || action != without
+                               || with == inDoubt || (inDoubt && with == without);
         if (takesOver) {
             inDoubt = with;
             decision = decisionOf(doubt, subject);

@@ -48,7 +48,8 @@ Result<> applySetting(Settings &settings, const json::Member &member)
     } else if (member.key == "skip_prompts") {
         TW_ASSIGN(settings.skipPrompts, parseSwitch(text));
     } else if (member.key == "ask_timeout") {
-        settings.askTimeout = std::chrono::seconds(parseInteger(trimmed(text)).value_or(0));
+        settings.askTimeout =
+            std::chrono::seconds(member.value.integer().value_or(parseInteger(trimmed(text)).value_or(0)));
         if (settings.askTimeout.count() < 1 || settings.askTimeout > std::chrono::hours(1))
             return invalid("must be from 1 to 3600 seconds");
     } else if (member.key == "tool_kinds") {

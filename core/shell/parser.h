@@ -2,6 +2,8 @@
 
 #include "core/shell/script.h"
 
+#include <functional>
+
 namespace tw::shell {
 
 /// The reader behind parse(). grammar.cpp has its commands, and words.cpp what is inside a word.

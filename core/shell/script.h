@@ -2,6 +2,8 @@
 
 #include "core/text/strings.h"
 
+#include <span>
+
 namespace tw::shell {
 
 /// A word with its quotes removed. Variables and substitutions stay as they were written.

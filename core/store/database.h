@@ -11,6 +11,8 @@
 #include <span>
 #include <stop_token>
 
+#include <unordered_map>
+
 class QSqlQuery;
 struct sqlite3;
 struct sqlite3_stmt;

@@ -4,6 +4,21 @@
 
 namespace tw {
 
+void HitCounter::follow(const json::Value &before, const json::Value &after)
+{
+    const std::string was(before["name"].text());
+    const std::string is(after["name"].text());
+    if (after.isNull()) {
+        m_removed[was] = before;
+    } else if (!before.isNull()) {
+        const auto earlier = m_hits.extract(was);
+        m_hits[is] = earlier ? earlier.mapped() : Hits();
+    } else if (m_removed[is] != after) {
+        // Only a policy that comes back as it was is the same one.
+        m_hits.erase(is);
+    }
+}
+
 Result<HitCounter::ByPolicy> HitCounter::update(Store &store)
 {
     Database &database = store.database();
@@ -20,9 +35,9 @@ Result<HitCounter::ByPolicy> HitCounter::update(Store &store)
         // In order of arrival, so that a rename moves the hits that came before it.
         const std::array<DirectValue, 1> after{number(next.m_counted)};
         TW_TRY(database.direct(
-            "SELECT policy, time, iif(kind = 'admin', input, NULL) FROM entries WHERE id > ? AND (policy IS "
-            "NOT NULL "
-            "OR (kind = 'admin' AND function = 'policy.update' AND identity IS NULL)) ORDER BY id",
+            "SELECT policy, time, iif(kind = 'admin', input, NULL) FROM entries WHERE id > ? "
+            "AND ((rule_version IS NOT NULL AND policy IS NOT NULL) "
+            "OR (kind = 'admin' AND function GLOB 'policy.*' AND identity IS NULL)) ORDER BY id",
             after, [&](const SqlArguments &row) {
                 if (!row.isNull(0)) {
                     Hits &hits = next.m_hits[std::string(row.text(0))];
@@ -31,9 +46,7 @@ Result<HitCounter::ByPolicy> HitCounter::update(Store &store)
                     return;
                 }
                 const json::Value change = valueOf(JsonText{std::string(row.text(2))});
-                const auto earlier = next.m_hits.extract(std::string(change["before"]["name"].text()));
-                next.m_hits[std::string(change["after"]["name"].text())] =
-                    earlier ? earlier.mapped() : Hits();
+                next.follow(change["before"], change["after"]);
             }));
         TW_ASSIGN(const Checkpoint end, Ledger(database).end());
         next.m_counted = EntryId(end.number);

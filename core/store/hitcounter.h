@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/json/value.h"
 #include "core/store/store.h"
 
 #include <map>
@@ -20,8 +21,10 @@ public:
     Result<ByPolicy> update(Store &store);
 
 private:
+    void follow(const json::Value &before, const json::Value &after);
     EntryId m_counted{};
     ByPolicy m_hits;
+    std::map<std::string, json::Value> m_removed; ///< Each policy as it last stood.
 };
 
 } // namespace tw

@@ -2,6 +2,7 @@
 #include "core/text/textreader.h"
 #include "tests/bench/bench.h"
 #include "ui/audit/searchmodel.h"
+#include "ui/shell/application.h"
 #include "ui/shell/mainwindow.h"
 
 #include <QAction>

@@ -195,14 +195,14 @@ private Q_SLOTS:
     {
         const Policy asking = policyWhen(Action::Ask, "@command glob git *");
         const Call call = shellCall("git push origin main && git commit -F - <<E\nprivate words\nE");
-        const Policy draft = draftPolicy(Decider(rulesFrom({asking})), call, Action::Allow);
+        const Policy draft = draftPolicy(Decider(rulesFrom({asking})), call, Action::Allow).policy;
         VERIFY_LACKS(json::write(toJson(draft)), "private words");
         const Decider after(rulesFrom({asking, draft}));
         QCOMPARE(after.decide(call).action, Action::Allow);
         COMPARE_TEXT(
             strays(after, Action::Ask, {"git push origin main --force", "git push origin main; git gc"}), "");
         const Call withSecret = shellCall("git push https://me:hunter2pass@example.com/r");
-        const Policy secretless = draftPolicy(after, withSecret, Action::Allow);
+        const Policy secretless = draftPolicy(after, withSecret, Action::Allow).policy;
         VERIFY_LACKS(json::write(toJson(secretless)), "hunter2pass");
         const Decider last(rulesFrom({asking, secretless}));
         QCOMPARE(last.decide(withSecret).action, Action::Allow);

@@ -1,3 +1,5 @@
+#include "core/insight/draft.h"
+#include "core/policy/changeset.h"
 #include "tests/support/claudehistory.h"
 #include "tests/support/sandbox.h"
 #include "tests/support/testing.h"
@@ -56,6 +58,112 @@ private Q_SLOTS:
         box.importPolicies(R"({"allowlists": [{"name": "none", "agents": ["codex"]}]})");
         VERIFY_HAS(box.run({"audit", "draft", newestId(box)}).err,
                    "will not settle the call. Denied by the allowlist “none”");
+    }
+
+    void aDraftIsAsNarrowAsItsCallOrSaysWhereNot_data()
+    {
+        QTest::addColumn<QString>("action");
+        QTest::addColumn<QString>("input");
+        QTest::addColumn<QString>("untouched");
+        QTest::addColumn<QString>("warning");
+        const auto row = [](const char *action, const char *input, const char *untouched,
+                            const char *warning = "") {
+            QTest::newRow(input) << asText(action) << asText(input) << asText(untouched) << asText(warning);
+        };
+        row("allow", R"({"command": "rm -rf 'a\nb'"})", R"({"command": "rm -rf /"})");
+        row("allow", R"j({"command": "git commit -m \"$(cat <<E\nx\nE\n)\""})j", R"({"command": "git push"})",
+            "every command that starts with");
+        row("allow", R"({"sql": "select *\nfrom t"})", R"({"sql": "drop table t"})");
+        row("allow", R"({"req": {"table": "t"}})", R"({"req": {"table": "u"}})");
+        row("allow", R"({"a": 1, "rows": [1]})", R"({"a": 2})", R"(any value of "rows")");
+        row("allow", R"({"file_path": "/srv/*"})", R"({"file_path": "/srv/a"})");
+        row("deny", R"({"file_path": "/d/sk-abcdefghijklmnopqrstuvwxyz123456/x"})",
+            R"({"file_path": "/d/x"})", "secret");
+        row("deny", R"({"command": "mysql --password 'a b c' db"})", R"({"command": "mysql db"})", "secret");
+        row("deny", R"({"command": "ls && git status && rm -rf build | tail"})",
+            R"({"command": "ls; git status"})", R"(not for "git status")");
+        row("deny", R"({"command": "echo key >> /srv/keys"})", R"({"command": "echo key"})");
+    }
+
+    void aDraftIsAsNarrowAsItsCallOrSaysWhereNot()
+    {
+        QFETCH(QString, action);
+        QFETCH(QString, input);
+        QFETCH(QString, untouched);
+        QFETCH(QString, warning);
+        const auto callWith = [](const QString &arguments) {
+            return Call{.function = "Tool",
+                        .input = parsed(arguments.toStdString()),
+                        .targetTags = Strings{arguments.contains(u"command") ? "shell" : "other"}};
+        };
+        const Action wanted = must(parseEnum<Action>(action.toStdString()));
+        Rules rules;
+        rules.settings.unmatched = wanted == Action::Allow ? Action::Deny : Action::Allow;
+        const Draft draft = draftPolicy(Decider(rules), callWith(input), wanted);
+        QVERIFY2(warning.isEmpty() ? draft.caveats.empty() : asText(draft.warning()).contains(warning),
+                 draft.warning().c_str());
+
+        const Decider after(ChangeSet{.policies = {PolicyChange::adding(draft.policy)}}.appliedTo(rules));
+        QCOMPARE(after.decide(callWith(input)).action, wanted);
+        QCOMPARE(after.decide(callWith(untouched)).action, rules.settings.unmatched);
+    }
+
+    void whatWasRedactedIsNeitherMissedNorGuessed()
+    {
+        Sandbox box;
+        box.run({"policy", "add", "Tokens", "--action", "deny", "--when", "@command glob *ghp_*"});
+        box.run({"policy", "add", "Root", "--action", "deny", "--priority", "1", "--allow-functions", "login",
+                 "--when", "credentials.user == root"});
+        box.importCalls(callLine(1, "login", R"("input": {"credentials": {"user": "root"}})"));
+        box.run({"exec", "echo", "ghp_abcdefghijklmnopqrstuvwxyz0123456789"});
+        COMPARE_TEXT(box.run({"policy", "lint"}).out, "");
+
+        const std::string suite = box.write("tests.jsonl", "kept");
+        VERIFY_HAS(box.run({"audit", "save-tests", "tool:exec", "-o", suite}).err, "redacted");
+        QCOMPARE(box.run({"audit", "save-tests", "nothing-has-this", "-o", suite}).status, 2);
+        COMPARE_TEXT(box.shell("cat tests.jsonl").out, "kept");
+
+        box.run({"policy", "remove", "Tokens", "Root"});
+        const auto simulate = [&](const std::string &pattern) {
+            return box
+                .run(
+                    {"policy", "simulate", "-"},
+                    R"({"name": "p", "action": "deny", "when": [{"argument": "@command", "operator": "matches", "value": ")"
+                        + pattern + "\"}]}")
+                .out;
+        };
+        VERIFY_HAS(simulate("mysql .*"), "No call would have gone differently");
+        VERIFY_HAS(simulate("echo .*"), "1 call newly denied");
+        VERIFY_HAS(simulate("echo gh.*"), "1 call undecidable");
+    }
+
+    void aNewPolicyDoesNotInheritTheHitsOfItsName()
+    {
+        Sandbox box;
+        const auto hits = [&] {
+            return box.run({"policy", "list", "--hits", "--json"}).jsonLines().at(0)["hits"].integer();
+        };
+        box.run({"policy", "add", "A", "--action", "deny"});
+        box.run({"exec", "true"});
+        box.run({"policy", "remove", "A"});
+        VERIFY_HAS(box.run({"policy", "restore", "30d"}).err, "there were no policies then");
+        box.run({"policy", "restore", "1"});
+        QCOMPARE(hits(), 1);
+        box.run({"policy", "remove", "A"});
+        box.run({"policy", "add", "A", "--action", "allow"});
+        box.importCalls(callLine(1, "Bash", R"("decision": "allow", "policy": "A")"));
+        QCOMPARE(hits(), 0);
+    }
+
+    void coverageSaysWhatItCouldNotRead()
+    {
+        Sandbox box;
+        box.run({"connect", "claude", "--yes"});
+        box.write("home/.claude/projects/p/s.jsonl",
+                  asText(claudeBashCall("toolu_01AAAAAAAAAA", "ls", now()))
+                      .replace(QStringLiteral("timestamp"), QStringLiteral("when"))
+                      .toStdString());
+        VERIFY_HAS(box.run({"audit", "coverage"}).out, "part of the history cannot be read");
     }
 
     void suggestsOnlyWhatTheAgentDid()

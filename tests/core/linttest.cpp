@@ -58,8 +58,8 @@ Policy arbitraryPolicy(int serial)
         policy.constraints.push_back({"n", Comparison::Less, *rc::gen::element(5, 50)});
     for (const std::string &condition :
          someOf({"@command glob git *", "@command glob git push *", "@command == git push",
-                 "@command not_glob ls *", "@path glob /etc/**", "@path == /etc/hosts", "n > 10",
-                 "env glob p*", "env == prod", "env != dev"},
+                 "@command not_glob ls *", "@path glob /etc/**", "@path == /etc/hosts", "n > 10", "n >= 20",
+                 "n < 99", "n <= 1", "env glob p*", "env == prod", "env != dev"},
                 *rc::gen::element(0, 1, 1, 2)))
         policy.when.push_back(must(Condition::parse(condition)));
     policy.action = *rc::gen::element(Action::Allow, Action::Deny, Action::Ask);
@@ -127,6 +127,13 @@ private Q_SLOTS:
         COMPARE_TEXT(unreachable(policyWhen("wide", Action::Deny, "@command glob git *")
                                  + policyWhen("narrow", Action::Deny, "@command glob git push *")),
                      "narrow < wide");
+        COMPARE_TEXT(unreachable(policyWhen("rule", Action::Ask, "@command glob git *")
+                                 + policyWhen("exception", Action::Allow, "@command == git status")),
+                     "exception < rule");
+        COMPARE_TEXT(unreachable(policyWhen("large", Action::Deny, "n > 100")
+                                 + policyWhen("huge", Action::Deny, "n >= 1000")
+                                 + policyWhen("round", Action::Deny, "n >= 100")),
+                     "huge < large");
 
         // None of these is covered.
         for (const char *first :

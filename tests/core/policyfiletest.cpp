@@ -35,7 +35,8 @@ private Q_SLOTS:
             "100\n          constraints:\n            n: {operator: '<=', value: 5}\n";
         const Sandbox box;
         for (const std::string &text :
-             {object, "[\n" + object + "\n]", R"({"total": 1, "policies": [)" + object + "]}", yaml}) {
+             {object, "[\n" + object + "\n]", "// Ours\n[ /* \" */\n" + object + ", // the last\n]",
+              R"({"total": 1, "policies": [)" + object + "]}", yaml}) {
             const QString windows = QString::fromStdString(text).replace(u'\n', QStringLiteral("\r\n"));
             for (const auto encoding :
                  {QStringConverter::Utf8, QStringConverter::Utf16LE, QStringConverter::Utf16BE}) {
@@ -49,6 +50,10 @@ private Q_SLOTS:
             must(parsePolicyFile(object + "\r\n\r\n" + R"({"name": "b", "action": "deny"})")).policies.size(),
             2);
         QVERIFY(must(parsePolicyFile(R"({"policies": null, "total": 0})")).policies.empty());
+        COMPARE_TEXT(
+            must(parsePolicyFile(R"({"name": "a \" // b,}", "action": "deny",})")).policies.at(0).name,
+            "a \" // b,}");
+        QCOMPARE(must(withValues({}, parsed(R"({"ask_timeout": 20.0})"))).askTimeout.count(), 20);
     }
 
     void errorsNameThePolicyTheFieldAndTheCause()

@@ -1,4 +1,5 @@
 #include "core/store/rulehistory.h"
+#include "core/gate/gate.h"
 #include "core/store/hitcounter.h"
 #include "core/store/rulestore.h"
 #include "tests/support/sandbox.h"
@@ -116,7 +117,7 @@ private Q_SLOTS:
         Sandbox box;
         HitCounter counter;
         box.importPolicies(R"({"name": "old", "action": "allow"})");
-        box.importCalls(callLine(1, "f", R"("decision": "allow", "policy": "old")"));
+        Gate(box.folder()).admit({.function = "f"}, {.source = "test", .time = now() - std::chrono::days(2)});
         box.run({"exec", "--", "true"});
         QCOMPARE(must(counter.update(box.store())).at("old").count, 2);
 

@@ -182,7 +182,8 @@ private Q_SLOTS:
                               QPoint(cell.right() - 8, cell.center().y()));
             QCoreApplication::sendPostedEvents();
         }
-        COMPARE_TEXT(user.column("policyTable", PolicyModel::Name), "No reporting access");
+        TRY_TEXT(user.column("policyTable", PolicyModel::Name), "No reporting access");
+        QVERIFY(!user.window().findChild<QDialog *>(asText("proposalDialog")));
     }
 
     void twoWindowsGetAConflictNotALostUpdate()

@@ -70,6 +70,29 @@ private Q_SLOTS:
         VERIFY_HAS(user.column("whySteps", 0), "decided");
     }
 
+    void theKeyboardChangesNoRuleByAccident()
+    {
+        Sandbox box;
+        addPublishingRule(box);
+        Driver user(box, "audit");
+        QTRY_COMPARE(user.rows("auditTable"), 40);
+        user.clickCell("auditTable", 1);
+        user.press("auditSearch", Qt::Key_N, Qt::ControlModifier);
+        user.press("addCondition", Qt::Key_Return);
+        QCOMPARE(user.dialog()->findChildren<QWidget *>(asText("conditionValues")).size(), 2);
+        QCOMPARE(box.rules().policies.size(), 1);
+        user.dialog()->reject();
+
+        user.goTo("access");
+        user.choose("mode", 1);
+        TRY_HAS(user.text("observeNotice"), "nothing is blocked");
+        QCOMPARE(user.find("mode")->findChildren<QAbstractButton *>().at(0)->focusPolicy(), Qt::ClickFocus);
+        user.goTo("allowlist");
+        user.trigger("undo");
+        VERIFY_HAS(user.text("windowNews"), "Undone: ");
+        QVERIFY(!user.showing("observeNotice"));
+    }
+
     void theReplayFollowsTheEditAndCanBeStopped()
     {
         Sandbox box;

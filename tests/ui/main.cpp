@@ -1,5 +1,5 @@
 #include "tests/support/testing.h"
-#include "ui/shell/mainwindow.h"
+#include "ui/shell/application.h"
 
 #include <QApplication>
 

@@ -9,6 +9,8 @@
 
 #include <QAction>
 #include <QDir>
+#include <QPointer>
+#include <QPushButton>
 
 #include <random>
 
@@ -63,6 +65,32 @@ class TourTest : public QObject {
         if (!folder.isEmpty())
             QVERIFY(picture.save(
                 QDir(folder).filePath(asText(name) + (m_dark ? u"-dark.png"_s : u"-light.png"_s))));
+        if (!m_dark)
+            tabThrough(user.dialog() ? static_cast<QWidget *>(user.dialog()) : &user.window(), name);
+    }
+
+    /// Tab comes back to where it started, by way of each button that can be pressed.
+    static void tabThrough(QWidget *top, const char *name)
+    {
+        const auto isPressable = [top](const QPushButton *button) {
+            return button && button->isVisible() && button->isEnabled() && button->window() == top;
+        };
+        top->activateWindow();
+        QVERIFY(QTest::qWaitForWindowActive(top));
+        const QPointer<QWidget> start = top->focusWidget();
+        QList<QPointer<QPushButton>> buttons;
+        std::ranges::copy_if(top->findChildren<QPushButton *>(), std::back_inserter(buttons), isPressable);
+        QWidgetList visited;
+        do {
+            QTest::keyClick(top->focusWidget() ? top->focusWidget() : top, Qt::Key_Tab);
+            visited << top->focusWidget();
+        } while (visited.count(visited.last()) < 2);
+        for (QPushButton *button : buttons)
+            QVERIFY2(visited.contains(button) || !isPressable(button), name);
+        QVERIFY2(visited.first() == visited.last(), name);
+        if (start)
+            start->setFocus(Qt::MouseFocusReason);
+        top->setAttribute(Qt::WA_KeyboardFocusChange, false);
     }
 
     void visitEmptyPages(Driver &user)

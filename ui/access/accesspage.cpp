@@ -13,7 +13,7 @@ AccessPage::AccessPage(Session &session)
     , m_agents(new AgentTab(session))
 {
     addActions({session.undoAction(), session.redoAction()});
-    build(tr("Policies are tried from the top, and the first that covers a call decides it."),
+    build(tr("Who may call what. The first policy from the top that covers a call decides it."),
           row({m_policies->buttons(), m_agents->buttons()}),
           column({row({m_tabs, {}, new ServiceControl(session)}), {m_policies, 1}, {m_agents, 1}}));
 

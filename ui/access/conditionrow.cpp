@@ -81,7 +81,7 @@ void ConditionRow::adapt()
     m_values->setPlaceholderText(subject == Command ? tr("git push *, one to a line")
                                  : subject == Path  ? tr("~/.ssh/**, one to a line")
                                                     : tr("One value to a line"));
-    const int lines = std::min(m_values->blockCount(), 5);
+    const int lines = std::min(m_values->blockCount(), 20);
     m_values->setFixedHeight(controlHeight(fontMetrics()) + (lines - 1) * fontMetrics().lineSpacing());
 }
 

@@ -34,10 +34,8 @@ PolicyDialog::PolicyDialog(QWidget *parent, Session &session, const std::optiona
     suggest();
     setSubmit([this] { return save(); });
 
-    connect(m_constraints, &ConstraintsEditor::rowAdded, this, &PolicyDialog::orderTabs);
     connect(m_intent, &SegmentedControl::chosen, this, &PolicyDialog::refresh);
     connect(m_constraints, &ConstraintsEditor::changed, this, &PolicyDialog::refresh);
-    connect(m_conditions, &ConditionsEditor::rowAdded, this, &PolicyDialog::orderTabs);
     connect(m_conditions, &ConditionsEditor::changed, this, &PolicyDialog::refresh);
     connect(m_protect, &QCheckBox::toggled, this, [this] {
         m_replayed.reset();
@@ -193,6 +191,10 @@ void PolicyDialog::refresh()
     m_functions->setWhenEmpty(blocking ? tr("Such as delete_* or Bash")
                                        : tr("All functions; * matches anything, as in get_*"));
     m_form->setRowVisible(functions.box, m_intent->current() != DenyAll);
+    m_form->setRowVisible(m_fields.at("deny_functions").box,
+                          !blocking || !m_deniedFunctions->values().empty());
+    m_deniedFunctions->setWhenEmpty(policy.action == Action::Deny ? tr("No need to name any: all are denied")
+                                                                  : tr("None"));
 
     // A field that is merely not filled in yet is no error until the user tries to save.
     for (const auto &[key, field] : m_fields) {

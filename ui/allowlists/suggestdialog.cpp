@@ -7,6 +7,13 @@
 
 namespace tw::ui {
 
+namespace {
+
+/// All time comes after these.
+constexpr std::array periodsInDays{1, 7, 30};
+
+} // namespace
+
 SuggestDialog::SuggestDialog(QWidget *parent, Session &session)
     : FormDialog(parent, "suggestDialog", tr("Suggest an Allowlist"), tr("Create and assign"))
     , m_session(session)
@@ -42,10 +49,9 @@ SuggestDialog::SuggestDialog(QWidget *parent, Session &session)
 
 void SuggestDialog::load()
 {
-    constexpr std::array days{1, 7, 30};
     TimeSpan period;
-    if (const std::size_t chosen = m_period->current(); chosen < days.size())
-        period.first = now() - std::chrono::days(days.at(chosen));
+    if (const std::size_t chosen = m_period->current(); chosen < periodsInDays.size())
+        period.first = now() - std::chrono::days(periodsInDays.at(chosen));
 
     m_panel->showMessage({"search", tr("Reading the trail…"), {}});
     acceptButton()->setEnabled(false);
@@ -59,6 +65,11 @@ void SuggestDialog::load()
 
 void SuggestDialog::listAgents(std::vector<SuggestedAllowlist> suggestions)
 {
+    // An imported history may be older than the period that is offered first.
+    if (std::exchange(m_isFirstLoad, false) && suggestions.empty()) {
+        m_period->setCurrent(int(periodsInDays.size()));
+        return load();
+    }
     const QString chosen = m_agent->currentText();
     const QSignalBlocker quiet(m_agent);
     m_suggestions = std::move(suggestions);

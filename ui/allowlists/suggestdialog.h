@@ -29,6 +29,7 @@ private:
     Session &m_session;
     std::vector<SuggestedAllowlist> m_suggestions;
     ChangeSet m_changes;
+    bool m_isFirstLoad = true;
     QStandardItemModel m_rows{0, 1};
     QComboBox *m_agent = new QComboBox;
     SegmentedControl *m_period = new SegmentedControl(

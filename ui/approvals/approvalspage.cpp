@@ -24,7 +24,7 @@ ApprovalsPage::ApprovalsPage(Session &session)
                 row({{m_note, 1}, buttonFor(m_deny), buttonFor(m_always), asPrimary(buttonFor(m_allow))})}),
         12));
     build(tr("Calls that a policy holds until a person answers. No answer means deny."), row({}),
-          column({m_banner, {m_panel, 2}, {m_details, 3}}));
+          column({m_banner, {m_panel, 2}, m_hint, {m_details, 3}}));
 
     connect(m_allow, &QAction::triggered, this, [this] { answer(selected()->entry.id, true); });
     connect(m_deny, &QAction::triggered, this, [this] { answer(selected()->entry.id, false); });
@@ -63,6 +63,8 @@ void ApprovalsPage::showWaiting()
                           new QStandardItem(shown(entry.policy.value_or("")))});
     }
     if (m_calls.empty()) {
+        if (isAncestorOf(window()->focusWidget()))
+            setFocus();
         m_clock.stop();
         m_panel->showMessage({"bell", tr("No call is waiting"),
                               tr("While this window is open, a call that meets a policy with the action Ask "
@@ -72,6 +74,8 @@ void ApprovalsPage::showWaiting()
         m_panel->showContent();
         if (wasEmpty)
             m_table->selectRow(0);
+        if (hasFocus())
+            m_table->setFocus();
     }
     countDown();
     showSelected();
@@ -92,6 +96,9 @@ const WaitingCall *ApprovalsPage::selected() const
 void ApprovalsPage::showSelected()
 {
     const WaitingCall *call = selected();
+    if (!call && m_details->isAncestorOf(focusWidget()))
+        m_table->setFocus();
+    m_hint->setVisible(!call && !m_calls.empty());
     for (QAction *action : {m_allow, m_always, m_deny})
         action->setEnabled(call != nullptr);
     m_details->setVisible(call != nullptr);
@@ -127,8 +134,10 @@ void ApprovalsPage::answer(EntryId id, bool allows)
 void ApprovalsPage::reviewDraft()
 {
     const Entry &entry = selected()->entry;
-    auto *dialog = new PolicyDialog(this, m_session, std::nullopt,
-                                    draftPolicy(Decider(m_session.rules()), callOf(entry), Action::Allow));
+    const Draft draft = draftPolicy(Decider(m_session.rules()), callOf(entry), Action::Allow);
+    auto *dialog = new PolicyDialog(this, m_session, std::nullopt, draft.policy);
+    if (!draft.caveats.empty())
+        dialog->banner()->showMessage(Tone::Warning, sentence(draft.warning()));
     connect(dialog, &PolicyDialog::saved, this, [this, id = entry.id] { answer(id, true); });
     dialog->open();
 }

@@ -19,7 +19,7 @@ class ApprovalsPage : public Page {
 public:
     explicit ApprovalsPage(Session &session);
 
-    void focusSearch() override { m_table->setFocus(); }
+    void focusSearch() override { m_table->isVisible() ? m_table->setFocus() : setFocus(); }
 
 private:
     enum Column { Left, Agent, Tool, Summary, AskedBy };
@@ -39,15 +39,19 @@ private:
     Banner *m_banner = new Banner("approvalsBanner");
     TableView *m_table = new TableView("waitingTable", tr("Waiting calls"), &m_rows);
     StatePanel *m_panel = new StatePanel(m_table);
+    Label *m_hint = Label::note(tr("Select a call, with a click or Space, to see it whole and answer it."));
     Card *m_details = new Card;
     FactsView *m_facts = new FactsView("waitingFacts", tr("Facts about the call"));
     SectionView *m_arguments = new SectionView("waitingArguments", tr("Arguments"));
     SectionView *m_rawArguments = new SectionView("waitingJson", tr("All arguments"));
     QLineEdit *m_note =
         makeLineEdit("denyNote", tr("Note for the agent"), tr("A note for the agent, sent with a denial"));
-    QAction *m_allow = makeAction(this, "allowOnce", tr("Allow once"), icon("check"));
-    QAction *m_always = makeAction(this, "allowAlways", tr("Always allow…"), icon("access"));
-    QAction *m_deny = makeAction(this, "denyCall", tr("Deny"), icon("block", Tone::Bad));
+    QAction *m_allow =
+        makeAction(this, "allowOnce", tr("Allow once"), icon("check"), Qt::CTRL | Qt::Key_Return);
+    QAction *m_always = makeAction(this, "allowAlways", tr("Always allow…"), icon("access"),
+                                   Qt::CTRL | Qt::SHIFT | Qt::Key_Return);
+    QAction *m_deny =
+        makeAction(this, "denyCall", tr("Deny"), icon("block", Tone::Bad), Qt::CTRL | Qt::Key_D);
 };
 
 } // namespace tw::ui

@@ -57,6 +57,7 @@ DetailPane::DetailPane(Session &session, EntryTable &table)
     QBoxLayout *heading = row({{row({iconButtonFor(close), {m_title, 1}}, 2), 1}, m_ruleButton});
     if (table.kind() == Kind::Call) {
         const auto *calls = new CallActions(session, table);
+        addActions(table.actions());
         heading->addWidget(buttonFor(calls->why()));
         heading->addWidget(buttonFor(calls->draft()));
     }

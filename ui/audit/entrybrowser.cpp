@@ -16,6 +16,9 @@ EntryBrowser::EntryBrowser(Session &session, EntryModel &model, Setup setup)
     top->setLayout(m_setup.beside ? row({m_setup.beside, {m_panel, 1}}) : row({m_panel}));
     addWidget(top);
     addWidget(new DetailPane(session, *m_table));
+    m_search->addActions(m_table->actions());
+    if (m_setup.kind == Kind::Admin)
+        m_search->setPlaceholder(tr("Search names and values, \"a phrase\", NOT, OR, since:2d"));
     setChildrenCollapsible(false);
     setSizes({3000, 2300});
 

@@ -7,6 +7,8 @@
 #include <QListView>
 #include <QShortcut>
 
+#include <span>
+
 namespace tw::ui {
 namespace {
 
@@ -65,7 +67,8 @@ void FacetPanel::rebuild()
                                       ? values.size()
                                       : valuesAtFirst;
         for (const auto &[value, matches] : std::span(values).first(count)) {
-            QStandardItem *item = add(shown(value));
+            QStandardItem *item =
+                add(field == QueryField::Status ? shown(value).replace(u'_', u' ') : shown(value));
             item->setData(shown(grouped(matches)), TrailingTextRole);
             item->setData(toQString(fieldTerm(field, value)), facetTermRole);
             item->setAccessibleDescription(shown(counted(matches, "call")));

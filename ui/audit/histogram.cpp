@@ -69,13 +69,13 @@ int Histogram::barAt(qreal x) const
     return std::clamp(int((x - plotArea().left()) / barArea(0).width()), 0, std::max(0, barCount() - 1));
 }
 
-QString Histogram::timeText(int bar) const
+QString Histogram::timeText(Timestamp start) const
 {
     using namespace std::chrono_literals;
     // Days are cut at today's offset from UTC; noon keeps the date right across daylight saving.
     if (m_overview.barWidth >= 24h)
-        return shown(formatClockTime(startOf(bar) + 12h, m_zone)).left(10);
-    return shown(formatClockTime(startOf(bar), m_zone)).left(m_overview.barWidth >= 1min ? 16 : 19);
+        return shown(formatClockTime(start + 12h, m_zone)).left(10);
+    return shown(formatClockTime(start, m_zone)).left(m_overview.barWidth >= 1min ? 16 : 19);
 }
 
 void Histogram::paintEvent(QPaintEvent *event)
@@ -140,9 +140,11 @@ void Histogram::paintCaptions(QPainter &painter) const
     if (barCount() == 0)
         return;
     const QRectF bottom(histogramInset, plotArea().bottom() + 2, width() - 2 * histogramInset, line);
-    painter.drawText(bottom, Qt::AlignLeft, timeText(0));
+    painter.drawText(bottom, Qt::AlignLeft, timeText(startOf(0)));
     if (barCount() > 1) {
-        painter.drawText(bottom, Qt::AlignRight, timeText(barCount() - 1));
+        painter.drawText(bottom, Qt::AlignRight,
+                         timeText(std::max<Timestamp>(startOf(barCount() - 1),
+                                                      startOf(barCount()) - std::chrono::days(1))));
         painter.drawText(bottom, Qt::AlignHCenter, tr("Drag to narrow the time"));
     }
 }
@@ -155,7 +157,7 @@ bool Histogram::event(QEvent *event)
         return Card::event(event);
     const auto *help = static_cast<QHelpEvent *>(event);
     const int bar = barAt(help->pos().x());
-    QStringList lines{tr("From %1").arg(timeText(bar))};
+    QStringList lines{tr("From %1").arg(timeText(startOf(bar)))};
     for (const Status status : stackOrder) {
         if (const std::int64_t count = m_overview.bars[bar].at(std::size_t(status)); count > 0)
             lines.append(shown(grouped(count)) + u' ' + statusText(status));

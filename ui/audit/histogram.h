@@ -34,7 +34,7 @@ private:
     int barCount() const { return int(m_overview.bars.size()); }
     int barAt(qreal x) const;
     Timestamp startOf(int bar) const { return m_overview.start + bar * m_overview.barWidth; }
-    QString timeText(int bar) const;
+    QString timeText(Timestamp start) const;
     void paintBars(QPainter &painter) const;
     void paintCaptions(QPainter &painter) const;
     void choose();

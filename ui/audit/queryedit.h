@@ -25,6 +25,7 @@ public:
     /// Parses the text again, which moves ages such as `since:1h` up to now.
     void submit();
     void focusAndSelect();
+    void setPlaceholder(const QString &text) { m_input->setPlaceholderText(text); }
 
     /// The reason why the text is not a query; the page puts it below the row of the box.
     QWidget *problemLine() const { return m_problemLine; }

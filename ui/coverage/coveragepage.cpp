@@ -27,7 +27,7 @@ CoveragePage::CoveragePage(Session &session)
 
 void CoveragePage::focusSearch()
 {
-    m_calls->isVisible() ? m_calls->setFocus() : setFocus();
+    m_calls->isVisible() ? m_calls->focusTable() : setFocus();
 }
 
 void CoveragePage::showEvent(QShowEvent *)
@@ -55,8 +55,9 @@ void CoveragePage::present(const std::vector<Coverage> &agents)
         const Chip chip =
             !each.undecided.empty()
                 ? Chip{tr("%1 missed").arg(shown(grouped(std::ssize(each.undecided)))), Tone::Bad}
-            : each.hasHistory ? Chip{tr("covered"), Tone::Good}
-                              : Chip{tr("unknown")};
+            : each.calls == 0                        ? Chip{tr("no calls")}
+            : each.hasHistory && each.unread.empty() ? Chip{tr("covered"), Tone::Good}
+                                                     : Chip{tr("unknown")};
         m_rows.appendRow({new QStandardItem(shown(titleOf(each.agent))), chipItem(chip),
                           new QStandardItem(shown(each.describe(m_session.preferences().zone())))});
     }

@@ -65,8 +65,8 @@ void CallActions::draftPolicy()
     run([id = m_table.selectedId()](Store &store) { return draftFromTrail(store, id); },
         [this](const Draft &draft) {
             auto *dialog = new PolicyDialog(m_table.window(), m_session, std::nullopt, draft.policy);
-            if (!draft.caveat.empty())
-                dialog->banner()->showMessage(Tone::Warning, sentence(draft.caveat));
+            if (!draft.caveats.empty())
+                dialog->banner()->showMessage(Tone::Warning, sentence(draft.warning()));
             connect(dialog, &PolicyDialog::saved, this, [this] {
                 Q_EMIT m_session.notice(
                     m_session.rules().settings.mode == Mode::Observe

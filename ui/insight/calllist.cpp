@@ -29,7 +29,11 @@ CallList::CallList(Session &session, const char *tableName)
     m_model->setParent(this);
     setChildrenCollapsible(false);
     setSizes({3000, 2600});
-    setFocusProxy(table);
+}
+
+void CallList::focusTable()
+{
+    findChild<EntryTable *>()->setFocus();
 }
 
 } // namespace tw::ui

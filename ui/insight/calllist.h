@@ -34,6 +34,7 @@ public:
     CallList(Session &session, const char *tableName);
 
     void setCalls(std::vector<EntryId> calls) { m_model->setCalls(std::move(calls)); }
+    void focusTable();
 
 private:
     CallListModel *m_model;

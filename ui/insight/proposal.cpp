@@ -3,6 +3,8 @@
 #include "ui/insight/replaypanel.h"
 #include "ui/widgets/formdialog.h"
 
+#include <QCoreApplication>
+
 namespace tw::ui {
 namespace {
 

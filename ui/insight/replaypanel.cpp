@@ -180,7 +180,7 @@ void ReplayPanel::openSelected()
     dialog->build(
         column({Label::note(about + tr(" Each row has the decision that is on record.")), {calls, 1}}), 156,
         38);
-    calls->setFocus();
+    calls->focusTable();
     dialog->open();
 }
 

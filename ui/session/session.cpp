@@ -174,17 +174,20 @@ Result<> Session::resetRefusals(const StoredAllowlist &allowlist)
 
 void Session::remember(const QString &text, Step undo, Step redo)
 {
-    const auto reporting = [this](Step step, const QString &failure) {
-        return [this, step = std::move(step), failure] {
+    const auto reporting = [this](Step step, const QString &success, const QString &failure) {
+        return [this, step = std::move(step), success, failure] {
             const Result<> done = step();
-            if (!done)
+            if (done)
+                Q_EMIT notice(success);
+            else
                 Q_EMIT problem(failure.arg(shown(done.error().message)));
             return done.has_value();
         };
     };
-    m_undoStack.push(new CommittedEdit(asMenuText(text),
-                                       reporting(std::move(undo), tr("That cannot be undone: %1.")),
-                                       reporting(std::move(redo), tr("That cannot be redone: %1."))));
+    m_undoStack.push(new CommittedEdit(
+        asMenuText(text),
+        reporting(std::move(undo), tr("Undone: %1.").arg(text), tr("That cannot be undone: %1.")),
+        reporting(std::move(redo), tr("Redone: %1.").arg(text), tr("That cannot be redone: %1."))));
 }
 
 } // namespace tw::ui

@@ -10,6 +10,7 @@
 #include "ui/coverage/coveragepage.h"
 #include "ui/look/plaintext.h"
 #include "ui/shell/navigationrail.h"
+#include "ui/shell/observenotice.h"
 #include "ui/shell/secretsdialog.h"
 #include "ui/skills/skillspage.h"
 #include "ui/tail/tailpage.h"
@@ -26,15 +27,6 @@ using namespace Qt::StringLiterals;
 
 namespace tw::ui {
 
-void prepareApplication()
-{
-    QApplication::setApplicationName(u"Toolwarden"_s);
-    QApplication::setApplicationVersion(QStringLiteral(TOOLWARDEN_VERSION));
-    QApplication::setDesktopFileName(u"org.toolwarden.Toolwarden"_s);
-    QApplication::setWindowIcon(QIcon(u":/icons/toolwarden.svg"_s));
-    applyTheme(Theme::System);
-}
-
 MainWindow::MainWindow(Session &session)
     : m_session(session)
     , m_rail(new NavigationRail)
@@ -47,7 +39,9 @@ MainWindow::MainWindow(Session &session)
     auto *notice = new ApprovalNotice(session);
     setCentralWidget(new QWidget);
     centralWidget()->setLayout(
-        row({m_rail, {withMargins(column({banner, news, notice, {m_pages, 1}}), 14), 1}}, 0));
+        row({m_rail,
+             {withMargins(column({{m_pages, 1}, banner, news, new ObserveNotice(session), notice}), 14), 1}},
+            0));
 
     auto *audit = new AuditPage(session);
     auto *tail = new TailPage(session);
@@ -69,6 +63,7 @@ MainWindow::MainWindow(Session &session)
     connect(&session, &Session::notice, news,
             [news](const QString &message) { news->showMessage(Tone::Good, message); });
     connect(m_pages, &QStackedWidget::currentChanged, news, &QWidget::hide);
+    connect(&session, &Session::rulesChanged, news, &QWidget::hide);
     connect(m_pages, &QStackedWidget::currentChanged, notice,
             [this, notice, approvals] { notice->setQuiet(m_pages->currentWidget() == approvals); });
     connect(notice, &ApprovalNotice::reviewRequested, this, [this, approvals] {
@@ -88,7 +83,10 @@ MainWindow::MainWindow(Session &session)
     connect(tail, &TailPage::searchRequested, this, search);
     connect(skills, &SkillsPage::searchRequested, this, search);
 
-    resize(QSize(1280, 800).boundedTo(screen()->availableSize()));
+    constexpr QSize usual(1280, 800);
+    constexpr int titleBarHeight = 40;
+    const QSize room = screen()->availableSize() - QSize(0, titleBarHeight);
+    resize(usual.boundedTo(room));
     restoreGeometry(session.preferences().layout(u"window"_s).toByteArray());
     Page *last = findChild<Page *>(session.preferences().layout(u"page"_s).toString());
     showPage(last && session.preferences().layout(u"page"_s).isValid() ? last : audit);

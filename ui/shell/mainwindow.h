@@ -40,7 +40,4 @@ private:
     QActionGroup *m_pageActions;
 };
 
-/// The application's name, icon and look. Call it once, before making a window.
-void prepareApplication();
-
 } // namespace tw::ui

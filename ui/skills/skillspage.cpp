@@ -148,6 +148,7 @@ void SkillsPage::askForSource()
     auto *dialog = new FormDialog(this, "sourceDialog", tr("Install a Skill"), tr("Look at it"));
     QLineEdit *source = makeLineEdit("skillSource", tr("Folder or git URL"),
                                      tr("A folder, or a git URL with #folder if needed"));
+    source->setText(m_unreadSource);
     auto *browse = new QPushButton(tr("Choose…"));
     browse->setAutoDefault(false);
     connect(browse, &QPushButton::clicked, dialog, [dialog, source] {
@@ -173,6 +174,7 @@ void SkillsPage::askForSource()
         std::string place = editedText(source);
         if (place.empty())
             return invalid("name a folder or a git URL");
+        m_unreadSource = source->text();
         if (place.starts_with("~/"))
             place.replace(0, 1, QDir::homePath().toStdString());
         plan([place, folder = skillsFolderFor(destination->currentData().toString().toStdString())](
@@ -200,6 +202,7 @@ void SkillsPage::plan(const Planner &planner)
                 return m_banner->showMessage(
                     Tone::Bad, tr("Nothing was changed. %1").arg(shown(planned.error().message)));
             m_banner->hide();
+            m_unreadSource.clear();
             auto *dialog = new SkillDialog(this, m_session, std::move(*planned));
             connect(dialog, &SkillDialog::ended, this, &SkillsPage::reload);
             dialog->open();

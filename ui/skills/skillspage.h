@@ -40,6 +40,7 @@ private:
 
     Session &m_session;
     std::vector<KnownSkill> m_skills;
+    QString m_unreadSource; ///< What was last typed as a source, until a skill has been read.
     QStandardItemModel m_rows{0, ColumnCount};
     Banner *m_banner = new Banner("skillsBanner");
     TableView *m_table = new TableView("skillTable", tr("Skills"), &m_rows, 2);

@@ -8,6 +8,8 @@
 #include <QPainter>
 #include <QTableView>
 
+#include <span>
+
 namespace tw::ui {
 namespace {
 

@@ -4,21 +4,37 @@
 
 #include <QScreen>
 #include <QScrollArea>
+#include <QSplitter>
 
 namespace tw::ui {
 namespace {
 
+void collectTabStops(QWidget *widget, QWidgetList &stops);
+
 void collectTabStops(const QLayout *layout, QWidgetList &stops)
 {
     for (int i = 0; layout && i < layout->count(); ++i) {
-        QWidget *widget = layout->itemAt(i)->widget();
-        if (const auto *scroll = qobject_cast<QScrollArea *>(widget))
-            widget = scroll->widget();
-        if (!widget || widget->layout())
-            collectTabStops(widget ? widget->layout() : layout->itemAt(i)->layout(), stops);
-        else if (QWidget *stop = widget->focusProxy() ? widget->focusProxy() : widget;
-                 stop->focusPolicy() != Qt::NoFocus)
-            stops.append(stop);
+        if (QWidget *widget = layout->itemAt(i)->widget())
+            collectTabStops(widget, stops);
+        else
+            collectTabStops(layout->itemAt(i)->layout(), stops);
+    }
+}
+
+void collectTabStops(QWidget *widget, QWidgetList &stops)
+{
+    if (!widget->isVisible() || !widget->isEnabled())
+        return;
+    if (const auto *scroll = qobject_cast<QScrollArea *>(widget)) {
+        collectTabStops(scroll->widget(), stops);
+    } else if (const auto *splitter = qobject_cast<QSplitter *>(widget)) {
+        for (int i = 0; i < splitter->count(); ++i)
+            collectTabStops(splitter->widget(i), stops);
+    } else if (widget->layout()) {
+        collectTabStops(widget->layout(), stops);
+    } else if (QWidget *stop = widget->focusProxy() ? widget->focusProxy() : widget;
+               (stop->focusPolicy() & Qt::TabFocus) != 0 || stop->hasFocus()) {
+        stops.append(stop);
     }
 }
 
@@ -44,7 +60,6 @@ void FormDialog::build(QLayout *body, int widthInDigits, int heightInLines)
 {
     setLayout(
         withMargins(column({Label::heading(windowTitle(), 1.3), {body, 1}, m_banner, m_buttons}, 12), 18));
-    orderTabs();
     if (m_accept)
         m_accept->setDefault(true);
     const int wanted = fontMetrics().horizontalAdvance(QString(widthInDigits, u'0'));
@@ -54,12 +69,17 @@ void FormDialog::build(QLayout *body, int widthInDigits, int heightInLines)
     resize(QSize(wanted, height).boundedTo(screen()->availableSize() * 0.94));
 }
 
-void FormDialog::orderTabs()
+bool FormDialog::focusNextPrevChild(bool next)
 {
     QWidgetList stops;
     collectTabStops(layout(), stops);
-    for (qsizetype i = 1; i < stops.size(); ++i)
-        setTabOrder(stops[i - 1], stops[i]);
+    const qsizetype at = stops.indexOf(focusWidget());
+    if (at < 0)
+        return QDialog::focusNextPrevChild(next);
+    setAttribute(Qt::WA_KeyboardFocusChange);
+    stops[(at + (next ? 1 : stops.size() - 1)) % stops.size()]->setFocus(next ? Qt::TabFocusReason
+                                                                              : Qt::BacktabFocusReason);
+    return true;
 }
 
 void FormDialog::offerOnlyClose()

@@ -25,8 +25,8 @@ public:
     Banner *banner() const { return m_banner; }
 
 protected:
-    /// Makes Tab follow the layout. Needed again after widgets are added to it.
-    void orderTabs();
+    /// Tab follows the layout as it is now, whatever the order in which its widgets were made.
+    bool focusNextPrevChild(bool next) override;
     /// For when there is nothing left to accept or cancel.
     void offerOnlyClose();
     QPushButton *acceptButton() const { return m_accept; }

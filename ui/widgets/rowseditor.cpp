@@ -16,7 +16,6 @@ RowsEditor::RowsEditor(const char *addName, const QString &addText)
         QWidget *added = addEmptyRow();
         added->show();
         added->setFocus();
-        Q_EMIT rowAdded();
     });
 }
 

@@ -12,7 +12,6 @@ class RowsEditor : public QWidget {
 
 Q_SIGNALS:
     void changed();
-    void rowAdded();
 
 protected:
     RowsEditor(const char *addName, const QString &addText);

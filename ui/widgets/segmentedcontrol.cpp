@@ -20,6 +20,10 @@ public:
     {
         setToolTip(segment.toolTip);
         setCursor(Qt::PointingHandCursor);
+        // Tab stops only on the chosen one, where Space changes nothing.
+        setFocusPolicy(Qt::ClickFocus);
+        connect(this, &QRadioButton::toggled, this,
+                [this](bool isChosen) { setFocusPolicy(isChosen ? Qt::StrongFocus : Qt::ClickFocus); });
     }
 
     QSize sizeHint() const override

@@ -1,36 +1,14 @@
 #include "core/agents/setup/configtext.h"
+#include "core/json/document.h"
 #include "core/json/parse.h"
 #include "core/json/write.h"
+
+#include <span>
 
 namespace tw {
 namespace {
 
 constexpr std::string_view jsonSpace = " \t\r\n";
-
-std::size_t endOfString(std::string_view text, std::size_t quoteAt)
-{
-    std::size_t at = quoteAt + 1;
-    while (at < text.size() && text[at] != '"')
-        at += text[at] == '\\' ? 2 : 1;
-    return std::min(at + 1, text.size());
-}
-
-/// With spaces in place of the comments, so that every offset stays.
-std::string withoutComments(std::string text)
-{
-    for (std::size_t at = text.find_first_of("\"/"); at != std::string::npos;
-         at = text.find_first_of("\"/", at)) {
-        const std::string_view rest = std::string_view(text).substr(at);
-        const std::size_t length = rest.starts_with("//") ? std::min(rest.find_first_of("\r\n"), rest.size())
-                                   : rest.starts_with("/*") && rest.find("*/", 2) != std::string_view::npos
-                                       ? rest.find("*/", 2) + 2
-                                       : 0;
-        std::replace_if(
-            text.data() + at, text.data() + at + length, [](char c) { return c != '\n'; }, ' ');
-        at = text[at] == '"' ? endOfString(text, at) : at + 1;
-    }
-    return text;
-}
 
 /// Where a value stands in a text that is known to be valid.
 struct Span {
@@ -44,14 +22,14 @@ struct Span {
     {
         Span span{from, from};
         if (hasKey) {
-            const std::size_t keyEnd = endOfString(text, from);
+            const std::size_t keyEnd = json::endOfString(text, from);
             span.key = json::parseStored(text.substr(from, keyEnd - from))->text();
             span.begin = text.find_first_not_of(jsonSpace, text.find(':', keyEnd) + 1);
         }
         const char first = text[span.begin];
         if (first != '{' && first != '[') {
-            span.end =
-                first == '"' ? endOfString(text, span.begin) : text.find_first_of(" \t\r\n,]}", span.begin);
+            span.end = first == '"' ? json::endOfString(text, span.begin)
+                                    : text.find_first_of(" \t\r\n,]}", span.begin);
             return span;
         }
         std::size_t next = span.begin + 1;
@@ -135,7 +113,10 @@ public:
     }
 
 private:
-    std::string bare() const { return m_comments == Comments::Allowed ? withoutComments(text()) : text(); }
+    std::string bare() const
+    {
+        return m_comments == Comments::Allowed ? json::withoutComments(text()) : text();
+    }
 
     Span root() const
     {
