@@ -53,9 +53,11 @@ Result<Desk::Sequel> checkCall(Desk &desk, Gate &gate, const Caller &caller, con
     TW_ASSIGN(Call call, parseCall(exchange->request.body).within("the body"));
     TW_TRY(vouchFor(call, caller, gate));
     const Passage passage{.source = checkSource, .outcomeArrivesApart = true};
-    return desk.whenSettled(
-        gate, exchange, gate.admit(call, passage), passage,
-        [exchange](Gate &, const Admission &admission) { return replying(exchange, answerTo(admission)); });
+    return desk.whenSettled(gate, exchange, gate.admit(call, passage), passage,
+                            [exchange](Gate &, const Admission &admission) {
+                                // The gate's thread is the busier one, so the answer is written on the other.
+                                return [exchange, admission] { exchange->reply(answerTo(admission)); };
+                            });
 }
 
 Result<Outcome> readOutcome(const json::Value &body, const Scrubber &scrubber)

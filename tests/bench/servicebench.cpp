@@ -72,7 +72,7 @@ Load loadServer(const QString &program, const QStringList &arguments, const QStr
     }
 
     QProcess wrk;
-    wrk.start(u"wrk"_s, {u"-t1"_s, u"-c32"_s, u"-d10s"_s, u"-s"_s, toQString(script),
+    wrk.start(u"wrk"_s, {u"-t1"_s, u"-c32"_s, u"-d5s"_s, u"-s"_s, toQString(script),
                          u"http://127.0.0.1:"_s + port + route});
     wrk.waitForFinished();
     server.terminate();
@@ -81,6 +81,12 @@ Load loadServer(const QString &program, const QStringList &arguments, const QStr
     if (figures.size() != 5 || figures[4] != "0")
         abortWith(invalid("wrk met errors: " + figures.join(' ').toStdString()).value());
     return {figures[0].toDouble(), figures[1].toDouble(), figures[2].toDouble(), figures[3].toLongLong()};
+}
+
+Load medianOf(std::vector<Load> turns)
+{
+    std::ranges::sort(turns, {}, &Load::perSecond);
+    return turns.at(turns.size() / 2);
 }
 
 Load loadOpa(const std::string &folder)
@@ -105,7 +111,7 @@ Load loadOpa(const std::string &folder)
 
 void benchService(const std::string &cache)
 {
-    heading("POST /api/v1/check under wrk, 32 connections for 10 s");
+    heading("POST /api/v1/check under wrk, 32 connections: the median of five turns of 5 s for each server");
     const StoreFolder folder(cache + "/service");
     std::filesystem::remove_all(folder.path());
     Store store = must(Store::open(folder));
@@ -118,18 +124,28 @@ void benchService(const std::string &cache)
     must(RuleStore(store).apply(AgentEdit::rekeying("loader", key), actor));
     must(writeFile(folder.file("check.lua"), wrkScript("string.format(call, '')", key)));
 
-    const QString port = freePort();
-    const Load ours = loadServer(QStringLiteral(TOOLWARDEN_PROGRAM),
-                                 {u"--home"_s, toQString(folder.path()), u"serve"_s, u"--port"_s, port}, port,
-                                 u"/api/v1/check"_s, folder.file("check.lua"));
+    // Taking turns, the two meet the same changes in the machine's speed.
+    const bool hasOpa = !QStandardPaths::findExecutable(u"opa"_s).isEmpty();
+    std::vector<Load> ourTurns;
+    std::vector<Load> peerTurns;
+    long long answered = 0;
+    for (int turn = 0; turn < 5; ++turn) {
+        const QString port = freePort();
+        ourTurns.push_back(loadServer(QStringLiteral(TOOLWARDEN_PROGRAM),
+                                      {u"--home"_s, toQString(folder.path()), u"serve"_s, u"--port"_s, port},
+                                      port, u"/api/v1/check"_s, folder.file("check.lua")));
+        answered += ourTurns.back().answered;
+        if (hasOpa)
+            peerTurns.push_back(loadOpa(folder.path()));
+    }
+    const Load ours = medianOf(ourTurns);
     const std::int64_t stored = must(AuditSearch(store).count({}));
     report("1,000 policies, with a key, durable", ours.describe() + u" (mark 10)"_s, ours.p99Ms < 10);
-    report("rows stored, of calls answered", toQString(grouped(stored) + " of " + grouped(ours.answered)),
-           stored >= ours.answered);
-    if (QStandardPaths::findExecutable(u"opa"_s).isEmpty())
+    report("rows stored, of calls answered", toQString(grouped(stored) + " of " + grouped(answered)),
+           stored >= answered);
+    if (!hasOpa)
         return report("OPA", u"is not installed, so there is nothing to compare with"_s, false);
-
-    const Load peer = loadOpa(folder.path());
+    const Load peer = medianOf(peerTurns);
     report("OPA, 10 rules, recording nothing", peer.describe());
     report("times OPA's rate", QString::asprintf("%.2f (mark 2)", ours.perSecond / peer.perSecond),
            ours.perSecond >= 2 * peer.perSecond);
