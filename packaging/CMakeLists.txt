@@ -39,7 +39,7 @@ set(CPACK_DEBIAN_PACKAGE_SECTION devel)
 set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
 set(CPACK_DEBIAN_PACKAGE_GENERATE_SHLIBS ON)
 set(CPACK_DEBIAN_PACKAGE_GENERATE_SHLIBS_POLICY ">=")
-# Qt loads these at run time, so no linker knows of them.
-set(CPACK_DEBIAN_PACKAGE_DEPENDS "libqt6sql6-sqlite, qt6-qpa-plugins, libssl3")
+# No linker knows of what Qt loads at run time, or of the SQLite that STRICT tables need.
+set(CPACK_DEBIAN_PACKAGE_DEPENDS "libqt6sql6-sqlite, qt6-qpa-plugins, libssl3, libsqlite3-0 (>= 3.37)")
 set(CPACK_DEBIAN_PACKAGE_RECOMMENDS "ca-certificates, git, qt6-wayland")
 include(CPack)
