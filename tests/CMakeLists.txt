@@ -29,6 +29,10 @@ function(toolwarden_test_program target)
     target_include_directories(${target} PRIVATE ${CMAKE_CURRENT_BINARY_DIR})
     toolwarden_target(${target} <QProcess> <QTemporaryDir> <QTest> ${arg_HEADERS})
     target_link_libraries(${target} PRIVATE toolwarden_test_support)
+    if(CMAKE_UNITY_BUILD)
+        # GCC takes each source of a unity build for a header, where an unnamed namespace would be a mistake.
+        target_compile_options(${target} PRIVATE $<$<CXX_COMPILER_ID:GNU>:-Wno-subobject-linkage>)
+    endif()
     add_dependencies(${target} ${target}-moc toolwarden)
 endfunction()
 
