@@ -9,11 +9,13 @@ target_compile_definitions(toolwarden_test_support PUBLIC TOOLWARDEN_SOURCE_DIR=
 add_executable(toolwarden-test-writer support/writer.cpp)
 target_link_libraries(toolwarden-test-writer PRIVATE toolwarden_build_rules toolwarden_core)
 
+set_source_files_properties(support/tsanclone.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON SKIP_PRECOMPILE_HEADERS ON)
+
 # One program for many suites, since linking and precompiling cost more than a suite does.
 # The suite Foo is the class FooTest in FOLDER/footest.cpp, and a test of its own to ctest.
 function(toolwarden_test_program target)
     cmake_parse_arguments(PARSE_ARGV 1 arg "" "FOLDER" "SUITES;SOURCES;HEADERS")
-    add_executable(${target} ${arg_FOLDER}/main.cpp ${arg_SOURCES})
+    add_executable(${target} ${arg_FOLDER}/main.cpp support/tsanclone.cpp ${arg_SOURCES})
     foreach(suite IN LISTS arg_SUITES)
         string(TOLOWER ${suite} name)
         set(source ${CMAKE_CURRENT_SOURCE_DIR}/${arg_FOLDER}/${name}test.cpp)

@@ -1,19 +1,26 @@
 #include "core/store/storeworker.h"
 
+#include "core/base/channel.h"
+
 namespace tw {
 
 StoreWorker::StoreWorker(StoreFolder folder, QThread::Priority priority)
     : m_folder(std::move(folder))
 {
     m_jobs.moveToThread(&m_thread);
-    connect(
-        &m_thread, &QThread::finished, &m_jobs, [this] { m_store.reset(); }, Qt::DirectConnection);
     m_thread.start(priority);
 }
 
 StoreWorker::~StoreWorker()
 {
     cancel();
+    // A connection must be closed by the thread that opened it.
+    Channel<bool> closed(1);
+    m_jobs.post([&] {
+        m_store.reset();
+        closed.push(true);
+    });
+    closed.pop();
     m_thread.quit();
     m_thread.wait();
 }
