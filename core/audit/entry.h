@@ -132,6 +132,7 @@ struct Position {
     Timestamp time;
     EntryId id{};
 
+    // NOLINTNEXTLINE(modernize-use-nullptr): clang-tidy 14 takes the 0 that this compares with for a pointer.
     std::strong_ordering operator<=>(const Position &) const = default;
 };
 

@@ -64,7 +64,7 @@ bool isSameByContent(const Entry &stored, const ImportedCall &call)
     const Entry &entry = call.entry;
     // One agent's hook and history may name the tool, and give its arguments, differently.
     if (isKnownById(call) && (stored.source == hookSource) != (entry.source == hookSource)
-        && (stored.source == importSource || entry.source == "import") && stored.caller == entry.caller
+        && (stored.source == importSource || entry.source == importSource) && stored.caller == entry.caller
         && (hasProviderId(entry)
             || (stored.session == entry.session && stored.targetTags == entry.targetTags
                 && agree(stored.exitCode, entry.exitCode)
