@@ -152,7 +152,7 @@ private:
         for (const auto &[id, marked] : m_pruned) {
             const Result<StoredEntry> stored = m_ledger.load(id);
             const Entry prune = stored ? toEntry(*stored) : Entry();
-            if (prune.kind != Kind::Admin || prune.function != "audit.prune" || prune.source == "import"
+            if (prune.kind != Kind::Admin || prune.function != "audit.prune" || prune.source == importSource
                 || valueOf(prune.result)["records"].integer() != marked.first)
                 return broken(marked.second,
                               "or a later one is marked as pruned, but no recorded prune accounts for it");

@@ -1,8 +1,11 @@
 #include "core/insight/lint.h"
+#include "core/insight/recordedcall.h"
 #include "core/insight/replay.h"
 #include "core/policy/policyfile.h"
+#include "core/store/auditsearch.h"
 #include "core/store/rulestore.h"
 #include "tests/bench/bench.h"
+#include "tests/support/linearevaluator.h"
 
 namespace tw::bench {
 namespace {
@@ -51,6 +54,27 @@ void measureReplay(Store &store, const std::string &label, const Rules &today, s
            isMark ? std::optional(rate >= 200'000) : std::nullopt);
 }
 
+/// The peer: on one thread, it tries each policy in turn for calls that are already in memory.
+void measureLinearReplay(Store &store)
+{
+    std::vector<Call> calls;
+    const Decider tagger(rulesOf({}));
+    must(AuditSearch(store).each({}, {.limit = 20'000}, [&](const Entry &entry) {
+        calls.push_back(tagger.withResolvedTags(callOf(entry)));
+        return Result<>();
+    }));
+    const test::LinearEvaluator before(policiesForCorpus(0));
+    const test::LinearEvaluator after(policiesForCorpus(1));
+    std::int64_t differing = 0;
+    const double ms = medianMs(3, [&] {
+        differing = std::ranges::count_if(
+            calls, [&](const Call &call) { return before.decide(call) != after.decide(call); });
+    });
+    report("the linear evaluator, without conditions",
+           QString::asprintf("%.0f calls/s   %lld of %zu differ", double(calls.size()) / ms * 1000,
+                             static_cast<long long>(differing), calls.size()));
+}
+
 void measureLint(Store &store, const std::string &label, std::vector<Policy> policies)
 {
     const Rules rules = rulesOf(std::move(policies));
@@ -67,6 +91,7 @@ void benchInsight(const Corpus &corpus)
     heading("Replay of " + counted(corpus.rows, "distinct call") + ", each decided under both sets of rules");
     const Rules today = rulesOf(policiesForCorpus(0));
     measureReplay(store, "1,000 policies, all of them changed", today, policiesForCorpus(1), true);
+    measureLinearReplay(store);
     measureReplay(store, "1,000 policies, adding all starter packs", today, policiesOfAllPacks(), false);
 
     heading("Lint, with reading the newest 100,000 calls");

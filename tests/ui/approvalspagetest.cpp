@@ -1,6 +1,7 @@
 #include "tests/ui/driver.h"
 
 #include <QAction>
+#include <QApplication>
 #include <QComboBox>
 #include <QPlainTextEdit>
 
@@ -50,6 +51,27 @@ private Q_SLOTS:
         VERIFY_HAS(answer, R"("permissionDecision":"deny")");
         VERIFY_HAS(answer, "open a pull request");
         QVERIFY(box.search("status:denied").at(0).answeredBy == ui::Session::actor().name);
+    }
+
+    void theKeyboardAloneAnswersOneCallAfterAnother()
+    {
+        Sandbox box;
+        box.importPolicies(askBeforePushing);
+        Driver user(box, "approvals");
+        const auto press = [](Qt::Key key, Qt::KeyboardModifiers modifiers = {}) {
+            QTest::keyClick(QApplication::focusWidget(), key, modifiers);
+        };
+        const auto first = startHook(box, "git push a");
+        QTRY_COMPARE(user.rows("waitingTable"), 1);
+        const auto second = startHook(box, "git push b");
+        QTRY_COMPARE(user.rows("waitingTable"), 2);
+        press(Qt::Key_Return, Qt::ControlModifier);
+        QTRY_COMPARE(user.rows("waitingTable"), 1);
+        VERIFY_LACKS(finish(*first).out, "deny");
+        press(Qt::Key_Down);
+        press(Qt::Key_D, Qt::ControlModifier);
+        QTRY_COMPARE(user.rows("waitingTable"), 0);
+        VERIFY_HAS(finish(*second).out, R"("permissionDecision":"deny")");
     }
 
     void timeRunsOutAndALateAnswerDoesNothing()

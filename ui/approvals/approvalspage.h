@@ -39,7 +39,8 @@ private:
     Banner *m_banner = new Banner("approvalsBanner");
     TableView *m_table = new TableView("waitingTable", tr("Waiting calls"), &m_rows);
     StatePanel *m_panel = new StatePanel(m_table);
-    Label *m_hint = Label::note(tr("Select a call, with a click or Space, to see it whole and answer it."));
+    Label *m_hint =
+        Label::note(tr("Select a call, with a click or the Down key, to see it whole and answer it."));
     Card *m_details = new Card;
     FactsView *m_facts = new FactsView("waitingFacts", tr("Facts about the call"));
     SectionView *m_arguments = new SectionView("waitingArguments", tr("Arguments"));

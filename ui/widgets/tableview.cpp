@@ -3,6 +3,7 @@
 #include "ui/widgets/celldelegate.h"
 
 #include <QHeaderView>
+#include <QKeyEvent>
 
 namespace tw::ui {
 
@@ -45,6 +46,16 @@ void TableView::scaleToFit(const std::vector<int> &sections)
 {
     for (const int section : sections)
         m_shares.emplace_back(section, columnWidth(section));
+}
+
+/// Without a selection, Qt would step past the current row, and so could never select an only one.
+void TableView::keyPressEvent(QKeyEvent *event)
+{
+    const bool isStep = event->key() == Qt::Key_Down || event->key() == Qt::Key_Up;
+    if (isStep && selectedRow() < 0 && selectionMode() != NoSelection && model()->rowCount() > 0)
+        setCurrentIndex(model()->index(std::max(0, currentIndex().row()), 0));
+    else
+        QTableView::keyPressEvent(event);
 }
 
 void TableView::resizeEvent(QResizeEvent *event)

@@ -20,6 +20,7 @@ public:
     void scaleToFit(const std::vector<int> &sections);
 
 protected:
+    void keyPressEvent(QKeyEvent *event) override;
     void resizeEvent(QResizeEvent *event) override;
 
 private:
