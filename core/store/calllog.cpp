@@ -8,6 +8,9 @@
 namespace tw {
 namespace {
 
+/// An agent that gives all its calls one id must not make each slower than the last.
+constexpr std::size_t mostTriedForLiveCall = 256;
+
 /// `stored` with each unknown field taken from `other`.
 Entry filledIn(const StoredEntry &stored, Entry other)
 {
@@ -29,7 +32,8 @@ Entry filledIn(const StoredEntry &stored, Entry other)
 
 } // namespace
 
-Result<std::optional<StoredEntry>> CallLog::findSame(Ledger &ledger, const ImportedCall &call)
+Result<std::optional<StoredEntry>> CallLog::findSame(Ledger &ledger, const ImportedCall &call,
+                                                     std::size_t mostTried)
 {
     std::vector<EntryId> ids;
     const auto collect = [&](const SqlRow &row) {
@@ -43,6 +47,7 @@ Result<std::optional<StoredEntry>> CallLog::findSame(Ledger &ledger, const Impor
     else
         TW_TRY(m_database.each("SELECT id FROM entries WHERE identity IN (?, ?, ?) ORDER BY id",
                                {keys[0], keys[1], keys[2]}, collect));
+    ids.erase(ids.begin(), ids.end() - std::ptrdiff_t(std::min(ids.size(), mostTried)));
     if (ids.size() <= call.twinsBefore)
         return std::nullopt;
     // An earlier call just like it may have been one that the user refused, which never ends.
@@ -68,7 +73,7 @@ Result<EntryId> CallLog::recordDecision(Entry entry, std::optional<Presence::Own
         Ledger ledger(m_database);
         std::optional<StoredEntry> earlier;
         if (call.entry.callId) {
-            TW_ASSIGN(earlier, findSame(ledger, call));
+            TW_ASSIGN(earlier, findSame(ledger, call, mostTriedForLiveCall));
         }
         if (earlier) {
             // The new decision stands; the chain keeps the one that it replaces.
@@ -126,7 +131,7 @@ Result<> CallLog::recordEnded(Entry entry)
     ImportedCall call{std::move(entry), ImportedCall::Match::AfterEvent};
     return m_database.writeWithoutSync([&]() -> Result<> {
         Ledger ledger(m_database);
-        TW_ASSIGN(const std::optional<StoredEntry> started, findSame(ledger, call));
+        TW_ASSIGN(const std::optional<StoredEntry> started, findSame(ledger, call, mostTriedForLiveCall));
         if (started) {
             TW_TRY(ledger.amend(*started, filledIn(*started, std::move(call.entry))));
             return OpenCalls(m_store).remove(started->id);
@@ -160,7 +165,7 @@ Result<> CallLog::merge(std::vector<ImportedCall> calls, MergeCounts &counts)
             const std::int64_t identity = identities[i].front();
             if (!seen.insert(identity).second || calls[i].entry.kind == Kind::Admin
                 || std::ranges::count(identities[i], identity) != std::ssize(identities[i])) {
-                TW_ASSIGN(same, findSame(ledger, calls[i]));
+                TW_ASSIGN(same, findSame(ledger, calls[i], std::numeric_limits<std::size_t>::max()));
             }
             const bool isCall = calls[i].match != ImportedCall::Match::OutcomeOnly;
             if (same) {

@@ -38,7 +38,8 @@ public:
     Result<> merge(std::vector<ImportedCall> calls, MergeCounts &counts);
 
 private:
-    Result<std::optional<StoredEntry>> findSame(Ledger &ledger, const ImportedCall &call);
+    Result<std::optional<StoredEntry>> findSame(Ledger &ledger, const ImportedCall &call,
+                                                std::size_t mostTried);
 
     Store &m_store;
     Database &m_database;

@@ -24,6 +24,22 @@ class GateTest : public QObject {
     Q_OBJECT
 
 private Q_SLOTS:
+    void aReusedIdIsComparedOnlyWithItsNewestCalls()
+    {
+        const Sandbox box;
+        Gate gate(box.folder());
+        const auto rowOf = [&](int serial) {
+            const Call call{
+                .function = "f", .input = json::Object{{"n", serial}}, .callId = "toolu_01AAAAAAAAAA"};
+            return gate.admit(call, {.source = "test"}).entry.value();
+        };
+        std::vector<EntryId> rows(257);
+        for (int serial = 0; serial < std::ssize(rows); ++serial)
+            rows[serial] = rowOf(serial);
+        QVERIFY(rowOf(1) == rows[1]);
+        QVERIFY(rowOf(0) > rows.back());
+    }
+
     void theDecisionIsStoredBeforeTheOutcome()
     {
         Sandbox box;
