@@ -183,7 +183,7 @@ private Q_SLOTS:
             QCoreApplication::sendPostedEvents();
         }
         TRY_TEXT(user.column("policyTable", PolicyModel::Name), "No reporting access");
-        QVERIFY(!user.window().findChild<QDialog *>(asText("proposalDialog")));
+        QTRY_VERIFY(!user.window().findChild<QDialog *>(asText("proposalDialog")));
     }
 
     void twoWindowsGetAConflictNotALostUpdate()

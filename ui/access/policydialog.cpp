@@ -49,6 +49,15 @@ PolicyDialog::PolicyDialog(QWidget *parent, Session &session, const std::optiona
     m_name->setFocus();
 }
 
+PolicyDialog *PolicyDialog::review(QWidget *parent, Session &session, const Draft &draft)
+{
+    auto *dialog = new PolicyDialog(parent, session, std::nullopt, draft.policy);
+    if (!draft.caveats.empty())
+        dialog->banner()->showMessage(Tone::Warning, sentence(draft.warning()));
+    dialog->open();
+    return dialog;
+}
+
 void PolicyDialog::layOut()
 {
     const auto addField = [this](const char *key, const QString &title, QWidget *editor,

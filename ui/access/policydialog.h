@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/insight/draft.h"
 #include "ui/access/conditionseditor.h"
 #include "ui/access/constraintseditor.h"
 #include "ui/insight/replaypanel.h"
@@ -22,6 +23,9 @@ public:
     /// Edits `existing`, or with none, creates a policy that starts as `draft`.
     PolicyDialog(QWidget *parent, Session &session, const std::optional<StoredPolicy> &existing,
                  const Policy &draft = {});
+
+    /// Opens Create Policy on a draft, with a warning where it covers more or less than its call.
+    static PolicyDialog *review(QWidget *parent, Session &session, const Draft &draft);
 
 Q_SIGNALS:
     void saved(tw::PolicyId id);

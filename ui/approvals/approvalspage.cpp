@@ -135,11 +135,8 @@ void ApprovalsPage::reviewDraft()
 {
     const Entry &entry = selected()->entry;
     const Draft draft = draftPolicy(Decider(m_session.rules()), callOf(entry), Action::Allow);
-    auto *dialog = new PolicyDialog(this, m_session, std::nullopt, draft.policy);
-    if (!draft.caveats.empty())
-        dialog->banner()->showMessage(Tone::Warning, sentence(draft.warning()));
-    connect(dialog, &PolicyDialog::saved, this, [this, id = entry.id] { answer(id, true); });
-    dialog->open();
+    const auto allow = [this, id = entry.id] { answer(id, true); };
+    connect(PolicyDialog::review(this, m_session, draft), &PolicyDialog::saved, this, allow);
 }
 
 } // namespace tw::ui

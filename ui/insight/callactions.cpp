@@ -64,16 +64,13 @@ void CallActions::draftPolicy()
         return;
     run([id = m_table.selectedId()](Store &store) { return draftFromTrail(store, id); },
         [this](const Draft &draft) {
-            auto *dialog = new PolicyDialog(m_table.window(), m_session, std::nullopt, draft.policy);
-            if (!draft.caveats.empty())
-                dialog->banner()->showMessage(Tone::Warning, sentence(draft.warning()));
+            const PolicyDialog *dialog = PolicyDialog::review(m_table.window(), m_session, draft);
             connect(dialog, &PolicyDialog::saved, this, [this] {
                 Q_EMIT m_session.notice(
                     m_session.rules().settings.mode == Mode::Observe
                         ? tr("The policy is saved. In observe mode it blocks nothing yet.")
                         : tr("The policy is saved, and applies from the next call."));
             });
-            dialog->open();
         });
 }
 

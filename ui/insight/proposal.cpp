@@ -12,10 +12,9 @@ class ProposalDialog : public FormDialog {
     Q_DECLARE_TR_FUNCTIONS(ProposalDialog)
 
 public:
-    static constexpr const char *name = "proposalDialog";
-
     ProposalDialog(QWidget *parent, Session &session, Proposal proposal)
-        : FormDialog(parent, name, proposal.undoText.left(1).toUpper() + proposal.undoText.mid(1) + u'?',
+        : FormDialog(parent, "proposalDialog",
+                     proposal.undoText.left(1).toUpper() + proposal.undoText.mid(1) + u'?',
                      proposal.acceptText)
         , m_session(session)
         , m_proposal(std::move(proposal))
@@ -37,11 +36,19 @@ public:
         replay->replayNow(m_proposal.changes);
     }
 
+    /// One that is done stays its parent's child until the event loop deletes it.
+    static bool isPendingIn(const QWidget *parent)
+    {
+        return std::ranges::any_of(parent->findChildren<QDialog *>(), [](const QDialog *dialog) {
+            const auto *proposal = dynamic_cast<const ProposalDialog *>(dialog);
+            return proposal && !proposal->m_isDone;
+        });
+    }
+
     void done(int result) override
     {
-        if (objectName().isEmpty())
+        if (std::exchange(m_isDone, true))
             return;
-        setObjectName(QString());
         FormDialog::done(result);
         deleteLater();
         const bool applied =
@@ -53,19 +60,20 @@ public:
 private:
     void reveal()
     {
-        if (!isVisible() && !objectName().isEmpty())
+        if (!isVisible() && !m_isDone)
             open();
     }
 
     Session &m_session;
     Proposal m_proposal;
+    bool m_isDone = false;
 };
 
 } // namespace
 
 void propose(QWidget *parent, Session &session, Proposal proposal)
 {
-    if (!parent->findChild<QDialog *>(QLatin1StringView(ProposalDialog::name)))
+    if (!ProposalDialog::isPendingIn(parent))
         new ProposalDialog(parent, session, std::move(proposal));
 }
 
