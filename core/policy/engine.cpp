@@ -196,17 +196,17 @@ std::optional<Decision> Engine::decide(const Subject &subject, Rank end) const
 
     // Each doubtful policy is weighed against what would be decided without it.
     std::ranges::reverse(doubts);
-    std::optional<Action>
-        inDoubt; // Of two doubts that want the same, the earlier policy's is the one to name.
+    std::optional<Action> namedDoubt;
     for (const Match &doubt : doubts) {
         const Action without = decision ? decision->action : subject.unmatched;
         const Action with = actionOf(doubt);
         const Action action =
             doubt.truth == Truth::CommandInDoubt && with != without ? Action::Ask : stricter(with, without);
-        const bool takesOver = strictnessOf(with) > strictnessOf(without) || action != without
-                               || with == inDoubt || (inDoubt && with == without);
-        if (takesOver) {
-            inDoubt = with;
+        const bool changesAnswer = strictnessOf(with) > strictnessOf(without) || action != without;
+        // Of two doubts that want the same, the earlier policy's is the one to name.
+        const bool repeatsLaterDoubt = namedDoubt && (with == namedDoubt || with == without);
+        if (changesAnswer || repeatsLaterDoubt) {
+            namedDoubt = with;
             decision = decisionOf(doubt, subject);
             decision->action = action;
             decision->failedConstraint = nullptr;
