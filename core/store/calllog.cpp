@@ -9,7 +9,8 @@ namespace tw {
 namespace {
 
 /// An agent that gives all its calls one id must not make each slower than the last.
-constexpr std::size_t mostTriedForLiveCall = 256;
+constexpr std::int64_t mostTriedForLiveCall = 256;
+constexpr std::int64_t allTried = -1;
 
 /// `stored` with each unknown field taken from `other`.
 Entry filledIn(const StoredEntry &stored, Entry other)
@@ -33,7 +34,7 @@ Entry filledIn(const StoredEntry &stored, Entry other)
 } // namespace
 
 Result<std::optional<StoredEntry>> CallLog::findSame(Ledger &ledger, const ImportedCall &call,
-                                                     std::size_t mostTried)
+                                                     std::int64_t mostTried)
 {
     std::vector<EntryId> ids;
     const auto collect = [&](const SqlRow &row) {
@@ -42,16 +43,16 @@ Result<std::optional<StoredEntry>> CallLog::findSame(Ledger &ledger, const Impor
     };
     // An admin change that was made here has no identity.
     if (const Identities keys = identitiesOf(call); call.entry.kind == Kind::Admin)
-        TW_TRY(m_database.each("SELECT id FROM entries WHERE kind = 'admin' AND time = ? ORDER BY id",
-                               {call.entry.time}, collect));
+        TW_TRY(m_database.each(
+            "SELECT id FROM entries WHERE kind = 'admin' AND time = ? ORDER BY id DESC LIMIT ?",
+            {call.entry.time, mostTried}, collect));
     else
-        TW_TRY(m_database.each("SELECT id FROM entries WHERE identity IN (?, ?, ?) ORDER BY id",
-                               {keys[0], keys[1], keys[2]}, collect));
-    ids.erase(ids.begin(), ids.end() - std::ptrdiff_t(std::min(ids.size(), mostTried)));
+        TW_TRY(m_database.each("SELECT id FROM entries WHERE identity IN (?, ?, ?) ORDER BY id DESC LIMIT ?",
+                               {keys[0], keys[1], keys[2], mostTried}, collect));
     if (ids.size() <= call.twinsBefore)
         return std::nullopt;
-    // An earlier call just like it may have been one that the user refused, which never ends.
-    if (call.match == ImportedCall::Match::AfterEvent)
+    // An ending tries the newest first: an earlier call just like it may have been refused, and never end.
+    if (call.match != ImportedCall::Match::AfterEvent)
         std::ranges::reverse(ids);
 
     std::size_t twins = 0;
@@ -165,7 +166,7 @@ Result<> CallLog::merge(std::vector<ImportedCall> calls, MergeCounts &counts)
             const std::int64_t identity = identities[i].front();
             if (!seen.insert(identity).second || calls[i].entry.kind == Kind::Admin
                 || std::ranges::count(identities[i], identity) != std::ssize(identities[i])) {
-                TW_ASSIGN(same, findSame(ledger, calls[i], std::numeric_limits<std::size_t>::max()));
+                TW_ASSIGN(same, findSame(ledger, calls[i], allTried));
             }
             const bool isCall = calls[i].match != ImportedCall::Match::OutcomeOnly;
             if (same) {

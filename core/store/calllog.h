@@ -39,7 +39,7 @@ public:
 
 private:
     Result<std::optional<StoredEntry>> findSame(Ledger &ledger, const ImportedCall &call,
-                                                std::size_t mostTried);
+                                                std::int64_t mostTried);
 
     Store &m_store;
     Database &m_database;
