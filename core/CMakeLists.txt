@@ -40,6 +40,7 @@ add_library(toolwarden_policy STATIC
     shell/wrappers.cpp
     text/bytesource.cpp
     text/casefold.cpp
+    text/cuefinder.cpp
     text/outputfile.cpp
     text/strings.cpp
     text/textreader.cpp

@@ -14,7 +14,9 @@ constexpr std::size_t lookAhead = 64;
 
 bool endsWithAny(std::string_view text, std::initializer_list<std::string_view> endings)
 {
-    return std::ranges::any_of(endings, [&](std::string_view ending) { return text.ends_with(ending); });
+    return !text.empty() && std::ranges::any_of(endings, [&](std::string_view ending) {
+        return text.back() == ending.back() && text.ends_with(ending);
+    });
 }
 
 bool isLetter(char c)

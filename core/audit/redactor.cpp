@@ -1,7 +1,7 @@
 #include "core/audit/redactor.h"
 
 #include "core/audit/namedsecrets.h"
-#include "core/text/casefold.h"
+#include "core/text/cuefinder.h"
 
 #include <re2/re2.h>
 
@@ -59,26 +59,6 @@ void replaceSecrets(std::string &text, const RE2 &pattern, PickSecret pick)
         text = std::move(result.append(text, copied));
 }
 
-/// The pairs of adjacent bytes in a text. One pass then rules out most cues without a search for each.
-class BytePairs {
-public:
-    explicit BytePairs(std::string_view text)
-    {
-        for (std::size_t i = 1; i < text.size(); ++i)
-            m_seen[slot(text[i - 1], text[i])] = true;
-    }
-
-    bool mayContain(std::string_view cue) const
-    {
-        return m_seen[slot(cue[0], cue[1])] && m_seen[slot(cue[1], cue[2])];
-    }
-
-private:
-    static std::size_t slot(char first, char second) { return std::size_t(first & 31) << 5 | (second & 31); }
-
-    std::array<bool, 1024> m_seen{};
-};
-
 /// A built-in kind of secret. Its pattern is compiled only once a text holds one of its cues, which
 /// keeps a short-lived process from compiling any.
 struct SecretShape {
@@ -89,9 +69,11 @@ struct SecretShape {
     std::optional<RE2> pattern;
 };
 
-std::array<SecretShape, 8> &builtInShapes()
+constexpr std::size_t shapeCount = 8;
+
+std::array<SecretShape, shapeCount> &builtInShapes()
 {
-    static std::array<SecretShape, 8> shapes{{
+    static std::array<SecretShape, shapeCount> shapes{{
         {{"private key"},
          R"((?s)-----BEGIN [A-Z0-9 ]*PRIVATE KEY(?: BLOCK)?-----(.*?)(?:-----END|\z))",
          firstGroup},
@@ -111,6 +93,18 @@ std::array<SecretShape, 8> &builtInShapes()
     }};
     return shapes;
 }
+
+struct SecretCues {
+    SecretCues()
+    {
+        std::ranges::transform(builtInShapes(), ofShapes.begin(),
+                               [this](const SecretShape &shape) { return finder.add(shape.cues); });
+    }
+
+    CueFinder finder;
+    CueFinder::Cues ofNames = finder.add(secretNameCues);
+    std::array<CueFinder::Cues, shapeCount> ofShapes{};
+};
 
 void hide(json::Value &value)
 {
@@ -137,18 +131,16 @@ void Redactor::redact(std::string &text) const
     constexpr std::size_t shortestSecret = std::string_view("auth=x").size();
     if (text.size() < shortestSecret)
         return;
-    const std::string folded = foldCase(text);
-    const BytePairs pairs(folded);
-    const auto holds = [&](std::string_view cue) {
-        return pairs.mayContain(cue) && containsBytes(folded, cue);
-    };
-    for (SecretShape &shape : builtInShapes()) {
-        if (std::ranges::none_of(shape.cues, holds))
+    static const SecretCues cues;
+    const CueFinder::Cues found = cues.finder.findIn(text);
+    for (std::size_t i = 0; i < shapeCount; ++i) {
+        if ((found & cues.ofShapes[i]) == 0)
             continue;
+        SecretShape &shape = builtInShapes()[i];
         std::call_once(shape.compiled, [&] { shape.pattern.emplace(shape.expression, RE2::Latin1); });
         replaceSecrets(text, *shape.pattern, shape.pick);
     }
-    if (std::ranges::any_of(secretNameCues, holds))
+    if ((found & cues.ofNames) != 0)
         redactNamedSecrets(text);
 }
 

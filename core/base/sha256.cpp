@@ -38,7 +38,13 @@ Digest Sha256::digest() const
 
 std::string toHex(const Digest &digest)
 {
-    return QByteArrayView(digest).toByteArray().toHex().toStdString();
+    constexpr std::string_view digits = "0123456789abcdef";
+    std::string hex(2 * digest.size(), '0');
+    for (std::size_t i = 0; i < digest.size(); ++i) {
+        hex[2 * i] = digits[digest[i] >> 4];
+        hex[2 * i + 1] = digits[digest[i] & 0xF];
+    }
+    return hex;
 }
 
 std::optional<Digest> digestFromHex(std::string_view hex)

@@ -98,8 +98,8 @@ void Connection::respond(const Response &response)
         return;
     hold(0);
     enter(m_keepAlive ? State::Idle : State::Closing);
-    const std::string head = headOf(response, m_keepAlive ? Framing::KeepAlive : Framing::Close);
-    send(m_headOnly ? head : head + response.body);
+    std::string head = headOf(response, m_keepAlive ? Framing::KeepAlive : Framing::Close);
+    send(m_headOnly ? head : head.append(response.body));
     // Queued, since a handler may answer at once and a pipeline would then recurse.
     if (!m_input.empty() || m_socket->bytesAvailable() > 0)
         QMetaObject::invokeMethod(this, &Connection::read, Qt::QueuedConnection);

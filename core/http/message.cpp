@@ -76,13 +76,16 @@ std::string headOf(const Response &response, Framing framing)
 {
     namespace beast = boost::beast::http;
     const auto reason = beast::obsolete_reason(beast::int_to_status(response.status));
-    std::string head = "HTTP/1.1 " + std::to_string(response.status) + ' ';
+    std::string head;
+    head.reserve(512); // with room for a short body
+    head.append("HTTP/1.1 ").append(std::to_string(response.status)).append(" ");
     head.append(reason.data(), reason.size()).append("\r\n");
     appendHeaders(head, response.headers);
     if (framing != Framing::Stream)
         head.append("Content-Length: ").append(std::to_string(response.body.size())).append("\r\n");
-    return head.append(framing == Framing::KeepAlive ? "Connection: keep-alive\r\n" : "Connection: close\r\n")
+    head.append(framing == Framing::KeepAlive ? "Connection: keep-alive\r\n" : "Connection: close\r\n")
         .append("Cache-Control: no-store\r\nX-Content-Type-Options: nosniff\r\n\r\n");
+    return head;
 }
 
 std::string headOf(const Request &request)

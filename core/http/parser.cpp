@@ -30,6 +30,7 @@ private:
     void on_request_impl(beast::verb, BeastText method, BeastText target, int, BeastError &) override
     {
         if constexpr (std::same_as<Kind, Request>) {
+            message.headers.reserve(8);
             message.method.assign(method.data(), method.size());
             message.target.assign(target.data(), target.size());
         }

@@ -29,8 +29,11 @@ std::string_view trimmed(std::string_view text)
 
 std::string lowered(std::string_view text)
 {
-    std::string result;
-    result.reserve(text.size());
+    // Most text is ASCII throughout, and needs no decoding.
+    std::string result(text.begin(), std::ranges::find_if(text, [](char c) { return (c & 0x80) != 0; }));
+    for (char &c : result)
+        c = c >= 'A' && c <= 'Z' ? static_cast<char>(c | 0x20) : c;
+    text.remove_prefix(result.size());
     while (!text.empty()) {
         const CodePoint next = firstCodePoint(text);
         appendCodePoint(result, QChar::toLower(next.value));
