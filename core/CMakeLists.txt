@@ -131,6 +131,7 @@ add_library(toolwarden_core STATIC
     store/checksumvfs.cpp
     store/database.cpp
     store/exporter.cpp
+    store/gatheredcommit.cpp
     store/hermesdatabase.cpp
     store/hitcounter.cpp
     store/indexterms.cpp

@@ -67,6 +67,7 @@ Result<int> serve(const Invocation &invocation, const ServeOptions &given)
 {
     const FileDescriptor stopSignals = takeStopSignals();
     raiseDescriptorLimit();
+    Database::tuneProcess();
     // GLib's event loop is slower, and nothing here needs it.
     qputenv("QT_NO_GLIB", "1");
     std::string program = "toolwarden";

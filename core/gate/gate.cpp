@@ -46,8 +46,8 @@ void Gate::setLockTimeout(Milliseconds timeout)
 
 Result<> Gate::together(const std::function<void()> &work)
 {
-    // Compiling changed rules takes a while, and is better done before taking the lock.
-    TW_TRY(refresh());
+    if (!m_store)
+        TW_TRY(refresh());
     return m_store->database().write([&]() -> Result<> {
         TW_TRY(refresh());
         const QScopedValueRollback holding(m_holdsLock, true);

@@ -42,7 +42,7 @@ void GateWorker::serve(const std::stop_token &stop, Gate &gate)
         if (Clock::now() - idleSince > 1ms)
             lastPause = Clock::now();
 
-        std::vector<Sequel> done = runBatch(gate, share);
+        std::vector<Sequel> done = runBatch(gate, share, lastCount > 1);
         lastCount = done.size();
         m_sequels.post([sequels = std::move(done)] {
             for (const Sequel &sequel : sequels)
@@ -66,7 +66,7 @@ bool GateWorker::takeWaiting(std::vector<Job> &jobs, std::size_t limit)
     return jobs.size() > before;
 }
 
-std::vector<GateWorker::Sequel> GateWorker::runBatch(Gate &gate, std::size_t limit)
+std::vector<GateWorker::Sequel> GateWorker::runBatch(Gate &gate, std::size_t limit, bool expectsMore)
 {
     std::vector<Job> jobs;
     takeWaiting(jobs, limit);
@@ -76,7 +76,7 @@ std::vector<GateWorker::Sequel> GateWorker::runBatch(Gate &gate, std::size_t lim
             sequels.push_back(jobs[sequels.size()](gate));
     };
     gate.setLockTimeout(lockTimeout);
-    if (m_commits == Commits::Shared && jobs.size() > 1) {
+    if (m_commits == Commits::Shared && (jobs.size() > 1 || expectsMore)) {
         // A commit costs as much as twenty calls, so those that arrive before it starts join it.
         const Result<> committed = gate.together([&] {
             do

@@ -27,7 +27,7 @@ public:
 
 private:
     void serve(const std::stop_token &stop, Gate &gate);
-    std::vector<Sequel> runBatch(Gate &gate, std::size_t limit);
+    std::vector<Sequel> runBatch(Gate &gate, std::size_t limit, bool expectsMore);
     /// Fills `jobs` up to the limit, and says whether it added any.
     bool takeWaiting(std::vector<Job> &jobs, std::size_t limit);
 

@@ -1,5 +1,6 @@
 #include "core/store/database.h"
 
+#include "core/store/gatheredcommit.h"
 #include "core/text/unicode.h"
 
 #include <QSqlDatabase>
@@ -186,6 +187,13 @@ bool Database::waitForLock(int attempt)
     return time - m_waitingSince < m_lockTimeout && !m_stopToken.stop_requested();
 }
 
+void Database::tuneProcess()
+{
+    // Counting its memory costs SQLite a lock for each allocation.
+    sqlite3_config(SQLITE_CONFIG_MEMSTATUS, 0);
+    GatheredCommit::enable();
+}
+
 void Database::yieldToWriters()
 {
     std::this_thread::sleep_for(2 * lockPollInterval);
@@ -368,11 +376,14 @@ Result<> Database::transact(std::string_view begin, const std::function<Result<>
             std::ignore = execute("ROLLBACK");
         m_stopToken = token;
     });
-    TW_TRY(execute(begin));
+    TW_TRY(direct(begin, {}));
     m_inTransaction = true;
     m_isWriting = begin == beginWriting;
     TW_TRY(work());
-    return m_failedWrite ? fail(*m_failedWrite) : execute("COMMIT");
+    if (m_failedWrite)
+        return fail(*m_failedWrite);
+    const GatheredCommit inOneWrite;
+    return direct("COMMIT", {});
 }
 
 void Database::define(const std::string &name, Function function)

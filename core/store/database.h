@@ -106,6 +106,9 @@ private:
 /// Functions, cancellation and lock waits, which Qt Sql does not offer, use the driver's native handle.
 class Database {
 public:
+    /// Makes SQLite quicker for a whole program, which must call this before it opens anything.
+    static void tuneProcess();
+
     /// The file must exist. `vfs` names an SQLite file layer other than the default.
     static Result<std::unique_ptr<Database>> open(const std::string &path, std::string_view vfs = {});
     /// For another program's file.
