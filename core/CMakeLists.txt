@@ -170,6 +170,7 @@ add_library(toolwarden_service STATIC
     service/auditroutes.cpp
     service/auditstream.cpp
     service/checkroutes.cpp
+    service/commitplanner.cpp
     service/desk.cpp
     service/doorkeeper.cpp
     service/executions.cpp

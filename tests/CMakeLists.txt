@@ -39,9 +39,9 @@ function(toolwarden_test_program target)
 endfunction()
 
 toolwarden_test_program(toolwarden-core-tests FOLDER core HEADERS <rapidcheck.h> SUITES
-    AdminApi AgentHistory Ask AuditApi Chain CheckApi CommandLine Condition Connect Engine Exec Fault Filter Gate
-    Gateway GatheredCommit History Hook HttpServer Insight Json Library Lint Manual Mcp PolicyFile Query Replay
-    RuleHistory Scrubber Search Shell Skill Store Text)
+    AdminApi AgentHistory Ask AuditApi Chain CheckApi CommandLine CommitPlanner Condition Connect Engine Exec Fault
+    Filter Gate Gateway GatheredCommit History Hook HttpServer Insight Json Library Lint Manual Mcp PolicyFile Query
+    Replay RuleHistory Scrubber Search Shell Skill Store Text)
 target_link_libraries(toolwarden-core-tests PRIVATE rapidcheck Toolwarden::Toolwarden)
 target_compile_definitions(toolwarden-core-tests PRIVATE
     TOOLWARDEN_BINARY_DIR="${PROJECT_BINARY_DIR}"

@@ -6,7 +6,6 @@ namespace tw::service {
 namespace {
 
 constexpr Milliseconds lockTimeout = 5s;
-constexpr std::size_t smallestShare = 16;
 
 } // namespace
 
@@ -29,21 +28,18 @@ void GateWorker::run(Job job)
 
 void GateWorker::serve(const std::stop_token &stop, Gate &gate)
 {
-    using Clock = std::chrono::steady_clock;
     Clock::time_point lastPause = Clock::now();
-    for (std::size_t lastCount = 0;;) {
-        std::size_t share = 0;
+    for (;;) {
         const Clock::time_point idleSince = Clock::now();
-        // A commit takes half of the clients, so that the others' replies and requests travel meanwhile.
-        if (std::unique_lock lock(m_mutex); m_arrived.wait(lock, stop, [this] { return !m_waiting.empty(); }))
-            share = std::max(smallestShare, (lastCount + m_waiting.size()) / 2);
-        else
+        if (std::unique_lock lock(m_mutex);
+            !m_arrived.wait(lock, stop, [this] { return !m_waiting.empty(); }))
             return;
-        if (Clock::now() - idleSince > 1ms)
+        const Clock::duration idle = Clock::now() - idleSince;
+        if (idle > 1ms)
             lastPause = Clock::now();
 
-        std::vector<Sequel> done = runBatch(gate, share, lastCount > 1);
-        lastCount = done.size();
+        std::vector<Sequel> done = runBatch(gate, m_planner.plan(countWaiting(), idle));
+        m_planner.noteBatch(done.size(), countWaiting());
         m_sequels.post([sequels = std::move(done)] {
             for (const Sequel &sequel : sequels)
                 sequel();
@@ -57,34 +53,49 @@ void GateWorker::serve(const std::stop_token &stop, Gate &gate)
     }
 }
 
-bool GateWorker::takeWaiting(std::vector<Job> &jobs, std::size_t limit)
+std::size_t GateWorker::countWaiting()
 {
     const std::scoped_lock lock(m_mutex);
+    return m_waiting.size();
+}
+
+bool GateWorker::takeWaiting(std::vector<Job> &jobs, CommitPlanner::Plan &plan)
+{
+    std::unique_lock lock(m_mutex);
+    if (m_waiting.empty() && jobs.size() < plan.expectedJobs && plan.patience > 0ns) {
+        const Clock::time_point deadline = Clock::now() + plan.patience;
+        m_arrived.wait_until(lock, deadline, [this] { return !m_waiting.empty(); });
+        plan.patience = deadline - Clock::now();
+    }
     const std::size_t before = jobs.size();
-    for (; !m_waiting.empty() && jobs.size() < limit; m_waiting.pop_front())
+    for (; !m_waiting.empty() && jobs.size() < plan.mostJobs; m_waiting.pop_front())
         jobs.push_back(std::move(m_waiting.front()));
     return jobs.size() > before;
 }
 
-std::vector<GateWorker::Sequel> GateWorker::runBatch(Gate &gate, std::size_t limit, bool expectsMore)
+std::vector<GateWorker::Sequel> GateWorker::runBatch(Gate &gate, CommitPlanner::Plan plan)
 {
     std::vector<Job> jobs;
-    takeWaiting(jobs, limit);
+    takeWaiting(jobs, plan);
     std::vector<Sequel> sequels;
     const auto runRest = [&] {
         while (sequels.size() < jobs.size())
             sequels.push_back(jobs[sequels.size()](gate));
     };
     gate.setLockTimeout(lockTimeout);
-    if (m_commits == Commits::Shared && (jobs.size() > 1 || expectsMore)) {
+    if (m_commits == Commits::Shared && std::max(jobs.size(), plan.expectedJobs) > 1) {
+        Clock::time_point commitStart;
         // A commit costs as much as twenty calls, so those that arrive before it starts join it.
         const Result<> committed = gate.together([&] {
             do
                 runRest();
-            while (takeWaiting(jobs, limit));
+            while (takeWaiting(jobs, plan));
+            commitStart = Clock::now();
         });
-        if (committed)
+        if (committed) {
+            m_planner.noteCommit(Clock::now() - commitStart);
             return sequels;
+        }
         sequels.clear();
         // Each now gets the gate's own answer for a call that cannot be recorded, without waiting again.
         gate.setLockTimeout(5ms);

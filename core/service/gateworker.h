@@ -2,6 +2,7 @@
 
 #include "core/base/mailbox.h"
 #include "core/gate/gate.h"
+#include "core/service/commitplanner.h"
 
 #include <condition_variable>
 #include <deque>
@@ -26,12 +27,16 @@ public:
     void run(Job job);
 
 private:
+    using Clock = std::chrono::steady_clock;
+
     void serve(const std::stop_token &stop, Gate &gate);
-    std::vector<Sequel> runBatch(Gate &gate, std::size_t limit, bool expectsMore);
-    /// Fills `jobs` up to the limit, and says whether it added any.
-    bool takeWaiting(std::vector<Job> &jobs, std::size_t limit);
+    std::vector<Sequel> runBatch(Gate &gate, CommitPlanner::Plan plan);
+    std::size_t countWaiting();
+    /// Adds to `jobs` as the plan allows, using up its patience, and says whether it added any.
+    bool takeWaiting(std::vector<Job> &jobs, CommitPlanner::Plan &plan);
 
     const Commits m_commits;
+    CommitPlanner m_planner;
     std::mutex m_mutex;
     std::condition_variable_any m_arrived;
     std::deque<Job> m_waiting;
