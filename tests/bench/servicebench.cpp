@@ -23,12 +23,6 @@ struct Load {
     double medianMs = 0;
     double p99Ms = 0;
     long long answered = 0;
-
-    QString describe() const
-    {
-        return QString::asprintf("%.0f requests/s   median %.1f ms   p99 %.1f ms", perSecond, medianMs,
-                                 p99Ms);
-    }
 };
 
 /// Half of the calls are allowed by a policy. `wrapper` is a format for the body around the call.
@@ -89,6 +83,15 @@ Load medianOf(std::vector<Load> turns)
     return turns.at(turns.size() / 2);
 }
 
+QString describeTurns(const std::vector<Load> &turns)
+{
+    const Load median = medianOf(turns);
+    const auto [slowest, fastest] = std::ranges::minmax(turns, {}, &Load::perSecond);
+    return QString::asprintf("%.0f requests/s (%.0f to %.0f)   median %.1f ms   p99 %.1f ms",
+                             median.perSecond, slowest.perSecond, fastest.perSecond, median.medianMs,
+                             median.p99Ms);
+}
+
 Load loadOpa(const std::string &folder)
 {
     std::string rules = "package tools\nimport rego.v1\ndefault allow := false\n";
@@ -140,13 +143,13 @@ void benchService(const std::string &cache)
     }
     const Load ours = medianOf(ourTurns);
     const std::int64_t stored = must(AuditSearch(store).count({}));
-    report("1,000 policies, with a key, durable", ours.describe() + u" (mark 10)"_s, ours.p99Ms < 10);
+    report("1,000 policies, with a key, durable", describeTurns(ourTurns) + u" (mark 10)"_s, ours.p99Ms < 10);
     report("rows stored, of calls answered", toQString(grouped(stored) + " of " + grouped(answered)),
            stored >= answered);
     if (!hasOpa)
         return report("OPA", u"is not installed, so there is nothing to compare with"_s, false);
     const Load peer = medianOf(peerTurns);
-    report("OPA, 10 rules, recording nothing", peer.describe());
+    report("OPA, 10 rules, recording nothing", describeTurns(peerTurns));
     report("times OPA's rate", QString::asprintf("%.2f (mark 2)", ours.perSecond / peer.perSecond),
            ours.perSecond >= 2 * peer.perSecond);
 }
