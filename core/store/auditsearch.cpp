@@ -38,35 +38,41 @@ public:
     }
 
     bool onlyAdmin() const { return m_condition.onlyAdmin; }
-    bool isFull() const { return m_left == 0; }
+    bool isDone() const { return m_left == 0 || m_rest.first > m_rest.last; }
 
     Result<> walkAdmin() { return select("INDEXED BY admin_entries_by_time WHERE ", {}, m_rest); }
-    Result<> walkAll() { return select("INDEXED BY entries_by_time WHERE ", {}, m_rest); }
+
     Result<> sort(std::span<const EntryId> ids)
     {
         return select("NOT INDEXED WHERE " + std::string(idInList) + " AND ", {idList(ids)}, m_rest);
     }
 
-    /// Tests the next `rows` entries without asking the index, and leaves the remaining time for later.
-    Result<> probe(std::int64_t rows)
+    /// Tests the next entries without asking the index, and leaves the remaining time for later.
+    Result<> probe()
     {
-        TW_ASSIGN(const auto edge,
-                  m_database.integer(
-                      std::string("SELECT time FROM entries WHERE time BETWEEN ? AND ? ORDER BY time")
-                          + (m_newestFirst ? " DESC" : "") + " LIMIT 1 OFFSET ?",
-                      {m_rest.first, m_rest.last, rows}));
-        if (!edge) {
-            TW_TRY(walkAll());
-            m_left = 0;
-            return {};
+        TW_ASSIGN(const TimeSpan stretch, takeStretch());
+        return walk(stretch);
+    }
+
+    /// Tests all remaining entries. Where they arrived roughly in order of time, reading them as they lie
+    /// and sorting the matches is quicker than looking up each.
+    Result<> scan()
+    {
+        while (!isDone()) {
+            TW_ASSIGN(const TimeSpan stretch, takeStretch());
+            std::int64_t first = 0;
+            std::int64_t last = 0;
+            TW_TRY(m_database.each("SELECT min(id), max(id) FROM entries WHERE time BETWEEN ? AND ?",
+                                   {stretch.first, stretch.last}, [&](const SqlRow &row) {
+                                       first = row.integer(0);
+                                       last = row.integer(1);
+                                       return Result<>();
+                                   }));
+            // An outcome takes a number too, so the ids of live calls are two apart.
+            TW_TRY(last - first < 3 * stretchRows
+                       ? select("NOT INDEXED WHERE id BETWEEN ? AND ? AND ", {first, last}, stretch)
+                       : walk(stretch));
         }
-        const Timestamp time = fromMilliseconds(*edge);
-        const TimeSpan later = m_rest
-                               & (m_newestFirst ? TimeSpan{.last = time - Milliseconds(1)}
-                                                : TimeSpan{.first = time + Milliseconds(1)});
-        (m_newestFirst ? m_rest.first : m_rest.last) = time;
-        TW_TRY(walkAll());
-        m_rest = later;
         return {};
     }
 
@@ -84,9 +90,30 @@ public:
     }
 
 private:
+    static constexpr std::int64_t stretchRows = 5000;
+
+    /// Takes the time of the next few thousand entries out of what remains.
+    Result<TimeSpan> takeStretch()
+    {
+        TW_ASSIGN(const auto edge,
+                  m_database.integer(
+                      std::string("SELECT time FROM entries WHERE time BETWEEN ? AND ? ORDER BY time")
+                          + (m_newestFirst ? " DESC" : "") + " LIMIT 1 OFFSET ?",
+                      {m_rest.first, m_rest.last, stretchRows}));
+        if (!edge)
+            return std::exchange(m_rest, {.first = Timestamp::max(), .last = Timestamp::min()});
+        const Timestamp time = fromMilliseconds(*edge);
+        TimeSpan stretch = m_rest;
+        (m_newestFirst ? stretch.first : stretch.last) = time;
+        (m_newestFirst ? m_rest.last : m_rest.first) = time + Milliseconds(m_newestFirst ? -1 : 1);
+        return stretch;
+    }
+
+    Result<> walk(const TimeSpan &times) { return select("INDEXED BY entries_by_time WHERE ", {}, times); }
+
     Result<> select(const std::string &source, SqlValues values, const TimeSpan &times)
     {
-        if (isFull() || times.first > times.last)
+        if (m_left == 0 || times.first > times.last)
             return {};
         values.insert(values.end(), {times.first, times.last});
         values.insert(values.end(), m_condition.values.begin(), m_condition.values.end());
@@ -120,14 +147,14 @@ Result<> AuditSearch::eachId(const Query &query, const Range &range,
     if (page.onlyAdmin())
         return page.walkAdmin();
     TW_ASSIGN(Candidates candidates, Candidates::find(m_store, query));
-    if (candidates.isEverything())
-        return page.walkAll();
     if (const auto ids = candidates.few())
         return page.sort(*ids);
 
-    TW_TRY(page.probe(5000));
-    if (page.isFull())
+    TW_TRY(page.probe());
+    if (page.isDone())
         return {};
+    if (candidates.isEverything())
+        return page.scan();
     candidates.complete();
     TW_ASSIGN(std::vector<TimeSpan> spans, candidates.timeSpans(m_database));
     return page.walk(candidates, std::move(spans));

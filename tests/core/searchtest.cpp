@@ -275,6 +275,23 @@ private Q_SLOTS:
         store.database().setStopToken({});
         QCOMPARE(must(AuditSearch(store).count(must(parseQuery("zq")))), 0);
     }
+
+    void aLongScanKeepsTheOrderOfTime()
+    {
+        // The first of these lie in order. The last fall among the oldest rows, far from them in the file.
+        addRows(12'000, 10'000, "");
+        addRows(300, -1'000'000, "");
+        std::vector<PlainRow> expected;
+        std::ranges::copy_if(m_rows, std::back_inserter(expected), [](const PlainRow &row) {
+            return std::ranges::any_of(row.texts, [](const QString &text) { return text.contains(u'%'); });
+        });
+        std::ranges::sort(expected, {}, [](const PlainRow &row) { return std::pair(row.second, row.id); });
+        for (const Order order : {Order::OldestFirst, Order::NewestFirst}) {
+            const std::vector<Position> found = page(must(parseQuery("%")), {.order = order});
+            QVERIFY(std::ranges::equal(found, expected, {}, &Position::id, &PlainRow::id));
+            std::ranges::reverse(expected);
+        }
+    }
 };
 
 TW_SUITE(SearchTest);
