@@ -14,15 +14,9 @@ using namespace Qt::StringLiterals;
 namespace tw::bench {
 namespace {
 
-/// A copy, so that the cached store keeps its rows and has no rules.
 StoreFolder storeWithPolicies(const std::string &cache)
 {
-    const StoreFolder source = Corpus{cache, 1'000'000}.indexedStore();
-    StoreFolder folder(cache + "/agents");
-    std::filesystem::remove_all(folder.path());
-    must(folder.create());
-    std::filesystem::copy_file(source.database(), folder.database());
-    ::sync();
+    StoreFolder folder = Corpus{cache, 1'000'000}.copyOfStore();
 
     Store store = must(Store::open(folder));
     ChangeSet changes;

@@ -49,6 +49,8 @@ struct Corpus {
 
     std::string jsonLines() const;
     StoreFolder indexedStore() const;
+    /// For a benchmark that writes, so that the others find the store as it was made.
+    StoreFolder copyOfStore() const;
 };
 
 /// Spread over a grid of tag pairs; every tenth has a prefix wildcard, every fourth a constraint.

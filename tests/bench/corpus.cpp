@@ -2,6 +2,8 @@
 #include "core/text/outputfile.h"
 #include "tests/bench/bench.h"
 
+#include <unistd.h>
+
 #include <filesystem>
 #include <random>
 
@@ -169,6 +171,15 @@ StoreFolder Corpus::indexedStore() const
     }
     runProgram({TOOLWARDEN_PROGRAM, "--home", store.path(), "audit", "index"});
     return store;
+}
+
+StoreFolder Corpus::copyOfStore() const
+{
+    StoreFolder copy(folder + "/copy");
+    std::filesystem::remove_all(copy.path());
+    std::filesystem::copy(indexedStore().path(), copy.path());
+    ::sync();
+    return copy;
 }
 
 } // namespace tw::bench

@@ -152,7 +152,7 @@ void measureWindow(const StoreFolder &folder, Timestamp processStart)
 void benchWindow(const Corpus &corpus)
 {
     heading("The window at 1280x800, offscreen, on " + counted(corpus.rows, "call"));
-    const QString folder = QString::fromStdString(corpus.indexedStore().path());
+    const QString folder = QString::fromStdString(corpus.copyOfStore().path());
     // A process of its own, so that start-up time and memory are the window's alone.
     const int status = QProcess::execute(QFile::symLinkTarget(u"/proc/self/exe"_s),
                                          {u"--window"_s, folder, QString::number(toMilliseconds(now()))});
