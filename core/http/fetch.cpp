@@ -24,6 +24,8 @@ void Fetch::start(QObject *owner, WebAddress address, Request request, Milliseco
     connect(&fetch->m_timer, &QTimer::timeout, fetch, [fetch, timeout] {
         fetch->finish(fetch->unreachable("did not answer within " + formatDuration(timeout)));
     });
+    // Qt's usual timers may be 5% early, and would refuse an answer that is in time.
+    fetch->m_timer.setTimerType(Qt::PreciseTimer);
     fetch->m_timer.start(timeout);
 
     // Given an address, lookupHost would search for its name.

@@ -205,7 +205,7 @@ void Gateway::launch(Admitted admitted, const ExchangePtr &exchange, Manner mann
 
     const Milliseconds patience =
         manner == Manner::Async ? std::max<Milliseconds>(asyncCallbackTimeout, m_timeout) : m_timeout;
-    QTimer::singleShot(patience, flight.scope.get(), [this, id, patience] {
+    QTimer::singleShot(patience, Qt::PreciseTimer, flight.scope.get(), [this, id, patience] {
         end(id, 0, [patience] {
             return Ending{.error = "the agent gave no result within " + formatDuration(patience),
                           .httpStatus = 504,

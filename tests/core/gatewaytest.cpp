@@ -110,7 +110,10 @@ private Q_SLOTS:
         QCOMPARE(box.search("status:running").size(), 12);
         for (Client &client : waiting)
             QCOMPARE(client.receive().status, 504);
-        QCOMPARE(box.search("status:error within").size(), 12);
+        const std::vector<Entry> timedOut = box.search("status:error within");
+        QCOMPARE(timedOut.size(), 12);
+        for (const Entry &entry : timedOut)
+            QCOMPARE_GE(entry.durationMs.value_or(0), 2999);
     }
 
     void aSyncCallWaitsForTheCallbackOfItsTarget()
