@@ -224,11 +224,14 @@ Error Database::errorOf(int code, const std::string &detail) const
     case SQLITE_CORRUPT:
     case SQLITE_NOTADB:
         return failure(ErrorCode::Damaged, "is damaged: " + detail);
-    case SQLITE_IOERR:
+    case SQLITE_IOERR: {
+        // SQLite does not keep the system's error from a commit.
+        const int cause = sqlite3_system_errno(m_handle);
         return failure(ErrorCode::Storage,
-                       "cannot be read or written: " + detail + " ("
-                           + std::generic_category().message(sqlite3_system_errno(m_handle))
-                           + "); is the disk full?");
+                       "cannot be read or written: "
+                           + (cause != 0 ? std::generic_category().message(cause) : detail)
+                           + "; is the disk full?");
+    }
     default:
         return failure(ErrorCode::Storage, "cannot be used: " + detail);
     }

@@ -120,6 +120,7 @@ private Q_SLOTS:
             ::setrlimit(RLIMIT_FSIZE, &usual);
             std::signal(SIGXFSZ, handler);
             VERIFY_HAS(errorOf(refused), "is the disk full?");
+            QVERIFY(errorOf(refused).find("Success") == std::string::npos);
 
             const NotesById kept{{2, std::to_string(size)}};
             must(saveNotes(*database, kept));
