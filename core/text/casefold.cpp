@@ -1,5 +1,6 @@
 #include "core/text/casefold.h"
 
+#include "core/text/strings.h"
 #include "core/text/unicode.h"
 
 #include <array>
@@ -41,7 +42,7 @@ bool lowerAscii(std::string_view text, char *out)
     int rest = 0;
     for (; at < text.size(); ++at) {
         const char byte = text[at];
-        out[at] = byte >= 'A' && byte <= 'Z' ? static_cast<char>(byte | 0x20) : byte;
+        out[at] = loweredAscii(byte);
         rest |= byte;
     }
     return (rest & 0x80) == 0 && !anyLane(seen < 0);

@@ -1,5 +1,7 @@
 #include "core/text/cuefinder.h"
 
+#include "core/text/strings.h"
+
 #include <QtGlobal>
 
 #include <algorithm>
@@ -7,14 +9,6 @@
 #include <limits>
 
 namespace tw {
-namespace {
-
-char lowerLetter(char c)
-{
-    return c >= 'A' && c <= 'Z' ? static_cast<char>(c | 0x20) : c;
-}
-
-} // namespace
 
 CueFinder::Cues CueFinder::add(std::span<const std::string_view> words)
 {
@@ -45,7 +39,7 @@ CueFinder::Cues CueFinder::findIn(std::string_view text) const
              open &= open - 1) {
             const int index = std::countr_zero(open);
             const std::string_view word = m_words[index];
-            if (std::ranges::equal(text.substr(at, word.size()), word, {}, lowerLetter))
+            if (std::ranges::equal(text.substr(at, word.size()), word, {}, loweredAscii))
                 found |= Cues(1) << index;
         }
     }

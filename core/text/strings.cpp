@@ -31,8 +31,7 @@ std::string lowered(std::string_view text)
 {
     // Most text is ASCII throughout, and needs no decoding.
     std::string result(text.begin(), std::ranges::find_if(text, [](char c) { return (c & 0x80) != 0; }));
-    for (char &c : result)
-        c = c >= 'A' && c <= 'Z' ? static_cast<char>(c | 0x20) : c;
+    std::ranges::transform(result, result.begin(), loweredAscii);
     text.remove_prefix(result.size());
     while (!text.empty()) {
         const CodePoint next = firstCodePoint(text);

@@ -15,6 +15,11 @@ using Strings = std::vector<std::string>;
 /// Without leading and trailing Unicode white space.
 std::string_view trimmed(std::string_view text);
 std::string lowered(std::string_view text);
+/// Changes only A to Z.
+constexpr char loweredAscii(char byte)
+{
+    return byte >= 'A' && byte <= 'Z' ? static_cast<char>(byte | 0x20) : byte;
+}
 
 /// At most `bytes` from the start or the end, never splitting a character.
 std::string_view firstBytes(std::string_view text, std::size_t bytes);
