@@ -46,6 +46,8 @@ void Gate::setLockTimeout(Milliseconds timeout)
 
 Result<> Gate::together(const std::function<void()> &work)
 {
+    // This opens the store. Changed rules are compiled under the lock, which spares each commit a second
+    // look.
     if (!m_store)
         TW_TRY(refresh());
     return m_store->database().write([&]() -> Result<> {
