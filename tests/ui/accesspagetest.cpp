@@ -183,7 +183,8 @@ private Q_SLOTS:
             QCoreApplication::sendPostedEvents();
         }
         TRY_TEXT(user.column("policyTable", PolicyModel::Name), "No reporting access");
-        QTRY_VERIFY(!user.window().findChild<QDialog *>(asText("proposalDialog")));
+        QCoreApplication::sendPostedEvents(nullptr, QEvent::DeferredDelete);
+        QVERIFY(!user.window().findChild<QDialog *>(asText("proposalDialog")));
     }
 
     void twoWindowsGetAConflictNotALostUpdate()
