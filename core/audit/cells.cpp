@@ -7,18 +7,18 @@ namespace tw {
 namespace {
 
 template<class T>
-Cell toCell(T &field)
+CellView viewOfField(const T &field)
 {
     if constexpr (requires { field.has_value(); })
-        return field ? toCell(*field) : Cell();
+        return field ? viewOfField(*field) : CellView();
     else if constexpr (std::same_as<T, std::string>)
-        return std::move(field);
+        return field;
     else if constexpr (std::same_as<T, JsonText>)
-        return std::move(field.text);
+        return field.text;
     else if constexpr (std::same_as<T, Timestamp>)
         return toMilliseconds(field);
     else if constexpr (NamedEnum<T>)
-        return std::string(nameOf(field));
+        return nameOf(field);
     else
         return static_cast<std::int64_t>(field);
 }
@@ -61,11 +61,32 @@ const std::array<std::string_view, entryFieldCount> &fieldNames()
     return names;
 }
 
-Cells toCells(Entry entry)
+CellViews viewsOf(const Entry &entry)
+{
+    CellViews views;
+    std::size_t next = 0;
+    visitFields(entry, [&](std::string_view, const auto &field) { views[next++] = viewOfField(field); });
+    return views;
+}
+
+CellViews viewsOf(const Cells &cells)
+{
+    CellViews views;
+    std::ranges::transform(cells, views.begin(), [](const Cell &cell) {
+        return std::visit([](const auto &value) { return CellView(value); }, cell);
+    });
+    return views;
+}
+
+Cells toCells(const Entry &entry)
 {
     Cells cells;
-    std::size_t next = 0;
-    visitFields(entry, [&](std::string_view, auto &field) { cells[next++] = toCell(field); });
+    std::ranges::transform(viewsOf(entry), cells.begin(), [](const CellView &view) {
+        if (const auto *text = std::get_if<std::string_view>(&view))
+            return Cell(std::string(*text));
+        const auto *integer = std::get_if<std::int64_t>(&view);
+        return integer ? Cell(*integer) : Cell();
+    });
     return cells;
 }
 
@@ -104,7 +125,7 @@ bool revert(Cells &cells, const Record &record)
     return true;
 }
 
-Digest digestOf(const Record &record, const Cells &cells)
+Digest digestOf(const Record &record, const CellViews &cells)
 {
     Sha256 hash;
     const auto addText = [&](std::string_view text) { hash.add(std::ssize(text)).add(text); };
@@ -112,7 +133,7 @@ Digest digestOf(const Record &record, const Cells &cells)
     addText(record.replaced);
     // Null cells are left out, so a column that a later version adds does not disturb older records.
     for (std::size_t i = 0; i < cells.size(); ++i) {
-        if (const auto *text = std::get_if<std::string>(&cells[i])) {
+        if (const auto *text = std::get_if<std::string_view>(&cells[i])) {
             hash.add(fieldNames()[i]).add("\"");
             addText(*text);
         } else if (const auto *integer = std::get_if<std::int64_t>(&cells[i])) {

@@ -9,10 +9,16 @@ namespace tw {
 using Cell = std::variant<std::monostate, std::int64_t, std::string>;
 using Cells = std::array<Cell, entryFieldCount>;
 
+/// The same, pointing into text that something else owns.
+using CellView = std::variant<std::monostate, std::int64_t, std::string_view>;
+using CellViews = std::array<CellView, entryFieldCount>;
+
 /// In the order of Cells.
 const std::array<std::string_view, entryFieldCount> &fieldNames();
 
-Cells toCells(Entry entry);
+CellViews viewsOf(const Entry &entry);
+CellViews viewsOf(const Cells &cells);
+Cells toCells(const Entry &entry);
 Entry fromCells(EntryId id, Cells cells);
 
 /// One link of the hash chain. Each write to an entry appends one.
@@ -29,7 +35,7 @@ std::string describeReplaced(const Cells &before, const Cells &after);
 bool revert(Cells &cells, const Record &record);
 
 /// Covers the record and its entry as it stood right after the record.
-Digest digestOf(const Record &record, const Cells &cells);
+Digest digestOf(const Record &record, const CellViews &cells);
 
 /// The chain's hash after one more record. It starts from all zeros.
 inline Digest extendChain(const Digest &hash, const Digest &recordDigest)

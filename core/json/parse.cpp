@@ -65,11 +65,11 @@ public:
                                                   : readObject(source, target, depth + 1);
     }
 
-    bool ok(simdjson::error_code code)
+    bool ok(simdjson::error_code code) { return code == simdjson::SUCCESS || refuse(code); }
+
+    bool refuse(simdjson::error_code code)
     {
         switch (code) {
-        case simdjson::SUCCESS:
-            return true;
         case simdjson::UTF8_ERROR:
             return refuse("the text is not UTF-8");
         case simdjson::UNCLOSED_STRING:
@@ -129,8 +129,7 @@ private:
         Object members;
         for (auto field : object) {
             std::string_view key;
-            Value value;
-            if (!ok(field.unescaped_key().get(key)) || !read(field.value_unsafe().value(), value, depth))
+            if (!ok(field.unescaped_key().get(key)))
                 return false;
             const auto firstKeys = members.begin() + std::ptrdiff_t(std::min(members.size(), narrow));
             const auto found = std::ranges::find(members.begin(), firstKeys, key, &Member::key);
@@ -138,14 +137,15 @@ private:
             if (place == members.size() && place >= narrow)
                 place = laterKeys.try_emplace(key, place).first->second;
 
-            if (place == members.size()) {
-                members.reserve(8);
-                members.push_back({std::string(key), std::move(value)});
-            } else if (m_options.forgiving) {
-                members[place].value = std::move(value);
-            } else {
+            members.reserve(8);
+            if (place == members.size())
+                members.emplace_back().key = key;
+            else if (m_options.forgiving)
+                members[place].value = {};
+            else
                 return refuse("duplicate key " + quote(key));
-            }
+            if (!read(field.value_unsafe().value(), members[place].value, depth))
+                return false;
         }
         target = std::move(members);
         return true;

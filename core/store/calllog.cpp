@@ -13,11 +13,10 @@ constexpr std::int64_t mostTriedForLiveCall = 256;
 constexpr std::int64_t allTried = -1;
 
 /// `stored` with each unknown field taken from `other`.
-Entry filledIn(const StoredEntry &stored, Entry other)
+Entry filledIn(const StoredEntry &stored, const Entry &other)
 {
-    const Status offeredStatus = other.status;
     Cells cells = stored.cells;
-    Cells offered = toCells(std::move(other));
+    Cells offered = toCells(other);
     for (std::size_t i = 0; i < cells.size(); ++i) {
         if (std::holds_alternative<std::monostate>(cells[i]))
             cells[i] = std::move(offered[i]);
@@ -25,9 +24,9 @@ Entry filledIn(const StoredEntry &stored, Entry other)
     Entry entry = fromCells(stored.id, std::move(cells));
     // Codex's hook only knows that a call returned; its history knows that the call failed.
     const bool turnsOutFailed =
-        entry.status == Status::Ok && offeredStatus == Status::Error && !toEntry(stored).exitCode;
-    if (hasEnded(offeredStatus) && (!hasEnded(entry.status) || turnsOutFailed))
-        entry.status = offeredStatus;
+        entry.status == Status::Ok && other.status == Status::Error && !toEntry(stored).exitCode;
+    if (hasEnded(other.status) && (!hasEnded(entry.status) || turnsOutFailed))
+        entry.status = other.status;
     return entry;
 }
 
@@ -88,9 +87,9 @@ Result<EntryId> CallLog::recordDecision(Entry entry, std::optional<Presence::Own
                 if (before.*field && (knowsLess || !(call.entry.*field)))
                     call.entry.*field = before.*field;
             }
-            TW_TRY(ledger.amend(*earlier, std::move(call.entry)));
+            TW_TRY(ledger.amend(*earlier, call.entry));
         } else {
-            TW_ASSIGN(id, ledger.append(std::move(call.entry), identity));
+            TW_ASSIGN(id, ledger.append(call.entry, identity));
         }
         return isOpen ? OpenCalls(m_store).add(id, owner) : Result<>();
     }));
@@ -107,7 +106,7 @@ Result<> CallLog::recordAnswer(EntryId id, Status status, OptionalText by, std::
         entry.status = status;
         entry.answeredBy = std::move(by);
         entry.reason = std::move(reason);
-        TW_TRY(ledger.amend(stored, std::move(entry)));
+        TW_TRY(ledger.amend(stored, entry));
         TW_TRY(OpenCalls(m_store).remove(id));
         return isUnfinished(status) ? OpenCalls(m_store).add(id, owner) : Result<>();
     });
@@ -120,9 +119,9 @@ Result<> CallLog::recordOutcome(EntryId id, Outcome outcome)
         TW_ASSIGN(const StoredEntry stored, ledger.load(id));
         Entry ending;
         std::move(outcome).applyTo(ending);
-        Entry entry = filledIn(stored, std::move(ending));
+        Entry entry = filledIn(stored, ending);
         entry.status = isUnfinished(entry.status) ? Status::NoResult : entry.status;
-        TW_TRY(ledger.amend(stored, std::move(entry)));
+        TW_TRY(ledger.amend(stored, entry));
         return OpenCalls(m_store).remove(id);
     });
 }
@@ -134,11 +133,11 @@ Result<> CallLog::recordEnded(Entry entry)
         Ledger ledger(m_database);
         TW_ASSIGN(const std::optional<StoredEntry> started, findSame(ledger, call, mostTriedForLiveCall));
         if (started) {
-            TW_TRY(ledger.amend(*started, filledIn(*started, std::move(call.entry))));
+            TW_TRY(ledger.amend(*started, filledIn(*started, call.entry)));
             return OpenCalls(m_store).remove(started->id);
         }
         const std::int64_t identity = identitiesOf(call).front();
-        TW_TRY(ledger.append(std::move(call.entry), identity));
+        TW_TRY(ledger.append(call.entry, identity));
         return {};
     });
 }
@@ -171,13 +170,13 @@ Result<> CallLog::merge(std::vector<ImportedCall> calls, MergeCounts &counts)
             const bool isCall = calls[i].match != ImportedCall::Match::OutcomeOnly;
             if (same) {
                 TW_ASSIGN(const bool changed,
-                          ledger.amend(*same, filledIn(*same, std::move(calls[i].entry))));
+                          ledger.amend(*same, filledIn(*same, calls[i].entry)));
                 updated.completed +=
                     changed && (!updated.firstAdded || same->id < *updated.firstAdded) ? 1 : 0;
                 updated.unchanged += !changed && isCall ? 1 : 0;
             } else if (isCall) {
                 const bool isOpen = isUnfinished(calls[i].entry.status);
-                TW_ASSIGN(const EntryId id, ledger.append(std::move(calls[i].entry), identity));
+                TW_ASSIGN(const EntryId id, ledger.append(calls[i].entry, identity));
                 if (isOpen)
                     TW_TRY(OpenCalls(m_store).add(id, std::nullopt));
                 updated.firstAdded = updated.firstAdded.value_or(id);

@@ -56,7 +56,7 @@ Result<Checkpoint> Ledger::end()
     return last;
 }
 
-Result<> Ledger::appendRecord(const Checkpoint &last, const Record &record, const Cells &cells)
+Result<> Ledger::appendRecord(const Checkpoint &last, const Record &record, const CellViews &cells)
 {
     const Checkpoint next{record.number, extendChain(last.hash, digestOf(record, cells))};
     const bool amends = record.previous != 0;
@@ -71,18 +71,18 @@ Result<> Ledger::appendRecord(const Checkpoint &last, const Record &record, cons
     return {};
 }
 
-Result<EntryId> Ledger::append(Entry entry, std::optional<std::int64_t> identity)
+Result<EntryId> Ledger::append(const Entry &entry, std::optional<std::int64_t> identity)
 {
     static const std::string sql = "INSERT INTO entries (id, last_record, identity, " + entryColumns()
                                    + ") VALUES (" + joined(Strings(3 + entryFieldCount, "?"), ", ") + ")";
     TW_ASSIGN(const Checkpoint last, end());
     // An entry takes the number of its first record as its id.
     const Record record{.number = last.number + 1, .entry = EntryId(last.number + 1)};
-    const Cells cells = toCells(std::move(entry));
+    const CellViews cells = viewsOf(entry);
 
     std::array<DirectValue, 3 + entryFieldCount> values{record.number, record.number,
                                                         identity ? DirectValue(*identity) : DirectValue()};
-    std::ranges::transform(cells, values.begin() + 3, [](const Cell &cell) {
+    std::ranges::transform(cells, values.begin() + 3, [](const CellView &cell) {
         return std::visit([](const auto &value) { return DirectValue(value); }, cell);
     });
     TW_TRY(m_database.direct(sql, values));
@@ -90,9 +90,9 @@ Result<EntryId> Ledger::append(Entry entry, std::optional<std::int64_t> identity
     return record.entry;
 }
 
-Result<bool> Ledger::amend(const StoredEntry &current, Entry updated)
+Result<bool> Ledger::amend(const StoredEntry &current, const Entry &updated)
 {
-    const Cells cells = toCells(std::move(updated));
+    const Cells cells = toCells(updated);
     if (cells == current.cells)
         return false;
     TW_ASSIGN(const Checkpoint last, end());
@@ -109,7 +109,7 @@ Result<bool> Ledger::amend(const StoredEntry &current, Entry updated)
     }
     values.emplace_back(current.id);
     TW_TRY(m_database.execute(sql + " WHERE id = ?", values));
-    TW_TRY(appendRecord(last, record, cells));
+    TW_TRY(appendRecord(last, record, viewsOf(cells)));
     return true;
 }
 
@@ -127,7 +127,7 @@ Result<EntryId> Ledger::appendAdmin(const Actor &actor, std::string action, std:
     repairUtf8(*entry.caller);
     if (entry.target)
         repairUtf8(*entry.target);
-    return append(std::move(entry));
+    return append(entry);
 }
 
 Result<> Ledger::select(std::string_view from, const SqlValues &values,
@@ -176,7 +176,7 @@ Result<Ledger::History> Ledger::historyOf(StoredEntry entry)
                                    record.replaced = row.text(1);
                                    return Result<>();
                                }));
-        const Digest digest = digestOf(record, entry.cells);
+        const Digest digest = digestOf(record, viewsOf(entry.cells));
         if (record.previous < number(entry.id) || record.previous >= at || !revert(entry.cells, record)) {
             history.unreadable = at;
             return history;
@@ -184,7 +184,7 @@ Result<Ledger::History> Ledger::historyOf(StoredEntry entry)
         history.digests.emplace_back(at, digest);
         at = record.previous;
     }
-    history.digests.emplace_back(at, digestOf({.number = at, .entry = entry.id}, entry.cells));
+    history.digests.emplace_back(at, digestOf({.number = at, .entry = entry.id}, viewsOf(entry.cells)));
     return history;
 }
 

@@ -44,9 +44,9 @@ public:
     }
 
     /// `identity` is the key by which the same call is recognised when it arrives again.
-    Result<EntryId> append(Entry entry, std::optional<std::int64_t> identity = std::nullopt);
+    Result<EntryId> append(const Entry &entry, std::optional<std::int64_t> identity = std::nullopt);
     /// Returns whether anything differed.
-    Result<bool> amend(const StoredEntry &current, Entry updated);
+    Result<bool> amend(const StoredEntry &current, const Entry &updated);
 
     /// Records what an admin did. `action` is such as "policy.update".
     Result<EntryId> appendAdmin(const Actor &actor, std::string action, std::string_view subject,
@@ -68,7 +68,7 @@ public:
     Result<Checkpoint> end();
 
 private:
-    Result<> appendRecord(const Checkpoint &last, const Record &record, const Cells &cells);
+    Result<> appendRecord(const Checkpoint &last, const Record &record, const CellViews &cells);
     Result<> select(std::string_view from, const SqlValues &values,
                     const std::function<Result<>(StoredEntry)> &visit);
 

@@ -56,7 +56,7 @@ Result<> OpenCalls::closeAbandoned(Timestamp time)
                 continue;
             Entry entry = toEntry(*stored);
             entry.status = isUnfinished(entry.status) ? Status::NoResult : entry.status;
-            TW_TRY(ledger.amend(*stored, std::move(entry)));
+            TW_TRY(ledger.amend(*stored, entry));
         }
         return {};
     });

@@ -72,7 +72,7 @@ public:
             TW_ASSIGN(const StoredEntry stored, ledger.load(*m_entry));
             Entry entry = toEntry(stored);
             entry.result = JsonText::of(json::Object{{"calls", m_calls}, {"records", m_records}});
-            TW_TRY(ledger.amend(stored, std::move(entry)));
+            TW_TRY(ledger.amend(stored, entry));
             return {};
         });
     }
