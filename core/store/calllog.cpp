@@ -169,8 +169,7 @@ Result<> CallLog::merge(std::vector<ImportedCall> calls, MergeCounts &counts)
             }
             const bool isCall = calls[i].match != ImportedCall::Match::OutcomeOnly;
             if (same) {
-                TW_ASSIGN(const bool changed,
-                          ledger.amend(*same, filledIn(*same, calls[i].entry)));
+                TW_ASSIGN(const bool changed, ledger.amend(*same, filledIn(*same, calls[i].entry)));
                 updated.completed +=
                     changed && (!updated.firstAdded || same->id < *updated.firstAdded) ? 1 : 0;
                 updated.unchanged += !changed && isCall ? 1 : 0;
