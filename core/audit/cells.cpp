@@ -78,16 +78,12 @@ CellViews viewsOf(const Cells &cells)
     return views;
 }
 
-Cells toCells(const Entry &entry)
+Cell toCell(const CellView &view)
 {
-    Cells cells;
-    std::ranges::transform(viewsOf(entry), cells.begin(), [](const CellView &view) {
-        if (const auto *text = std::get_if<std::string_view>(&view))
-            return Cell(std::string(*text));
-        const auto *integer = std::get_if<std::int64_t>(&view);
-        return integer ? Cell(*integer) : Cell();
-    });
-    return cells;
+    if (const auto *text = std::get_if<std::string_view>(&view))
+        return std::string(*text);
+    const auto *integer = std::get_if<std::int64_t>(&view);
+    return integer ? Cell(*integer) : Cell();
 }
 
 Entry fromCells(EntryId id, Cells cells)
@@ -98,15 +94,15 @@ Entry fromCells(EntryId id, Cells cells)
     return entry;
 }
 
-std::string describeReplaced(const Cells &before, const Cells &after)
+std::string describeReplaced(const CellViews &before, const CellViews &after)
 {
     json::Object replaced;
     for (std::size_t i = 0; i < before.size(); ++i) {
         if (before[i] == after[i])
             continue;
         json::Member &member = replaced.emplace_back(json::Member{std::string(fieldNames()[i])});
-        if (const auto *text = std::get_if<std::string>(&before[i]))
-            member.value = *text;
+        if (const auto *text = std::get_if<std::string_view>(&before[i]))
+            member.value = std::string(*text);
         else if (const auto *integer = std::get_if<std::int64_t>(&before[i]))
             member.value = *integer;
     }

@@ -18,7 +18,7 @@ const std::array<std::string_view, entryFieldCount> &fieldNames();
 
 CellViews viewsOf(const Entry &entry);
 CellViews viewsOf(const Cells &cells);
-Cells toCells(const Entry &entry);
+Cell toCell(const CellView &view);
 Entry fromCells(EntryId id, Cells cells);
 
 /// One link of the hash chain. Each write to an entry appends one.
@@ -30,7 +30,7 @@ struct Record {
 };
 
 /// The `replaced` of a record that turns `before` into `after`.
-std::string describeReplaced(const Cells &before, const Cells &after);
+std::string describeReplaced(const CellViews &before, const CellViews &after);
 /// Takes the cells back to how they stood before the record. False if its `replaced` is unreadable.
 bool revert(Cells &cells, const Record &record);
 

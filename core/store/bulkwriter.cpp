@@ -31,9 +31,9 @@ BulkWriter::~BulkWriter()
                               "PRAGMA wal_autocheckpoint = 1000", copyLog});
 }
 
-Result<> BulkWriter::write(std::vector<ImportedCall> batch)
+Result<> BulkWriter::write(const std::vector<ImportedCall> &batch)
 {
-    TW_TRY(CallLog(m_store).merge(std::move(batch), m_counts));
+    TW_TRY(CallLog(m_store).merge(batch, m_counts));
     checkpoint();
     Database::yieldToWriters();
     return {};

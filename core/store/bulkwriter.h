@@ -16,7 +16,7 @@ public:
     ~BulkWriter();
     Q_DISABLE_COPY_MOVE(BulkWriter)
 
-    Result<> write(std::vector<ImportedCall> batch);
+    Result<> write(const std::vector<ImportedCall> &batch);
     const MergeCounts &counts() const { return m_counts; }
 
 private:

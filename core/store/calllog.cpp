@@ -16,10 +16,10 @@ constexpr std::int64_t allTried = -1;
 Entry filledIn(const StoredEntry &stored, const Entry &other)
 {
     Cells cells = stored.cells;
-    Cells offered = toCells(other);
+    const CellViews offered = viewsOf(other);
     for (std::size_t i = 0; i < cells.size(); ++i) {
         if (std::holds_alternative<std::monostate>(cells[i]))
-            cells[i] = std::move(offered[i]);
+            cells[i] = toCell(offered[i]);
     }
     Entry entry = fromCells(stored.id, std::move(cells));
     // Codex's hook only knows that a call returned; its history knows that the call failed.
@@ -128,7 +128,7 @@ Result<> CallLog::recordOutcome(EntryId id, Outcome outcome)
 
 Result<> CallLog::recordEnded(Entry entry)
 {
-    ImportedCall call{std::move(entry), ImportedCall::Match::AfterEvent};
+    const ImportedCall call{std::move(entry), ImportedCall::Match::AfterEvent};
     return m_database.writeWithoutSync([&]() -> Result<> {
         Ledger ledger(m_database);
         TW_ASSIGN(const std::optional<StoredEntry> started, findSame(ledger, call, mostTriedForLiveCall));
@@ -142,7 +142,7 @@ Result<> CallLog::recordEnded(Entry entry)
     });
 }
 
-Result<> CallLog::merge(std::vector<ImportedCall> calls, MergeCounts &counts)
+Result<> CallLog::merge(const std::vector<ImportedCall> &calls, MergeCounts &counts)
 {
     std::vector<Identities> identities;
     Strings listed;

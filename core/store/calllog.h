@@ -35,7 +35,7 @@ public:
     Result<> recordEnded(Entry entry);
 
     /// Adds the calls that are new, and fills in what was not known of the others, in one transaction.
-    Result<> merge(std::vector<ImportedCall> calls, MergeCounts &counts);
+    Result<> merge(const std::vector<ImportedCall> &calls, MergeCounts &counts);
 
 private:
     Result<std::optional<StoredEntry>> findSame(Ledger &ledger, const ImportedCall &call,

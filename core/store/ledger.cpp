@@ -92,24 +92,24 @@ Result<EntryId> Ledger::append(const Entry &entry, std::optional<std::int64_t> i
 
 Result<bool> Ledger::amend(const StoredEntry &current, const Entry &updated)
 {
-    const Cells cells = toCells(updated);
-    if (cells == current.cells)
+    const CellViews before = viewsOf(current.cells);
+    const CellViews after = viewsOf(updated);
+    if (after == before)
         return false;
     TW_ASSIGN(const Checkpoint last, end());
-    const Record record{last.number + 1, current.id, current.lastRecord,
-                        describeReplaced(current.cells, cells)};
+    const Record record{last.number + 1, current.id, current.lastRecord, describeReplaced(before, after)};
 
     std::string sql = "UPDATE entries SET last_record = ?";
     SqlValues values{record.number};
-    for (std::size_t i = 0; i < cells.size(); ++i) {
-        if (cells[i] != current.cells[i]) {
+    for (std::size_t i = 0; i < after.size(); ++i) {
+        if (after[i] != before[i]) {
             sql.append(", ").append(fieldNames()[i]).append(" = ?");
-            values.emplace_back(cells[i]);
+            values.emplace_back(toCell(after[i]));
         }
     }
     values.emplace_back(current.id);
     TW_TRY(m_database.execute(sql + " WHERE id = ?", values));
-    TW_TRY(appendRecord(last, record, viewsOf(cells)));
+    TW_TRY(appendRecord(last, record, after));
     return true;
 }
 

@@ -97,7 +97,7 @@ class SearchTest : public QObject {
         const RecordNumber before = must(AuditSearch(m_box.store()).lastRecord());
         for (int i = 0; i < count; ++i)
             m_rows[m_rows.size() - count + i].id = EntryId(before + 1 + i);
-        merge(std::move(calls));
+        merge(calls);
     }
 
     void completeRows(std::size_t step)
@@ -116,13 +116,13 @@ class SearchTest : public QObject {
             m_rows[i].status = toQString(failed ? "error" : "ok");
             m_rows[i].texts.append(toQString(text));
         }
-        merge(std::move(calls));
+        merge(calls);
     }
 
-    void merge(std::vector<ImportedCall> calls)
+    void merge(const std::vector<ImportedCall> &calls)
     {
         MergeCounts counts;
-        must(CallLog(m_box.store()).merge(std::move(calls), counts));
+        must(CallLog(m_box.store()).merge(calls, counts));
     }
 
     std::vector<Position> page(const Query &query, const Range &range)

@@ -27,7 +27,7 @@ extern "C" int LLVMFuzzerTestOneInput(const char *data, std::size_t size)
     // It is rolled back, so that each input meets the same store.
     MergeCounts counts;
     std::ignore = scratch.store.database().write([&]() -> Result<> {
-        fuzz::must(CallLog(scratch.store).merge(std::move(calls), counts));
+        fuzz::must(CallLog(scratch.store).merge(calls, counts));
         return cancelled();
     });
     return 0;

@@ -151,7 +151,7 @@ Result<ImportReport> importHistories(Store &store, const Strings &paths, const I
         const std::jthread parsing([&] { parser.run(files); });
         const auto stopParsing = qScopeGuard([&] { batches.close(); });
         while (std::optional<Batch> batch = batches.pop()) {
-            TW_TRY(writer.write(std::move(batch->calls)));
+            TW_TRY(writer.write(batch->calls));
             if (progress)
                 progress(std::min(batch->bytesRead, totalBytes), totalBytes);
         }
