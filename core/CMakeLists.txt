@@ -5,6 +5,7 @@ add_library(toolwarden_policy STATIC
     base/result.cpp
     base/sha256.cpp
     json/document.cpp
+    json/number.cpp
     json/objectreader.cpp
     json/parse.cpp
     json/value.cpp
@@ -50,7 +51,7 @@ add_library(toolwarden_policy STATIC
 toolwarden_target(toolwarden_policy <QString> <QVarLengthArray>)
 target_link_libraries(toolwarden_policy
     PUBLIC Qt6::Core tl::expected PkgConfig::nettle
-    PRIVATE simdjson::simdjson yaml-cpp PkgConfig::re2 PkgConfig::zstd)
+    PRIVATE simdjson::simdjson PkgConfig::re2 PkgConfig::yaml PkgConfig::zstd)
 
 # The audit trail, the store, the gate and the agents' formats. It links neither Gui nor Widgets.
 add_library(toolwarden_core STATIC

@@ -162,8 +162,8 @@ void addApprovalCommands(Command root)
                         "No call is waiting.");
         for (const WaitingCall &call : waiting) {
             const Entry &entry = call.entry;
-            json::Value object = valueOf(JsonText{toJsonLine(entry)});
-            object.object()->push_back({"deadline", formatTimestamp(call.deadline)});
+            const json::Value object =
+                valueOf(JsonText{toJsonLine(entry)}).with("deadline", formatTimestamp(call.deadline));
             listing.add(object, {std::to_string(number(entry.id)), std::to_string(call.secondsLeft()) + " s",
                                  entry.caller.value_or("-"), entry.function, entry.policy.value_or("-"),
                                  summarize(entry)});

@@ -18,11 +18,11 @@ void addConfigGet(Command config)
             return fail(withValues({}, json::Object{{invocation.arguments.front(), ""}}).error());
         if (asJson) {
             printJson(*value);
-        } else if (value->object()) {
-            for (const json::Member &member : *value->object())
+        } else if (value->isObject()) {
+            for (const json::Member &member : value->members())
                 printLine(member.key + " = " + json::plainText(member.value));
         } else {
-            for (const json::Value &item : value->array() ? *value->array() : json::Array(1, *value))
+            for (const json::Value &item : value->itemsOrSelf())
                 printLine(json::plainText(item));
         }
         return exitDone;
@@ -33,7 +33,7 @@ Result<int> setConfig(const Invocation &invocation)
 {
     const std::string &key = invocation.arguments.front();
     const Strings values(invocation.arguments.begin() + 1, invocation.arguments.end());
-    const bool isList = json::Value(toJson(Settings()))[key].array() != nullptr;
+    const bool isList = json::Value(toJson(Settings()))[key].isArray();
     if (!isList && values.size() != 1)
         return invalidField(key, "takes one value");
     TW_TRY(invocation.editRules([&](const Rules &rules) -> Result<ChangeSet> {

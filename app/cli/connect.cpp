@@ -49,7 +49,7 @@ void addDoctor(Command root)
             listing.add(fields,
                         {std::string(nameOf(each.agent)), each.found ? "yes" : "no",
                          each.connected ? "yes" : "no", each.lastCall ? formatAge(*each.lastCall) : "never",
-                         each.connected ? *fields["self_test"].string() : "-"});
+                         each.connected ? std::string(fields["self_test"].text()) : "-"});
             isWell &= each.problem.empty();
         }
         listing.print();

@@ -64,8 +64,8 @@ Strings hermesMcpServers()
     const std::string text = readTextFile(configFileOf(CodingAgent::Hermes), 1 << 22).value_or("");
     Strings names;
     if (const json::Value config = json::parseYaml(text).value_or(json::Value());
-        config["mcp_servers"].object())
-        std::ranges::transform(*config["mcp_servers"].object(), std::back_inserter(names),
+        config["mcp_servers"].isObject())
+        std::ranges::transform(config["mcp_servers"].members(), std::back_inserter(names),
                                &json::Member::key);
     return names;
 }

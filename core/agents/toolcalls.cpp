@@ -59,8 +59,8 @@ ToolCall readCall(const json::Value &item, Shape shape, std::string text)
 {
     ToolCall call{shape, std::move(text)};
     readName(item, call);
-    const auto nested = std::ranges::find_if(
-        nestedCallKeys, [&](std::string_view key) { return item[key].object() != nullptr; });
+    const auto nested =
+        std::ranges::find_if(nestedCallKeys, [&](std::string_view key) { return item[key].isObject(); });
     const bool isFlat =
         nested == nestedCallKeys.end() || (shape != Shape::Gemini && shape != Shape::OpenAiChat);
     const json::Value &body = isFlat ? item : item[*nested];
@@ -79,7 +79,7 @@ ToolCall readCall(const json::Value &item, Shape shape, std::string text)
         call.flaw = invalid("the tool call has more than one set of arguments").value();
 
     // Arguments that are not JSON stay text, in which a constraint finds no argument and so denies.
-    if (argumentKeys == 1 && body["arguments"].string()) {
+    if (argumentKeys == 1 && body["arguments"].isString()) {
         if (Result<json::Value> parsed = json::parse(call.input.text()))
             call.input = std::move(*parsed);
     }

@@ -18,11 +18,11 @@ std::optional<std::int64_t> numberAfter(std::string_view label, std::string_view
     return parseInteger(trimmed(text.substr(0, text.find('\n'))));
 }
 
-std::optional<std::int64_t> millisecondsOf(const std::optional<json::Number> &seconds)
+std::optional<std::int64_t> millisecondsOf(const std::optional<json::Number> &amount, double unit = 1000)
 {
-    return seconds && seconds->value >= 0 && seconds->value < 1e9L
-               ? std::optional(std::llround(seconds->value * 1000))
-               : std::nullopt;
+    const double milliseconds = amount ? amount->toDouble() * unit : -1;
+    return milliseconds >= 0 && milliseconds < 1e12 ? std::optional(std::llround(milliseconds))
+                                                    : std::nullopt;
 }
 
 json::Value objectIn(std::string_view text)
@@ -35,12 +35,12 @@ json::Value objectIn(std::string_view text)
 json::Value joinedText(const json::Value &content)
 {
     const auto isText = [](const json::Value &block) {
-        return block["text"].string()
+        return block["text"].isString()
                && isOneOf(block["type"].text(), {"", "text", "input_text", "output_text"});
     };
     if (isText(content) && content.find("type"))
         return content["text"];
-    if (!content.array() || !std::ranges::all_of(content.items(), isText))
+    if (!content.isArray() || !std::ranges::all_of(content.items(), isText))
         return content;
     Strings texts;
     for (const json::Value &block : content.items())
@@ -50,14 +50,13 @@ json::Value joinedText(const json::Value &content)
 
 std::optional<std::int64_t> wholeMilliseconds(const json::Value &milliseconds)
 {
-    return milliseconds.number() ? millisecondsOf(json::Number{milliseconds.number()->value / 1000})
-                                 : std::nullopt;
+    return millisecondsOf(milliseconds.number(), 1);
 }
 
 ToolReport reportOfFailure(json::Value output, Status status)
 {
-    if (std::string *text = output.string())
-        return {.status = status, .error = std::move(*text)};
+    if (output.isString())
+        return {.status = status, .error = std::string(output.text())};
     return {.status = status, .result = std::move(output)};
 }
 
@@ -90,11 +89,10 @@ ToolReport reportOfCodexOutput(const json::Value &output)
 {
     const json::Value content = joinedText(output);
     const std::string_view text = content.text();
-    if (const json::Value wrapper = content.object() ? content : objectIn(text);
+    if (const json::Value wrapper = content.isObject() ? content : objectIn(text);
         wrapper["metadata"]["exit_code"].integer()) {
         ToolReport report = reportOfOutput(wrapper["output"], wrapper["metadata"]["exit_code"].integer());
-        if (const json::Number *seconds = wrapper["metadata"]["duration_seconds"].number())
-            report.durationMs = millisecondsOf(*seconds);
+        report.durationMs = millisecondsOf(wrapper["metadata"]["duration_seconds"].number());
         return report;
     }
     if (text.starts_with("apply_patch verification failed"))
@@ -129,12 +127,13 @@ ToolReport reportOfGeminiOutput(const json::Value &output, const json::Value &er
 
 ToolReport reportOfHermesResult(const json::Value &content)
 {
-    const json::Value fields = content.object() ? content : objectIn(content.text());
+    const json::Value fields = content.isObject() ? content : objectIn(content.text());
     ToolReport report = fields["exit_code"].integer()
                             ? reportOfOutput(fields["output"], fields["exit_code"].integer())
-                            : reportOfOutput(fields.object() ? fields : joinedText(content));
+                            : reportOfOutput(fields.isObject() ? fields : joinedText(content));
     if (!fields["error"].text().empty())
-        report.error = std::string(trimmed(report.error.value_or("") + '\n' + *fields["error"].string()));
+        report.error =
+            std::string(trimmed(report.error.value_or("") + '\n' + std::string(fields["error"].text())));
     if (report.error || fields["success"] == false)
         report.status = Status::Error;
     return report;

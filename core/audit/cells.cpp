@@ -112,11 +112,13 @@ std::string describeReplaced(const CellViews &before, const CellViews &after)
 bool revert(Cells &cells, const Record &record)
 {
     const Result<json::Value> replaced = json::parseStored(record.replaced);
-    if (!replaced || !replaced->object())
+    if (!replaced || !replaced->isObject())
         return false;
     for (std::size_t i = 0; i < cells.size(); ++i) {
         if (const json::Value *old = replaced->find(fieldNames()[i]))
-            cells[i] = old->string() ? Cell(*old->string()) : old->integer() ? Cell(*old->integer()) : Cell();
+            cells[i] = old->isString()  ? Cell(std::string(old->text()))
+                       : old->integer() ? Cell(*old->integer())
+                                        : Cell();
     }
     return true;
 }

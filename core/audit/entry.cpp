@@ -21,7 +21,7 @@ json::Value valueOf(const std::optional<JsonText> &text)
 std::optional<Strings> tagsIn(const std::optional<JsonText> &text)
 {
     const json::Value list = valueOf(text);
-    if (!list.array())
+    if (!list.isArray())
         return std::nullopt;
     Strings tags;
     std::ranges::transform(list.items(), std::back_inserter(tags), json::plainText);

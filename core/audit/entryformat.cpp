@@ -86,17 +86,18 @@ std::string summarizeArguments(const json::Value &input, const OptionalText &cwd
 {
     if (auto command = commandLineOf(input))
         return std::move(*command);
-    if (!input.object())
+    if (!input.isObject())
         return input.isNull() ? "" : json::plainText(input);
-    if (input["pattern"].string() && input["path"].string())
-        return *input["pattern"].string() + " in " + relativeTo(cwd, *input["path"].string());
+    if (input["pattern"].isString() && input["path"].isString())
+        return std::string(input["pattern"].text()) + " in "
+               + relativeTo(cwd, std::string(input["path"].text()));
     for (const std::string_view key :
          {"file_path", "notebook_path", "path", "url", "pattern", "query", "description"}) {
-        if (const std::string *text = input[key].string())
-            return key.ends_with("path") ? relativeTo(cwd, *text) : *text;
+        if (const std::string text(input[key].text()); input[key].isString())
+            return key.ends_with("path") ? relativeTo(cwd, text) : text;
     }
     std::string pairs;
-    for (const json::Member &member : *input.object()) {
+    for (const json::Member &member : input.members()) {
         if (pairs.size() <= summaryBytes)
             pairs += (pairs.empty() ? "" : "  ") + member.key + '=' + json::plainText(member.value);
     }
@@ -144,8 +145,8 @@ std::string summarize(const Entry &entry)
 std::optional<std::string> commandLineOf(const json::Value &input)
 {
     const json::Value &command = input.find("command") ? input["command"] : input["cmd"];
-    if (command.string())
-        return *command.string();
+    if (command.isString())
+        return std::string(command.text());
     if (command.items().empty())
         return std::nullopt;
     Strings words;

@@ -47,7 +47,7 @@ std::optional<std::string> diffOfReplacement(const json::Value &edit)
 {
     for (const auto &[before, after] :
          {std::pair("old_string", "new_string"), std::pair("oldText", "newText")}) {
-        if (edit[before].string() && edit[after].string())
+        if (edit[before].isString() && edit[after].isString())
             return diffLines(edit[before].text(), edit[after].text());
     }
     return std::nullopt;
@@ -97,7 +97,7 @@ std::optional<std::string> diffOf(const json::Value &input)
     Strings hunks;
     if (auto single = diffOfReplacement(input))
         hunks.push_back(std::move(*single));
-    else if (input["content"].string())
+    else if (input["content"].isString())
         hunks.push_back(diffLines("", input["content"].text()));
     for (const json::Value &edit : input["edits"].items()) {
         if (auto hunk = diffOfReplacement(edit))

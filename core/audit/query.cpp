@@ -225,16 +225,15 @@ std::string argumentTerms(const json::Value &input)
 {
     Strings phrases;
     const std::function<void(const json::Value &)> collect = [&](const json::Value &value) {
-        const std::string_view text = value.number() ? value.number()->text : trimmed(value.text());
+        const std::string digits = value.isNumber() ? value.number()->text : "";
+        const std::string_view text = value.isNumber() ? digits : trimmed(value.text());
         if (const std::string_view start = firstBytes(text.substr(0, text.find_first_of("\r\n\t")), 100);
             !start.empty() && phrases.size() < 6)
             addOnce(phrases, phraseTerm(start));
         for (const json::Value &item : value.items())
             collect(item);
-        if (value.object()) {
-            for (const json::Member &member : *value.object())
-                collect(member.value);
-        }
+        for (const json::Member &member : value.members())
+            collect(member.value);
     };
     collect(input.find("command") ? input["command"] : input);
     return joined(phrases, " ");

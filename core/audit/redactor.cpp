@@ -106,10 +106,23 @@ struct SecretCues {
     std::array<CueFinder::Cues, shapeCount> ofShapes{};
 };
 
-void hide(json::Value &value)
+std::optional<json::Value> hidden(const json::Value &value)
 {
-    if (!value.isNull() && !value.boolean())
-        value = redactedMark;
+    if (value.isNull() || value.boolean())
+        return std::nullopt;
+    return redactedMark;
+}
+
+/// Redaction can make two keys alike.
+json::Value withDistinctKeys(const json::Value &object)
+{
+    json::Object members(object.members().begin(), object.members().end());
+    std::unordered_set<std::string> keys;
+    for (std::size_t i = 0; i < members.size(); ++i) {
+        while (!keys.insert(members[i].key).second)
+            members[i].key += ' ' + std::to_string(i + 1);
+    }
+    return members;
 }
 
 } // namespace
@@ -144,61 +157,74 @@ void Redactor::redact(std::string &text) const
         redactNamedSecrets(text);
 }
 
-void Redactor::redact(json::Value &value) const
+std::optional<std::string> Redactor::redactText(std::string_view text) const
 {
-    if (!m_enabled)
-        return;
-    if (std::string *text = value.string()) {
-        redact(*text);
-    } else if (json::Object *members = value.object()) {
-        redactObject(*members);
-    } else if (json::Array *items = value.array()) {
-        // A header may come as a pair of name and value.
-        if (items->size() == 2 && items->back().string()
-            && isOneOf(lowered(items->front().text()), {"authorization", "cookie", "x-api-key"}))
-            hide(items->back());
-        // In an argv, the secret is the word after its option.
-        const bool isCurl = !items->empty() && items->front().text().ends_with("curl");
-        std::string option;
-        for (json::Value &item : *items) {
-            const std::string_view word = item.text();
-            const std::size_t colon = word.find(':');
-            if (option.starts_with("--") && isSecretName(option) && !word.starts_with('-'))
-                hide(item);
-            else if (isCurl && isOneOf(option, {"-u", "--user"}) && colon != std::string_view::npos)
-                item = std::string(word.substr(0, colon + 1)).append(redactedMark);
-            else
-                redact(item);
-            option = item.text().starts_with('-') && item.text().find('=') == std::string_view::npos
-                         ? item.text()
-                         : "";
-        }
-    }
+    std::string copy(text);
+    redact(copy);
+    return copy == text ? std::nullopt : std::optional(std::move(copy));
 }
 
-void Redactor::redactObject(json::Object &members) const
+json::Value Redactor::redacted(const json::Value &value) const
+{
+    return m_enabled ? redactValue(value).value_or(value) : value;
+}
+
+std::optional<json::Value> Redactor::redactValue(const json::Value &value) const
+{
+    if (value.isArray())
+        return redactList(value);
+    if (value.isObject())
+        return redactObject(value);
+    if (const std::optional<std::string> text = redactText(value.text()))
+        return *text;
+    return std::nullopt;
+}
+
+std::optional<json::Value> Redactor::redactList(const json::Value &list) const
+{
+    const std::span<const json::Value> items = list.items();
+    // A header may come as a pair of name and value.
+    if (items.size() == 2 && items.back().isString()
+        && isOneOf(lowered(items.front().text()), {"authorization", "cookie", "x-api-key"}))
+        return json::Array{items.front(), redactedMark};
+    // In an argv, the secret is the word after its option.
+    const bool isCurl = !items.empty() && items.front().text().ends_with("curl");
+    std::string_view previous;
+    return list.withItemsReplaced([&](const json::Value &item) -> std::optional<json::Value> {
+        const std::string_view word = item.text();
+        const std::string_view option =
+            std::exchange(previous, word.find('=') == std::string_view::npos ? word : "");
+        const std::size_t colon = word.find(':');
+        if (option.starts_with("--") && isSecretName(option) && !word.starts_with('-'))
+            return hidden(item);
+        if (isCurl && isOneOf(option, {"-u", "--user"}) && colon != std::string_view::npos)
+            return std::string(word.substr(0, colon + 1)).append(redactedMark);
+        return redactValue(item);
+    });
+}
+
+std::optional<json::Value> Redactor::redactObject(const json::Value &object) const
 {
     // Headers and environments often come as {"name": "Authorization", "value": "…"}.
-    const bool namesSecret = std::ranges::any_of(members, [](const json::Member &member) {
+    const bool namesSecret = std::ranges::any_of(object.members(), [](const json::Member &member) {
         return member.key.size() <= 4 && isOneOf(lowered(member.key), {"name", "key"})
                && isSecretName(member.value.text());
     });
     bool keyChanged = false;
-    for (json::Member &member : members) {
-        if (isSecretName(member.key) || (namesSecret && lowered(member.key) == "value"))
-            hide(member.value);
-        else
-            redact(member.value);
-        redact(member.key);
-        keyChanged |= member.key.find(redactedMark) != std::string::npos;
-    }
-    if (!keyChanged)
-        return;
-    std::unordered_set<std::string> keys;
-    for (std::size_t i = 0; i < members.size(); ++i) {
-        while (!keys.insert(members[i].key).second)
-            members[i].key += ' ' + std::to_string(i + 1);
-    }
+    const std::optional<json::Value> changed =
+        object.withMembersReplaced([&](const json::Member &member) -> std::optional<json::Member> {
+            const bool isSecret = isSecretName(member.key) || (namesSecret && lowered(member.key) == "value");
+            const std::optional<json::Value> value =
+                isSecret ? hidden(member.value) : redactValue(member.value);
+            const std::optional<std::string> key = redactText(member.key);
+            if (!key && !value)
+                return std::nullopt;
+            keyChanged |= key.has_value();
+            return json::Member{key.value_or(member.key), value.value_or(member.value)};
+        });
+    if (keyChanged)
+        return withDistinctKeys(*changed);
+    return changed;
 }
 
 } // namespace tw

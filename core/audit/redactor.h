@@ -17,10 +17,14 @@ public:
     explicit Redactor(const Settings &settings);
 
     void redact(std::string &text) const;
-    void redact(json::Value &value) const;
+    json::Value redacted(const json::Value &value) const;
 
 private:
-    void redactObject(json::Object &members) const;
+    // Each gives nothing if it finds no secret.
+    std::optional<std::string> redactText(std::string_view text) const;
+    std::optional<json::Value> redactValue(const json::Value &value) const;
+    std::optional<json::Value> redactList(const json::Value &list) const;
+    std::optional<json::Value> redactObject(const json::Value &object) const;
 
     bool m_enabled;
     std::vector<std::shared_ptr<const re2::RE2>> m_userPatterns;

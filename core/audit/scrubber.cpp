@@ -26,26 +26,36 @@ std::string cutText(std::string_view text, std::size_t allowance)
                                     : joinCut(text, text, allowance, std::ssize(text), Sha256().add(text));
 }
 
-template<class Change>
-void changeStrings(json::Value &value, const Change &change)
+/// With each string replaced for which `replace` gives another; nothing if it gives none.
+template<class Replace>
+std::optional<json::Value> withStringsReplaced(const json::Value &value, const Replace &replace)
 {
-    if (std::string *text = value.string())
-        change(*text);
-    if (json::Array *items = value.array()) {
-        for (json::Value &item : *items)
-            changeStrings(item, change);
-    }
-    if (json::Object *members = value.object()) {
-        for (json::Member &member : *members)
-            changeStrings(member.value, change);
-    }
+    if (value.isString())
+        return replace(value.text());
+    if (value.isArray())
+        return value.withItemsReplaced(
+            [&](const json::Value &item) { return withStringsReplaced(item, replace); });
+    return value.withMembersReplaced([&](const json::Member &member) {
+        std::optional<json::Value> inner = withStringsReplaced(member.value, replace);
+        return inner ? std::optional(json::Member{member.key, std::move(*inner)}) : std::nullopt;
+    });
+}
+
+std::optional<json::Value> repairedString(std::string_view text)
+{
+    if (!mayNeedRepair(text))
+        return std::nullopt;
+    std::string repaired(text);
+    repairUtf8(repaired);
+    return repaired;
 }
 
 /// Escapes make JSON longer than its text, so the allowance is halved until the result fits.
-std::optional<JsonText> largestThatFits(const std::function<json::Value(std::size_t)> &cutTo)
+std::optional<JsonText> largestThatFits(const std::function<std::optional<json::Value>(std::size_t)> &cutTo)
 {
     for (std::size_t allowance = firstAllowance; allowance >= smallestAllowance; allowance /= 2) {
-        if (std::string text = json::write(cutTo(allowance)); text.size() <= maxFieldBytes)
+        const std::optional<json::Value> cut = cutTo(allowance);
+        if (std::string text = cut ? json::write(*cut) : ""; cut && text.size() <= maxFieldBytes)
             return JsonText{std::move(text)};
     }
     return std::nullopt;
@@ -66,15 +76,16 @@ void OutputCapture::append(std::string_view bytes)
 
 std::optional<JsonText> Scrubber::json(json::Value value) const
 {
-    changeStrings(value, repairUtf8);
-    m_redactor.redact(value);
+    value = withStringsReplaced(value, repairedString).value_or(value);
+    value = m_redactor.redacted(value);
     std::optional<JsonText> whole = JsonText::of(value);
     if (!whole || whole->text.size() <= maxFieldBytes)
         return whole;
     auto fitted = largestThatFits([&](std::size_t allowance) {
-        json::Value copy = value;
-        changeStrings(copy, [&](std::string &text) { text = cutText(text, allowance); });
-        return copy;
+        return withStringsReplaced(value, [&](std::string_view text) {
+            return text.size() > allowance ? std::optional<json::Value>(cutText(text, allowance))
+                                           : std::nullopt;
+        });
     });
     return fitted ? fitted
                   : largestThatFits([&](std::size_t allowance) { return cutText(whole->text, allowance); });
@@ -147,11 +158,9 @@ void Scrubber::scrubReason(Decision &decision, const json::Value &input) const
     // redacted under that key and the reason is written again.
     if (const Constraint *failed = std::exchange(decision.failedConstraint, nullptr)) {
         const auto underKey = [&](const json::Value *value) {
-            json::Value object = value ? json::Object{{failed->argument, *value}} : json::Object();
-            m_redactor.redact(object);
-            return object;
+            return m_redactor.redacted(value ? json::Object{{failed->argument, *value}} : json::Object());
         };
-        const json::Member wanted = underKey(&failed->value).object()->front();
+        const json::Member wanted = underKey(&failed->value).members().front();
         decision.reason = Constraint{wanted.key, failed->comparison, wanted.value}.describeFailure(
             underKey(input.find(failed->argument)));
     }

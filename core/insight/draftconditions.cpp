@@ -89,15 +89,15 @@ private:
 
     void addMembers(const json::Value &object, const std::string &prefix, Strings &free)
     {
-        for (const auto &[key, value] : object.object() ? *object.object() : json::Object()) {
+        for (const auto &[key, value] : object.members()) {
             const std::string name = prefix + key;
             const std::string_view text = value.text();
             // Agents word these anew for each call.
             if (isOneOf(name, {"description", "timeout"}) || value.isNull())
                 continue;
-            if (value.object())
+            if (value.isObject())
                 addMembers(value, name + '.', free);
-            else if (value.array() || text.size() > longestKeptText || text == redactedMark
+            else if (value.isArray() || text.size() > longestKeptText || text == redactedMark
                      || trimmed(name).empty() || name.starts_with('@')
                      || m_draft.when.size() == mostArgumentsKept)
                 free.push_back(quote(name));

@@ -51,7 +51,7 @@ std::optional<Strings> lint::patternsOf(const Condition &condition)
         return std::nullopt;
     Strings patterns;
     for (const json::Value &value : condition.values()) {
-        if (!value.string() || (!isGlob && value.text().find('*') != std::string_view::npos))
+        if (!value.isString() || (!isGlob && value.text().find('*') != std::string_view::npos))
             return std::nullopt;
         patterns.emplace_back(value.text());
         if (isGlob && condition.argument == commandArgument && value.text().ends_with(" *"))

@@ -47,7 +47,7 @@ std::string suggestionFor(std::string_view name, const NameSet &names)
 void addArgumentNames(const json::Value &shape, const std::string &prefix, NameSet &names)
 {
     constexpr std::size_t enough = 1000;
-    for (const json::Member &member : shape.object() ? *shape.object() : json::Object()) {
+    for (const json::Member &member : shape.members()) {
         if (names.size() < enough)
             addArgumentNames(member.value, *names.insert(prefix + member.key).first + '.', names);
     }

@@ -36,7 +36,7 @@ Result<std::vector<PolicyTest>> parsePolicyTests(const std::string &text)
     TW_ASSIGN(const json::Value document, json::parseDocument(text));
     const json::Value &list = document.find("tests") ? document["tests"] : document;
     std::vector<PolicyTest> tests;
-    for (const json::Value &item : list.array() ? std::span(list.items()) : std::span(&list, 1)) {
+    for (const json::Value &item : list.isArray() ? std::span(list.items()) : std::span(&list, 1)) {
         const std::string place = "test " + std::to_string(tests.size() + 1);
         TW_ASSIGN(PolicyTest test, testFromJson(item).within(place));
         test.name = test.name.empty() ? place : test.name;

@@ -48,7 +48,7 @@ bool couldFitEitherWay(const Condition &condition, const std::string &text)
         return true;
     if (condition.operation >= Operator::Matches)
         return !std::ranges::all_of(condition.values(), [&](const json::Value &pattern) {
-            return isSettledByStart(*pattern.string(), text.substr(0, text.find(redactedMark)));
+            return isSettledByStart(std::string(pattern.text()), text.substr(0, text.find(redactedMark)));
         });
     const std::string shape = QByteArray::fromStdString(text).replace(redactedMark, "*").toStdString();
     const auto any = [&](const auto &test) {
@@ -65,7 +65,7 @@ bool looksAtHiddenValue(const Condition &condition, const json::Value &input, co
         const auto [value, isAmbiguous] = findArgument(input, condition.argument);
         if (isAmbiguous)
             return holdsMark(json::write(input));
-        return value && value->string() && couldFitEitherWay(condition, *value->string());
+        return value && value->isString() && couldFitEitherWay(condition, std::string(value->text()));
     }
     // What was cut out of a script or a patch may be any command and any file.
     if (std::ranges::any_of(std::array{"command", "cmd", "input", "patch"},
@@ -85,7 +85,7 @@ bool looksAtHiddenValue(const Policy &policy, Finding finding, const json::Value
     const std::span constraints =
         std::span(policy.constraints).first(constraintsMatter ? policy.constraints.size() : 0);
     // Arguments that were cut as a whole are one text.
-    if (input.string() && isCut(input))
+    if (input.isString() && isCut(input))
         return !policy.when.empty() || !constraints.empty();
     return std::ranges::any_of(policy.when,
                                [&](const Condition &each) { return looksAtHiddenValue(each, input, part); })

@@ -9,8 +9,8 @@ namespace {
 
 Call sampleCall(const Policy &policy, std::string_view sample)
 {
-    if (const Result<json::Value> arguments = json::parse(sample); arguments && arguments->object()) {
-        const bool isShell = (*arguments)["command"].string() != nullptr;
+    if (const Result<json::Value> arguments = json::parse(sample); arguments && arguments->isObject()) {
+        const bool isShell = (*arguments)["command"].isString();
         return {.function = "sample",
                 .input = *arguments,
                 .targetTags = Strings{isShell ? kinds::shell : kinds::fileRead}};

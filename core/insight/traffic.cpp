@@ -10,27 +10,26 @@ namespace {
 constexpr std::int64_t recentCallCount = 100'000;
 constexpr std::size_t maxArgumentsPerLevel = 256;
 
-/// False if something had to be left out.
-bool addArguments(json::Value &shape, const json::Value &value)
+/// The shape with the arguments of `value` added; nothing if it has them all. `isPartial` is set if one has
+/// to be left out.
+std::optional<json::Value> withArguments(const json::Value &shape, const json::Value &value, bool &isPartial)
 {
-    bool isWhole = true;
-    if (value.text() == redactedMark && !shape.object())
-        shape = value;
+    if (value.text() == redactedMark && !shape.isObject() && shape != value)
+        return value;
+    std::optional<json::Value> grown;
     const auto addMember = [&](const std::string &key, const json::Value &inner) {
-        if (!shape.object())
-            shape = json::Object();
-        json::Value *known = shape.find(key);
-        if (!known && shape.object()->size() < maxArgumentsPerLevel)
-            known = &shape.object()->emplace_back(json::Member{key, true}).value;
-        isWhole &= known && addArguments(*known, inner);
+        const json::Value &current = grown ? *grown : shape;
+        const json::Value *known = current.find(key);
+        if (!known && current.members().size() >= maxArgumentsPerLevel)
+            isPartial = true;
+        else if (const auto more = withArguments(known ? *known : true, inner, isPartial); more || !known)
+            grown = current.with(key, more.value_or(true));
     };
     for (std::size_t index = 0; index < std::min(value.items().size(), maxArgumentsPerLevel); ++index)
         addMember(std::to_string(index), value.items()[index]);
-    if (const json::Object *members = value.object()) {
-        for (const json::Member &member : *members)
-            addMember(member.key, member.value);
-    }
-    return isWhole;
+    for (const json::Member &member : value.members())
+        addMember(member.key, member.value);
+    return grown;
 }
 
 } // namespace
@@ -55,7 +54,7 @@ Result<Traffic> readTraffic(Store &store)
         const auto [place, isNew] = places.try_emplace(key, traffic.size());
         CallShape &shape = isNew ? traffic.emplace_back(CallShape{callOf(entry)}) : traffic[place->second];
         ++shape.count;
-        shape.isPartial |= !addArguments(shape.call.input, input);
+        shape.call.input = withArguments(shape.call.input, input, shape.isPartial).value_or(shape.call.input);
     }));
     return traffic;
 }

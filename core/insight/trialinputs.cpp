@@ -25,15 +25,15 @@ json::Array valuesAround(const json::Array &named)
     };
     Strings texts;
     for (const json::Value &value : named) {
-        if (value.string())
+        if (value.isString())
             texts.emplace_back(value.text());
         else
             add(value.boolean() ? json::Value(true) : value);
         if (value.boolean())
             add(false);
-        if (const json::Number *number = value.number(); number && std::abs(number->value) < 1e18L) {
-            add(std::int64_t(std::ceil(number->value)) - 1);
-            add(std::int64_t(std::floor(number->value)) + 1);
+        if (const auto number = value.number(); number && std::abs(number->toDouble()) < 1e18) {
+            add(number->toInteger().value_or(std::int64_t(std::ceil(number->toDouble()))) - 1);
+            add(number->toInteger().value_or(std::int64_t(std::floor(number->toDouble()))) + 1);
         }
     }
     for (std::string &text : commonMatches(texts, texts))
@@ -91,8 +91,7 @@ std::vector<json::Value> trialInputs(const Policy &a, const Policy &b)
         const std::vector<json::Value> shorter = std::exchange(inputs, {});
         for (const json::Value &value : candidatesFor(argument, demands)) {
             for (auto input = shorter.begin(); input != shorter.end() && inputs.size() < maxInputs; ++input) {
-                if (!inputs.emplace_back(*input).find(key))
-                    inputs.back().object()->push_back({key, value});
+                inputs.push_back(input->find(key) ? *input : input->with(key, value));
             }
         }
     }

@@ -16,7 +16,7 @@ ObjectReader::ObjectReader(const Value &object)
     : m_object(object)
 {
     m_known.reserve(32);
-    if (!object.object())
+    if (!object.isObject())
         m_outcome = invalid("must be a JSON object, not " + std::string(object.typeName()));
 }
 
@@ -36,7 +36,7 @@ Result<> ObjectReader::finish() const
 {
     TW_TRY(Result<>(m_outcome));
     // A misspelt field is also a missing one; naming the misspelling helps more.
-    for (const Member &member : *m_object.object()) {
+    for (const Member &member : m_object.members()) {
         if (std::ranges::find(m_known, member.key) == m_known.end())
             return invalidField(shortened(member.key, 100),
                                 "unknown field; the fields are " + joined(m_known, ", "));
@@ -53,7 +53,7 @@ Result<> ObjectReader::finishIgnoringUnknown() const
 
 Result<> ObjectReader::convert(const Value &value, std::string &target)
 {
-    if (!value.string() && !value.number())
+    if (!value.isString() && !value.number())
         return expected("text", value);
     target = plainText(value);
     return {};
@@ -61,7 +61,7 @@ Result<> ObjectReader::convert(const Value &value, std::string &target)
 
 Result<> ObjectReader::convert(const Value &value, Strings &target)
 {
-    if (!value.array())
+    if (!value.isArray())
         return expected("a list", value);
     target.clear();
     for (const Value &item : value.items()) {
@@ -74,7 +74,7 @@ Result<> ObjectReader::convert(const Value &value, Strings &target)
 Result<> ObjectReader::convert(const Value &value, std::int64_t &target)
 {
     const auto number =
-        value.string() ? Value(Number::parse(trimmed(value.text()))).integer() : value.integer();
+        value.isString() ? Value(Number::parse(trimmed(value.text()))).integer() : value.integer();
     if (!number)
         return expected("a whole number of up to 64 bits", value);
     target = *number;

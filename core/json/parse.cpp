@@ -6,6 +6,7 @@
 
 #include <algorithm>
 #include <charconv>
+#include <deque>
 #include <unordered_map>
 
 namespace tw::json {
@@ -35,6 +36,11 @@ void replaceLoneSurrogates(std::string &text)
     }
 }
 
+Error outOfMemory()
+{
+    return {ErrorCode::TooLarge, "there is not enough memory to read it", {}};
+}
+
 /// Copies a simdjson document into a Value. Visiting every token is what validates it.
 class TreeBuilder {
 public:
@@ -57,6 +63,8 @@ public:
         }
         if (type != ondemand::json_type::array && type != ondemand::json_type::object)
             return readAtom(source.raw_json_token(), target);
+        if (depth > 0 && m_options.topLevelOnly)
+            return true;
         if (depth >= m_options.depthLimit) {
             return refuse("nested deeper than the limit of " + std::to_string(maxDepth) + " levels",
                           ErrorCode::TooLarge);
@@ -70,6 +78,8 @@ public:
     bool refuse(simdjson::error_code code)
     {
         switch (code) {
+        case simdjson::MEMALLOC:
+            return refuse(outOfMemory().message, ErrorCode::TooLarge);
         case simdjson::UTF8_ERROR:
             return refuse("the text is not UTF-8");
         case simdjson::UNCLOSED_STRING:
@@ -97,8 +107,8 @@ private:
         token = token.substr(0, token.find_last_not_of(" \t\r\n") + 1);
         if (token == "true" || token == "false")
             target = token == "true";
-        else if (auto number = Number::parse(token))
-            target = std::move(*number);
+        else if (const auto number = Number::parse(token))
+            target = *number;
         else if (token != "null")
             return refuse("not valid JSON: " + quote(shortened(token, 24)) + " is not a value");
         return true;
@@ -109,12 +119,12 @@ private:
         ondemand::array array;
         if (!ok(source.get_array().get(array)))
             return false;
-        Array items;
+        const std::size_t start = m_items.size();
         for (auto item : array) {
-            if (!ok(item.error()) || !read(item.value_unsafe(), items.emplace_back(), depth))
+            if (!ok(item.error()) || !read(item.value_unsafe(), m_items.emplace_back(), depth))
                 return false;
         }
-        target = std::move(items);
+        target = takeFrom(m_items, start);
         return true;
     }
 
@@ -126,33 +136,44 @@ private:
         // Comparing a few keys beats hashing them; a wide object needs the map to stay linear.
         constexpr std::size_t narrow = 32;
         std::unordered_map<std::string_view, std::size_t> laterKeys;
-        Object members;
+        const std::size_t start = m_members.size();
         for (auto field : object) {
             std::string_view key;
             if (!ok(field.unescaped_key().get(key)))
                 return false;
-            const auto firstKeys = members.begin() + std::ptrdiff_t(std::min(members.size(), narrow));
-            const auto found = std::ranges::find(members.begin(), firstKeys, key, &Member::key);
-            std::size_t place = found != firstKeys ? found - members.begin() : members.size();
-            if (place == members.size() && place >= narrow)
-                place = laterKeys.try_emplace(key, place).first->second;
+            const std::size_t count = m_members.size() - start;
+            std::size_t place = 0;
+            while (place < std::min(count, narrow) && m_members[start + place].key != key)
+                ++place;
+            if (place == narrow)
+                place = laterKeys.try_emplace(key, count).first->second;
 
-            members.reserve(8);
-            if (place == members.size())
-                members.emplace_back().key = key;
+            if (place == count)
+                m_members.emplace_back().key = key;
             else if (m_options.forgiving)
-                members[place].value = {};
+                m_members[start + place].value = {};
             else
                 return refuse("duplicate key " + quote(key));
-            if (!read(field.value_unsafe().value(), members[place].value, depth))
+            if (!read(field.value_unsafe().value(), m_members[start + place].value, depth))
                 return false;
         }
-        target = std::move(members);
+        target = takeFrom(m_members, start);
         return true;
+    }
+
+    template<class T>
+    static SharedArray<T> takeFrom(std::deque<T> &stack, std::size_t start)
+    {
+        SharedArray<T> taken(std::move_iterator(stack.begin() + std::ptrdiff_t(start)), stack.size() - start);
+        stack.resize(start);
+        return taken;
     }
 
     ParseOptions m_options;
     Error m_error;
+    // The elements of the lists and objects that are still open. A vector would hold them twice as it grew.
+    std::deque<Value> m_items;
+    std::deque<Member> m_members;
 };
 
 /// simdjson treats a scalar at the root apart, so the text is read as the only item of an array.
@@ -177,13 +198,16 @@ bool readWrapped(TreeBuilder &builder, ondemand::document &document, Value &valu
 } // namespace
 
 Result<Value> parse(std::string_view text, ParseOptions options)
-{
+try {
     if (text.starts_with("\xEF\xBB\xBF"))
         text.remove_prefix(3);
     if (text.find_first_not_of(" \t\r\n") == std::string_view::npos)
         return invalid("there is no JSON, only empty text");
 
-    thread_local ondemand::parser parser;
+    // A parser keeps buffers of several times its largest input, so only one for small inputs is kept.
+    thread_local ondemand::parser kept;
+    ondemand::parser temporary;
+    ondemand::parser &parser = text.size() <= 1 << 20 ? kept : temporary;
     std::string wrapped;
     wrapped.reserve(text.size() + 2 + simdjson::SIMDJSON_PADDING);
     wrapped.append("[").append(text).append("]");
@@ -207,12 +231,14 @@ Result<Value> parse(std::string_view text, ParseOptions options)
         return fail(builder.error());
     const auto line = 1 + std::count(std::as_const(wrapped).data(), place, '\n');
     return fail(builder.error().within("near line " + std::to_string(line)));
+} catch (const std::bad_alloc &) {
+    return fail(outOfMemory());
 }
 
 Result<std::vector<std::string_view>> splitArray(std::string_view text)
 {
     TW_ASSIGN(const Value whole, parseStored(text));
-    if (!whole.array())
+    if (!whole.isArray())
         return invalid("must be a JSON array, not " + std::string(whole.typeName()));
 
     // The text is known to be valid, so brackets and quotes are all that needs following.

@@ -13,9 +13,12 @@ struct ParseOptions {
     /// another value than the one that was checked.
     bool forgiving = false;
     int depthLimit = maxDepth;
+    /// Lists and objects below the outermost read as null, which takes little time and memory.
+    bool topLevelOnly = false;
 };
 
 /// Reads exactly one JSON value. Half of a surrogate pair reads as U+FFFD.
+/// However dense the text, this takes at most 22 times its size in memory.
 Result<Value> parse(std::string_view text, ParseOptions options = {});
 
 /// The text of each item of an array, byte for byte. Items are not checked for duplicate keys.

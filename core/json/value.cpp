@@ -1,64 +1,18 @@
 #include "core/json/value.h"
 
-#include <array>
-#include <charconv>
-#include <cmath>
-
 namespace tw::json {
 namespace {
 
-bool hasNumberGrammar(std::string_view text)
-{
-    const auto skip = [&](std::string_view anyOf) {
-        const bool found = !text.empty() && anyOf.find(text.front()) != std::string_view::npos;
-        text.remove_prefix(found ? 1 : 0);
-        return found;
-    };
-    const auto digits = [&] {
-        const std::size_t count = std::min(text.find_first_not_of("0123456789"), text.size());
-        text.remove_prefix(count);
-        return count > 0;
-    };
-    skip("-");
-    if ((!skip("0") && !digits()) || (skip(".") && !digits()))
-        return false;
-    if (skip("eE")) {
-        skip("+-");
-        return digits() && text.empty();
-    }
-    return text.empty();
-}
-
 template<class T>
-std::optional<T> readWhole(std::string_view text)
+std::span<const T> elementsOf(const SharedArray<T> *array)
 {
-    T value{};
-    const auto [stop, error] = std::from_chars(text.data(), text.data() + text.size(), value);
-    return error == std::errc() && stop == text.data() + text.size() ? std::optional(value) : std::nullopt;
+    return array ? array->view() : std::span<const T>();
 }
 
 } // namespace
 
-std::optional<Number> Number::parse(std::string_view text)
-{
-    if (!hasNumberGrammar(text))
-        return std::nullopt;
-    Number number{0, std::string(text)};
-    if (const auto whole = readWhole<std::int64_t>(text))
-        number.value = *whole;
-    else if (const auto large = readWhole<std::uint64_t>(text))
-        number.value = *large;
-    else if (const auto real = readWhole<double>(text))
-        number.value = *real;
-    else if (const auto extreme = readWhole<long double>(text))
-        number.value = *extreme;
-    else
-        return std::nullopt;
-    return number;
-}
-
 Value::Value(std::int64_t number)
-    : m_data(Number{static_cast<long double>(number), std::to_string(number)})
+    : Value(Number{std::to_string(number)})
 {
 }
 
@@ -67,69 +21,89 @@ Value::Value(int number)
 {
 }
 
-Value::Value(Number number)
-    : m_data(std::move(number))
+Value::Value(const Number &number)
 {
+    if (number.text.size() < sizeof(ShortNumber))
+        std::ranges::copy(number.text, m_data.emplace<ShortNumber>().begin());
+    else
+        m_data = LongNumber{{number.text.data(), number.text.size()}};
 }
 
-Value::Value(std::string text)
-    : m_data(std::move(text))
+Value::Value(const std::string &text)
+    : Value(std::string_view(text))
 {
 }
 
 Value::Value(std::string_view text)
-    : m_data(std::string(text))
+    : m_data(SharedArray<char>(text.data(), text.size()))
 {
 }
 
 Value::Value(const char *text)
-    : m_data(std::string(text))
+    : Value(std::string_view(text))
 {
 }
 
 Value::Value(Array items)
-    : m_data(std::move(items))
+    : m_data(SharedArray<Value>(std::move_iterator(items.begin()), items.size()))
 {
 }
 
 Value::Value(Object members)
+    : m_data(SharedArray<Member>(std::move_iterator(members.begin()), members.size()))
+{
+}
+
+Value::Value(SharedArray<Value> items)
+    : m_data(std::move(items))
+{
+}
+
+Value::Value(SharedArray<Member> members)
     : m_data(std::move(members))
 {
 }
 
 Value::Value(const Strings &texts)
-    : m_data(Array(texts.begin(), texts.end()))
+    : m_data(SharedArray<Value>(texts.begin(), texts.size()))
 {
+}
+
+std::optional<Number> Value::number() const
+{
+    if (const auto *digits = std::get_if<ShortNumber>(&m_data))
+        return Number{digits->data()};
+    if (const auto *number = std::get_if<LongNumber>(&m_data))
+        return Number{{number->text.view().data(), number->text.view().size()}};
+    return std::nullopt;
 }
 
 std::optional<std::int64_t> Value::integer() const
 {
-    using Limits = std::numeric_limits<std::int64_t>;
-    const Number *held = number();
-    if (!held || held->value < Limits::min() || held->value > Limits::max()
-        || held->value != std::trunc(held->value))
-        return std::nullopt;
-    return static_cast<std::int64_t>(held->value);
+    return isNumber() ? number()->toInteger() : std::nullopt;
 }
 
 std::string_view Value::text() const
 {
-    return string() ? *string() : std::string_view();
+    const std::span<const char> bytes = elementsOf(std::get_if<SharedArray<char>>(&m_data));
+    return bytes.empty() ? "" : std::string_view(bytes.data(), bytes.size());
 }
 
-const Array &Value::items() const
+std::span<const Value> Value::items() const
 {
-    static const Array none;
-    return array() ? *array() : none;
+    return elementsOf(std::get_if<SharedArray<Value>>(&m_data));
+}
+
+std::span<const Member> Value::members() const
+{
+    return elementsOf(std::get_if<SharedArray<Member>>(&m_data));
 }
 
 const Value *Value::find(std::string_view key) const
 {
-    if (const Object *members = object()) {
-        for (const Member &member : *members) {
-            if (member.key == key)
-                return &member.value;
-        }
+    for (const Member &member : members()) {
+        if (member.key == key)
+            return &member.value;
     }
     return nullptr;
 }
@@ -141,9 +115,18 @@ const Value &Value::operator[](std::string_view key) const
     return found ? *found : null;
 }
 
+Value Value::with(std::string_view key, Value value) const
+{
+    Object copy(members().begin(), members().end());
+    const auto found = std::ranges::find(copy, key, &Member::key);
+    (found == copy.end() ? copy.emplace_back() : *found) = {std::string(key), std::move(value)};
+    return copy;
+}
+
 std::string_view Value::typeName() const
 {
-    constexpr std::array names{"null", "a boolean", "a number", "a string", "a list", "an object"};
+    constexpr std::array names{"null",     "a boolean", "a number", "a number",
+                               "a string", "a list",    "an object"};
     return names.at(m_data.index());
 }
 

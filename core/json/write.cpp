@@ -44,14 +44,15 @@ void appendValue(std::string &out, const Value &value, std::optional<std::size_t
         out += close;
     };
 
-    if (const std::string *text = value.string()) {
-        appendString(out, *text);
-    } else if (const Number *number = value.number()) {
-        out += number->text;
-    } else if (const Array *items = value.array()) {
-        appendItems(*items, '[', ']', [&](const Value &item, auto inner) { appendValue(out, item, inner); });
-    } else if (const Object *members = value.object()) {
-        appendItems(*members, '{', '}', [&](const Member &member, auto inner) {
+    if (value.isString()) {
+        appendString(out, value.text());
+    } else if (value.isNumber()) {
+        out += value.number()->text;
+    } else if (value.isArray()) {
+        appendItems(value.items(), '[', ']',
+                    [&](const Value &item, auto inner) { appendValue(out, item, inner); });
+    } else if (value.isObject()) {
+        appendItems(value.members(), '{', '}', [&](const Member &member, auto inner) {
             appendString(out, member.key);
             out += inner ? ": " : ":";
             appendValue(out, member.value, inner);
@@ -109,7 +110,7 @@ std::string writeIndented(const Value &value)
 
 std::string plainText(const Value &value)
 {
-    return value.string() ? *value.string() : write(value);
+    return value.isString() ? std::string(value.text()) : write(value);
 }
 
 void unescapeInto(std::string &out, std::string_view jsonText)

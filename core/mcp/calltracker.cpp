@@ -69,9 +69,9 @@ void CallTracker::readAnswer(Position call, const json::Value &message)
     const json::Value &task =
         result["resultType"] == "task" && !result.find("task") ? result : result["task"];
     if (!message["error"].isNull()) {
-        end(call, reportOfFailure(message["error"]["message"].string() ? message["error"]["message"]
-                                                                       : message["error"]));
-    } else if (result["resultType"] == "input_required" || task["taskId"].string()) {
+        end(call, reportOfFailure(message["error"]["message"].isString() ? message["error"]["message"]
+                                                                         : message["error"]));
+    } else if (result["resultType"] == "input_required" || task["taskId"].isString()) {
         call->awaitedId.clear();
         call->taskId = task["taskId"].text();
     } else {
@@ -84,7 +84,7 @@ void CallTracker::readTaskStatus(const json::Value &task)
     const auto call = find(&Open::taskId, task["taskId"].text());
     if (call == m_calls.end())
         return;
-    if (task["result"].object())
+    if (task["result"].isObject())
         end(call, reportOfMcpResult(task["result"]));
     else if (task["status"] == "failed")
         end(call, reportOfFailure(task.find("error") ? task["error"] : task["statusMessage"]));

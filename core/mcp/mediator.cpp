@@ -34,7 +34,7 @@ void Mediator::fromClient(std::string_view line)
 
     const ClientLine read = ClientLine::read(line);
     std::optional<std::string> refusal;
-    for (const json::Value &message : messagesIn(read.value)) {
+    for (const json::Value &message : read.value.itemsOrSelf()) {
         if (!hasMethod(message, "tools/call"))
             continue;
         Pending pending = admit(message, read.flaw);
@@ -53,7 +53,7 @@ void Mediator::fromClient(std::string_view line)
         return refuse(read.value, "Toolwarden: " + *refusal);
 
     m_outlets.toServer(line);
-    for (const json::Value &message : messagesIn(read.value)) {
+    for (const json::Value &message : read.value.itemsOrSelf()) {
         if (hasMethod(message, "tools/list") && message.find("id"))
             m_listRequests.insert(keyOfId(message["id"]));
         if (hasMethod(message, "notifications/cancelled"))
@@ -126,8 +126,8 @@ void Mediator::serverEnded(const std::string &cause)
 void Mediator::refuse(const json::Value &line, const std::string &text) const
 {
     json::Array answers;
-    for (const json::Value &message : messagesIn(line)) {
-        if (!message.object())
+    for (const json::Value &message : line.itemsOrSelf()) {
+        if (!message.isObject())
             answers.push_back(protocolErrorFor({}, parseError, text));
         else if (message.find("id") && message.find("method"))
             answers.push_back(hasMethod(message, "tools/call")
@@ -135,7 +135,7 @@ void Mediator::refuse(const json::Value &line, const std::string &text) const
                                   : protocolErrorFor(message["id"], invalidRequest, text));
     }
     if (!answers.empty())
-        m_outlets.toClient(json::write(line.array() ? answers : answers.front()) + '\n');
+        m_outlets.toClient(json::write(line.isArray() ? answers : answers.front()) + '\n');
 }
 
 bool Mediator::admitsOverlong()
@@ -156,30 +156,33 @@ void Mediator::fromServer(std::string_view line)
     if (!mayBeList && m_tracker.isIdle())
         return;
 
-    json::Value value = json::parseStored(line).value_or(json::Value());
-    bool changed = false;
-    for (json::Value &message : value.array() ? std::span(*value.array()) : std::span(&value, 1)) {
-        if (!message.find("method") && m_listRequests.extract(keyOfId(message["id"])))
-            changed |= hideTools(message);
-    }
+    const json::Value value = json::parseStored(line).value_or(json::Value());
+    const auto filterIfList = [this](const json::Value &message) {
+        const bool isList = !message.find("method") && m_listRequests.extract(keyOfId(message["id"]));
+        return isList ? withoutHiddenTools(message) : std::nullopt;
+    };
+    const std::optional<json::Value> changed =
+        value.isArray() ? value.withItemsReplaced(filterIfList) : filterIfList(value);
     if (mayBeList)
-        m_outlets.toClient(changed ? json::write(value) + '\n' : line);
-    for (const json::Value &message : messagesIn(value))
+        m_outlets.toClient(changed ? json::write(*changed) + '\n' : line);
+    for (const json::Value &message : value.itemsOrSelf())
         m_tracker.noteServerMessage(message);
 }
 
-bool Mediator::hideTools(json::Value &message)
+std::optional<json::Value> Mediator::withoutHiddenTools(const json::Value &message)
 {
-    json::Value *result = message.find("result");
-    json::Value *tools = result ? result->find("tools") : nullptr;
     // Hiding is a courtesy; each call is decided all the same.
     const Result<const Decider *> decider = m_gate.decider();
-    if (!tools || !tools->array() || !decider || (*decider)->rules().settings.mode == Mode::Observe)
-        return false;
-    return std::erase_if(
-               *tools->array(),
-               [&](const json::Value &tool) { return !(*decider)->couldAllow(callTo(tool["name"].text())); })
-           > 0;
+    if (!decider || (*decider)->rules().settings.mode == Mode::Observe)
+        return std::nullopt;
+    const std::span<const json::Value> tools = message["result"]["tools"].items();
+    json::Array shown;
+    std::ranges::copy_if(tools, std::back_inserter(shown), [&](const json::Value &tool) {
+        return (*decider)->couldAllow(callTo(tool["name"].text()));
+    });
+    if (shown.size() == tools.size())
+        return std::nullopt;
+    return message.with("result", message["result"].with("tools", std::move(shown)));
 }
 
 void Mediator::record(EntryId entry, ToolReport report)

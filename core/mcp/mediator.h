@@ -45,7 +45,8 @@ private:
     void withdrawHeld(const std::function<bool(const Pending &)> &isMeant);
     void refuse(const json::Value &line, const std::string &text) const;
     /// Whether it hid any.
-    bool hideTools(json::Value &message);
+    /// Nothing if none is to be hidden.
+    std::optional<json::Value> withoutHiddenTools(const json::Value &message);
     void record(EntryId entry, ToolReport report);
 
     Gate &m_gate;

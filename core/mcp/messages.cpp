@@ -10,9 +10,9 @@ namespace {
 /// Go's JSON reader, for one, takes "Name" for "name".
 Result<> checkSpelling(const json::Value &object, std::initializer_list<std::string_view> keys)
 {
-    if (!object.object())
+    if (!object.isObject())
         return {};
-    for (const json::Member &member : *object.object()) {
+    for (const json::Member &member : object.members()) {
         if (!isOneOf(member.key, keys) && isOneOf(foldCase(member.key), keys))
             return invalid("the key " + quote(member.key) + " could be taken for "
                            + quote(foldCase(member.key)));
@@ -24,13 +24,13 @@ Result<> checkUnambiguous(std::string_view text, const json::Value &line)
 {
     if (trimmed(text).find('\r') != std::string_view::npos)
         return invalid("the message holds a carriage return, which could be taken for its end");
-    for (const json::Value &message : messagesIn(line)) {
-        if (!message.object())
+    for (const json::Value &message : line.itemsOrSelf()) {
+        if (!message.isObject())
             return invalid("a message must be a JSON object, not " + std::string(message.typeName()));
         TW_TRY(checkSpelling(message, {"method", "params"}));
         if (!hasMethod(message, "tools/call"))
             continue;
-        if (line.array())
+        if (line.isArray())
             return invalid("a tool call must not be sent in a batch");
         TW_TRY(checkSpelling(message["params"], {"name", "arguments"}));
         if (trimmed(message["params"]["name"].text()).empty())
@@ -51,11 +51,6 @@ ClientLine ClientLine::read(std::string_view text)
     return {std::move(*strict), clear ? std::nullopt : std::optional(clear.error())};
 }
 
-std::span<const json::Value> messagesIn(const json::Value &line)
-{
-    return line.array() ? std::span(*line.array()) : std::span(&line, 1);
-}
-
 bool hasMethod(const json::Value &message, std::string_view method)
 {
     // JavaScript takes ["tools/call"] for the text when it looks a handler up.
@@ -67,7 +62,7 @@ bool hasMethod(const json::Value &message, std::string_view method)
 
 std::string keyOfId(const json::Value &id)
 {
-    return id.number() ? std::to_string(id.number()->value) : json::write(id);
+    return id.isNumber() ? id.number()->canonical().text : json::write(id);
 }
 
 json::Value toolErrorFor(const json::Value &request, const std::string &text)

@@ -16,9 +16,6 @@ struct ClientLine {
     static ClientLine read(std::string_view text);
 };
 
-/// The items of a batch, or the one message.
-std::span<const json::Value> messagesIn(const json::Value &line);
-
 /// Compared loosely, as a lenient server might.
 bool hasMethod(const json::Value &message, std::string_view method);
 

@@ -30,9 +30,9 @@ std::string describeMisreading(const Policy &policy)
     }
     for (const Constraint &constraint : policy.constraints) {
         const json::Value &value = constraint.value;
-        if (value.number() && std::fabs(value.number()->value) >= 0x1p53L)
+        if (value.number() && std::fabs(value.number()->toDouble()) >= 0x1p53)
             return "AgentField would round the numbers in " + constraint.describe();
-        if (value.isNull() || value.array() || value.object())
+        if (value.isNull() || value.isArray() || value.isObject())
             return "AgentField would compare other text in " + constraint.describe();
     }
     return {};

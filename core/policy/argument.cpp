@@ -7,7 +7,7 @@ namespace {
 
 void findDotted(const json::Value &holder, std::string_view name, FoundArgument &found)
 {
-    if (!holder.object() && !holder.array()) {
+    if (!holder.isObject() && !holder.isArray()) {
         found.isAmbiguous |= !holder.isNull();
         return;
     }
@@ -16,7 +16,7 @@ void findDotted(const json::Value &holder, std::string_view name, FoundArgument 
         const std::int64_t index = parseInteger(key).value_or(-1);
         const json::Value *inner =
             index >= 0 && index < std::ssize(holder.items()) ? &holder.items()[index] : holder.find(key);
-        found.isAmbiguous |= holder.array() && index < 0 && dot == name.find('.');
+        found.isAmbiguous |= holder.isArray() && index < 0 && dot == name.find('.');
         if (dot == std::string_view::npos) {
             if (inner && !inner->isNull())
                 found.isAmbiguous |= std::exchange(found.value, inner) != nullptr;

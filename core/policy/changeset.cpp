@@ -167,9 +167,9 @@ Strings describeDifferences(const json::Value &before, const json::Value &after)
 {
     Strings lines;
     for (const json::Value *side : {&after, &before}) {
-        if (!side->object())
+        if (!side->isObject())
             continue;
-        for (const json::Member &member : *side->object()) {
+        for (const json::Member &member : side->members()) {
             const bool listed = side == &before && after.find(member.key);
             if (!listed && before[member.key] != after[member.key])
                 lines.push_back(member.key + ": " + describeField(before, member.key) + " → "

@@ -33,7 +33,7 @@ Result<CompiledCondition> CompiledCondition::compile(Condition condition, bool r
     if (argument.starts_with('@') && !test.isAboutCommand() && !test.isAboutPath())
         return invalid(quote(argument) + " is not @command or @path");
     const std::string place = argument + ' ' + std::string(nameOf(operation));
-    if ((operation == Operator::In || operation == Operator::NotIn) && !value.array())
+    if ((operation == Operator::In || operation == Operator::NotIn) && !value.isArray())
         return invalid(place + ": the value must be a list");
     if (test.m_condition.values().empty())
         return invalid(place + ": the list is empty");
@@ -50,11 +50,11 @@ Result<> CompiledCondition::compileValue(const json::Value &value)
         return invalid("a value is required");
     if (operation < Operator::Equal && (isDerived || !value.number()))
         return invalid("only numbers can be ordered");
-    if ((isDerived || operation >= Operator::Glob) && !value.string())
+    if ((isDerived || operation >= Operator::Glob) && !value.isString())
         return invalid("the value must be text, not " + std::string(value.typeName()));
 
     if (operation >= Operator::Matches) {
-        const auto &expression = m_expressions.emplace_back(compiledExpression(*value.string()));
+        const auto &expression = m_expressions.emplace_back(compiledExpression(std::string(value.text())));
         if (!expression->ok())
             return invalid(quote(value.text()) + " is not a regular expression: " + expression->error());
     } else if (isAboutPath()) {

@@ -42,7 +42,7 @@ Result<Condition> Condition::parse(std::string_view text)
 
 std::span<const json::Value> Condition::values() const
 {
-    return operation >= Operator::In && value.array() ? std::span(value.items()) : std::span(&value, 1);
+    return operation >= Operator::In ? value.itemsOrSelf() : std::span(&value, 1);
 }
 
 std::string Condition::describe() const
@@ -50,7 +50,7 @@ std::string Condition::describe() const
     constexpr std::size_t named = 4;
     Strings texts;
     for (const json::Value &each : values().first(std::min(values().size(), named)))
-        texts.push_back(each.string() ? quote(shortened(each.text(), 80)) : json::write(each));
+        texts.push_back(each.isString() ? quote(shortened(each.text(), 80)) : json::write(each));
     if (values().size() > named)
         texts.push_back(grouped(std::int64_t(values().size() - named)) + " more");
     return (argument == commandArgument ? "a command"

@@ -3,56 +3,47 @@
 #include "core/json/parse.h"
 #include "core/json/write.h"
 
-#include <charconv>
-#include <cmath>
-
 namespace tw {
 namespace {
 
 /// One spelling for each value: 1e2 and 100.0 are 100, and members are in key order.
-json::Value canonical(json::Value value)
+json::Value canonical(const json::Value &value)
 {
-    if (const json::Number *number = value.number()) {
-        std::array<char, 64> text{};
-        const long double real = number->value;
-        const bool whole = real == std::trunc(real) && std::abs(real) < 1e21L;
-        char *end = whole ? std::to_chars(text.begin(), text.end(), real, std::chars_format::fixed).ptr
-                          : std::to_chars(text.begin(), text.end(), static_cast<double>(real)).ptr;
-        return json::Number{real, std::string(text.data(), end)};
-    }
-    if (json::Array *items = value.array()) {
-        for (json::Value &item : *items)
-            item = canonical(std::move(item));
-    } else if (json::Object *members = value.object()) {
-        for (json::Member &member : *members)
-            member.value = canonical(std::move(member.value));
-        std::ranges::sort(*members, {}, &json::Member::key);
-    }
-    return value;
+    if (value.isNumber())
+        return value.number()->canonical();
+    if (value.isArray())
+        return value.withItemsReplaced(canonical).value_or(value);
+    if (!value.isObject())
+        return value;
+    json::Object members;
+    for (const json::Member &member : value.members())
+        members.push_back({member.key, canonical(member.value)});
+    std::ranges::sort(members, {}, &json::Member::key);
+    return members;
 }
 
 bool sameText(const json::Value &left, const json::Value &right)
 {
-    if (left.string() && right.string())
+    if (left.isString() && right.isString())
         return left.text() == right.text();
     return json::plainText(canonical(left)) == json::plainText(canonical(right));
 }
 
-bool compareNumbers(long double left, Comparison comparison, long double right)
+bool satisfies(std::partial_ordering order, Comparison comparison)
 {
     switch (comparison) {
     case Comparison::Less:
-        return left < right;
+        return std::is_lt(order);
     case Comparison::LessOrEqual:
-        return left <= right;
+        return std::is_lteq(order);
     case Comparison::Greater:
-        return left > right;
+        return std::is_gt(order);
     case Comparison::GreaterOrEqual:
-        return left >= right;
+        return std::is_gteq(order);
     case Comparison::Equal:
-        return left == right;
+        return std::is_eq(order);
     case Comparison::NotEqual:
-        return left != right;
+        return std::is_neq(order);
     }
     return false;
 }
@@ -67,8 +58,8 @@ bool Constraint::holdsFor(const json::Value &input) const
 
 bool Constraint::compare(const json::Value &actual, Comparison comparison, const json::Value &wanted)
 {
-    if (actual.number() && wanted.number())
-        return compareNumbers(actual.number()->value, comparison, wanted.number()->value);
+    if (actual.isNumber() && wanted.isNumber())
+        return satisfies(actual.number()->compare(*wanted.number()), comparison);
     return !isOrdering(comparison) && sameText(actual, wanted) == (comparison == Comparison::Equal);
 }
 

@@ -93,15 +93,13 @@ public:
     void addNamedFiles(const json::Value &input, const std::string &cwd, bool isShell)
     {
         Strings files = filesOfPatch(input.text());
-        for (const json::Member &member :
-             input.object() ? std::span(*input.object()) : std::span<const json::Member>()) {
+        for (const json::Member &member : input.members()) {
             const bool namesFiles =
                 isOneOf(member.key,
                         {"file_path", "path", "paths", "source", "destination", "notebook_path",
                          "absolute_path", "file_paths", "filePath", "target_file", "target_directory"})
                 || (!isShell && isOneOf(member.key, {"dir_path", "include"}));
-            for (const json::Value &item :
-                 member.value.array() ? std::span(member.value.items()) : std::span(&member.value, 1)) {
+            for (const json::Value &item : member.value.itemsOrSelf()) {
                 if (namesFiles && !item.text().empty())
                     files.emplace_back(item.text().substr(item.text().starts_with("file:///") ? 7 : 0));
                 else if (!isShell && isOneOf(member.key, {"command", "input", "patch"}))
@@ -115,17 +113,17 @@ public:
 
     void addCommandLine(const json::Value &command, const std::string &cwd)
     {
-        shell::Allowance allowance(command.string() ? command.text().size() : json::write(command).size());
+        shell::Allowance allowance(command.isString() ? command.text().size() : json::write(command).size());
         m_allowance = &allowance;
         Whereabouts where{{cwd}};
         shell::Command argv;
         for (const json::Value &word : command.items())
             argv.words.push_back(Word::literal(json::plainText(word)));
-        if (command.string())
+        if (command.isString())
             addScript(command.text(), {}, {}, where);
         else if (!argv.words.empty())
             addCommand(argv, {}, {}, where);
-        else if (!command.isNull() && !command.array())
+        else if (!command.isNull() && !command.isArray())
             parts.push_back(doubtful({}, json::write(command), "it is " + std::string(command.typeName())));
         if (allowance.isSpent() || m_resolver.isSpent())
             parts.push_back(

@@ -22,7 +22,7 @@ Result<Constraint> constraintFromJson(const json::Member &member)
 
 bool isUnset(const json::Value &value)
 {
-    return value.isNull() || (value.array() && value.items().empty());
+    return value.isNull() || (value.isArray() && value.items().empty());
 }
 
 void readConstraints(json::ObjectReader &reader, std::vector<Constraint> &constraints)
@@ -30,10 +30,10 @@ void readConstraints(json::ObjectReader &reader, std::vector<Constraint> &constr
     const json::Value &map = reader.take("constraints");
     if (isUnset(map))
         return;
-    if (!map.object())
+    if (!map.isObject())
         return reader.refuse("constraints",
                              R"(must be an object such as {"amount": {"operator": "<", "value": 100}})");
-    for (const json::Member &member : *map.object()) {
+    for (const json::Member &member : map.members()) {
         if (auto constraint = constraintFromJson(member).within(quote(member.key)))
             constraints.push_back(std::move(*constraint));
         else
@@ -44,7 +44,7 @@ void readConstraints(json::ObjectReader &reader, std::vector<Constraint> &constr
 void readConditions(json::ObjectReader &reader, std::vector<Condition> &conditions)
 {
     const json::Value &list = reader.take("when");
-    if (!list.isNull() && !list.array())
+    if (!list.isNull() && !list.isArray())
         return reader.refuse(
             "when", R"(must be a list such as [{"argument": "env", "operator": "==", "value": "prod"}])");
     for (const json::Value &item : list.items()) {

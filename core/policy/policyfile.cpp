@@ -17,7 +17,7 @@ template<class Rule>
 Result<std::vector<Rule>> readRules(const json::Value &list, Result<Rule> (*fromJson)(const json::Value &))
 {
     const std::string noun = Rule::noun;
-    if (!list.isNull() && !list.array())
+    if (!list.isNull() && !list.isArray())
         return invalid("each " + noun + " must be an item of a list; found " + std::string(list.typeName()));
     std::vector<Rule> rules;
     std::set<std::string> names;
@@ -39,7 +39,7 @@ Result<PolicyFile> readPolicyList(const json::Value &list)
     TW_ASSIGN(file.policies, readRules(list, policyFromJson));
 
     // AgentField lists ties newest first but tries them lowest id first, so ids outrank the file's order.
-    const json::Array &items = list.items();
+    const std::span<const json::Value> items = list.items();
     if (!items.empty() && std::ranges::all_of(items, [](const json::Value &item) {
             return item["id"].integer().has_value();
         })) {
@@ -88,7 +88,7 @@ Result<PolicyFile> parsePolicyFile(const std::string &text)
 {
     TW_ASSIGN(const json::Value document, json::parseDocument(text));
 
-    if (document.array())
+    if (document.isArray())
         return readPolicyList(document);
     if (document.find("policies") || document.find("allowlists") || document.find("settings"))
         return readExport(document);

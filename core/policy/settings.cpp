@@ -53,14 +53,14 @@ Result<> applySetting(Settings &settings, const json::Member &member)
         if (settings.askTimeout.count() < 1 || settings.askTimeout > std::chrono::hours(1))
             return invalid("must be from 1 to 3600 seconds");
     } else if (member.key == "tool_kinds") {
-        if (!member.value.array())
+        if (!member.value.isArray())
             return invalid("must be a list");
         settings.toolKinds.clear();
         for (const json::Value &given : member.value.items()) {
             TW_ASSIGN(settings.toolKinds.emplace_back(), parseGivenKind(json::plainText(given)));
         }
     } else if (member.key == "redact_patterns") {
-        if (!member.value.array())
+        if (!member.value.isArray())
             return invalid("must be a list of regular expressions");
         settings.redactPatterns.clear();
         for (const json::Value &pattern : member.value.items())
@@ -91,9 +91,9 @@ json::Object toJson(const Settings &settings)
 
 Result<Settings> withValues(Settings settings, const json::Value &object)
 {
-    if (!object.object())
+    if (!object.isObject())
         return invalid("must be a JSON object, not " + std::string(object.typeName()));
-    for (const json::Member &member : *object.object()) {
+    for (const json::Member &member : object.members()) {
         if (member.value.isNull())
             continue;
         if (const Result<> applied = applySetting(settings, member); !applied)

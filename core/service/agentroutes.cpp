@@ -53,7 +53,7 @@ void readPartTags(json::ObjectReader &reader, std::string_view field, Strings &t
 {
     const json::Value &parts = reader.take(field);
     json::ObjectReader partReader(parts);
-    for (const json::Member &part : parts.object() ? *parts.object() : json::Object()) {
+    for (const json::Member &part : parts.members()) {
         Strings own;
         partReader.read(part.key, own);
         tags.insert(tags.end(), own.begin(), own.end());

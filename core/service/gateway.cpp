@@ -30,12 +30,12 @@ Result<Call> readGatewayCall(const Exchange &exchange, const Caller &caller)
         || name.find_first_of("/\\;?#%") != std::string::npos)
         return invalid("the target " + quote(name) + " has characters that could make it mean another");
     TW_ASSIGN(const json::Value body, exchange.json());
-    for (const json::Member &member : *body.object()) {
+    for (const json::Member &member : body.members()) {
         if (!body.find("input") && !isOneOf(member.key, {"context", "webhook"}))
             return invalid("the arguments go under \"input\"; the body has " + quote(member.key)
                            + " instead");
     }
-    if (!body["input"].isNull() && !body["input"].object())
+    if (!body["input"].isNull() && !body["input"].isObject())
         return invalidField("input", "must be a JSON object, not " + std::string(body["input"].typeName()));
     return Call{.function = name.substr(dot + 1),
                 .input = body["input"].isNull() ? json::Object() : body["input"],

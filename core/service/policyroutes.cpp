@@ -31,9 +31,9 @@ Result<Policy> policyFromRequest(json::Value body, const Policy &before)
     }
     const json::Value *description = body.find("description");
     const bool keepsDescription = !description || *description == "";
-    for (json::Member &member : toJson(before)) {
+    for (const json::Member &member : toJson(before)) {
         if (isOneOf(member.key, {"enabled", "when", "expires_at"}) && !body.find(member.key))
-            body.object()->push_back(std::move(member));
+            body = body.with(member.key, member.value);
     }
     TW_ASSIGN(Policy policy, policyFromJson(body));
     if (keepsDescription)
@@ -44,8 +44,8 @@ Result<Policy> policyFromRequest(json::Value body, const Policy &before)
 Result<Response> savePolicy(Store &store, const Exchange &exchange, std::optional<std::int64_t> id)
 {
     TW_ASSIGN(const json::Value body, exchange.json());
-    if (const std::string *action = body["action"].string()) {
-        if (const Result<Action> known = parseEnum<Action>(*action); !known || nameOf(*known) != *action)
+    if (const std::string_view action = body["action"].text(); body["action"].isString()) {
+        if (const Result<Action> known = parseEnum<Action>(action); !known || nameOf(*known) != action)
             return http::errorResponse(400, "invalid_action",
                                        known ? "action: must be in lower case"
                                              : "action: " + known.error().message);

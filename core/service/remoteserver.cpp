@@ -46,14 +46,14 @@ Result<std::vector<StoredPolicy>> readRemotePolicies(const Result<json::Value> &
 }
 
 /// A field that a PUT leaves out is kept, so one that is to be cleared must be named.
-json::Object withEveryField(const PolicyChange &change)
+json::Value withEveryField(const PolicyChange &change)
 {
     json::Value after = toJson(*change.after);
     for (const json::Member &member : change.before ? toJson(*change.before) : json::Object()) {
         if (!after.find(member.key))
-            after.object()->push_back({member.key, {}});
+            after = after.with(member.key, {});
     }
-    return std::move(*after.object());
+    return after;
 }
 
 } // namespace

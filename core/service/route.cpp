@@ -28,7 +28,7 @@ Result<json::Value> Exchange::json() const
     if (request.body.empty())
         return json::Object();
     TW_ASSIGN(json::Value body, json::parse(request.body).within("the body"));
-    if (!body.object())
+    if (!body.isObject())
         return invalid("the body must be a JSON object, not " + std::string(body.typeName()));
     return body;
 }

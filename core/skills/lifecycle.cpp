@@ -42,18 +42,18 @@ public:
     Result<> readVariables()
     {
         const json::Value &variables = m_document["variables"];
-        if (!m_document.object() || (!variables.isNull() && !variables.object()))
+        if (!m_document.isObject() || (!variables.isNull() && !variables.isObject()))
             return refuse({"variables"}, "the file, and its variables, must each be a mapping");
         // A misspelt phase would otherwise be skipped, and the skill called installed.
-        for (const auto &[key, steps] : *m_document.object()) {
+        for (const auto &[key, steps] : m_document.members()) {
             const bool holdsSteps = std::ranges::any_of(steps.items(), [](const json::Value &step) {
                 return step.find("command") || step.find("script");
             });
             if (holdsSteps && std::ranges::count(EnumNames<SkillPhase>::names, key) == 0)
                 return refuse({key}, quote(key) + " is not one of install, update, uninstall");
         }
-        for (const auto &[name, value] : variables.object() ? *variables.object() : json::Object()) {
-            if (m_variables.contains(name) || value.array() || value.object())
+        for (const auto &[name, value] : variables.members()) {
+            if (m_variables.contains(name) || value.isArray() || value.isObject())
                 return refuse({"variables", name},
                               "the variable " + quote(name)
                                   + (m_variables.contains(name) ? " is built in" : " must be text"));
@@ -66,7 +66,7 @@ public:
     Result<std::vector<SkillCommand>> readSteps(SkillPhase phase) const
     {
         const std::string key(nameOf(phase));
-        if (!m_document[key].isNull() && !m_document[key].array())
+        if (!m_document[key].isNull() && !m_document[key].isArray())
             return refuse({key}, key + " must be a list of steps");
         std::vector<SkillCommand> commands;
         for (int index = 0; const json::Value &step : m_document[key].items()) {

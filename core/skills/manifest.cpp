@@ -36,8 +36,8 @@ std::string textOrList(const json::Value &value)
 {
     Strings items;
     std::ranges::transform(value.items(), std::back_inserter(items), json::plainText);
-    return value.isNull() || value.array() ? joined(items, " ")
-                                           : std::string(trimmed(json::plainText(value)));
+    return value.isNull() || value.isArray() ? joined(items, " ")
+                                             : std::string(trimmed(json::plainText(value)));
 }
 
 } // namespace

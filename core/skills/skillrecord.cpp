@@ -50,10 +50,8 @@ Result<SkillRecord> SkillRecord::fromStoredJson(const json::Value &object)
     reader.read("consented_at", time);
     record.consentedAt = fromMilliseconds(time);
     reader.read("shipped", record.shipped);
-    if (const json::Object *hashes = reader.take("files").object()) {
-        for (const json::Member &member : *hashes)
-            record.files.emplace(member.key, member.value.text());
-    }
+    for (const json::Member &member : reader.take("files").members())
+        record.files.emplace(member.key, member.value.text());
     if (object.find("phase")) {
         Unfinished &run = record.unfinished.emplace(Unfinished());
         reader.read("phase", run.phase);

@@ -40,9 +40,14 @@ void appendCodePoint(std::string &text, char32_t value)
         text += static_cast<char>(0x80 | (value >> shift & 0x3F));
 }
 
+bool mayNeedRepair(std::string_view text)
+{
+    return !QUtf8StringView(text).isValidUtf8() || text.find("\xEF\xBF") != std::string_view::npos;
+}
+
 void repairUtf8(std::string &text)
 {
-    if (QUtf8StringView(text).isValidUtf8() && text.find("\xEF\xBF") == std::string::npos)
+    if (!mayNeedRepair(text))
         return;
     std::string repaired;
     repaired.reserve(text.size());

@@ -26,6 +26,8 @@ void appendCodePoint(std::string &text, char32_t value);
 /// Replaces what is not UTF-8, and the non-characters U+FFFE and U+FFFF, with U+FFFD.
 /// SQLite would replace those when reading, and the text would no longer fit its hash.
 void repairUtf8(std::string &text);
+/// False if repairUtf8 would leave it as it is.
+bool mayNeedRepair(std::string_view text);
 
 /// Whether a character moves the cursor, changes text direction or hides itself.
 bool isControlOrInvisible(char32_t value);

@@ -135,7 +135,7 @@ private Q_SLOTS:
         QCOMPARE(served.post("nodes/bot/heartbeat", R"({"status": "ready"})", bot).status, 200);
         VERIFY_HAS(served.get("nodes/bot", bot).body, "pending_approval");
         QCOMPARE(box.search("kind:admin tool:agent.revoke leaked").size(), 1);
-        QVERIFY(box.run({"agent", "list", "--json"}).jsonLines().at(0)["last_seen"].string());
+        QVERIFY(box.run({"agent", "list", "--json"}).jsonLines().at(0)["last_seen"].isString());
     }
 
     void losingItsTagsDoesNotFreeAnAgentFromADeny()
@@ -175,8 +175,8 @@ private Q_SLOTS:
         const json::Value file =
             must(json::parseYaml(must(readTextFile(TOOLWARDEN_SOURCE_DIR "/docs/openapi.yaml", 1 << 20))));
         std::set<std::string> described;
-        for (const json::Member &path : *file["paths"].object()) {
-            for (const json::Member &method : *path.value.object()) {
+        for (const json::Member &path : file["paths"].members()) {
+            for (const json::Member &method : path.value.members()) {
                 const std::string security = json::write(method.value["security"]);
                 const char *access = security == "[]" ? " 0" : security == "null" ? " 1" : " 2";
                 if (method.key != "parameters")

@@ -23,7 +23,7 @@ private Q_SLOTS:
             seen += '|';
             if (page["next_cursor"].isNull())
                 break;
-            cursor = "&cursor=" + *page["next_cursor"].string();
+            cursor = "&cursor=" + std::string(page["next_cursor"].text());
         }
         COMPARE_TEXT(seen, "f5f4|f3f2|f1f0|");
         for (const char *bad : {"q=status:nope", "limit=0", "limit=1001", "cursor=5"})

@@ -135,7 +135,8 @@ private Q_SLOTS:
         QTRY_COMPARE(treasury.requests().size(), 1);
         const json::Value seen = treasury.requests().front();
         QVERIFY(seen["path"] == "/skills/status_202" && seen["headers"]["X-Caller-DID"] == "bot");
-        const std::string route = "executions/" + *seen["headers"]["X-Execution-ID"].string() + "/status";
+        const std::string route =
+            "executions/" + std::string(seen["headers"]["X-Execution-ID"].text()) + "/status";
         COMPARE_TEXT(served.post(route, R"({"status": "succeeded", "result": "forged"})", bot).outcome(),
                      "403 forbidden");
         for (const char *body : {R"({"status": "running"})", R"({"status": "succeeded", "result": 7})",
@@ -156,7 +157,8 @@ private Q_SLOTS:
         const auto start = [&](const std::string &function) {
             const Reply queued =
                 served->post("execute/async/vault." + function, R"({"input": {"password": "p"}})", bot);
-            return queued.status == 202 ? "executions/" + *queued.json()["execution_id"].string() : "";
+            return queued.status == 202 ? "executions/" + std::string(queued.json()["execution_id"].text())
+                                        : "";
         };
         const std::string done = start("pay");
         const std::string late = start("status_202");

@@ -66,7 +66,7 @@ private Q_SLOTS:
         const json::Value replaced =
             box.run({"policy", "simulate", draft, "--replace", "--json"}).jsonLines().at(0);
         QCOMPARE(replaced["newly_allowed"].integer(), 1);
-        const json::Array &ids = replaced["groups"].items().at(0)["ids"].items();
+        const std::span ids = replaced["groups"].items()[0]["ids"].items();
         QCOMPARE(ids.size(), 2);
         QCOMPARE(ids.front().integer(), number(box.search("70").at(0).id));
         VERIFY_HAS(box.run({"policy", "simulate", draft, "--query", "tool:Read"}).out,

@@ -76,10 +76,8 @@ void collectShfmtCalls(const json::Value &node, std::vector<std::size_t> &sizes)
         sizes.push_back(1 + node["Args"].items().size());
     for (const json::Value &item : node.items())
         collectShfmtCalls(item, sizes);
-    if (const json::Object *members = node.object()) {
-        for (const auto &[key, value] : *members)
-            collectShfmtCalls(value, sizes);
-    }
+    for (const auto &[key, value] : node.members())
+        collectShfmtCalls(value, sizes);
 }
 
 /// From the file that TOOLWARDEN_COMMANDS names, which has a JSON string on each line.

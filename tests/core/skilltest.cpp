@@ -8,7 +8,7 @@ const std::string installed = "home/.agent/skills/greeter/";
 std::string stateOfSkill(const Sandbox &box)
 {
     const std::vector<json::Value> skills = box.run({"skill", "list", "--json"}).jsonLines();
-    return skills.empty() ? "none" : *skills.front()["state"].string();
+    return skills.empty() ? "none" : std::string(skills.front()["state"].text());
 }
 
 } // namespace

@@ -30,9 +30,9 @@ std::string scalarText(const json::Value &value)
 {
     if (value.number())
         return value.integer() ? std::to_string(*value.integer())
-                               : QString::number(double(value.number()->value), 'g', 15).toStdString();
-    if (value.string())
-        return *value.string();
+                               : QString::number(value.number()->toDouble(), 'g', 15).toStdString();
+    if (value.isString())
+        return std::string(value.text());
     return value.isNull() ? "null" : value.isTrue() ? "true" : "false";
 }
 
@@ -43,8 +43,8 @@ bool satisfies(const json::Value &input, const Constraint &constraint)
     if (!actual)
         return false;
     if (actual->number() && constraint.value.number()) {
-        const long double a = actual->number()->value;
-        const long double b = constraint.value.number()->value;
+        const long double a = std::stold(actual->number()->text);
+        const long double b = std::stold(constraint.value.number()->text);
         return a < b   ? op == "<" || op == "<=" || op == "!="
                : a > b ? op == ">" || op == ">=" || op == "!="
                        : op == "<=" || op == ">=" || op == "==";

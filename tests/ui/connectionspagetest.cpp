@@ -70,7 +70,7 @@ private Q_SLOTS:
         Strings arguments;
         for (const json::Value &word : server["args"].items())
             arguments.emplace_back(word.text());
-        finish(*box.startProgram(*server["command"].string(), arguments),
+        finish(*box.startProgram(std::string(server["command"].text()), arguments),
                R"({"id": 1, "method": "tools/call", "params": {"name": "f"}})");
         QCOMPARE(box.search("target:team.docs").size(), 1);
     }

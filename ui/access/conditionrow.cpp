@@ -13,7 +13,7 @@ namespace {
 /// An argument's value is JSON where it can be read as that, so text such as "100" keeps its quotes.
 QString lineFor(const json::Value &value, bool isDerived)
 {
-    const bool isPlain = value.string() && (isDerived || !json::parse(value.text()));
+    const bool isPlain = value.isString() && (isDerived || !json::parse(value.text()));
     return toQString(isPlain ? std::string(value.text()) : json::write(value));
 }
 

@@ -33,10 +33,10 @@ QWidget *ConstraintsEditor::addRow(const std::optional<Constraint> &constraint)
         const json::Value &value = constraint->value;
         added.argument->setText(toQString(constraint->argument));
         added.comparison->setCurrentIndex(int(constraint->comparison));
-        added.type->setCurrentIndex(value.number()    ? NumberValue
-                                    : value.string()  ? TextValue
-                                    : value.boolean() ? BooleanValue
-                                                      : JsonValue);
+        added.type->setCurrentIndex(value.number()     ? NumberValue
+                                    : value.isString() ? TextValue
+                                    : value.boolean()  ? BooleanValue
+                                                       : JsonValue);
         added.value->setText(toQString(json::plainText(value)));
     }
 

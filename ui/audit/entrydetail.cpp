@@ -19,7 +19,7 @@ struct DetailText {
 
 Section jsonSection(const QString &title, const json::Value &value, const QString &whenEmpty)
 {
-    if (value.string())
+    if (value.isString())
         return {title, shownLines(value.text()), Plain, whenEmpty};
     return {title, value.isNull() ? QString() : shownLines(json::writeIndented(value)), Json, whenEmpty};
 }

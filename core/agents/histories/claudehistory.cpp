@@ -14,7 +14,7 @@ public:
 
     Result<> read(json::Value record) override
     {
-        if (!record.object())
+        if (!record.isObject())
             return invalid("is " + std::string(record.typeName()) + ", not a transcript record");
         // A subagent's records appear again, wrapped, among its parent's progress records.
         const bool wrapped = record["type"].text() == "progress";
@@ -55,7 +55,7 @@ private:
         json::Value content = joinedText(block["content"]);
         ToolReport report = block["is_error"].isTrue() ? reportOfClaudeFailure(std::move(content))
                                                        : reportOfOutput(std::move(content));
-        if (report.status == Status::Error && record["toolDenialKind"].string())
+        if (report.status == Status::Error && record["toolDenialKind"].isString())
             report.status = Status::Denied;
         // The gap between the two timestamps would include any wait for permission, so it is not used.
         const json::Value &details = record["toolUseResult"];

@@ -41,9 +41,9 @@ std::optional<ToolReport> readCodexEvent(const json::Value &event, Call &call)
                                                                         : reportOfOutput(event["stdout"]);
     }
     if (type.ends_with("Call") || type.ends_with("Execution") || type == "Extension") {
-        identifyTool(call, event["tool"].string()   ? event["tool"].text()
-                           : event["kind"].string() ? event["kind"].text()
-                                                    : type);
+        identifyTool(call, event["tool"].isString()   ? event["tool"].text()
+                           : event["kind"].isString() ? event["kind"].text()
+                                                      : type);
         call.input = event.find("arguments") ? event["arguments"]
                      : event.find("action")  ? event["action"]
                                              : event;
@@ -61,7 +61,7 @@ public:
 
     Result<> read(json::Value record) override
     {
-        if (!record.object())
+        if (!record.isObject())
             return invalid("is " + std::string(record.typeName()) + ", not a record of a Codex session");
         // The oldest files have no envelope, and a time only in their first line.
         const json::Value &payload = record.find("payload") ? record["payload"] : record;
@@ -70,7 +70,7 @@ public:
             record.find("timestamp") ? parseTimestamp(record["timestamp"].text()) : m_start;
         if (type == "session_meta" || (type.empty() && record.find("id")))
             readSession(payload, time);
-        else if (type == "turn_context" && payload["cwd"].string())
+        else if (type == "turn_context" && payload["cwd"].isString())
             m_origin.cwd = payload["cwd"].text();
         else if (type == "event_msg")
             return readEvent(payload["type"] == "item_completed" ? payload["item"] : payload, time);
@@ -88,7 +88,7 @@ private:
             return;
         const json::Value &spawn = meta["source"]["subagent"]["thread_spawn"];
         const std::string_view parent =
-            (meta["parent_thread_id"].string() ? meta : spawn)["parent_thread_id"].text();
+            (meta["parent_thread_id"].isString() ? meta : spawn)["parent_thread_id"].text();
         m_origin.session = parent.empty() ? meta["id"].text() : parent;
         m_origin.subagent = parent.empty() && !meta["source"].find("subagent") ? "" : meta["id"].text();
         m_origin.cwd = meta["cwd"].text();
@@ -134,7 +134,7 @@ std::unique_ptr<HistoryReader> codexHistoryReader(const json::Value &firstRecord
                                                   const HistoryContext &context)
 {
     const bool fits =
-        firstRecord["payload"].object()
+        firstRecord["payload"].isObject()
             ? isOneOf(firstRecord["type"].text(),
                       {"session_meta", "turn_context", "response_item", "event_msg"})
             : firstRecord.find("id") && firstRecord.find("timestamp") && firstRecord.find("instructions");

@@ -11,7 +11,7 @@ std::optional<ToolReport> reportOfGeminiCall(const json::Value &toolCall)
     const std::string_view status = toolCall["status"].text();
     if (!isOneOf(status, {"success", "error", "cancelled"}))
         return std::nullopt;
-    const json::Array &parts = toolCall["result"].items();
+    const std::span<const json::Value> parts = toolCall["result"].items();
     const json::Value &response =
         (parts.empty() ? toolCall["result"] : parts.front())["functionResponse"]["response"];
     ToolReport report =
@@ -33,9 +33,9 @@ public:
 
     Result<> read(json::Value record) override
     {
-        if (!record.object())
+        if (!record.isObject())
             return invalid("is " + std::string(record.typeName()) + ", not a record of a Gemini session");
-        if (record["sessionId"].string()) {
+        if (record["sessionId"].isString()) {
             m_origin.session = record["sessionId"].text();
             m_origin.subagent = record["kind"] == "subagent" ? m_origin.session : "";
         }

@@ -142,19 +142,19 @@ void HistoryFile::readLine(std::string_view text, std::int64_t number)
     Result<json::Value> record = json::parseStored(text);
     if (!record)
         return noteIfBroken(fail(record.error()), "line", number);
-    if (!record->array())
+    if (!record->isArray())
         return noteIfBroken(readRecord(std::move(*record)), "line", number);
     // A log may hold a whole conversation on each line.
-    for (json::Value &item : *record->array())
-        noteIfBroken(readRecord(std::move(item)), "line", number);
+    for (const json::Value &item : record->items())
+        noteIfBroken(readRecord(item), "line", number);
 }
 
 Result<> HistoryFile::readDocument()
 {
     Result<json::Value> whole = json::parseStored(*m_document);
-    if (whole && whole->array()) {
-        for (std::int64_t number = 0; json::Value & item : *whole->array())
-            noteIfBroken(readRecord(std::move(item)), "item", ++number);
+    if (whole && whole->isArray()) {
+        for (std::int64_t number = 0; const json::Value &item : whole->items())
+            noteIfBroken(readRecord(item), "item", ++number);
     } else if (whole) {
         noteIfBroken(readRecord(std::move(*whole)), "line", m_documentStart);
     } else {

@@ -11,9 +11,9 @@ namespace {
 std::optional<Timestamp> loggedTime(const json::Value &record)
 {
     for (const std::string_view key : {"timestamp", "created_at", "created", "session_start"}) {
-        if (const json::Number *since = record[key].number();
-            since && since->value > 0 && since->value < 1e14L)
-            return fromMilliseconds(std::int64_t(since->value * (since->value < 1e11L ? 1000 : 1)));
+        if (const double since = record[key].isNumber() ? record[key].number()->toDouble() : 0;
+            since > 0 && since < 1e14)
+            return fromMilliseconds(std::int64_t(since * (since < 1e11 ? 1000 : 1)));
         if (const auto time = parseTimestamp(record[key].text(), Zone::Local))
             return time;
     }
@@ -33,7 +33,7 @@ public:
 
     Result<> read(json::Value record) override
     {
-        if (!record.object())
+        if (!record.isObject())
             return invalid("is " + std::string(record.typeName()) + ", not a message");
         return readRecord(record);
     }
@@ -42,7 +42,7 @@ private:
     Result<> readRecord(const json::Value &record)
     {
         m_time = loggedTime(record).value_or(m_time);
-        if (record["session_id"].string()) {
+        if (record["session_id"].isString()) {
             m_origin.session = record["session_id"].text();
             m_origin.subagent = record["subagent"].text();
         }
@@ -50,7 +50,7 @@ private:
             m_origin.caller = "hermes";
             m_servers = hermesMcpServers();
         }
-        if (record["model_config"]["cwd"].string())
+        if (record["model_config"]["cwd"].isString())
             m_origin.cwd = record["model_config"]["cwd"].text();
 
         Result<> outcome = readItem(record);
@@ -68,7 +68,7 @@ private:
                              add(body["name"].text(), toolCall["id"].text(),
                                  decodedArguments(body.find("input") ? body["input"] : body["arguments"])));
         }
-        if (const json::Value &legacy = record["function_call"]; legacy.object())
+        if (const json::Value &legacy = record["function_call"]; legacy.isObject())
             keepFirstFailure(outcome, add(legacy["name"].text(), {}, decodedArguments(legacy["arguments"])));
         if (record["role"] == "function")
             addReport(std::to_string(m_callsWithoutId), reportOfOutput(record["content"]));

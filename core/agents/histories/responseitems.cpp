@@ -8,7 +8,7 @@ namespace tw {
 
 std::string idOfResponseItem(const json::Value &item)
 {
-    return std::string((item["call_id"].string() ? item["call_id"] : item["id"]).text());
+    return std::string((item["call_id"].isString() ? item["call_id"] : item["id"]).text());
 }
 
 std::optional<Call> callOfResponseItem(const json::Value &item, Call origin)
@@ -19,7 +19,7 @@ std::optional<Call> callOfResponseItem(const json::Value &item, Call origin)
     Call call = std::move(origin);
     call.callId = idOfResponseItem(item);
 
-    const std::string name(item["name"].string() ? item["name"].text() : type.substr(0, type.size() - 5));
+    const std::string name(item["name"].isString() ? item["name"].text() : type.substr(0, type.size() - 5));
     const std::string_view space = item["namespace"].text();
     if (space.starts_with("mcp__") && !name.starts_with("mcp__"))
         identifyMcpTool(
@@ -33,10 +33,11 @@ std::optional<Call> callOfResponseItem(const json::Value &item, Call origin)
                                            : item.find("input")   ? "input"
                                                                   : "action"]);
     } else {
-        call.input = item;
-        std::erase_if(*call.input.object(), [](const json::Member &member) {
-            return isOneOf(member.key, {"type", "id", "call_id", "status", "result", "output"});
+        json::Object arguments;
+        std::ranges::copy_if(item.members(), std::back_inserter(arguments), [](const json::Member &member) {
+            return !isOneOf(member.key, {"type", "id", "call_id", "status", "result", "output"});
         });
+        call.input = std::move(arguments);
     }
     if (const std::string_view folder = call.input["workdir"].text(); folder.starts_with('/'))
         call.cwd = folder;
@@ -48,7 +49,7 @@ std::optional<ToolReport> reportOfResponseItem(const json::Value &item)
     const std::string_view type = item["type"].text();
     if (type.ends_with("_output"))
         return item.find("output") ? reportOfCodexOutput(item["output"]) : reportOfOutput(item["tools"]);
-    if (!type.ends_with("_call") || item["call_id"].string())
+    if (!type.ends_with("_call") || item["call_id"].isString())
         return std::nullopt;
     const json::Value &output = item.find("result") ? item["result"] : item["output"];
     if (item["status"] == "failed")

@@ -43,7 +43,7 @@ public:
         json::ObjectReader reader(record);
         visitFields(entry, [&]<class T>(std::string_view name, T &field) {
             if constexpr (std::same_as<T, std::optional<JsonText>>)
-                field = m_scrubber.json(takeMember(record, name));
+                field = m_scrubber.json(record[name]);
             else if constexpr (!std::same_as<T, Timestamp> && !std::same_as<T, std::optional<EntryId>>)
                 name == "function" ? reader.require(name, field) : reader.read(name, field);
         });
@@ -74,16 +74,6 @@ public:
     }
 
 private:
-    static json::Value takeMember(json::Value &record, std::string_view name)
-    {
-        if (json::Object *members = record.object()) {
-            if (const auto found = std::ranges::find(*members, name, &json::Member::key);
-                found != members->end())
-                return std::exchange(found->value, {});
-        }
-        return {};
-    }
-
     /// Equal calls in the same millisecond are told apart by their row ids. An export is in time order,
     /// so only the current millisecond needs remembering.
     std::size_t countTwins(const Entry &entry, std::optional<std::int64_t> rowId)
@@ -110,7 +100,7 @@ private:
 std::unique_ptr<HistoryReader> toolwardenHistoryReader(const json::Value &firstRecord,
                                                        const HistoryContext &context)
 {
-    return firstRecord["function"].string() ? std::make_unique<ToolwardenReader>(context) : nullptr;
+    return firstRecord["function"].isString() ? std::make_unique<ToolwardenReader>(context) : nullptr;
 }
 
 } // namespace tw

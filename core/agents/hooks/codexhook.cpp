@@ -16,8 +16,8 @@ HookFormat codexHookFormat()
         .readReport =
             [](const json::Value &event, const Call &call) {
                 const json::Value &response = event["tool_response"];
-                return call.target.empty() || !response.object() ? reportOfCodexOutput(response)
-                                                                 : reportOfMcpResult(response);
+                return call.target.empty() || !response.isObject() ? reportOfCodexOutput(response)
+                                                                   : reportOfMcpResult(response);
             },
         // Codex takes "allow", "ask" or any further key for a failed hook, and runs the tool.
         .answer =

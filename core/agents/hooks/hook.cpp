@@ -38,7 +38,7 @@ Hook::Hook(CodingAgent agent, const Result<std::string> &text)
     : m_agent(agent)
 {
     Result<json::Value> event = text ? json::parse(*text) : fail(text.error());
-    if (event && !event->object())
+    if (event && !event->isObject())
         event = invalid("it is " + std::string(event->typeName()) + ", not a JSON object");
     if (!event)
         m_flaw = event.error().within("the hook's event cannot be read");
@@ -47,7 +47,7 @@ Hook::Hook(CodingAgent agent, const Result<std::string> &text)
     m_event = event ? std::move(*event) : json::parseStored(text.value_or("")).value_or(json::Value());
 
     // Cursor also runs the hooks in Claude Code's settings.
-    if (agent == CodingAgent::Claude && m_event["cursor_version"].string())
+    if (agent == CodingAgent::Claude && m_event["cursor_version"].isString())
         m_agent = CodingAgent::Cursor;
     const std::string name = lowered(trimmed(m_event["hook_event_name"].text()));
     m_phase = isAfterEvent(name)             ? Phase::AfterCall

@@ -38,7 +38,7 @@ std::unique_ptr<ConfigText> configTextOf(CodingAgent agent, std::string text)
 Result<json::Value> objectOf(const ConfigText &config)
 {
     TW_ASSIGN(json::Value value, config.value());
-    if (!value.object())
+    if (!value.isObject())
         return invalid("it holds " + std::string(value.typeName()) + ", not an object");
     return value;
 }
@@ -70,10 +70,10 @@ struct OwnEntry {
 std::vector<OwnEntry> ownEntriesIn(const json::Value &config, CodingAgent agent)
 {
     std::vector<OwnEntry> entries;
-    for (const auto &[event, list] : config["hooks"].object() ? *config["hooks"].object() : json::Object()) {
+    for (const auto &[event, list] : config["hooks"].members()) {
         for (std::size_t i = 0; i < list.items().size(); ++i) {
             const json::Value &item = list.items()[i];
-            const json::Array handlers = item.find("hooks") ? item["hooks"].items() : json::Array(1, item);
+            const std::span handlers = item.find("hooks") ? item["hooks"].items() : std::span(&item, 1);
             for (std::size_t j = 0; j < handlers.size(); ++j) {
                 const std::optional<std::string> command = ownCommandIn(handlers[j], agent);
                 if (command && handlers.size() == 1)
@@ -105,7 +105,7 @@ Result<> removeOwnEntries(ConfigText &config, CodingAgent agent,
             return {};
         ConfigText::Path path = entry->path;
         if (path.size() == 3 && value["hooks"][entry->event].items().size() == 1)
-            path.resize(value["hooks"].object()->size() == 1 && agent != CodingAgent::Cursor ? 1 : 2);
+            path.resize(value["hooks"].members().size() == 1 && agent != CodingAgent::Cursor ? 1 : 2);
         TW_TRY(config.remove(path));
     }
 }
@@ -121,7 +121,7 @@ Result<> addOwnEntries(ConfigText &config, CodingAgent agent, const StoreFolder 
     // Hermes sorts keys when it saves its config, which is no reason to change it back.
     TW_TRY(removeOwnEntries(config, agent, [&](const OwnEntry &entry) {
         const json::Value wanted = wantedFor(entry.event);
-        return !std::ranges::is_permutation(*entry.item.object(), *wanted.object());
+        return !std::ranges::is_permutation(entry.item.members(), wanted.members());
     }));
 
     TW_ASSIGN(const json::Value value, objectOf(config));
@@ -138,7 +138,7 @@ Result<> addOwnEntries(ConfigText &config, CodingAgent agent, const StoreFolder 
 /// All that a config says apart from Toolwarden's entries, as one text for each value.
 void listOtherValues(const json::Value &value, CodingAgent agent, const std::string &place, Strings &values)
 {
-    const json::Array &handlers = value["hooks"].items();
+    const std::span<const json::Value> handlers = value["hooks"].items();
     if (ownCommandIn(value, agent) || place == "/version"
         || (!handlers.empty() && std::ranges::all_of(handlers, [&](const json::Value &each) {
                return ownCommandIn(each, agent).has_value();
@@ -146,9 +146,9 @@ void listOtherValues(const json::Value &value, CodingAgent agent, const std::str
         return;
     for (const json::Value &item : value.items())
         listOtherValues(item, agent, place + "[]", values);
-    for (const json::Member &member : value.object() ? *value.object() : json::Object())
+    for (const json::Member &member : value.members())
         listOtherValues(member.value, agent, place + '/' + member.key, values);
-    if (!value.array() && !value.object() && !value.isNull())
+    if (!value.isArray() && !value.isObject() && !value.isNull())
         values.push_back(place + '=' + json::write(value));
 }
 

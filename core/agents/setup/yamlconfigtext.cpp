@@ -86,7 +86,7 @@ public:
         std::string lines;
         for (; key != keys.end(); ++key, indent += 2)
             lines.append(indent, ' ').append(*key).append(":\n");
-        for (std::string_view lead = "- "; const json::Member &member : *item.object())
+        for (std::string_view lead = "- "; const json::Member &member : item.members())
             lines.append(indent, ' ')
                 .append(std::exchange(lead, "  "))
                 .append(member.key + ": " + json::write(member.value) + '\n');
