@@ -1,6 +1,8 @@
 # Text, JSON and the rules. Pure: the linker keeps SQL out of it.
 add_library(toolwarden_policy STATIC
     base/child.cpp
+    base/filelock.cpp
+    base/livedatabase.cpp
     base/mailbox.cpp
     base/result.cpp
     base/sha256.cpp
@@ -22,9 +24,11 @@ add_library(toolwarden_policy STATIC
     policy/constraint.cpp
     policy/decider.cpp
     policy/engine.cpp
+    policy/expression.cpp
     policy/impact.cpp
     policy/importplan.cpp
     policy/packs.cpp
+    policy/namedfiles.cpp
     policy/parts.cpp
     policy/paths.cpp
     policy/patternindex.cpp
@@ -41,7 +45,6 @@ add_library(toolwarden_policy STATIC
     shell/wrappers.cpp
     text/bytesource.cpp
     text/casefold.cpp
-    text/cuefinder.cpp
     text/outputfile.cpp
     text/strings.cpp
     text/textreader.cpp
@@ -85,10 +88,20 @@ add_library(toolwarden_core STATIC
     audit/entry.cpp
     audit/entryformat.cpp
     audit/fileedit.cpp
-    audit/namedsecrets.cpp
     audit/query.cpp
     audit/redactor.cpp
     audit/scrubber.cpp
+    audit/secrets/appearance.cpp
+    audit/secrets/formats.cpp
+    audit/secrets/lines.cpp
+    audit/secrets/names.cpp
+    audit/secrets/options.cpp
+    audit/secrets/secrets.cpp
+    audit/secrets/shapes.cpp
+    audit/secrets/shellreader.cpp
+    audit/secrets/shellsearch.cpp
+    audit/secrets/textsearch.cpp
+    audit/secrets/values.cpp
     audit/tally.cpp
     gate/asking.cpp
     gate/childprocess.cpp
@@ -131,10 +144,13 @@ add_library(toolwarden_core STATIC
     store/candidates.cpp
     store/checksumvfs.cpp
     store/database.cpp
+    store/diskreserve.cpp
     store/exporter.cpp
+    store/fallbacklog.cpp
     store/gatheredcommit.cpp
     store/hermesdatabase.cpp
     store/hitcounter.cpp
+    store/indexer.cpp
     store/indexterms.cpp
     store/ledger.cpp
     store/opencalls.cpp
@@ -142,6 +158,7 @@ add_library(toolwarden_core STATIC
     store/pruner.cpp
     store/querysql.cpp
     store/refusallog.cpp
+    store/rulecheck.cpp
     store/rulehistory.cpp
     store/rulestore.cpp
     store/schema.cpp

@@ -108,7 +108,7 @@ StoreGuard::Ticket StoreGuard::admit(std::string_view name, std::string_view arg
     call.function = name;
     std::optional<tw::Error> flaw;
     if (tw::trimmed(name).empty()) {
-        call.function = "(unnamed)";
+        call.function = tw::unnamedFunction;
         flaw = tw::invalid("the tool call has no readable name").value();
     }
     if (!tw::trimmed(argumentsJson).empty()) {

@@ -39,10 +39,10 @@ function(toolwarden_test_program target)
 endfunction()
 
 toolwarden_test_program(toolwarden-core-tests FOLDER core HEADERS <rapidcheck.h> SUITES
-    AdminApi AgentHistory Ask AuditApi Chain CheckApi CommandLine CommitPlanner Condition Connect Engine Exec Fault
-    Filter Gate Gateway GatheredCommit History Hook HttpServer Insight Json Library Lint Manual Mcp PolicyFile Query
-    Replay RuleHistory Scrubber Search Shell Skill Store Text)
-target_link_libraries(toolwarden-core-tests PRIVATE rapidcheck Toolwarden::Toolwarden)
+    AdminApi AgentHistory Ask AuditApi Chain CheckApi CommandLine CommitPlanner Concurrency Condition Connect Engine Exec Fault
+    Filter Gate Gateway GatheredCommit History Hook HttpServer Insight Json Library Lint Manual Mcp Memory NamedFiles PolicyFile Query
+    Recovery Replay RuleCheck RuleHistory Scrubber Search Secrets Shell Skill Store Text)
+target_link_libraries(toolwarden-core-tests PRIVATE rapidcheck PkgConfig::re2 Toolwarden::Toolwarden)
 target_compile_definitions(toolwarden-core-tests PRIVATE
     TOOLWARDEN_BINARY_DIR="${PROJECT_BINARY_DIR}"
     TOOLWARDEN_NODE_MODULES="${PROJECT_SOURCE_DIR}/build/mcpsdk/node_modules"

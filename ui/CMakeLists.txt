@@ -62,6 +62,7 @@ add_library(toolwarden_ui STATIC
     session/session.cpp
     session/suggestions.cpp
     shell/application.cpp
+    shell/fallbacknotice.cpp
     shell/mainwindow.cpp
     shell/navigationrail.cpp
     shell/observenotice.cpp

@@ -4,9 +4,9 @@
 #include "core/agents/histories/historyfollower.h"
 #include "core/agents/histories/importer.h"
 #include "core/audit/query.h"
+#include "core/store/indexer.h"
 #include "core/store/opencalls.h"
 #include "core/store/pruner.h"
-#include "core/store/searchindex.h"
 #include "core/store/verifier.h"
 #include "core/text/textreader.h"
 
@@ -65,7 +65,10 @@ void addAuditImport(Command audit)
 Result<std::int64_t> updateIndex(Store &store)
 {
     ProgressLine progress("Indexing");
-    return Indexer(store).update(std::bind_front(&ProgressLine::show, &progress));
+    return Indexer(store).update(std::bind_front(&ProgressLine::show, &progress), [&] {
+        progress.clear();
+        printNote("Waiting for a prune in another process.");
+    });
 }
 
 Result<int> indexTrail(const Invocation &invocation)
@@ -89,7 +92,8 @@ Result<Checkpoint> readCheckpoint(const std::string &given)
 void addVerify(Command audit)
 {
     Command command = audit.add(
-        "verify", "Check the hash chain, and print a checkpoint to keep elsewhere; exits 1 if it is broken",
+        "verify",
+        "Check the hash chain and the rules, and print a checkpoint; exits 1 if either was tampered with",
         "toolwarden audit verify > checkpoint.txt");
     const auto &checkpoint = command.option("--checkpoint", "TEXT|FILE",
                                             "Also check against a checkpoint that was printed earlier");
@@ -107,19 +111,39 @@ void addVerify(Command audit)
         const auto &broken = outcome.firstBreak;
         if (asJson) {
             printJson(json::Object{
-                {"sound", !broken},
+                {"sound", outcome.isSound()},
                 {"records", outcome.end.number},
                 {"pruned", outcome.pruned},
                 {"checkpoint", broken ? json::Value() : outcome.end.toString()},
                 {"broken_record", broken && broken->record != 0 ? broken->record : json::Value()},
-                {"problem", broken ? broken->description : json::Value()}});
+                {"problem", broken              ? broken->description
+                            : outcome.isSound() ? json::Value()
+                                                : outcome.describe()},
+                {"unrecorded_changes", outcome.unrecordedChanges}});
         } else {
             printLine(outcome.describe());
-            if (!broken)
+            if (outcome.isSound())
                 printLine("Checkpoint: " + outcome.end.toString());
+            else if (!broken)
+                printLine(
+                    "`toolwarden policy history` lists the recorded versions, and `policy restore VERSION "
+                    "--allowlists --settings` brings one back.");
         }
-        return broken ? exitNo : exitDone;
+        return outcome.isSound() ? exitDone : exitNo;
     });
+}
+
+Result<PruneReport> pruneWithProgress(Store &store, const Retention &retention)
+{
+    ProgressLine verifying("Verifying");
+    ProgressLine removing("Pruning");
+    return pruneTrail(store, retention, Invocation::actor(),
+                      [&](PruneStage stage, std::int64_t done, std::int64_t total) {
+                          if (stage == PruneStage::Waiting)
+                              printNote("Waiting for another process that is pruning or indexing.");
+                          else
+                              (stage == PruneStage::Verifying ? verifying : removing).show(done, total);
+                      });
 }
 
 void addPrune(Command audit)
@@ -145,16 +169,13 @@ void addPrune(Command audit)
         }
         TW_ASSIGN(Store store, invocation.openStore());
         std::ignore = OpenCalls(store).closeAbandoned();
-        ProgressLine progress("Pruning");
-        TW_ASSIGN(const PruneReport report, pruneTrail(store, retention, Invocation::actor(),
-                                                       [&](std::int64_t calls) { progress.show(calls); }));
-        progress.clear();
+        TW_ASSIGN(const PruneReport report, pruneWithProgress(store, retention));
         printLine(report.describe());
         if (report.bytesAfter > retention.maxBytes.value_or(report.bytesAfter))
             printWarning("the database is still above the limit: admin changes and the chain's digests are "
                          "never pruned");
-        if (report.hadIndex)
-            TW_TRY(updateIndex(store));
+        if (const Result<std::int64_t> indexed = report.hadIndex ? updateIndex(store) : 0; !indexed)
+            printWarning("the search index was not built again: " + indexed.error().message);
         return exitDone;
     });
 }

@@ -19,7 +19,7 @@ struct Invocation {
     StoreFolder folder;
     Strings arguments; ///< The words that are not options, exactly as given.
 
-    Result<Store> openStore() const { return Store::open(folder); }
+    Result<Store> openStore() const { return Store::openUsingReserve(folder); }
     Result<Rules> loadRules() const;
     /// Applies what `plan` makes of the current rules, as the user who runs this.
     Result<ChangeSet> editRules(const std::function<Result<ChangeSet>(const Rules &)> &plan) const;

@@ -1,7 +1,9 @@
 #include "app/cli/commands.h"
 #include "app/cli/terminal.h"
+#include "core/agents/histories/importer.h"
 #include "core/agents/setup/connection.h"
 #include "core/agents/setup/doctor.h"
+#include "core/store/rulecheck.h"
 
 namespace tw::cli {
 namespace {
@@ -40,10 +42,17 @@ void addDoctor(Command root)
     Command command = root.add(
         "doctor", "Check the store and each agent's hook; exits 1 if anything is wrong", "toolwarden doctor");
     const bool &asJson = command.flag("--json", "Print JSON Lines, one for each agent");
+    const bool &recover =
+        command.flag("--recover", "First add the calls that could not be recorded to the trail");
     command.handle([&](const Invocation &invocation) -> Result<int> {
+        if (recover) {
+            TW_ASSIGN(Store store, invocation.openStore());
+            TW_ASSIGN(const std::int64_t added, importFallbacks(store));
+            printNote("Added " + counted(added, "call") + " to the trail.");
+        }
         const Health health = examineSetup(invocation.folder);
         Listing listing(asJson, {"AGENT", "FOUND", "CONNECTED", "LAST CALL", "SELF-TEST"}, "");
-        bool isWell = !health.storeProblem;
+        bool isWell = !health.storeProblem && health.unrecordedChanges.empty() && !health.fallbacks;
         for (const AgentHealth &each : health.agents) {
             const json::Value fields = toJson(each);
             listing.add(fields,
@@ -56,6 +65,11 @@ void addDoctor(Command root)
         TW_TRY(flushOutput());
         if (health.storeProblem)
             printError(health.storeProblem->message);
+        if (!health.unrecordedChanges.empty())
+            printError(describeUnrecordedChanges(health.unrecordedChanges));
+        if (health.fallbacks)
+            printError(health.fallbacks->describe()
+                       + ". `toolwarden doctor --recover` adds what is known to the trail.");
         for (const AgentHealth &each : health.agents) {
             if (!asJson && !each.advice().empty())
                 printLine(std::string(nameOf(each.agent)) + ": " + each.advice());

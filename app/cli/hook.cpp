@@ -3,6 +3,7 @@
 #include "app/cli/commands.h"
 #include "app/cli/lastword.h"
 #include "app/cli/terminal.h"
+#include "core/store/fallbacklog.h"
 #include "core/text/textreader.h"
 
 #include <filesystem>
@@ -12,9 +13,10 @@ using namespace std::chrono_literals;
 namespace tw::cli {
 namespace {
 
-// Well inside the time that any agent gives a hook.
-constexpr auto hookDeadline = 10s;
-constexpr auto hookLockTimeout = 3s;
+// Together these stay inside the time that any agent gives a hook.
+constexpr auto readTimeout = 10s;
+constexpr auto decisionTimeout = std::chrono::ceil<std::chrono::seconds>(Database::defaultLockTimeout) + 5s;
+constexpr auto answerTimeout = 5s;
 /// An event after a call holds its result too, so it may be larger than a call can be.
 constexpr std::size_t maxEventBytes = 4 * maxCallBytes;
 
@@ -32,21 +34,29 @@ Result<int> runHook(const Invocation &invocation)
 {
     TW_ASSIGN(const CodingAgent agent, parseEnum<CodingAgent>(invocation.arguments.front()));
     const bool enforcing = invocation.folder.mayEnforce();
-    const auto prepareFor = [enforcing](const Hook &hook) {
-        LastWord::prepare(
-            hook.answerOnFailure(enforcing, "the hook was interrupted, crashed or ran out of time"));
+    const FallbackLog log(invocation.folder);
+    const auto fallbackFor = [enforcing](const Hook &hook) {
+        return hook.fallback(enforcing, "the hook was interrupted, crashed or ran out of time");
     };
-    prepareFor(Hook(agent, cancelled()));
-    LastWord::sayAfter(hookDeadline);
+    const auto prepare = [&log](Hook::Fallback fallback) {
+        LastWord::prepare(std::move(fallback.answer), [log, line = std::move(fallback.logLine)] {
+            if (!line.empty())
+                log.append(line);
+        });
+    };
+    prepare(fallbackFor(Hook(agent, cancelled())));
+    LastWord::sayAfter(readTimeout);
 
     Gate gate(invocation.folder);
-    gate.setLockTimeout(hookLockTimeout);
     // Not left to main, whose exit status 2 would deny a call even with nothing enforced.
     try {
         Hook hook(agent, readTextFile("-", maxEventBytes));
-        prepareFor(hook);
-        const Hook::Answer answer = hook.pass(gate, [](Milliseconds wait) {
-            LastWord::sayAfter(std::chrono::ceil<std::chrono::seconds>(wait) + hookLockTimeout);
+        prepare(fallbackFor(hook));
+        LastWord::sayAfter(decisionTimeout);
+        const Hook::Answer answer = hook.pass(gate, [&](Milliseconds wait) {
+            // A call that waits for a person has its row already.
+            prepare({fallbackFor(hook).answer});
+            LastWord::sayAfter(std::chrono::ceil<std::chrono::seconds>(wait) + answerTimeout);
         });
         LastWord::say(answer.text);
         if (answer.problem)

@@ -10,8 +10,13 @@
 namespace tw::cli {
 namespace {
 
+struct Prepared {
+    std::string answer;
+    std::function<void()> afterwards;
+};
+
 // Never freed, since a signal may come while the process is ending. Changed only with signals blocked.
-std::string *preparedAnswer = nullptr;
+Prepared *prepared = nullptr;
 
 void writeWhole(const std::string &text)
 {
@@ -25,7 +30,9 @@ void writeWhole(const std::string &text)
 
 void sayPrepared(int)
 {
-    writeWhole(*preparedAnswer);
+    writeWhole(prepared->answer);
+    if (prepared->afterwards)
+        prepared->afterwards();
     ::_exit(0);
 }
 
@@ -56,14 +63,14 @@ void catchFatalSignals()
 
 } // namespace
 
-void LastWord::prepare(std::string answer)
+void LastWord::prepare(std::string answer, std::function<void()> afterwards)
 {
     const auto blocked = blockSignals();
-    if (!preparedAnswer) {
-        preparedAnswer = new std::string;
+    if (!prepared) {
+        prepared = new Prepared;
         catchFatalSignals();
     }
-    *preparedAnswer = std::move(answer);
+    *prepared = {std::move(answer), std::move(afterwards)};
 }
 
 void LastWord::sayAfter(std::chrono::seconds delay)

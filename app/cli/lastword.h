@@ -1,6 +1,7 @@
 #pragma once
 
 #include <chrono>
+#include <functional>
 #include <string>
 
 namespace tw::cli {
@@ -9,8 +10,8 @@ namespace tw::cli {
 /// Agents run the tool when a hook dies without one.
 class LastWord {
 public:
-    /// What a signal will print from now on.
-    static void prepare(std::string answer);
+    /// What a signal will print from now on, and then do. `afterwards` must be safe in a signal handler.
+    static void prepare(std::string answer, std::function<void()> afterwards = {});
     static void sayAfter(std::chrono::seconds delay);
     /// Prints the proper answer. A signal then prints nothing more.
     static void say(const std::string &answer);

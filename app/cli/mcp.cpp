@@ -18,7 +18,6 @@ void addMcpCommand(Command root)
                            return invalid("--name is required");
                        Gate gate(invocation.folder);
                        // While a call waits for the store, so do the server's answers to others.
-                       gate.setLockTimeout(std::chrono::seconds(3));
                        const Result<ChildExit> ended =
                            mcp::runProxy(gate, {*name, agent.value_or(""), invocation.arguments,
                                                 [](const Error &problem) { printWarning(problem.message); }});

@@ -92,7 +92,13 @@ void addLint(Command policy)
             TW_ASSIGN(rules, withFile(std::move(rules), invocation.arguments.front()));
         }
         TW_ASSIGN(const Traffic traffic, readTraffic(store));
-        const std::vector<Flaw> flaws = lintPolicies(rules, traffic);
+        ProgressLine progress("Checking");
+        const std::vector<Flaw> flaws =
+            lintPolicies(rules, traffic, [&](std::int64_t done, std::int64_t total) {
+                progress.show(done, total);
+                return true;
+            });
+        progress.clear();
         for (const Flaw &flaw : flaws)
             asJson ? printJson(toJson(flaw))
                    : printLine(quote(flaw.policy)

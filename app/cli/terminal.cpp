@@ -128,16 +128,17 @@ Result<> flushOutput()
 
 void ProgressLine::clear()
 {
-    if (std::exchange(m_shown, false))
+    if (!std::exchange(m_shown, {}).empty())
         std::fputs("\r\x1b[K", stderr);
 }
 
 void ProgressLine::show(std::int64_t done, std::int64_t total)
 {
-    m_shown = ::isatty(STDERR_FILENO) != 0;
-    if (m_shown)
-        std::fprintf(stderr, "\r%s %s\x1b[K", m_label.c_str(),
-                     (total > 0 ? std::to_string(100 * done / total) + '%' : grouped(done)).c_str());
+    std::string amount = total > 0 ? std::to_string(100 * done / total) + '%' : grouped(done);
+    if (amount == m_shown || ::isatty(STDERR_FILENO) == 0)
+        return;
+    m_shown = std::move(amount);
+    std::fprintf(stderr, "\r%s %s\x1b[K", m_label.c_str(), m_shown.c_str());
 }
 
 } // namespace tw::cli

@@ -69,7 +69,7 @@ public:
 
 private:
     std::string m_label;
-    bool m_shown = false;
+    std::string m_shown;
 };
 
 } // namespace tw::cli

@@ -44,7 +44,7 @@ void readName(const json::Value &item, ToolCall &call)
     std::erase_if(names, [](const json::Value *name) { return name->isNull(); });
 
     const bool readable = !names.empty() && !trimmed(names.front()->text()).empty();
-    call.name = readable ? names.front()->text() : "(unnamed)";
+    call.name = readable ? names.front()->text() : unnamedFunction;
     if (!readable)
         call.flaw = invalid("the tool call has no readable name").value();
     for (const json::Value *name : names) {

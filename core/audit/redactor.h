@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/audit/secrets/secrets.h"
 #include "core/policy/settings.h"
 
 #include <memory>
@@ -21,9 +22,9 @@ public:
 
 private:
     // Each gives nothing if it finds no secret.
-    std::optional<std::string> redactText(std::string_view text) const;
-    std::optional<json::Value> redactValue(const json::Value &value) const;
-    std::optional<json::Value> redactList(const json::Value &list) const;
+    std::optional<std::string> redactText(std::string_view text, Syntax syntax) const;
+    std::optional<json::Value> redactValue(const json::Value &value, Syntax syntax) const;
+    std::optional<json::Value> redactList(const json::Value &list, Syntax syntax) const;
     std::optional<json::Value> redactObject(const json::Value &object) const;
 
     bool m_enabled;

@@ -41,11 +41,18 @@ private:
     int m_descriptor = -1;
 };
 
+inline bool isDiskFull(int systemError)
+{
+    return systemError == ENOSPC || systemError == EDQUOT;
+}
+
 /// The failure that `errno` describes, after what was being attempted.
 inline tl::unexpected<Error> systemFailure(std::string_view attempt)
 {
     const int cause = errno;
-    return fail(cause == ENOENT ? ErrorCode::NotFound : ErrorCode::Storage,
+    return fail(cause == ENOENT     ? ErrorCode::NotFound
+                : isDiskFull(cause) ? ErrorCode::DiskFull
+                                    : ErrorCode::Storage,
                 std::string(attempt) + ": " + std::generic_category().message(cause));
 }
 

@@ -13,6 +13,7 @@ enum class ErrorCode {
     NotFound,
     Conflict, ///< Somebody else changed the same thing first.
     Storage, ///< A file or the database cannot be read or written.
+    DiskFull,
     Damaged,
     Unreachable, ///< A server cannot be reached, or did not answer in time.
     Cancelled,

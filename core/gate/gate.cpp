@@ -3,6 +3,7 @@
 #include "core/agents/codingagent.h"
 #include "core/store/approvalstore.h"
 #include "core/store/calllog.h"
+#include "core/store/fallbacklog.h"
 #include "core/store/refusallog.h"
 #include "core/store/rulestore.h"
 #include "core/store/sightings.h"
@@ -11,11 +12,24 @@
 
 namespace tw {
 
+std::string fallbackLineOf(Call call, const Passage &passage, const Admission &admission,
+                           const Scrubber *scrubber)
+{
+    call.input = scrubber ? call.input : json::Value();
+    Entry entry = (scrubber ? *scrubber : Scrubber({})).entryOf(std::move(call));
+    entry.time = passage.time.value_or(now());
+    entry.source = passage.source;
+    entry.status = admission.proceed ? Status::NoResult : Status::Denied;
+    entry.decision = admission.decision.action;
+    entry.reason = admission.decision.reason;
+    return FallbackLog::lineOf(std::move(entry));
+}
+
 Result<> Gate::refresh()
 {
     if (m_holdsLock)
         return {};
-    if (!m_store) {
+    if (!m_store || m_store->database().isReadOnly()) {
         TW_ASSIGN(m_store, Store::open(m_folder, m_lockTimeout));
     }
     RuleStore ruleStore(*m_store);
@@ -48,14 +62,18 @@ Result<> Gate::together(const std::function<void()> &work)
 {
     // This opens the store. Changed rules are compiled under the lock, which spares each commit a second
     // look.
-    if (!m_store)
+    if (!m_store || m_store->database().isReadOnly())
         TW_TRY(refresh());
-    return m_store->database().write([&]() -> Result<> {
+    m_uncommittedFallbacks.clear();
+    TW_TRY(m_store->database().write([&]() -> Result<> {
         TW_TRY(refresh());
         const QScopedValueRollback holding(m_holdsLock, true);
         work();
         return {};
-    });
+    }));
+    for (const std::string &line : m_uncommittedFallbacks)
+        FallbackLog(m_folder).append(line);
+    return {};
 }
 
 Result<> Gate::noteSighting(const std::string &agent)
@@ -170,8 +188,9 @@ Admission Gate::admit(const Call &call, const Passage &passage, const std::optio
     const bool restricted = passage.allowlist.has_value();
     Result<Admission> admission = decide(call, passage, flaw);
     if (!admission)
-        return fallBack(admission.error().within("the call cannot be decided"),
-                        restricted || m_folder.mayEnforce());
+        return logFallback(call, passage,
+                           fallBack(admission.error().within("the call cannot be decided"),
+                                    restricted || m_folder.mayEnforce()));
     if (passage.recordOnlyRefusals && admission->decision.action == Action::Allow)
         return std::move(*admission);
 
@@ -179,8 +198,9 @@ Admission Gate::admit(const Call &call, const Passage &passage, const std::optio
     const Result<EntryId> entry = record(call, *admission, passage);
     if (!entry) {
         const Rules &rules = m_current->decider.rules();
-        return fallBack(entry.error().within("the call cannot be recorded"),
-                        rules.enforcesAnything() || !admission->proceed);
+        return logFallback(call, passage,
+                           fallBack(entry.error().within("the call cannot be recorded"),
+                                    rules.enforcesAnything() || !admission->proceed));
     }
     admission->entry = *entry;
     return std::move(*admission);
@@ -194,10 +214,21 @@ Admission Gate::check(const Call &call)
                : fallBack(admission.error().within("the call cannot be decided"), m_folder.mayEnforce());
 }
 
-Admission Gate::undecidable(Error cause)
+Admission Gate::undecidable(Error cause, const std::optional<Passage> &passage)
 {
-    return fallBack(std::move(cause),
-                    refresh() ? m_current->decider.rules().enforcesAnything() : m_folder.mayEnforce());
+    Admission admission = fallBack(std::move(cause), refresh() ? m_current->decider.rules().enforcesAnything()
+                                                               : m_folder.mayEnforce());
+    return passage ? logFallback({.function = unnamedFunction}, *passage, std::move(admission)) : admission;
+}
+
+Admission Gate::logFallback(const Call &call, const Passage &passage, Admission admission)
+{
+    std::string line = fallbackLineOf(call, passage, admission, m_current ? &m_current->scrubber : nullptr);
+    if (m_holdsLock)
+        m_uncommittedFallbacks.push_back(std::move(line));
+    else
+        FallbackLog(m_folder).append(line);
+    return admission;
 }
 
 Admission Gate::fallBack(Error cause, bool enforcing) const

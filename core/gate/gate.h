@@ -44,6 +44,11 @@ struct Passage {
     std::optional<Milliseconds> longestWait; ///< For a caller that gives up by itself.
 };
 
+/// The FallbackLog's line for a call. Without the store's own scrubber, the arguments are left out, since
+/// only that knows the user's patterns for secrets.
+std::string fallbackLineOf(Call call, const Passage &passage, const Admission &admission,
+                           const Scrubber *scrubber);
+
 /// The one path that every call takes: resolve tags, allowlists, policies, default, record.
 ///
 /// It opens the store when first needed, tries again after a failure, and takes up changed rules on the
@@ -57,6 +62,7 @@ public:
 
     /// Decides, and makes the decision durable. There is always an answer: a call that cannot be decided
     /// or recorded is denied if anything is being enforced, and otherwise proceeds with a problem.
+    /// Either way it goes to the FallbackLog.
     /// `flaw` says why the call could be read only in part; such a call cannot be decided, but is recorded.
     Admission admit(const Call &call, const Passage &passage,
                     const std::optional<Error> &flaw = std::nullopt);
@@ -70,8 +76,8 @@ public:
     /// Decides without recording.
     Admission check(const Call &call);
 
-    /// The answer for a call that could not even be read.
-    Admission undecidable(Error cause);
+    /// The answer for a call that could not even be read. With a passage it goes to the FallbackLog.
+    Admission undecidable(Error cause, const std::optional<Passage> &passage = std::nullopt);
 
     /// Records how an admitted call ended. Scrub the outcome's text with scrubber().
     Result<> finish(EntryId entry, Outcome outcome);
@@ -109,6 +115,7 @@ private:
     Result<Admission> decide(const Call &call, const Passage &passage, const std::optional<Error> &flaw);
     Result<EntryId> record(const Call &call, const Admission &admission, const Passage &passage);
     Admission fallBack(Error cause, bool enforcing) const;
+    Admission logFallback(const Call &call, const Passage &passage, Admission admission);
 
     StoreFolder m_folder;
     std::optional<Store> m_store;
@@ -117,6 +124,7 @@ private:
     std::optional<Presence::Owner> m_owner;
     Milliseconds m_lockTimeout = Database::defaultLockTimeout;
     bool m_holdsLock = false; ///< So the rules cannot change.
+    Strings m_uncommittedFallbacks; ///< Lines for the FallbackLog, which count only if together() succeeds.
     std::unordered_map<std::string, Timestamp> m_sightings;
 };
 

@@ -18,9 +18,13 @@ Fetch::Fetch(QObject *owner, WebAddress address, Request request, Done done)
     m_request.headers.insert(m_request.headers.begin(), {"Host", m_address.authority()});
 }
 
-void Fetch::start(QObject *owner, WebAddress address, Request request, Milliseconds timeout, Done done)
+void Fetch::start(QObject *owner, WebAddress address, Request request, Milliseconds timeout, Done done,
+                  MayRead mayRead)
 {
     auto *fetch = new Fetch(owner, std::move(address), std::move(request), std::move(done));
+    fetch->m_mayRead = std::move(mayRead);
+    fetch->m_retryTimer.setSingleShot(true);
+    connect(&fetch->m_retryTimer, &QTimer::timeout, fetch, &Fetch::readIfAllowed);
     connect(&fetch->m_timer, &QTimer::timeout, fetch, [fetch, timeout] {
         fetch->finish(fetch->unreachable("did not answer within " + formatDuration(timeout)));
     });
@@ -60,19 +64,30 @@ void Fetch::connectToNext()
         return;
     auto *secure = m_address.secure ? new QSslSocket(this) : nullptr;
     m_socket = secure ? secure : new QTcpSocket(this);
+    m_socket->setReadBufferSize(256 << 10);
     m_socket->setProxy(QNetworkProxy::NoProxy);
     connect(m_socket, &QTcpSocket::connected, this, [this] {
         m_connected = true;
         m_socket->write(QByteArray::fromStdString(headOf(m_request) + m_request.body));
         m_request = {};
     });
-    connect(m_socket, &QTcpSocket::readyRead, this, &Fetch::read);
+    connect(m_socket, &QTcpSocket::readyRead, this, &Fetch::readIfAllowed);
     connect(m_socket, &QTcpSocket::errorOccurred, this, &Fetch::lost);
     if (secure)
         secure->connectToHostEncrypted(m_candidates.takeFirst().toString(), m_address.port,
                                        QString::fromStdString(m_address.host));
     else
         m_socket->connectToHost(m_candidates.takeFirst(), m_address.port);
+}
+
+void Fetch::readIfAllowed()
+{
+    if (!m_done)
+        return;
+    if (m_mayRead && !m_mayRead(m_parser->message().body.size()))
+        m_retryTimer.start(Milliseconds(10));
+    else
+        read();
 }
 
 void Fetch::read()

@@ -21,10 +21,13 @@ class Fetch : public QObject {
 public:
     /// Unreachable stands for no answer, and any other failure for a bad one.
     using Done = std::function<void(Result<Response>)>;
+    /// Is asked as the answer's body grows. While it says no, TCP holds the rest back.
+    using MayRead = std::function<bool(std::size_t bytesSoFar)>;
 
     /// The request's target is appended to the address. `done` is called once, later, unless `owner` is
     /// destroyed first.
-    static void start(QObject *owner, WebAddress address, Request request, Milliseconds timeout, Done done);
+    static void start(QObject *owner, WebAddress address, Request request, Milliseconds timeout, Done done,
+                      MayRead mayRead = {});
 
     /// Link-local addresses, where clouds serve their credentials, are no agent's.
     static bool mayConnectTo(const QHostAddress &address);
@@ -34,6 +37,7 @@ private:
 
     void resolved(const QHostInfo &host);
     void connectToNext();
+    void readIfAllowed();
     void read();
     void lost();
     void finish(Result<Response> outcome);
@@ -42,12 +46,14 @@ private:
     WebAddress m_address;
     Request m_request;
     Done m_done;
+    MayRead m_mayRead;
     QList<QHostAddress> m_candidates;
     QTcpSocket *m_socket = nullptr;
     bool m_connected = false;
     std::optional<Parser<Response>> m_parser{std::in_place};
     std::string m_input;
     QTimer m_timer;
+    QTimer m_retryTimer;
 };
 
 } // namespace tw::http

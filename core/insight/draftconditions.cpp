@@ -1,6 +1,6 @@
 #include "core/insight/draftconditions.h"
 
-#include "core/audit/namedsecrets.h"
+#include "core/audit/secrets/secrets.h"
 #include "core/policy/wording.h"
 
 #include <re2/re2.h>

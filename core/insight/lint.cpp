@@ -15,6 +15,22 @@ Strings normalizedNames(const Strings &names)
     return normalized;
 }
 
+std::optional<Strings> patternsLetThroughBy(const Condition &condition)
+{
+    const bool isGlob = condition.operation == Operator::Glob;
+    if (!isGlob && condition.operation != Operator::Equal && condition.operation != Operator::In)
+        return std::nullopt;
+    Strings patterns;
+    for (const json::Value &value : condition.values()) {
+        if (!value.isString() || (!isGlob && value.text().find('*') != std::string_view::npos))
+            return std::nullopt;
+        patterns.emplace_back(value.text());
+        if (isGlob && condition.argument == commandArgument && value.text().ends_with(" *"))
+            patterns.emplace_back(value.text().substr(0, value.text().size() - 2));
+    }
+    return patterns;
+}
+
 lint::TagSets tagSetsOf(const Decider &decider, const Traffic &traffic)
 {
     std::set<Strings> callers;
@@ -42,22 +58,7 @@ lint::Scope::Scope(const Policy &rule)
     if (functions.empty())
         functions.emplace_back("*");
     std::ranges::transform(rule.denyFunctions, std::back_inserter(functions), normalizedName);
-}
-
-std::optional<Strings> lint::patternsOf(const Condition &condition)
-{
-    const bool isGlob = condition.operation == Operator::Glob;
-    if (!isGlob && condition.operation != Operator::Equal && condition.operation != Operator::In)
-        return std::nullopt;
-    Strings patterns;
-    for (const json::Value &value : condition.values()) {
-        if (!value.isString() || (!isGlob && value.text().find('*') != std::string_view::npos))
-            return std::nullopt;
-        patterns.emplace_back(value.text());
-        if (isGlob && condition.argument == commandArgument && value.text().ends_with(" *"))
-            patterns.emplace_back(value.text().substr(0, value.text().size() - 2));
-    }
-    return patterns;
+    std::ranges::transform(rule.when, std::back_inserter(patterns), patternsLetThroughBy);
 }
 
 json::Object toJson(const Flaw &flaw)
@@ -69,7 +70,7 @@ json::Object toJson(const Flaw &flaw)
             {"call", flaw.call ? json::Value(toJson(*flaw.call)) : json::Value()}};
 }
 
-std::vector<Flaw> lintPolicies(const Rules &rules, const Traffic &traffic)
+std::vector<Flaw> lintPolicies(const Rules &rules, const Traffic &traffic, const LintProgress &progress)
 {
     const Decider decider = deciderForHistory(rules);
     std::vector<Flaw> flaws;
@@ -86,9 +87,11 @@ std::vector<Flaw> lintPolicies(const Rules &rules, const Traffic &traffic)
     }
 
     const lint::TagSets held = tagSetsOf(decider, traffic);
+    std::int64_t done = 0;
+    const lint::Step step = [&] { return !progress || progress(done++, 3 * std::ssize(scopes)); };
     for (const std::vector<Flaw> &found :
-         {lint::findUnreachable(scopes), lint::findTies(scopes, held),
-          lint::findUnknownArguments(decider, traffic), lint::findUnknownTags(scopes, held)})
+         {lint::findUnreachable(scopes, step), lint::findTies(scopes, held, step),
+          lint::findUnknownArguments(decider, traffic), lint::findUnknownTags(scopes, held, step)})
         flaws.insert(flaws.end(), found.begin(), found.end());
     std::ranges::stable_sort(flaws, {}, [&](const Flaw &flaw) { return ranks.at(flaw.policy); });
     return flaws;

@@ -24,7 +24,10 @@ struct Flaw {
 
 json::Object toJson(const Flaw &flaw);
 
-/// The flaws of the enabled policies, in evaluation order.
-std::vector<Flaw> lintPolicies(const Rules &rules, const Traffic &traffic);
+/// Returns whether to go on.
+using LintProgress = std::function<bool(std::int64_t done, std::int64_t total)>;
+
+/// The flaws of the enabled policies, in evaluation order. Only some, if `progress` says to stop.
+std::vector<Flaw> lintPolicies(const Rules &rules, const Traffic &traffic, const LintProgress &progress = {});
 
 } // namespace tw

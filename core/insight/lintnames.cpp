@@ -1,4 +1,4 @@
-#include "core/audit/namedsecrets.h"
+#include "core/audit/secrets/secrets.h"
 #include "core/insight/lintchecks.h"
 #include "core/policy/argument.h"
 #include "core/policy/packs.h"
@@ -150,7 +150,7 @@ std::vector<Flaw> findUnknownArguments(const Decider &decider, const Traffic &tr
     return flaws;
 }
 
-std::vector<Flaw> findUnknownTags(const std::vector<Scope> &scopes, const TagSets &held)
+std::vector<Flaw> findUnknownTags(const std::vector<Scope> &scopes, const TagSets &held, const Step &step)
 {
     NameSet callers = allOf(held.callers);
     callers.emplace(readOnlyTag);
@@ -169,6 +169,8 @@ std::vector<Flaw> findUnknownTags(const std::vector<Scope> &scopes, const TagSet
         }
     };
     for (const Scope &scope : scopes) {
+        if (!step())
+            break;
         check(*scope.policy, scope.callers, callers, "caller");
         check(*scope.policy, scope.targets, targets, "target");
     }

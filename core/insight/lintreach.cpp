@@ -34,7 +34,8 @@ bool liesWithin(const Condition &narrow, const Condition &wide)
            && Constraint::compare(narrow.value, Comparison(wide.operation), wide.value);
 }
 
-bool implies(const Condition &narrow, const Condition &wide)
+bool implies(const Condition &narrow, const std::optional<Strings> &inner, const Condition &wide,
+             const std::optional<Strings> &outer)
 {
     if (narrow.argument != wide.argument)
         return false;
@@ -42,8 +43,6 @@ bool implies(const Condition &narrow, const Condition &wide)
         return true;
     if (narrow.operation < Operator::Equal && wide.operation < Operator::Equal)
         return liesWithin(narrow, wide);
-    const std::optional<Strings> inner = patternsOf(narrow);
-    const std::optional<Strings> outer = patternsOf(wide);
     if (!inner || !outer)
         return false;
     // A path's star stops at a slash, and links are followed, so only the same pattern is sure to cover one.
@@ -69,8 +68,10 @@ bool hasOneAnswer(const Policy &policy)
 }
 
 /// Whether `earlier` decides whenever `later` would, for the tags and functions that they share.
-bool preempts(const Policy &earlier, const Policy &later)
+bool preempts(const Scope &first, const Scope &second)
 {
+    const Policy &earlier = *first.policy;
+    const Policy &later = *second.policy;
     if (earlier.expiresAt.value_or(Timestamp::max()) < later.expiresAt.value_or(Timestamp::max())
         || (judgesOperands(later) && !judgesOperands(earlier)))
         return false;
@@ -78,8 +79,9 @@ bool preempts(const Policy &earlier, const Policy &later)
     return earlier.when.empty()
            || (strictnessOf(earlier.action) >= strictnessOf(later.action) && hasOneAnswer(earlier)
                && hasOneAnswer(later) && std::ranges::all_of(earlier.when, [&](const Condition &wide) {
-                      return std::ranges::any_of(
-                          later.when, [&](const Condition &narrow) { return implies(narrow, wide); });
+                      return std::ranges::any_of(later.when, [&](const Condition &narrow) {
+                          return implies(narrow, second.patternsOf(narrow), wide, first.patternsOf(wide));
+                      });
                   }));
 }
 
@@ -101,7 +103,7 @@ std::set<const Scope *> coverOf(const Scope &scope, const Scopes &earlier)
             const Scopes forBoth = coveringTag(forCaller, &Scope::targets, target);
             for (const std::string &function : scope.functions) {
                 const auto first = std::ranges::find_if(forBoth, [&](const Scope *other) {
-                    return anyCovers(other->functions, function) && preempts(*other->policy, *scope.policy);
+                    return anyCovers(other->functions, function) && preempts(*other, scope);
                 });
                 if (first == forBoth.end())
                     return {};
@@ -114,11 +116,13 @@ std::set<const Scope *> coverOf(const Scope &scope, const Scopes &earlier)
 
 } // namespace
 
-std::vector<Flaw> findUnreachable(const std::vector<Scope> &scopes)
+std::vector<Flaw> findUnreachable(const std::vector<Scope> &scopes, const Step &step)
 {
     std::vector<Flaw> flaws;
     Scopes earlier;
     for (const Scope &scope : scopes) {
+        if (!step())
+            break;
         Strings names;
         for (const Scope *other : coverOf(scope, earlier))
             names.push_back(other->policy->name);

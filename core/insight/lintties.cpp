@@ -85,13 +85,6 @@ public:
         , m_all(rulesOf(scopes))
         , m_alone(scopes.size())
     {
-        for (const Scope &scope : scopes) {
-            auto &patterns = m_patterns.emplace_back();
-            for (const Condition &condition : scope.policy->when) {
-                if (std::optional<Strings> some = patternsOf(condition))
-                    patterns.emplace_back(condition.argument, std::move(*some));
-            }
-        }
     }
 
     /// Its tie with the first of the policies from `begin` on that wins against it by age alone.
@@ -118,9 +111,11 @@ public:
 private:
     bool excludeEachOther(std::size_t first, std::size_t second) const
     {
-        for (const auto &[argument, patterns] : m_patterns[first]) {
-            for (const auto &[otherArgument, others] : m_patterns[second]) {
-                if (argument == otherArgument && !anyOverlap(patterns, others))
+        for (const Condition &one : m_scopes[first].policy->when) {
+            for (const Condition &other : m_scopes[second].policy->when) {
+                const std::optional<Strings> &some = m_scopes[first].patternsOf(one);
+                const std::optional<Strings> &others = m_scopes[second].patternsOf(other);
+                if (some && others && one.argument == other.argument && !anyOverlap(*some, *others))
                     return true;
             }
         }
@@ -175,16 +170,15 @@ private:
     TagMeetings m_targets;
     Decider m_all;
     std::vector<std::unique_ptr<const Decider>> m_alone;
-    std::vector<std::vector<std::pair<std::string, Strings>>> m_patterns; ///< Of each policy's conditions.
 };
 
 } // namespace
 
-std::vector<Flaw> findTies(const std::vector<Scope> &scopes, const TagSets &held)
+std::vector<Flaw> findTies(const std::vector<Scope> &scopes, const TagSets &held, const Step &step)
 {
     std::vector<Flaw> flaws;
     TieFinder finder(scopes, held);
-    for (std::size_t begin = 0, index = 0; index < scopes.size(); ++index) {
+    for (std::size_t begin = 0, index = 0; index < scopes.size() && step(); ++index) {
         if (scopes[index].policy->priority != scopes[begin].policy->priority)
             begin = index;
         if (std::optional<Flaw> tie = finder.tieOf(index, begin))

@@ -1,13 +1,12 @@
 #include "core/insight/recordedcall.h"
 
 #include "core/agents/codingagent.h"
-#include "core/audit/namedsecrets.h"
 #include "core/audit/scrubber.h"
+#include "core/audit/secrets/secrets.h"
 #include "core/json/write.h"
 #include "core/policy/argument.h"
 #include "core/policy/wildcards.h"
 #include "core/store/auditsearch.h"
-#include "core/text/casefold.h"
 
 #include <QByteArray>
 
@@ -18,18 +17,22 @@ namespace {
 
 bool holdsMark(std::string_view text)
 {
-    return containsBytes(text, redactedMark) || containsBytes(text, cutMark);
+    return contains(text, redactedMark) || contains(text, cutMark);
 }
 
 bool isCut(const json::Value &value)
 {
-    return containsBytes(json::write(value), cutMark);
+    return contains(json::write(value), cutMark);
 }
 
 /// Whether all texts that start so fare alike with the expression.
 bool isSettledByStart(const std::string &pattern, const std::string &start)
 {
-    const std::shared_ptr<const RE2> expression = compiledExpression(pattern);
+    // A replay asks about the same few patterns for each call.
+    thread_local std::unordered_map<std::string, Expression> kept;
+    if (constexpr std::size_t maxKept = 256; kept.size() >= maxKept)
+        kept.clear();
+    const RE2 *expression = &kept.try_emplace(pattern, pattern).first->second.compiled();
     if (pattern.ends_with(".*") && RE2::FullMatch(start, *expression)
         && RE2::FullMatch(start + "\x01\n", *expression))
         return true;
@@ -44,7 +47,7 @@ bool couldFitEitherWay(const Condition &condition, const std::string &text)
 {
     if (!holdsMark(text))
         return false;
-    if (containsBytes(text, cutMark) || condition.operation < Operator::Equal)
+    if (contains(text, cutMark) || condition.operation < Operator::Equal)
         return true;
     if (condition.operation >= Operator::Matches)
         return !std::ranges::all_of(condition.values(), [&](const json::Value &pattern) {

@@ -1,6 +1,6 @@
 #include "core/insight/traffic.h"
 
-#include "core/audit/namedsecrets.h"
+#include "core/audit/secrets/secrets.h"
 #include "core/insight/recordedcall.h"
 #include "core/store/auditsearch.h"
 

@@ -48,8 +48,8 @@ bool holds(const Condition &condition, const json::Value &value)
     PathResolver resolver;
     const Part part{.commands = std::make_shared<const Strings>(1, std::string(value.text())),
                     .paths = {withHomeExpanded(value.text())}};
-    return CompiledCondition::compile(condition, true)
-               ->truthFor(json::Object{{condition.argument, value}}, part, resolver)
+    return CompiledCondition(condition, true)
+               .truthFor(json::Object{{condition.argument, value}}, part, resolver)
            == Truth::Yes;
 }
 

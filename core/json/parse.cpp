@@ -264,7 +264,7 @@ Result<std::vector<std::string_view>> splitArray(std::string_view text)
 
 Result<Value> parseStored(std::string_view text)
 {
-    return parse(text, {.forgiving = true, .depthLimit = maxDepth + 16});
+    return parse(text, {.forgiving = true, .depthLimit = maxStoredDepth});
 }
 
 } // namespace tw::json

@@ -6,6 +6,8 @@
 namespace tw::json {
 
 constexpr int maxDepth = 256;
+/// A value that was within the limit may since have been wrapped in a few more levels.
+constexpr int maxStoredDepth = maxDepth + 16;
 
 struct ParseOptions {
     /// A history is evidence, not a request: there the last of two equal keys wins and bytes that are
@@ -24,7 +26,7 @@ Result<Value> parse(std::string_view text, ParseOptions options = {});
 /// The text of each item of an array, byte for byte. Items are not checked for duplicate keys.
 Result<std::vector<std::string_view>> splitArray(std::string_view text);
 
-/// Reads JSON that this program wrote, where a value may be wrapped in a few more levels.
+/// Reads JSON that this program wrote, or a history.
 Result<Value> parseStored(std::string_view text);
 
 } // namespace tw::json

@@ -68,11 +68,12 @@ void appendString(std::string &out, std::string_view text)
 {
     out += '"';
     while (!text.empty()) {
-        const auto plainEnd = std::ranges::find_if(text, [](unsigned char byte) {
-            return byte < 0x20 || byte >= 0x7F || byte == '"' || byte == '\\';
-        });
-        out.append(text.data(), plainEnd - text.begin());
-        text.remove_prefix(plainEnd - text.begin());
+        const char *plainEnd = text.data();
+        for (const char *end = plainEnd + text.size();
+             plainEnd < end && *plainEnd >= ' ' && *plainEnd <= '~' && *plainEnd != '"' && *plainEnd != '\\';)
+            ++plainEnd;
+        out.append(text.data(), plainEnd);
+        text.remove_prefix(plainEnd - text.data());
         if (text.empty())
             break;
 

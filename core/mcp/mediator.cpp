@@ -67,7 +67,7 @@ void Mediator::fromClient(std::string_view line)
 Mediator::Pending Mediator::admit(const json::Value &request, const std::optional<Error> &flaw)
 {
     const json::Value &params = request["params"];
-    Call call = callTo(trimmed(params["name"].text()).empty() ? "(unnamed)" : params["name"].text());
+    Call call = callTo(trimmed(params["name"].text()).empty() ? unnamedFunction : params["name"].text());
     call.input = params["arguments"];
     // A JSON-RPC id restarts with each connection, and may even be used twice in one. Claude Code sends
     // the id that its hook and its history have, which makes all three one row.
@@ -140,7 +140,7 @@ void Mediator::refuse(const json::Value &line, const std::string &text) const
 
 bool Mediator::admitsOverlong()
 {
-    const Admission admission = m_gate.undecidable(callTooLarge());
+    const Admission admission = m_gate.undecidable(callTooLarge(), Passage{.source = "mcp"});
     m_outlets.warn(*admission.problem);
     if (!admission.proceed)
         refuse({}, "Toolwarden: " + describeRefusal(admission.decision));

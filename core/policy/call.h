@@ -10,6 +10,9 @@ namespace tw {
 
 constexpr std::size_t maxCallBytes = std::size_t(32) << 20;
 
+/// Stands in the trail for a tool whose name could not be read.
+constexpr const char *unnamedFunction = "(unnamed)";
+
 /// What an agent asks to do. Empty text means that the value is not known.
 struct Call {
     std::string function;

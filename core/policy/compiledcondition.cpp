@@ -7,62 +7,72 @@
 
 namespace tw {
 
-std::shared_ptr<const RE2> compiledExpression(const std::string &text)
-{
-    constexpr std::size_t maxKept = 256;
-    thread_local std::unordered_map<std::string, std::shared_ptr<const RE2>> kept;
-    if (kept.size() >= maxKept)
-        kept.clear();
-    std::shared_ptr<const RE2> &expression = kept[text];
-    if (!expression) {
-        RE2::Options options(RE2::Quiet);
-        options.set_dot_nl(true);
-        expression = std::make_shared<const RE2>(text, options);
-    }
-    return expression;
-}
+namespace {
 
-Result<CompiledCondition> CompiledCondition::compile(Condition condition, bool restricts)
+Result<> checkValue(const Condition &condition, const json::Value &value)
 {
-    CompiledCondition test;
-    test.m_condition = std::move(condition);
-    test.m_restricts = restricts;
-    const auto &[argument, operation, value] = test.m_condition;
-    if (trimmed(argument).empty())
-        return invalid("a condition needs the name of an argument");
-    if (argument.starts_with('@') && !test.isAboutCommand() && !test.isAboutPath())
-        return invalid(quote(argument) + " is not @command or @path");
-    const std::string place = argument + ' ' + std::string(nameOf(operation));
-    if ((operation == Operator::In || operation == Operator::NotIn) && !value.isArray())
-        return invalid(place + ": the value must be a list");
-    if (test.m_condition.values().empty())
-        return invalid(place + ": the list is empty");
-    for (const json::Value &each : test.m_condition.values())
-        TW_TRY(test.compileValue(each).within(place));
-    return test;
-}
-
-Result<> CompiledCondition::compileValue(const json::Value &value)
-{
-    const Operator operation = m_condition.operation;
-    const bool isDerived = isAboutCommand() || isAboutPath();
+    const Operator operation = condition.operation;
     if (value.isNull())
         return invalid("a value is required");
-    if (operation < Operator::Equal && (isDerived || !value.number()))
+    if (operation < Operator::Equal && (condition.isDerived() || !value.number()))
         return invalid("only numbers can be ordered");
-    if ((isDerived || operation >= Operator::Glob) && !value.isString())
+    if ((condition.isDerived() || operation >= Operator::Glob) && !value.isString())
         return invalid("the value must be text, not " + std::string(value.typeName()));
+    if (condition.argument != pathArgument || operation >= Operator::Matches)
+        return {};
+    if (operation < Operator::Glob && value.text().find('*') != std::string_view::npos)
+        return invalid("a pattern with * needs the operator glob");
+    return PathPattern::check(value.text());
+}
 
-    if (operation >= Operator::Matches) {
-        const auto &expression = m_expressions.emplace_back(compiledExpression(std::string(value.text())));
-        if (!expression->ok())
-            return invalid(quote(value.text()) + " is not a regular expression: " + expression->error());
-    } else if (isAboutPath()) {
-        if (operation < Operator::Glob && value.text().find('*') != std::string_view::npos)
-            return invalid("a pattern with * needs the operator glob");
-        TW_ASSIGN(m_paths.emplace_back(), PathPattern::parse(value.text()));
+tl::unexpected<Error> invalidIn(const Condition &condition, const std::string &cause)
+{
+    return invalid(condition.argument + ' ' + std::string(nameOf(condition.operation)) + ": " + cause);
+}
+
+} // namespace
+
+Result<> checkCondition(const Condition &condition)
+{
+    const auto &[argument, operation, value] = condition;
+    if (trimmed(argument).empty())
+        return invalid("a condition needs the name of an argument");
+    if (argument.starts_with('@') && argument != commandArgument && argument != pathArgument)
+        return invalid(quote(argument) + " is not @command or @path");
+    if ((operation == Operator::In || operation == Operator::NotIn) && !value.isArray())
+        return invalidIn(condition, "the value must be a list");
+    if (condition.values().empty())
+        return invalidIn(condition, "the list is empty");
+    for (const json::Value &each : condition.values()) {
+        if (const Result<> sound = checkValue(condition, each); !sound)
+            return invalidIn(condition, sound.error().message);
     }
     return {};
+}
+
+Result<> checkExpressions(const Condition &condition)
+{
+    if (condition.operation < Operator::Matches)
+        return {};
+    for (const json::Value &value : condition.values()) {
+        const Expression expression{std::string(value.text())};
+        if (const RE2 &compiled = expression.compiled(); !compiled.ok())
+            return invalidIn(condition,
+                             quote(value.text()) + " is not a regular expression: " + compiled.error());
+    }
+    return {};
+}
+
+CompiledCondition::CompiledCondition(Condition condition, bool restricts)
+    : m_condition(std::move(condition))
+    , m_restricts(restricts)
+{
+    for (const json::Value &value : m_condition.values()) {
+        if (m_condition.operation >= Operator::Matches)
+            m_expressions.push_back(std::make_shared<const Expression>(std::string(value.text())));
+        else if (isAboutPath())
+            m_paths.emplace_back(value.text());
+    }
 }
 
 bool CompiledCondition::isNegated() const
@@ -88,7 +98,7 @@ bool CompiledCondition::fitsText(std::string_view text) const
 {
     if (!m_expressions.empty())
         return std::ranges::any_of(m_expressions, [&](const auto &expression) {
-            return RE2::FullMatch({text.data(), text.size()}, *expression);
+            return expression->matches(text).value_or(m_restricts != isNegated());
         });
     const bool isGlob = m_condition.operation >= Operator::Glob;
     const bool mayBeBare = isGlob && isAboutCommand();

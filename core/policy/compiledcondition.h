@@ -1,26 +1,24 @@
 #pragma once
 
 #include "core/policy/condition.h"
+#include "core/policy/expression.h"
 #include "core/policy/parts.h"
 
-namespace re2 {
-class RE2;
-}
-
 namespace tw {
-
-/// It may not be ok(). Recent ones are kept, since each run of a hook first checks an expression and then
-/// uses it.
-std::shared_ptr<const re2::RE2> compiledExpression(const std::string &text);
 
 /// In this order, the truth of several conditions is the least of theirs.
 enum class Truth { No, CommandInDoubt, TypeInDoubt, Yes };
 
+/// Fails for a condition that could never be meant, naming the cause.
+Result<> checkCondition(const Condition &condition);
+/// checkCondition leaves this out, since it is slow. An expression that fails it gives the stricter answer.
+Result<> checkExpressions(const Condition &condition);
+
 /// A condition made ready for calls. Immutable, and so safe to share between threads.
 class CompiledCondition {
 public:
-    /// Fails for a condition that could never be meant, naming the cause. Deny and ask policies `restrict`.
-    static Result<CompiledCondition> compile(Condition condition, bool restricts);
+    /// The condition must pass checkCondition. Deny and ask policies `restrict`.
+    CompiledCondition(Condition condition, bool restricts);
 
     Truth truthFor(const json::Value &input, const Part &part, PathResolver &resolver) const;
 
@@ -32,7 +30,6 @@ public:
     bool isSpecific() const;
 
 private:
-    Result<> compileValue(const json::Value &value);
     bool isNegated() const;
     /// Without the negation.
     bool fitsText(std::string_view text) const;
@@ -41,7 +38,7 @@ private:
 
     Condition m_condition;
     bool m_restricts = false;
-    std::vector<std::shared_ptr<const re2::RE2>> m_expressions;
+    std::vector<std::shared_ptr<const Expression>> m_expressions;
     std::vector<PathPattern> m_paths;
 };
 

@@ -39,28 +39,34 @@ Decision unmatchedDecision(Action action, const std::string &part)
             .byDefault = true};
 }
 
+std::shared_ptr<const Rules> sorted(Rules rules)
+{
+    sortForEvaluation(rules.policies);
+    std::ranges::sort(rules.agents, {}, &Agent::id);
+    return std::make_shared<const Rules>(std::move(rules));
+}
+
 } // namespace
 
 Decider::Decider(Rules rules)
-    : m_rules(std::move(rules))
-    , m_engine(m_rules.policies)
+    : m_rules(sorted(std::move(rules)))
+    , m_engine(std::shared_ptr<const std::vector<StoredPolicy>>(m_rules, &m_rules->policies))
 {
-    for (const StoredAllowlist &stored : m_rules.allowlists) {
+    for (const StoredAllowlist &stored : m_rules->allowlists) {
         const Allowlist &list = stored.rule;
         CompiledAllowlist &compiled = m_allowlists.emplace_back();
         compiled.tools.insert(list.tools.begin(), list.tools.end());
         compiled.agents.insert(list.agents.begin(), list.agents.end());
         std::ranges::transform(list.callerTags, std::back_inserter(compiled.tagPatterns), normalizedName);
     }
-    std::ranges::sort(m_rules.agents, {}, &Agent::id);
-    for (std::size_t i = 0; i < m_rules.agents.size(); ++i)
-        m_agentsByKeyHash.emplace(m_rules.agents[i].keyHash, i);
+    for (std::size_t i = 0; i < m_rules->agents.size(); ++i)
+        m_agentsByKeyHash.emplace(m_rules->agents[i].keyHash, i);
 }
 
 const Agent *Decider::agentWithKey(std::string_view key) const
 {
     const auto found = m_agentsByKeyHash.find(hashOfKey(key));
-    return found == m_agentsByKeyHash.end() ? nullptr : &m_rules.agents[found->second];
+    return found == m_agentsByKeyHash.end() ? nullptr : &m_rules->agents[found->second];
 }
 
 bool Decider::CompiledAllowlist::appliesTo(const Call &call, const Subject &subject) const
@@ -88,7 +94,7 @@ std::span<const std::string> Decider::tagsOf(const std::optional<Strings> &state
 {
     if (stated)
         return *stated;
-    const Agent *known = m_rules.findAgent(agent);
+    const Agent *known = m_rules->findAgent(agent);
     return known ? known->approvedTags : std::span<const std::string>();
 }
 
@@ -96,10 +102,10 @@ std::span<const std::string> Decider::tagsOf(const std::optional<Strings> &state
 Strings Decider::withConfiguredTags(const Call &mcpCall) const
 {
     Strings tags = *mcpCall.targetTags;
-    const auto given = std::ranges::find_if(m_rules.settings.toolKinds, [&](const GivenKind &each) {
+    const auto given = std::ranges::find_if(m_rules->settings.toolKinds, [&](const GivenKind &each) {
         return matchesWildcard(each.tools, mcpCall.target + '/' + mcpCall.function);
     });
-    if (given != m_rules.settings.toolKinds.end()) {
+    if (given != m_rules->settings.toolKinds.end()) {
         std::erase_if(tags, isToolKind);
         tags.push_back(given->kind);
     }
@@ -115,7 +121,7 @@ Subject Decider::subjectOf(const Call &call, Strings &storage) const
             .targetTags = isMcp ? storage = withConfiguredTags(call) : tagsOf(call.targetTags, call.target),
             .function = call.function,
             .input = call.input,
-            .unmatched = m_rules.settings.unmatched};
+            .unmatched = m_rules->settings.unmatched};
 }
 
 Call Decider::withResolvedTags(Call call) const
@@ -133,13 +139,13 @@ std::optional<Decision> Decider::refusalOf(const Call &call, const Subject &subj
                                            std::optional<AllowlistId> alsoHeldTo) const
 {
     for (const std::string *id : {&call.caller, &call.target}) {
-        if (const Agent *agent = m_rules.findAgent(*id); agent && agent->isBarred())
+        if (const Agent *agent = m_rules->findAgent(*id); agent && agent->isBarred())
             return Decision{.action = Action::Deny,
                             .reason =
                                 "the agent " + quote(*id) + " is " + std::string(nameOf(agent->standing))};
     }
     for (std::size_t i = 0; i < m_allowlists.size(); ++i) {
-        const StoredAllowlist &list = m_rules.allowlists[i];
+        const StoredAllowlist &list = m_rules->allowlists[i];
         if ((list.id == alsoHeldTo || m_allowlists[i].appliesTo(call, subject))
             && !m_allowlists[i].admits(call)) {
             return Decision{.action = Action::Deny,
@@ -162,7 +168,7 @@ std::vector<PartDecision> Decider::decideParts(const Call &call, const Subject &
                                                PartsWanted wanted) const
 {
     PathResolver resolver;
-    return decideEach(partsOf(call.input, isShell(whole), call.cwd, wanted, resolver), whole, resolver);
+    return decideEach(partsOf(call, isShell(whole), wanted, resolver), whole, resolver);
 }
 
 std::vector<PartDecision> Decider::decideEach(std::vector<Part> parts, const Subject &whole,
@@ -210,7 +216,7 @@ Decision Decider::decide(const Call &call, std::optional<AllowlistId> alsoHeldTo
     const Subject subject = subjectOf(call, storage);
     if (std::optional<Decision> refusal = refusalOf(call, subject, alsoHeldTo))
         return std::move(*refusal);
-    if (m_rules.policies.empty())
+    if (m_rules->policies.empty())
         return unmatchedDecision(subject.unmatched, {});
     std::vector<PartDecision> parts = decideParts(call, subject, m_engine.partsWanted());
     return std::move(parts[decidingPart(parts)].decision);
@@ -228,7 +234,7 @@ std::pair<Action, Action> Decider::decideWith(const Decider &other, const Call &
             return Action::Deny;
         const std::pair manner(isShell(subject), decider.m_engine.partsWanted());
         if (std::exchange(takenApartAs, manner) != manner || parts.empty())
-            parts = partsOf(call.input, manner.first, call.cwd, manner.second, resolver = {});
+            parts = partsOf(call, manner.first, manner.second, resolver = {});
         const std::vector<PartDecision> decided =
             decider.decideEach(isLast ? std::exchange(parts, {}) : std::vector(parts), subject, resolver);
         return decided[decidingPart(decided)].decision.action;

@@ -45,7 +45,7 @@ public:
 
     const Agent *agentWithKey(std::string_view key) const;
 
-    const Rules &rules() const { return m_rules; }
+    const Rules &rules() const { return *m_rules; }
     const Engine &engine() const { return m_engine; }
 
 private:
@@ -71,7 +71,7 @@ private:
     Strings withConfiguredTags(const Call &mcpCall) const;
     std::span<const std::string> tagsOf(const std::optional<Strings> &stated, const std::string &agent) const;
 
-    Rules m_rules;
+    std::shared_ptr<const Rules> m_rules;
     Engine m_engine;
     std::vector<CompiledAllowlist> m_allowlists;
     std::unordered_map<std::string, std::size_t> m_agentsByKeyHash;

@@ -55,6 +55,12 @@ const Constraint *firstFailing(const Policy &policy, const json::Value &input)
     return found == policy.constraints.end() ? nullptr : &*found;
 }
 
+std::shared_ptr<const std::vector<StoredPolicy>> inEvaluationOrder(std::vector<StoredPolicy> policies)
+{
+    sortForEvaluation(policies);
+    return std::make_shared<const std::vector<StoredPolicy>>(std::move(policies));
+}
+
 } // namespace
 
 struct Engine::Prepared {
@@ -65,9 +71,14 @@ struct Engine::Prepared {
 };
 
 Engine::Engine(std::vector<StoredPolicy> policies)
-    : m_policies(std::move(policies))
+    : Engine(inEvaluationOrder(std::move(policies)))
 {
-    sortForEvaluation(m_policies);
+}
+
+Engine::Engine(std::shared_ptr<const std::vector<StoredPolicy>> sorted)
+    : m_owner(std::move(sorted))
+    , m_policies(*m_owner)
+{
     m_compiled.resize(m_policies.size());
     for (Rank rank = 0; rank < m_policies.size(); ++rank) {
         if (m_policies[rank].rule.enabled)
@@ -90,8 +101,8 @@ void Engine::compile(Rank rank)
                            normalizedName);
     std::ranges::transform(policy.denyFunctions, std::back_inserter(compiled.denyFunctions), normalizedName);
     for (const Condition &condition : policy.when) {
-        const CompiledCondition &added = compiled.conditions.emplace_back(
-            CompiledCondition::compile(condition, policy.action != Action::Allow).value());
+        const CompiledCondition &added =
+            compiled.conditions.emplace_back(condition, policy.action != Action::Allow);
         m_partsWanted.paths |= added.isAboutPath();
         m_partsWanted.operands |= added.isPathGlob() && policy.action != Action::Allow;
     }

@@ -49,6 +49,7 @@ public:
 
     /// The policies must be valid.
     explicit Engine(std::vector<StoredPolicy> policies);
+    explicit Engine(std::shared_ptr<const std::vector<StoredPolicy>> sorted);
 
     /// Nothing when the answer is that for unmatched calls. Only the policies before `end` are tried.
     std::optional<Decision> decide(const Subject &subject, Rank end = std::numeric_limits<Rank>::max()) const;
@@ -61,7 +62,7 @@ public:
     bool couldAllow(const Subject &subject) const;
 
     /// In evaluation order.
-    const std::vector<StoredPolicy> &policies() const { return m_policies; }
+    const std::vector<StoredPolicy> &policies() const { return *m_owner; }
     PartsWanted partsWanted() const { return m_partsWanted; }
 
 private:
@@ -92,7 +93,8 @@ private:
     Decision decisionOf(const Match &match, const Subject &subject) const;
     std::string doubtOf(const Match &match, const Subject &subject) const;
 
-    std::vector<StoredPolicy> m_policies;
+    std::shared_ptr<const std::vector<StoredPolicy>> m_owner;
+    std::span<const StoredPolicy> m_policies;
     std::vector<Compiled> m_compiled;
     PatternIndex m_callers;
     PatternIndex m_targets;

@@ -1,6 +1,7 @@
 #include "core/policy/parts.h"
 
 #include "core/json/write.h"
+#include "core/policy/namedfiles.h"
 #include "core/policy/toolkinds.h"
 #include "core/shell/programs.h"
 
@@ -20,20 +21,6 @@ struct Whereabouts {
     Strings ifCdFailed; ///< These count again once the chain of && has ended.
     std::size_t chain = 0;
 };
-
-Strings filesOfPatch(std::string_view patch)
-{
-    Strings files;
-    for (const std::string_view line :
-         patch.find("*** Begin Patch") == std::string_view::npos ? splitLines("") : splitLines(patch)) {
-        for (const std::string_view label :
-             {"*** Add File:", "*** Update File:", "*** Delete File:", "*** Move to:"}) {
-            if (trimmed(line).starts_with(label))
-                files.emplace_back(trimmed(trimmed(line).substr(label.size())));
-        }
-    }
-    return files;
-}
 
 /// The word with its home folder filled in. Other variables stay.
 Word withHome(const Word &word)
@@ -90,25 +77,16 @@ public:
         parts.push_back(std::move(part));
     }
 
-    void addNamedFiles(const json::Value &input, const std::string &cwd, bool isShell)
+    void addFiles(const Part &like, const Strings &folders, const NamedFiles &files)
     {
-        Strings files = filesOfPatch(input.text());
-        for (const json::Member &member : input.members()) {
-            const bool namesFiles =
-                isOneOf(member.key,
-                        {"file_path", "path", "paths", "source", "destination", "notebook_path",
-                         "absolute_path", "file_paths", "filePath", "target_file", "target_directory"})
-                || (!isShell && isOneOf(member.key, {"dir_path", "include"}));
-            for (const json::Value &item : member.value.itemsOrSelf()) {
-                if (namesFiles && !item.text().empty())
-                    files.emplace_back(item.text().substr(item.text().starts_with("file:///") ? 7 : 0));
-                else if (!isShell && isOneOf(member.key, {"command", "input", "patch"}))
-                    std::ranges::move(filesOfPatch(item.text()), std::back_inserter(files));
-            }
-        }
         // What a file name holds after a zero byte never reaches the kernel.
-        for (const std::string &file : files)
-            addFile({}, {cwd}, withHomeExpanded(file.c_str()));
+        for (const std::string &file : files.paths)
+            addFile(like, folders, withHomeExpanded(file.c_str()));
+        if (!files.doubt.empty()) {
+            Part &unknown = parts.emplace_back(like);
+            unknown.doubt = files.doubt;
+            unknown.hidesWords = true;
+        }
     }
 
     void addCommandLine(const json::Value &command, const std::string &cwd)
@@ -117,7 +95,8 @@ public:
         m_allowance = &allowance;
         Whereabouts where{{cwd}};
         shell::Command argv;
-        for (const json::Value &word : command.items())
+        allowance.words -= std::ssize(command.items());
+        for (const json::Value &word : allowance.isSpent() ? std::span<const json::Value>() : command.items())
             argv.words.push_back(Word::literal(json::plainText(word)));
         if (command.isString())
             addScript(command.text(), {}, {}, where);
@@ -230,13 +209,10 @@ private:
     void addFilesOf(const shell::Command &command, const std::vector<shell::Words> &calls,
                     std::string_view hereText, const Part &part, const Whereabouts &where)
     {
-        if (!calls.empty() && isOneOf(shell::programOf(calls.back()), {"apply_patch", "applypatch"})
-            && !m_allowance->isSpent()) {
+        if (!calls.empty() && appliesPatches(shell::programOf(calls.back())) && !m_allowance->isSpent()) {
             m_allowance->bytes -= 4 * std::ssize(hereText);
-            for (const std::string &file :
-                 filesOfPatch(calls.back().size() > 1 ? calls.back()[1].text : hereText))
-                addFile({.role = part.role, .kind = kinds::fileWrite, .owner = part.owner}, where.present,
-                        withHomeExpanded(file));
+            addFiles({.role = part.role, .kind = kinds::fileWrite, .owner = part.owner}, where.present,
+                     filesOfPatch(calls.back().size() > 1 ? calls.back()[1].text : hereText));
         }
         if (!m_wanted.operands)
             return;
@@ -254,7 +230,9 @@ private:
 
     void addOperand(const shell::Operand &operand, const Part &command, const Whereabouts &where)
     {
-        Word word = operand.word;
+        const std::optional<std::string> local =
+            operand.word.hasExpansion() ? std::nullopt : pathOfFileUrl(operand.word.text);
+        Word word = local ? Word::literal(*local) : operand.word;
         // No shell expands a ~ in an argv or after --file=, but many programs do.
         if (word.text.starts_with('~'))
             word.origins.front() = Word::Plain;
@@ -331,7 +309,7 @@ private:
 std::string Part::describe() const
 {
     if (paths.empty())
-        return commands ? "the command " + quote(commands->front()) : "";
+        return commands ? "the command " + quote(commands->front()) : doubt.empty() ? "" : "the call";
     const std::string other = paths.size() > 1 ? " (or " + shortened(paths[1], 300) + ')' : "";
     return (kind == nullptr                              ? "the path "
             : kind == std::string_view(kinds::fileWrite) ? "writing "
@@ -339,11 +317,11 @@ std::string Part::describe() const
            + shortened(paths.front(), 300) + other;
 }
 
-std::vector<Part> partsOf(const json::Value &input, bool isShell, const std::string &cwd, PartsWanted wanted,
-                          PathResolver &resolver)
+std::vector<Part> partsOf(const Call &call, bool isShell, PartsWanted wanted, PathResolver &resolver)
 {
+    const json::Value &input = call.input;
     PartFinder finder(wanted, resolver);
-    std::string folder = wanted.paths ? withHomeExpanded(cwd) : "";
+    std::string folder = wanted.paths ? withHomeExpanded(call.cwd) : "";
     for (const std::string_view key : {"workdir", "working_directory", "dir_path", "directory", "cwd"}) {
         if (isShell && wanted.paths && !input[key].text().empty())
             folder = pathFrom(folder, withHomeExpanded(input[key].text()));
@@ -353,7 +331,7 @@ std::vector<Part> partsOf(const json::Value &input, bool isShell, const std::str
             finder.addCommandLine(input[key], folder);
     }
     if (wanted.paths)
-        finder.addNamedFiles(input, folder, isShell);
+        finder.addFiles({}, {folder}, filesNamedBy(call.function, input, isShell));
     // A line of only redirections is still a use of the shell.
     if (std::ranges::none_of(finder.parts,
                              [](const Part &part) { return part.role == Role::Own && !part.kind; }))

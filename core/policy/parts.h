@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/json/value.h"
+#include "core/policy/call.h"
 #include "core/policy/paths.h"
 
 #include <memory>
@@ -21,7 +21,7 @@ struct Part {
     std::shared_ptr<const Strings> commands;
     /// Its file, cleaned and with links followed. One that is relative starts in an unknown folder.
     Strings paths;
-    std::string doubt; ///< Why its command cannot be judged.
+    std::string doubt; ///< Why its command or its files cannot be judged.
     bool hidesWords = false; ///< The doubt is about all of its text, paths included.
     std::size_t owner = 0; ///< For an inner part, the index of the command around it.
 
@@ -38,7 +38,6 @@ struct PartsWanted {
 };
 
 /// There is at least one, and its role is Own.
-std::vector<Part> partsOf(const json::Value &input, bool isShell, const std::string &cwd, PartsWanted wanted,
-                          PathResolver &resolver);
+std::vector<Part> partsOf(const Call &call, bool isShell, PartsWanted wanted, PathResolver &resolver);
 
 } // namespace tw

@@ -139,19 +139,22 @@ Strings PathResolver::expand(const std::string &pattern)
     return reached;
 }
 
-Result<PathPattern> PathPattern::parse(std::string_view text)
+Result<> PathPattern::check(std::string_view text)
 {
     if (!text.starts_with('/') && !text.starts_with("~/") && !text.starts_with("**/"))
         return invalid("the path pattern " + quote(text) + " must start with /, ~/ or **/");
+    return {};
+}
+
+PathPattern::PathPattern(std::string_view text)
+{
     const std::string whole =
         cleanedPath(text.starts_with('*') ? '/' + std::string(text) : withHomeExpanded(text));
     const std::size_t star = whole.find('*');
-    PathPattern pattern;
-    pattern.m_whole = star == std::string::npos ? whole : "";
-    pattern.m_root = whole.substr(0, whole.rfind('/', star));
-    for (const std::string_view segment : segmentsOf(std::string_view(whole).substr(pattern.m_root.size())))
-        pattern.m_rest.emplace_back(segment);
-    return pattern;
+    m_whole = star == std::string::npos ? whole : "";
+    m_root = whole.substr(0, whole.rfind('/', star));
+    for (const std::string_view segment : segmentsOf(std::string_view(whole).substr(m_root.size())))
+        m_rest.emplace_back(segment);
 }
 
 bool PathPattern::matchesBelow(std::string_view root, std::string_view path) const

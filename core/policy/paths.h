@@ -35,7 +35,9 @@ private:
 /// `*` stays within one folder, and `**` stands for any number of them, or none.
 class PathPattern {
 public:
-    static Result<PathPattern> parse(std::string_view text);
+    static Result<> check(std::string_view text);
+    /// The text must pass check().
+    explicit PathPattern(std::string_view text);
 
     /// A relative path is one whose folder is not known. It `mayMatch` if it could, but never `matches`
     /// a pattern that starts at a certain place.

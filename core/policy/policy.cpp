@@ -68,9 +68,20 @@ void readExpiry(json::ObjectReader &reader, std::optional<Timestamp> &expiry)
 
 void sortForEvaluation(std::vector<StoredPolicy> &policies)
 {
-    std::ranges::stable_sort(policies, [](const StoredPolicy &a, const StoredPolicy &b) {
-        return a.rule.priority != b.rule.priority ? a.rule.priority > b.rule.priority : a.id < b.id;
+    // A policy is costly to move, so each is moved only once.
+    std::vector<StoredPolicy *> order;
+    for (StoredPolicy &policy : policies)
+        order.push_back(&policy);
+    std::ranges::stable_sort(order, [](const StoredPolicy *a, const StoredPolicy *b) {
+        return a->rule.priority != b->rule.priority ? a->rule.priority > b->rule.priority : a->id < b->id;
     });
+    if (std::ranges::is_sorted(order))
+        return;
+    std::vector<StoredPolicy> sorted;
+    sorted.reserve(policies.size());
+    for (StoredPolicy *policy : order)
+        sorted.push_back(std::move(*policy));
+    policies = std::move(sorted);
 }
 
 Result<Timestamp> parseExpiry(std::string_view text)
@@ -97,7 +108,7 @@ void addIfAnyBlank(std::vector<Error> &problems, std::string_view field, const S
         problems.push_back(invalidField(field, "has a blank entry").value());
 }
 
-std::vector<Error> problemsOf(const Policy &policy)
+std::vector<Error> problemsOf(const Policy &policy, Checks checks)
 {
     std::vector<Error> problems;
     if (const Result<> named = checkName(policy.name); !named)
@@ -117,13 +128,23 @@ std::vector<Error> problemsOf(const Policy &policy)
                 invalidField("constraints", quote(constraint.argument) + " can have only one").value());
     }
     for (const Condition &condition : policy.when) {
-        if (const auto compiled = CompiledCondition::compile(condition, true); !compiled)
-            problems.push_back(invalidField("when", compiled.error().message).value());
+        Result<> sound = checkCondition(condition);
+        if (sound && checks == Checks::All)
+            sound = checkExpressions(condition);
+        if (!sound)
+            problems.push_back(invalidField("when", sound.error().message).value());
     }
     return problems;
 }
 
 Result<Policy> policyFromJson(const json::Value &object)
+{
+    TW_ASSIGN(Policy policy, policyFromStoredJson(object));
+    TW_TRY(validate(policy));
+    return policy;
+}
+
+Result<Policy> policyFromStoredJson(const json::Value &object)
 {
     Policy policy;
     json::ObjectReader reader(object);
@@ -144,7 +165,8 @@ Result<Policy> policyFromJson(const json::Value &object)
         reader.take(field);
     TW_TRY(reader.finish());
 
-    TW_TRY(validate(policy));
+    if (const std::vector<Error> problems = problemsOf(policy, Checks::ExceptExpressions); !problems.empty())
+        return fail(problems.front());
     return policy;
 }
 

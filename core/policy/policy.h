@@ -49,8 +49,10 @@ using StoredPolicy = Stored<Policy>;
 /// Highest priority first, the older first among equals.
 void sortForEvaluation(std::vector<StoredPolicy> &policies);
 
+enum class Checks { All, ExceptExpressions };
+
 /// Everything that is wrong with a policy, each error with its field.
-std::vector<Error> problemsOf(const Policy &policy);
+std::vector<Error> problemsOf(const Policy &policy, Checks checks = Checks::All);
 
 /// The first of a rule's problems.
 template<class Rule>
@@ -71,6 +73,8 @@ void addIfAnyBlank(std::vector<Error> &problems, std::string_view field, const S
 
 /// AgentField's policy object. Unknown fields are errors.
 Result<Policy> policyFromJson(const json::Value &object);
+/// The same without compiling regular expressions, which were checked when the policy was saved.
+Result<Policy> policyFromStoredJson(const json::Value &object);
 json::Object toJson(const Policy &policy);
 /// With its id and times, as a server lists it.
 json::Object toJson(const StoredPolicy &stored);

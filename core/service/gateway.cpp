@@ -12,6 +12,8 @@ namespace {
 constexpr const char *gatewaySource = "gateway";
 constexpr std::int64_t maxFlights = 1024;
 constexpr std::int64_t maxFlightsPerTarget = 256;
+constexpr std::size_t smallReplyBytes = 256 << 10;
+constexpr std::size_t maxHeldReplyBytes = 32 << 20;
 constexpr std::chrono::hours asyncCallbackTimeout{1};
 
 std::string randomId(const char *prefix)
@@ -37,6 +39,11 @@ Result<Call> readGatewayCall(const Exchange &exchange, const Caller &caller)
     }
     if (!body["input"].isNull() && !body["input"].isObject())
         return invalidField("input", "must be a JSON object, not " + std::string(body["input"].typeName()));
+    // AgentField's SDK would run the function with "event" in place of the arguments that were judged.
+    if (body["input"].find("event") && body["input"].find("_meta"))
+        return invalidField(
+            "input",
+            R"(must not have both "event" and "_meta", which the target would unwrap as a trigger's envelope)");
     return Call{.function = name.substr(dot + 1),
                 .input = body["input"].isNull() ? json::Object() : body["input"],
                 .caller = caller.id,
@@ -218,7 +225,28 @@ void Gateway::launch(Admitted admitted, const ExchangePtr &exchange, Manner mann
             // After a 202 the result comes by callback.
             if (const std::size_t bytes = answer ? answer->body.size() : 0; !answer || answer->status != 202)
                 end(id, bytes, [answer = std::move(answer)] { return Ending::ofAnswer(answer); });
-        });
+            else
+                forgetReply(id);
+        },
+        std::bind_front(&Gateway::hasRoomForReply, this, id));
+}
+
+bool Gateway::hasRoomForReply(const std::string &id, std::size_t bytesSoFar)
+{
+    if (bytesSoFar <= smallReplyBytes || !m_flights.contains(id))
+        return true;
+    const auto known = std::ranges::find(m_largeReplies, id, &LargeReply::id);
+    (known == m_largeReplies.end() ? m_largeReplies.emplace_back(LargeReply{id}) : *known).bytes = bytesSoFar;
+    std::size_t total = 0;
+    for (const LargeReply &reply : m_largeReplies)
+        total += reply.bytes;
+    // The oldest always goes on, or a set of half-read replies would wait for each other.
+    return total < maxHeldReplyBytes || m_largeReplies.front().id == id;
+}
+
+void Gateway::forgetReply(const std::string &id)
+{
+    std::erase_if(m_largeReplies, [&](const LargeReply &reply) { return reply.id == id; });
 }
 
 void Gateway::end(const std::string &id, std::size_t bytes, std::function<Ending()> makeEnding,
@@ -234,6 +262,7 @@ void Gateway::end(const std::string &id, std::size_t bytes, std::function<Ending
         recordEnding(gate, execution, ending);
         return [this, key = execution.id, ending = std::move(ending), then]() mutable {
             Flight flight = std::move(m_flights.extract(key).mapped());
+            forgetReply(key);
             flight.execution.ending = std::move(ending);
             if (flight.waiter)
                 flight.waiter->reply(flight.execution.finalResponse());

@@ -32,10 +32,17 @@ private:
         bool isEnding = false;
     };
 
+    struct LargeReply {
+        std::string id;
+        std::size_t bytes = 0;
+    };
+
     Result<Desk::Sequel> admit(Manner manner, Gate &gate, const Caller &caller, const ExchangePtr &exchange);
     Desk::Sequel prepare(Manner manner, Gate &gate, const Call &call, const std::optional<Agent> &known,
                          const Admission &admission, const ExchangePtr &exchange);
     void launch(Admitted admitted, const ExchangePtr &exchange, Manner manner);
+    bool hasRoomForReply(const std::string &id, std::size_t bytesSoFar);
+    void forgetReply(const std::string &id);
     /// `makeEnding` runs on a worker, and reads about `bytes`. `then` runs once the outcome is durable.
     void end(const std::string &id, std::size_t bytes, std::function<Ending()> makeEnding,
              std::function<void()> then = {});
@@ -47,6 +54,7 @@ private:
     Desk &m_desk;
     const Milliseconds m_timeout;
     std::map<std::string, Flight> m_flights;
+    std::vector<LargeReply> m_largeReplies; ///< Arriving or being recorded, the oldest first.
     RecentExecutions m_recent;
 };
 

@@ -3,11 +3,6 @@
 using namespace std::chrono_literals;
 
 namespace tw::service {
-namespace {
-
-constexpr Milliseconds lockTimeout = 5s;
-
-} // namespace
 
 GateWorker::GateWorker(StoreFolder folder, Commits commits)
     : m_commits(commits)
@@ -28,15 +23,12 @@ void GateWorker::run(Job job)
 
 void GateWorker::serve(const std::stop_token &stop, Gate &gate)
 {
-    Clock::time_point lastPause = Clock::now();
     for (;;) {
         const Clock::time_point idleSince = Clock::now();
         if (std::unique_lock lock(m_mutex);
             !m_arrived.wait(lock, stop, [this] { return !m_waiting.empty(); }))
             return;
         const Clock::duration idle = Clock::now() - idleSince;
-        if (idle > 1ms)
-            lastPause = Clock::now();
 
         std::vector<Sequel> done = runBatch(gate, m_planner.plan(countWaiting(), idle));
         m_planner.noteBatch(done.size(), countWaiting());
@@ -44,12 +36,6 @@ void GateWorker::serve(const std::stop_token &stop, Gate &gate)
             for (const Sequel &sequel : sequels)
                 sequel();
         });
-
-        // Under steady load the write lock would hardly ever be free for a hook.
-        if (Clock::now() - lastPause > 100ms) {
-            Database::yieldToWriters();
-            lastPause = Clock::now();
-        }
     }
 }
 
@@ -82,7 +68,7 @@ std::vector<GateWorker::Sequel> GateWorker::runBatch(Gate &gate, CommitPlanner::
         while (sequels.size() < jobs.size())
             sequels.push_back(jobs[sequels.size()](gate));
     };
-    gate.setLockTimeout(lockTimeout);
+    gate.setLockTimeout(Database::defaultLockTimeout);
     if (m_commits == Commits::Shared && std::max(jobs.size(), plan.expectedJobs) > 1) {
         Clock::time_point commitStart;
         // A commit costs as much as twenty calls, so those that arrive before it starts join it.

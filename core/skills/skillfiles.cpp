@@ -1,6 +1,7 @@
 #include "core/skills/skillfiles.h"
 
 #include "core/audit/fileedit.h"
+#include "core/base/livedatabase.h"
 #include "core/base/sha256.h"
 #include "core/text/unicode.h"
 
@@ -29,6 +30,7 @@ Result<> addSkillFile(SkillFiles &files, const fs::path &root, const std::string
     bytes += fs::file_size(root / name, error);
     if (bytes > maxSkillBytes || files.size() >= maxSkillFiles)
         return fail(ErrorCode::TooLarge, "the skill is larger than the limit of 128 MiB or 10,000 files");
+    TW_TRY(checkNotLiveDatabase(root / name).within(quote(name)));
     QFile file(root / name);
     if (!file.open(QIODevice::ReadOnly))
         return fail(ErrorCode::Storage, quote(name) + " cannot be read: " + file.errorString().toStdString());

@@ -162,21 +162,32 @@ Result<> AuditSearch::eachId(const Query &query, const Range &range,
 
 Result<> AuditSearch::each(const Query &query, const Range &range, const EntryVisitor &visit)
 {
-    return m_database.read([&]() -> Result<> {
-        std::vector<EntryId> ids;
-        TW_TRY(eachId(query, range, [&](EntryId id) {
+    std::vector<EntryId> ids;
+    TW_TRY(m_database.read([&] {
+        return eachId(query, range, [&](EntryId id) {
             ids.push_back(id);
-            return ids.size() < 256 ? Result<>() : each(std::exchange(ids, {}), visit);
-        }));
-        return each(ids, visit);
-    });
+            return Result<>();
+        });
+    }));
+    return each(ids, visit);
 }
 
+/// `visit` may wait for a pager, and the write-ahead log cannot be reused while a statement is open.
 Result<> AuditSearch::each(std::span<const EntryId> ids, const EntryVisitor &visit)
 {
-    return ids.empty() ? Result<>() : Ledger(m_database).each(ids, [&](StoredEntry stored) {
-        return visit(toEntry(std::move(stored)));
-    });
+    constexpr std::size_t rowsAtOnce = 32;
+    std::vector<Entry> entries;
+    for (std::size_t at = 0; at < ids.size(); at += rowsAtOnce) {
+        entries.clear();
+        TW_TRY(Ledger(m_database)
+                   .each(ids.subspan(at, std::min(rowsAtOnce, ids.size() - at)), [&](StoredEntry stored) {
+                       entries.push_back(toEntry(std::move(stored)));
+                       return Result<>();
+                   }));
+        for (Entry &entry : entries)
+            TW_TRY(visit(std::move(entry)));
+    }
+    return {};
 }
 
 Result<Entry> AuditSearch::entry(EntryId id)

@@ -35,7 +35,7 @@ public:
 
     using EntryVisitor = std::function<Result<>(Entry)>;
 
-    /// Streams the matching entries from one snapshot.
+    /// Streams the entries that match at one moment, each as it stands when its turn comes.
     Result<> each(const Query &query, const Range &range, const EntryVisitor &visit);
     /// Visits the entries in the order given, passing over any that are gone.
     Result<> each(std::span<const EntryId> ids, const EntryVisitor &visit);

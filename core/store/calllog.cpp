@@ -150,7 +150,7 @@ Result<> CallLog::merge(const std::vector<ImportedCall> &calls, MergeCounts &cou
         listed.push_back(std::to_string(identities.emplace_back(identitiesOf(call)).front()));
 
     MergeCounts updated = counts;
-    TW_TRY(m_database.write([&]() -> Result<> {
+    TW_TRY(m_database.writeBatch([&]() -> Result<> {
         // Most calls are new, and one question for the whole batch shows which.
         std::unordered_set<std::int64_t> seen;
         TW_TRY(m_database.each("SELECT identity FROM json_each(?) CROSS JOIN entries ON identity = value",

@@ -3,6 +3,7 @@
 #include "core/store/gatheredcommit.h"
 #include "core/text/unicode.h"
 
+#include <QScopedValueRollback>
 #include <QSqlDatabase>
 #include <QSqlDriver>
 #include <QSqlError>
@@ -22,6 +23,8 @@ namespace tw {
 namespace {
 
 constexpr auto lockPollInterval = 500us;
+/// How long a batch of a long job lets newcomers go first.
+constexpr Milliseconds batchYield = 200ms;
 constexpr std::size_t maxCachedStatements = 128;
 constexpr std::string_view beginWriting = "BEGIN IMMEDIATE";
 
@@ -43,6 +46,17 @@ int bindDirect(sqlite3_stmt *statement, int index, const DirectValue &value)
     if (const auto *blob = std::get_if<std::span<const std::byte>>(&value))
         return sqlite3_bind_blob64(statement, index, blob->data(), blob->size(), SQLITE_STATIC);
     return SQLITE_OK;
+}
+
+bool isAccessible(const std::string &path, int mode)
+{
+    return ::access(path.c_str(), mode) == 0;
+}
+
+/// SQLite makes the write-ahead log and its index beside the file, even to read.
+bool hasWritableFolder(const std::string &path)
+{
+    return isAccessible(std::filesystem::path(path).parent_path(), W_OK);
 }
 
 } // namespace
@@ -75,7 +89,7 @@ std::int64_t SqlRow::integer(int column) const
 
 std::string SqlRow::text(int column) const
 {
-    return m_query.value(column).toString().toStdString();
+    return m_query.value(column).toByteArray().toStdString();
 }
 
 std::optional<Digest> SqlRow::digest(int column) const
@@ -136,13 +150,32 @@ Database::~Database()
 
 Result<std::unique_ptr<Database>> Database::open(const std::string &path, std::string_view vfs)
 {
-    return connect(path, vfs.empty() ? "" : "?vfs=" + std::string(vfs));
+    const std::string layer = vfs.empty() ? "" : "&vfs=" + std::string(vfs);
+    if (isAccessible(path, W_OK) && hasWritableFolder(path))
+        return connect(path, "?mode=rw" + layer);
+    // Without a log the file is whole, and no writer has it open.
+    if (!isAccessible(path + "-wal", F_OK))
+        return connect(path, "?mode=ro&immutable=1" + layer);
+    if (isAccessible(path + "-shm", F_OK))
+        return connect(path, "?mode=ro" + layer);
+    // A backup may have the log without its index, which exclusive mode keeps in memory instead.
+    TW_ASSIGN(auto database, connect(path, "?mode=ro&vfs=unix-none"));
+    TW_TRY(database->execute("PRAGMA locking_mode = EXCLUSIVE"));
+    return database;
 }
 
 Result<std::unique_ptr<Database>> Database::openReadOnly(const std::string &path)
 {
     std::error_code unknownDirectory;
     return connect(std::filesystem::absolute(path, unknownDirectory), "?mode=ro");
+}
+
+bool Database::isDatabase(const std::string &path)
+{
+    const Result<std::unique_ptr<Database>> database = openReadOnly(path);
+    return database
+           && sqlite3_exec((*database)->m_handle, "PRAGMA schema_version", nullptr, nullptr, nullptr)
+                  != SQLITE_NOTADB;
 }
 
 Result<std::unique_ptr<Database>> Database::connect(const std::string &path, const std::string &uriQuery)
@@ -164,6 +197,7 @@ Result<std::unique_ptr<Database>> Database::connect(const std::string &path, con
     }
 
     self->m_handle = *static_cast<sqlite3 *const *>(connection.driver()->handle().constData());
+    self->m_isReadOnly = sqlite3_db_readonly(self->m_handle, "main") == 1;
     sqlite3_busy_handler(
         self->m_handle,
         [](void *database, int attempt) {
@@ -177,14 +211,14 @@ Result<std::unique_ptr<Database>> Database::connect(const std::string &path, con
     return self;
 }
 
-/// SQLite's own handler backs off to 100 ms, and would miss the gaps between a long job's batches.
+/// For SQLite's own locks, which another program may hold, or a connection that is opening or closing.
 bool Database::waitForLock(int attempt)
 {
-    const auto time = std::chrono::steady_clock::now();
-    if (attempt == 0)
-        m_waitingSince = time;
+    const auto time = LockWait::Clock::now();
+    if (attempt == 0 && !m_holdsWriteLock)
+        m_lockDeadline = time + m_lockTimeout;
     std::this_thread::sleep_for(lockPollInterval);
-    return time - m_waitingSince < m_lockTimeout && !m_stopToken.stop_requested();
+    return time < m_lockDeadline && !m_stopToken.stop_requested();
 }
 
 void Database::tuneProcess()
@@ -192,11 +226,6 @@ void Database::tuneProcess()
     // Counting its memory costs SQLite a lock for each allocation.
     sqlite3_config(SQLITE_CONFIG_MEMSTATUS, 0);
     GatheredCommit::enable();
-}
-
-void Database::yieldToWriters()
-{
-    std::this_thread::sleep_for(2 * lockPollInterval);
 }
 
 Error Database::errorOf(const QSqlQuery &query) const
@@ -210,28 +239,28 @@ Error Database::errorOf(int code, const std::string &detail) const
 {
     if (m_stopToken.stop_requested())
         return cancelled().value();
-    const auto failure = [&](ErrorCode kind, const std::string &cause) {
-        return Error{kind, m_path + ' ' + cause, {}};
+    const auto failure = [&](ErrorCode kind, const std::string &what) {
+        return Error{kind, m_path + ' ' + what, {}};
     };
-    switch (code & 0xFF) {
+    // SQLite does not keep the system's error from a commit.
+    const int cause = sqlite3_system_errno(m_handle);
+    const bool isSystemError = (code & 0xFF) == SQLITE_IOERR || (code & 0xFF) == SQLITE_CANTOPEN;
+    switch (isSystemError && isDiskFull(cause) ? SQLITE_FULL : code & 0xFF) {
     case SQLITE_BUSY:
         return failure(ErrorCode::Storage, "is locked by another process");
     case SQLITE_FULL:
-        return failure(ErrorCode::Storage, "cannot be written: the disk is full");
+        return failure(ErrorCode::DiskFull, "cannot be written: the disk is full");
     case SQLITE_READONLY:
     case SQLITE_CANTOPEN:
         return failure(ErrorCode::Storage, "cannot be written: the file or its folder is read-only");
     case SQLITE_CORRUPT:
     case SQLITE_NOTADB:
         return failure(ErrorCode::Damaged, "is damaged: " + detail);
-    case SQLITE_IOERR: {
-        // SQLite does not keep the system's error from a commit.
-        const int cause = sqlite3_system_errno(m_handle);
+    case SQLITE_IOERR:
         return failure(ErrorCode::Storage,
                        "cannot be read or written: "
                            + (cause != 0 ? std::generic_category().message(cause) : detail)
                            + "; is the disk full?");
-    }
     default:
         return failure(ErrorCode::Storage, "cannot be used: " + detail);
     }
@@ -336,12 +365,51 @@ Result<std::optional<std::int64_t>> Database::integer(std::string_view sql, cons
     return first;
 }
 
-Result<> Database::write(const std::function<Result<>()> &work)
+Result<> Database::withWriteLock(Milliseconds yieldFor, const std::function<Result<>()> &work)
 {
+    if (m_isReadOnly)
+        return fail(errorOf(SQLITE_READONLY, {}));
+    m_lockDeadline = LockWait::Clock::now() + m_lockTimeout;
+    const Result<FileLock> lock =
+        FileLock::acquire(m_path + ".lock", {m_lockDeadline, yieldFor, m_stopToken});
+    if (!lock)
+        return fail(lock.error().code == ErrorCode::Conflict ? errorOf(SQLITE_BUSY, {}) : lock.error());
+    const QScopedValueRollback holding(m_holdsWriteLock, true);
+    return work();
+}
+
+Result<> Database::lockAndWrite(Milliseconds yieldFor, const std::function<Result<>()> &work)
+{
+    // SQLite's automatic checkpoint is part of the commit, and so runs under the lock too.
+    if (!m_inTransaction)
+        return withWriteLock(yieldFor, [&] { return transact(beginWriting, work); });
+    Q_ASSERT_X(m_isWriting, "Database::write", "a read cannot become a write");
     Result<> outcome = transact(beginWriting, work);
-    if (!outcome && m_inTransaction && !m_failedWrite)
+    if (!outcome && !m_failedWrite)
         m_failedWrite = outcome.error();
     return outcome;
+}
+
+Result<> Database::write(const std::function<Result<>()> &work)
+{
+    return lockAndWrite({}, work);
+}
+
+Result<> Database::writeBatch(const std::function<Result<>()> &work)
+{
+    return lockAndWrite(batchYield, work);
+}
+
+Result<bool> Database::emptyLog()
+{
+    std::optional<std::int64_t> busy;
+    TW_TRY(withWriteLock(batchYield, [&]() -> Result<> {
+        // Writers are shut out while this waits for readers.
+        m_lockDeadline = LockWait::Clock::now() + 20ms;
+        TW_ASSIGN(busy, integer("PRAGMA wal_checkpoint(TRUNCATE)"));
+        return {};
+    }));
+    return busy == 0;
 }
 
 Result<> Database::writeWithoutSync(const std::function<Result<>()> &work)

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/audit/cells.h"
+#include "core/base/filelock.h"
 
 #include <QScopeGuard>
 #include <QVariant>
@@ -76,6 +77,7 @@ public:
 
     bool isNull(int column) const;
     std::int64_t integer(int column) const;
+    /// Select long text `AS BLOB`, which spares Qt Sql's conversion to UTF-16 and back.
     std::string text(int column) const;
     std::optional<Digest> digest(int column) const;
     Cell cell(int column) const;
@@ -104,18 +106,28 @@ private:
 /// One Qt Sql connection to an SQLite file, with its prepared statements. It belongs to one thread.
 ///
 /// Functions, cancellation and lock waits, which Qt Sql does not offer, use the driver's native handle.
+///
+/// Every write and every checkpoint holds a FileLock beside the file. SQLite's own lock is unfair to those
+/// who wait. And before 3.51.3, a checkpoint that starts while another connection restarts the write-ahead
+/// log can lose commits (sqlite.org/wal.html#walresetbug).
 class Database {
 public:
     /// Makes SQLite quicker for a whole program, which must call this before it opens anything.
     static void tuneProcess();
 
-    /// The file must exist. `vfs` names an SQLite file layer other than the default.
+    /// The file must exist; one that cannot be written opens for reading. `vfs` names an SQLite file layer
+    /// other than the default.
     static Result<std::unique_ptr<Database>> open(const std::string &path, std::string_view vfs = {});
     /// For another program's file.
     static Result<std::unique_ptr<Database>> openReadOnly(const std::string &path);
+    /// Whether SQLite takes the file for a database, sound or not.
+    static bool isDatabase(const std::string &path);
     ~Database();
     Q_DISABLE_COPY_MOVE(Database)
 
+    bool isReadOnly() const { return m_isReadOnly; }
+
+    /// A statement that changes anything belongs inside write().
     Result<> execute(std::string_view sql, const SqlValues &values = {});
     /// The first column of the first row; nothing for no row or null.
     Result<std::optional<std::int64_t>> integer(std::string_view sql, const SqlValues &values = {});
@@ -133,6 +145,10 @@ public:
     Result<> write(const std::function<Result<>()> &work);
     /// Like write, but a power cut before the next sync undoes it. A crash of the process does not.
     Result<> writeWithoutSync(const std::function<Result<>()> &work);
+    /// Like write, for one batch of a long job: it lets other writers go first.
+    Result<> writeBatch(const std::function<Result<>()> &work);
+    /// Copies the write-ahead log into the database and empties it. False if a reader still needs the log.
+    Result<bool> emptyLog();
     /// Runs `work` against one unchanging snapshot.
     Result<> read(const std::function<Result<>()> &work);
 
@@ -154,9 +170,6 @@ public:
     static constexpr Milliseconds defaultLockTimeout{10'000};
     void setLockTimeout(Milliseconds timeout) { m_lockTimeout = timeout; }
 
-    /// Lets a waiting writer in between the batches of a long job.
-    static void yieldToWriters();
-
     sqlite3 *handle() const { return m_handle; }
 
 private:
@@ -165,6 +178,8 @@ private:
     explicit Database(std::string path);
     static Result<std::unique_ptr<Database>> connect(const std::string &path, const std::string &uriQuery);
     Result<std::unique_ptr<Statement>> prepare(std::string_view sql);
+    Result<> lockAndWrite(Milliseconds yieldFor, const std::function<Result<>()> &work);
+    Result<> withWriteLock(Milliseconds yieldFor, const std::function<Result<>()> &work);
     Result<> transact(std::string_view begin, const std::function<Result<>()> &work);
     Error errorOf(const QSqlQuery &query) const;
     Error errorOf(int code, const std::string &detail) const;
@@ -178,7 +193,9 @@ private:
     std::unordered_map<std::string, Function> m_functions;
     std::stop_token m_stopToken;
     Milliseconds m_lockTimeout = defaultLockTimeout;
-    std::chrono::steady_clock::time_point m_waitingSince;
+    LockWait::Clock::time_point m_lockDeadline;
+    bool m_holdsWriteLock = false;
+    bool m_isReadOnly = false;
     bool m_inTransaction = false;
     bool m_isWriting = false;
     std::any m_writeMemo;

@@ -1,7 +1,5 @@
 #include "core/store/indexterms.h"
 
-#include "core/text/unicode.h"
-
 #include <xxhash.h>
 
 namespace tw {
@@ -9,40 +7,58 @@ namespace {
 
 /// More trigrams cost more to intersect than the few false candidates that they would save.
 constexpr std::size_t maxTrigramsPerTerm = 16;
+constexpr int trigramBits = 15;
+/// The two kinds of term differ in length, and so never meet.
+constexpr int trigramDigits = 5;
+constexpr int fieldDigits = 11;
 
-/// A position-free index cannot match a phrase, so it is asked for trigrams that cover the text.
-Strings trigramsOf(std::string_view folded)
+std::uint32_t trigramHash(const char *bytes)
 {
-    std::string text;
-    appendIndexText(text, folded);
-    std::vector<std::size_t> starts;
-    for (std::size_t at = 0; at < text.size(); at += firstCodePoint(std::string_view(text).substr(at)).size)
-        starts.push_back(at);
-    if (starts.size() < 3)
-        return {};
-    const std::size_t last = starts.size() - 3;
-    starts.push_back(text.size());
-
-    Strings trigrams;
-    const auto add = [&](std::size_t i) {
-        trigrams.push_back(phraseTerm(text.substr(starts[i], starts[i + 3] - starts[i])));
-    };
-    for (std::size_t i = 0; i < last; i += std::max<std::size_t>(2, last / maxTrigramsPerTerm))
-        add(i);
-    add(last);
-    return trigrams;
+    const std::uint32_t packed =
+        std::uint8_t(bytes[0]) | std::uint8_t(bytes[1]) << 8 | std::uint8_t(bytes[2]) << 16;
+    return packed * 0x9E3779B1U >> (32 - trigramBits);
 }
 
-Strings tokensOf(const Term &term)
+std::uint64_t fieldHash(QueryField field, std::string_view folded)
+{
+    return XXH3_64bits_withSeed(folded.data(), folded.size(), std::uint64_t(field));
+}
+
+/// In octal, because FTS5's hash function shifts by three bits for each character: wider digits collide.
+template<int Digits>
+void appendTerm(std::string &terms, std::uint64_t hash)
+{
+    std::array<char, Digits + 1> term{' '};
+    for (int i = 1; i <= Digits; ++i, hash >>= 3)
+        term[i] = char('0' + (hash & 7));
+    terms.append(term.data(), term.size());
+}
+
+/// A position-free index cannot match a phrase, so it is asked for trigrams that cover the text.
+std::string trigramsOf(std::string_view folded)
+{
+    if (folded.size() < 3)
+        return {};
+    const std::size_t last = folded.size() - 3;
+    std::string terms;
+    for (std::size_t at = 0; at < last; at += std::max<std::size_t>(1, last / maxTrigramsPerTerm))
+        appendTerm<trigramDigits>(terms, trigramHash(&folded[at]));
+    appendTerm<trigramDigits>(terms, trigramHash(&folded[last]));
+    return terms;
+}
+
+/// FTS5 asks for all terms that stand between spaces.
+std::string termsFor(const Term &term)
 {
     if (term.negated)
         return {};
     if (term.test == Term::Test::Contains)
         return trigramsOf(term.text);
+    std::string terms;
     if (term.test == Term::Test::Equals
         && std::ranges::find(indexedFields(), term.field) != indexedFields().end())
-        return {phraseTerm(fieldToken(term.field, term.text))};
-    return {};
+        appendTerm<fieldDigits>(terms, fieldHash(term.field, term.text));
+    return terms;
 }
 
 } // namespace
@@ -55,21 +71,31 @@ std::span<const QueryField> indexedFields()
     return fields;
 }
 
-void appendIndexText(std::string &document, std::string_view folded)
+TermCollector::TermCollector()
+    : m_lastEntryWith(1 << trigramBits)
 {
-    const std::size_t start = document.size();
-    document.append(folded);
-    // The tokenizer stops at a zero byte.
-    std::replace(document.begin() + std::ptrdiff_t(start), document.end(), '\0', '\1');
 }
 
-std::string fieldToken(QueryField field, std::string_view folded)
+void TermCollector::addText(std::string_view folded)
 {
-    std::uint64_t hash = XXH3_64bits_withSeed(folded.data(), folded.size(), std::uint64_t(field));
-    std::string token;
-    for (int i = 0; i < 3; ++i, hash >>= 12)
-        appendCodePoint(token, char32_t(0xE000 + (hash & 0xFFF)));
-    return token;
+    for (std::size_t at = 0; at + 3 <= folded.size(); ++at) {
+        const std::uint32_t hash = trigramHash(&folded[at]);
+        if (std::exchange(m_lastEntryWith[hash], m_entry) != m_entry)
+            appendTerm<trigramDigits>(m_terms, hash);
+    }
+}
+
+void TermCollector::addField(QueryField field, std::string_view folded)
+{
+    appendTerm<fieldDigits>(m_terms, fieldHash(field, folded));
+}
+
+std::string TermCollector::take()
+{
+    ++m_entry;
+    std::string terms = m_terms;
+    m_terms.clear();
+    return terms;
 }
 
 std::optional<std::string> matchExpression(const Query &query)
@@ -78,8 +104,8 @@ std::optional<std::string> matchExpression(const Query &query)
     for (const Query::Clause &clause : query.clauses) {
         Strings alternatives;
         for (const Term &term : clause) {
-            if (const Strings tokens = tokensOf(term); !tokens.empty())
-                alternatives.push_back('(' + joined(tokens, " AND ") + ')');
+            if (const std::string terms = termsFor(term); !terms.empty())
+                alternatives.push_back('(' + terms + ')');
         }
         // One alternative that the index cannot answer could match any row.
         if (alternatives.size() == clause.size())

@@ -22,6 +22,12 @@ Result<Presence> Presence::open(const StoreFolder &folder)
 {
     const std::string path = folder.file("presence.lock");
     FileDescriptor file(::open(path.c_str(), O_RDWR | O_CREAT | O_CLOEXEC, S_IRUSR | S_IWUSR));
+    // In a read-only store, that is enough to see who is alive.
+    if (!file.isOpen() && (errno == EROFS || errno == EACCES)) {
+        file = FileDescriptor(::open(path.c_str(), O_RDONLY | O_CLOEXEC));
+        if (!file.isOpen())
+            return fail(ErrorCode::Storage, folder.path() + " is read-only");
+    }
     if (!file.isOpen())
         return systemFailure("cannot open " + path);
     return Presence(std::move(file));

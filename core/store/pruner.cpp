@@ -1,5 +1,6 @@
 #include "core/store/pruner.h"
 
+#include "core/store/diskreserve.h"
 #include "core/store/searchindex.h"
 #include "core/store/verifier.h"
 
@@ -12,7 +13,8 @@ namespace {
 class Pruner {
 public:
     Pruner(Store &store, const Retention &retention, const Actor &actor)
-        : m_database(store.database())
+        : m_store(store)
+        , m_database(store.database())
         , m_retention(retention)
         , m_actor(actor)
     {
@@ -33,13 +35,13 @@ public:
         const Timestamp before =
             excess > 0 ? Timestamp::max() : m_retention.before.value_or(Timestamp::min());
         // A batch holds the lock briefly, and takes little more than the size limit asks for.
-        std::int64_t budget = excess > 0 ? std::min<std::int64_t>(excess, 4 << 20) : 4 << 20;
+        std::int64_t budget = excess > 0 ? std::min(excess, batchBytes) : batchBytes;
         std::vector<EntryId> ids;
         TW_TRY(m_database.each(
             "SELECT id, 200 + ifnull(length(input), 0) + ifnull(length(result), 0) + ifnull(length(error), "
             "0) FROM entries INDEXED BY entries_by_time WHERE time < ? AND kind = 'call' AND id NOT IN "
             "(SELECT entry FROM unfinished) AND id NOT IN (SELECT entry FROM awaited) ORDER BY time LIMIT "
-            "500",
+            "250",
             {before}, [&](const SqlRow &row) {
                 if (std::exchange(budget, budget - row.integer(1)) > 0)
                     ids.push_back(EntryId(row.integer(0)));
@@ -50,31 +52,35 @@ public:
 
     Result<> remove(const std::vector<EntryId> &ids)
     {
-        return m_database.write([&]() -> Result<> {
+        Done done;
+        TW_TRY(writeBatch([&]() -> Result<> {
+            done = m_done;
             Ledger ledger(m_database);
-            if (!m_entry) {
+            if (!done.entry) {
                 const auto before =
                     m_retention.before ? json::Value(formatTimestamp(*m_retention.before)) : json::Value();
-                TW_ASSIGN(m_entry, ledger.appendAdmin(m_actor, "audit.prune", {},
-                                                      json::Object{{"older_than", before},
-                                                                   {"max_bytes", m_retention.maxBytes}}));
+                TW_ASSIGN(done.entry, ledger.appendAdmin(m_actor, "audit.prune", {},
+                                                         json::Object{{"older_than", before},
+                                                                      {"max_bytes", m_retention.maxBytes}}));
             }
             Timestamp newest = Timestamp::min();
             TW_TRY(ledger.each(ids, [&](StoredEntry entry) {
                 newest = std::max(newest, toEntry(entry).time);
-                return reduceToDigests(ledger, std::move(entry));
+                return reduceToDigests(ledger, std::move(entry), done);
             }));
             TW_TRY(m_database.execute("DELETE FROM entries WHERE id IN (SELECT value FROM json_each(?))",
                                       {idList(ids)}));
             TW_TRY(m_database.execute("DELETE FROM refusals WHERE last_time <= ?", {newest}));
 
             // The count commits with each batch, so a prune that is cut short still accounts for itself.
-            TW_ASSIGN(const StoredEntry stored, ledger.load(*m_entry));
+            TW_ASSIGN(const StoredEntry stored, ledger.load(*done.entry));
             Entry entry = toEntry(stored);
-            entry.result = JsonText::of(json::Object{{"calls", m_calls}, {"records", m_records}});
+            entry.result = JsonText::of(json::Object{{"calls", done.calls}, {"records", done.records}});
             TW_TRY(ledger.amend(stored, entry));
             return {};
-        });
+        }));
+        m_done = done;
+        return {};
     }
 
     /// Gives free pages back to the file system, and clears removed text out of the write-ahead log.
@@ -85,29 +91,37 @@ public:
             if (free.value_or(0) == 0 || std::exchange(last, *free) == *free)
                 break;
             // Each step of this pragma frees one page, and Qt Sql takes only the first step.
-            TW_TRY(m_database.write([&]() -> Result<> {
-                for (std::int64_t page = 0; page < std::min<std::int64_t>(*free, 500); ++page)
+            TW_TRY(writeBatch([&]() -> Result<> {
+                for (std::int64_t page = 0; page < std::min<std::int64_t>(*free, 200); ++page)
                     TW_TRY(m_database.execute("PRAGMA incremental_vacuum(1)"));
                 return {};
             }));
-            Database::yieldToWriters();
         }
-        // Truncating shuts writers out while it waits for readers, so it waits in short turns.
-        m_database.setLockTimeout(Milliseconds(20));
-        const auto restore = qScopeGuard([&] { m_database.setLockTimeout(Database::defaultLockTimeout); });
-        for (int attempt = 0; attempt < 100; ++attempt) {
-            TW_ASSIGN(const auto busy, m_database.integer("PRAGMA wal_checkpoint(TRUNCATE)"));
-            if (busy == 0)
-                break;
-            Database::yieldToWriters();
+        bool isEmpty = false;
+        for (int attempt = 0; attempt < 25 && !isEmpty; ++attempt) {
+            TW_ASSIGN(isEmpty,
+                      DiskReserve(m_store.folder()).retryWhileFull([&] { return m_database.emptyLog(); }));
         }
         return {};
     }
 
-    std::int64_t calls() const { return m_calls; }
+    std::int64_t calls() const { return m_done.calls; }
 
 private:
-    Result<> reduceToDigests(Ledger &ledger, StoredEntry entry)
+    static constexpr std::int64_t batchBytes = 512 << 10;
+
+    struct Done {
+        std::optional<EntryId> entry; ///< The admin entry of this prune.
+        std::int64_t calls = 0;
+        std::int64_t records = 0;
+    };
+
+    Result<> writeBatch(const std::function<Result<>()> &work)
+    {
+        return m_store.writeUsingReserve([&] { return m_database.writeBatch(work); });
+    }
+
+    Result<> reduceToDigests(Ledger &ledger, StoredEntry entry, Done &done)
     {
         const EntryId id = entry.id;
         TW_ASSIGN(const Ledger::History history, ledger.historyOf(std::move(entry)));
@@ -117,24 +131,23 @@ private:
         for (const auto &[record, digest] : history.digests) {
             TW_TRY(m_database.execute("UPDATE records SET entry = NULL, previous = NULL, replaced = NULL, "
                                       "pruned_by = ?, hash = ? WHERE number = ?",
-                                      {*m_entry, digest, record}));
+                                      {*done.entry, digest, record}));
         }
-        m_records += std::ssize(history.digests);
-        ++m_calls;
+        done.records += std::ssize(history.digests);
+        ++done.calls;
         return {};
     }
 
+    Store &m_store;
     Database &m_database;
     const Retention &m_retention;
     const Actor &m_actor;
-    std::optional<EntryId> m_entry;
-    std::int64_t m_calls = 0;
-    std::int64_t m_records = 0;
+    Done m_done;
 };
 
-Result<> requireSoundChain(Store &store)
+Result<> requireSoundChain(Store &store, const VerifyProgress &progress)
 {
-    TW_ASSIGN(const Verification outcome, verifyTrail(store));
+    TW_ASSIGN(const Verification outcome, verifyChain(store, std::nullopt, progress));
     if (!outcome.firstBreak)
         return {};
     return fail(ErrorCode::Damaged,
@@ -169,10 +182,17 @@ std::string PruneReport::describe() const
 }
 
 Result<PruneReport> pruneTrail(Store &store, const Retention &retention, const Actor &actor,
-                               const std::function<void(std::int64_t)> &progress)
+                               const PruneProgress &progress)
 {
+    const auto tell = [&](PruneStage stage, std::int64_t done, std::int64_t total) {
+        if (progress)
+            progress(stage, done, total);
+    };
     // Held throughout, so that no indexer can copy text that is about to go.
-    TW_ASSIGN(const FileLock lock, FileLock::acquire(SearchIndex::lockFile(store.folder())));
+    TW_ASSIGN(const FileLock lock,
+              FileLock::acquire(SearchIndex::lockFile(store.folder()),
+                                {.stop = store.database().stopToken(),
+                                 .onLongWait = [&] { tell(PruneStage::Waiting, 0, 0); }}));
     Pruner pruner(store, retention, actor);
     PruneReport report;
     TW_ASSIGN(report.bytesBefore, pruner.bytesInUse());
@@ -182,14 +202,12 @@ Result<PruneReport> pruneTrail(Store &store, const Retention &retention, const A
             break;
         if (pruner.calls() == 0) {
             if (!retention.evenIfBroken)
-                TW_TRY(requireSoundChain(store));
+                TW_TRY(requireSoundChain(store, std::bind_front(tell, PruneStage::Verifying)));
             report.hadIndex = ::access(store.folder().searchIndex().c_str(), F_OK) == 0;
             TW_TRY(SearchIndex::remove(store.folder(), lock));
         }
         TW_TRY(pruner.remove(ids));
-        if (progress)
-            progress(pruner.calls());
-        Database::yieldToWriters();
+        tell(PruneStage::Removing, pruner.calls(), 0);
     }
     TW_TRY(pruner.shrink());
     report.calls = pruner.calls();

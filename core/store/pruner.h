@@ -24,9 +24,13 @@ struct PruneReport {
     std::string describe() const;
 };
 
+enum class PruneStage { Waiting, Verifying, Removing };
+/// It waits for another prune or a batch of indexing. A total of 0 is unknown.
+using PruneProgress = std::function<void(PruneStage, std::int64_t done, std::int64_t total)>;
+
 /// Removes old calls for good, in short batches. Admin changes and running calls stay. Each removed
-/// record leaves its digest, so the chain and earlier checkpoints still verify.
+/// record leaves its digest, so the chain and earlier checkpoints still verify. It works on a full disk.
 Result<PruneReport> pruneTrail(Store &store, const Retention &retention, const Actor &actor,
-                               const std::function<void(std::int64_t calls)> &progress = {});
+                               const PruneProgress &progress = {});
 
 } // namespace tw

@@ -26,6 +26,28 @@ bool hasText(const Query::Clause &clause)
     return std::ranges::find(clause, Term::Test::Contains, &Term::test) != clause.end();
 }
 
+/// Whether the field's searchable text has the needle. Most fields answer that as they are stored.
+bool containsFolded(std::string_view stored, bool isJson, std::string_view needle, std::string &folded)
+{
+    constexpr auto absent = std::string_view::npos;
+    const auto isPlain = [](char c) { return c >= ' ' && c <= '~' && c != '"' && c != '\\'; };
+    if (std::ranges::all_of(needle, isPlain)) {
+        const std::size_t at = findIgnoringAsciiCase(stored, needle);
+        // The "n" of "\n" is not a letter of the text, and nor are the digits of "\u001b".
+        const std::size_t escapeReach = std::min<std::size_t>(at, 5);
+        if (at != absent && (!isJson || !contains(stored.substr(at - escapeReach, escapeReach), "\\")))
+            return true;
+        // Only these two characters fold into ASCII: the Kelvin sign and the long s.
+        const auto foldsTo = [&](std::string_view letter, std::string_view character) {
+            return contains(needle, letter) && findIgnoringAsciiCase(stored, character) != absent;
+        };
+        if (at == absent && !foldsTo("k", "\u212A") && !foldsTo("s", "\u017F"))
+            return false;
+    }
+    searchableTextInto(folded, stored, isJson);
+    return findIgnoringAsciiCase(folded, needle) != absent;
+}
+
 } // namespace
 
 std::string_view columnOf(QueryField field)
@@ -77,21 +99,8 @@ void defineQueryFunctions(Database &database)
 {
     database.define("has_text", [folded = std::string()](const SqlArguments &arguments) mutable {
         const std::string_view needle = arguments.text(0);
-        const bool neverEscaped =
-            std::ranges::all_of(needle, [](char c) { return c >= ' ' && c <= '~' && c != '"' && c != '\\'; });
         for (std::size_t field = 1; field <= 4; ++field) {
-            const std::string_view stored = arguments.text(field);
-            const bool isJson = field >= 3;
-            if (stored.empty())
-                continue;
-            // Most rows are ruled out as they are stored, without resolving escapes.
-            if (isJson && neverEscaped) {
-                foldCaseInto(folded, stored);
-                if (!containsBytes(folded, needle))
-                    continue;
-            }
-            searchableTextInto(folded, stored, isJson);
-            if (containsBytes(folded, needle))
+            if (containsFolded(arguments.text(field), field >= 3, needle, folded))
                 return true;
         }
         return false;

@@ -84,10 +84,10 @@ std::string RuleVersion::summary() const
 
 Result<RuleHistory> RuleHistory::load(Store &store)
 {
-    // Changes that came in with another store's export have an identity.
+    // Changes that came in with another store's export were not made here.
     std::vector<EntryId> ids;
     TW_TRY(store.database().each(
-        "SELECT id FROM entries INDEXED BY admin_entries_by_time WHERE kind = 'admin' AND +identity IS NULL "
+        "SELECT id FROM entries INDEXED BY admin_entries_by_time WHERE kind = 'admin' AND source <> 'import' "
         "AND "
         "(function GLOB 'policy.*' OR function GLOB 'allowlist.*' OR function = 'settings.update') "
         "AND input GLOB '{\"before\":*' ORDER BY +id",
@@ -150,7 +150,7 @@ Result<Rules> RuleHistory::rulesAt(std::int64_t version) const
     const auto apply = [&](const Entry &change) -> Result<> {
         const json::Value details = valueOf(change.input);
         if (change.function.starts_with(Policy::noun))
-            return policies.apply(change, details, policyFromJson);
+            return policies.apply(change, details, policyFromStoredJson);
         if (change.function.starts_with(Allowlist::noun))
             return allowlists.apply(change, details, allowlistFromJson);
         TW_ASSIGN(rules.settings, withValues({}, details["after"]));

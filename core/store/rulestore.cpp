@@ -16,7 +16,7 @@ template<>
 struct RuleTable<Policy> {
     static constexpr const char *name = "policies";
 
-    static constexpr auto fromJson = policyFromJson;
+    static constexpr auto fromJson = policyFromStoredJson;
 };
 
 template<>
@@ -32,10 +32,15 @@ auto readDocument(const SqlRow &row, int column, const std::string &what, FromJs
     -> decltype(fromJson(json::Value()))
 {
     const Result<json::Value> document = json::parseStored(row.text(column));
-    auto value = document ? fromJson(*document) : fail(document.error());
-    if (!value)
+    if (!document)
         return fail(ErrorCode::Damaged,
-                    "the store is damaged: " + what + " cannot be read: " + value.error().message);
+                    "the store is damaged: " + what + " cannot be read: " + document.error().message);
+    // Damage hardly ever leaves well-formed JSON.
+    auto value = fromJson(*document);
+    if (!value)
+        return fail(ErrorCode::Storage,
+                    "the store is from a newer version of Toolwarden, or was edited by hand: " + what
+                        + " cannot be read: " + value.error().message);
     return value;
 }
 
@@ -43,10 +48,13 @@ template<class Rule>
 Result<> loadRules(Database &database, std::vector<Stored<Rule>> &rules)
 {
     using Table = RuleTable<Rule>;
+    TW_ASSIGN(const auto count, database.integer(std::string("SELECT count(*) FROM ") + Table::name));
+    rules.reserve(count.value_or(0));
     return database.each(
-        std::string("SELECT id, document, created_at, updated_at, version FROM ") + Table::name, {},
-        [&](const SqlRow &row) -> Result<> {
-            TW_ASSIGN(Rule rule, readDocument(row, 1, Rule::noun + (' ' + row.text(0)), Table::fromJson));
+        std::string("SELECT id, CAST(document AS BLOB), created_at, updated_at, version FROM ") + Table::name,
+        {}, [&](const SqlRow &row) -> Result<> {
+            TW_ASSIGN(Rule rule, readDocument(row, 1, Rule::noun + (' ' + std::to_string(row.integer(0))),
+                                              Table::fromJson));
             rules.push_back({typename Rule::Id(row.integer(0)), std::move(rule),
                              fromMilliseconds(row.integer(2)), fromMilliseconds(row.integer(3)),
                              EntryId(row.integer(4))});
@@ -194,16 +202,16 @@ Result<> RuleStore::mirrorEnforcement()
     });
 }
 
-Result<ChangeSet> RuleStore::apply(ChangeSet changes, const Actor &actor)
+Result<ChangeSet> RuleStore::apply(const ChangeSet &changes, const Actor &actor)
 {
-    return edit(actor, [&](const Rules &) { return std::move(changes); });
+    return edit(actor, [&](const Rules &) { return changes; });
 }
 
 Result<ChangeSet> RuleStore::edit(const Actor &actor,
                                   const std::function<Result<ChangeSet>(const Rules &)> &plan)
 {
     ChangeSet changes;
-    TW_TRY(change([&](const Rules &rules, Ledger &ledger) -> Result<bool> {
+    const auto work = [&](const Rules &rules, Ledger &ledger) -> Result<bool> {
         TW_ASSIGN(changes, plan(rules));
         changes.dropNoOps();
 
@@ -219,7 +227,8 @@ Result<ChangeSet> RuleStore::edit(const Actor &actor,
         TW_TRY(recordChange<Settings>(ledger, actor, "settings", "settings", before, after, {next}));
         TW_TRY(m_database.execute("UPDATE state SET settings = ?", {json::write(toJson(after))}));
         return true;
-    }));
+    };
+    TW_TRY(m_store.writeUsingReserve([&] { return change(work); }));
     return changes;
 }
 

@@ -21,8 +21,9 @@ public:
 
     /// Applies all of the changes or none, and returns them with the ids of new rules filled in.
     /// Fails with Conflict if a rule is no longer as the change's `before` has it, or a name is taken.
-    Result<ChangeSet> apply(ChangeSet changes, const Actor &actor);
-    /// Plans and applies under one lock, so that no other writer can come between.
+    Result<ChangeSet> apply(const ChangeSet &changes, const Actor &actor);
+    /// Plans and applies under one lock, so that no other writer can come between. It works on a full disk,
+    /// where `plan` may be called again.
     Result<ChangeSet> edit(const Actor &actor, const std::function<Result<ChangeSet>(const Rules &)> &plan);
 
     /// Returns the agent as it now is; nothing if it was removed.

@@ -29,45 +29,29 @@ public:
     static std::string lockFile(const StoreFolder &folder) { return folder.file("search-index.lock"); }
     static Result<> remove(const StoreFolder &folder, const FileLock &);
 
-private:
-    friend class Indexer;
+    /// Starts an empty one in place of any other.
+    static Result<SearchIndex> create(Store &store, const FileLock &lock);
 
+    /// Reads every page, which is what checks it.
+    Result<> checkPages();
+
+    struct Row {
+        EntryId id{};
+        Timestamp time;
+        std::string terms;
+    };
+    /// Adds the entries whose latest record is among those up to `last`, and moves the watermark there.
+    /// The old terms of an entry that has changed stay, which at worst proposes it in vain.
+    Result<> add(Store &store, std::vector<Row> rows, RecordNumber last, const FileLock &);
+
+private:
     explicit SearchIndex(std::unique_ptr<Database> database)
         : m_database(std::move(database))
     {
     }
-    static Result<SearchIndex> create(Store &store, const FileLock &lock);
 
     std::unique_ptr<Database> m_database;
     RecordNumber m_watermark = 0;
-};
-
-/// Brings the search index up to date, and rebuilds it if it is damaged or belongs to another chain.
-class Indexer {
-public:
-    explicit Indexer(Store &store)
-        : m_store(store)
-    {
-    }
-
-    static constexpr RecordNumber recordsPerBatch = 20'000;
-
-    using Progress = std::function<void(RecordNumber done, RecordNumber total)>;
-
-    /// Waits for any other indexer, checks every page, and returns how many records it added.
-    Result<std::int64_t> update(const Progress &progress = {});
-    /// Adds one batch, and returns how many records that was. Fails with Conflict while another process
-    /// is at it. For background use, where the lock must not be kept from a prune for long.
-    Result<std::int64_t> step();
-
-private:
-    enum class Extent { OneBatch, Everything };
-
-    Result<std::int64_t> run(const FileLock &lock, Extent extent, const Progress &progress);
-    Result<> fill(SearchIndex &index, Extent extent, const Progress &progress);
-    Result<> addBatch(SearchIndex &index, RecordNumber last);
-
-    Store &m_store;
 };
 
 } // namespace tw

@@ -39,7 +39,9 @@ Result<std::vector<RunningService>> ServiceList::running()
 
 Result<> ServiceList::requestStop(Presence::Owner owner)
 {
-    return m_store.database().execute("UPDATE services SET stop_requested = 1 WHERE owner = ?", {owner});
+    Database &database = m_store.database();
+    return database.write(
+        [&] { return database.execute("UPDATE services SET stop_requested = 1 WHERE owner = ?", {owner}); });
 }
 
 Result<std::string> adminTokenOf(const StoreFolder &folder)

@@ -20,8 +20,10 @@ Result<std::vector<SkillRecord>> SkillStore::all()
 
 Result<> SkillStore::save(const SkillRecord &record)
 {
-    return m_database.execute("REPLACE INTO skills VALUES (?, ?)",
-                              {record.path, json::write(record.toStoredJson())});
+    return m_database.write([&] {
+        return m_database.execute("REPLACE INTO skills VALUES (?, ?)",
+                                  {record.path, json::write(record.toStoredJson())});
+    });
 }
 
 Result<> SkillStore::change(std::string_view verb, const std::optional<SkillRecord> &before,

@@ -1,8 +1,12 @@
 #include "core/store/store.h"
 
+#include "core/store/diskreserve.h"
+#include "core/store/fallbacklog.h"
 #include "core/store/querysql.h"
 #include "core/store/rulestore.h"
 #include "core/store/schema.h"
+
+#include <thread>
 
 namespace tw {
 
@@ -24,12 +28,32 @@ Result<Store> Store::open(const StoreFolder &folder, Milliseconds lockTimeout)
         TW_TRY(store.database().execute(pragma));
     defineQueryFunctions(store.database());
 
+    if (store.database().isReadOnly() && version > 0)
+        return store;
     if (version < std::ssize(migrations()))
         TW_TRY(store.upgrade());
     // Failing to write the mirror leaves it unknown, which is the safe side.
     if (!folder.readEnforcement())
         std::ignore = RuleStore(store).mirrorEnforcement();
+    DiskReserve(folder).refill();
+    FallbackLog(folder).preallocate();
     return store;
+}
+
+Result<Store> Store::openUsingReserve(const StoreFolder &folder)
+{
+    return DiskReserve(folder).retryWhileFull([&] { return open(folder); });
+}
+
+Result<> Store::writeUsingReserve(const std::function<Result<>()> &write)
+{
+    return DiskReserve(m_folder).retryWhileFull([&] {
+        Result<> written = write();
+        // Emptying the log gives its space back, once the database has room to take it in.
+        if (!written && written.error().code == ErrorCode::DiskFull && database().emptyLog().value_or(false))
+            return write();
+        return written;
+    });
 }
 
 Result<> Store::checkWritable()
@@ -55,7 +79,7 @@ Result<> Store::upgrade()
         Result<> switched = database().execute("PRAGMA journal_mode = WAL");
         // Another first start may be in the middle of reading the version.
         for (int attempt = 0; !switched && attempt < 200; ++attempt) {
-            Database::yieldToWriters();
+            std::this_thread::sleep_for(Milliseconds(1));
             switched = database().execute("PRAGMA journal_mode = WAL");
         }
         TW_TRY(std::move(switched));

@@ -1,11 +1,9 @@
 #include "core/store/storefolder.h"
 
 #include <QDir>
-#include <QSaveFile>
 #include <QStandardPaths>
 
 #include <fcntl.h>
-#include <sys/file.h>
 #include <sys/stat.h>
 
 #include <filesystem>
@@ -44,7 +42,8 @@ Result<> StoreFolder::checkExportTarget(const std::string &target) const
         std::filesystem::weakly_canonical(std::filesystem::absolute(target, unresolved), unresolved);
     const std::string own = file(real.filename().string());
     const bool isOurs = own.starts_with(database()) || own.starts_with(searchIndex())
-                        || own == enforcementFile() || own == adminTokenFile() || own.ends_with(".lock");
+                        || own == enforcementFile() || own == adminTokenFile() || own == reserveFile()
+                        || own == fallbackLog() || own.ends_with(".lock");
     if (isOurs && std::filesystem::equivalent(real.parent_path(), m_path, unresolved))
         return invalid(target + " is a file of the store itself");
     return {};
@@ -83,16 +82,17 @@ Result<> StoreFolder::writeEnforcement(bool enforcing) const
 {
     if (readEnforcement() == enforcing)
         return {};
-    QSaveFile file(QFile::decodeName(enforcementFile().c_str()));
-    if (file.open(QIODevice::WriteOnly) && file.setPermissions(QFile::ReadOwner | QFile::WriteOwner)
-        && file.write(enforcing ? "yes\n" : "no\n") > 0 && file.commit()) {
-        // The rename must outlast a power cut, as the rules that it mirrors will.
-        const FileDescriptor folder(::open(m_path.c_str(), O_RDONLY | O_DIRECTORY | O_CLOEXEC));
-        ::fsync(folder.get());
-        return {};
-    }
-    return fail(ErrorCode::Storage,
-                "cannot write " + enforcementFile() + ": " + file.errorString().toStdString());
+    // Written in place, which needs no free space. A torn word reads as unknown, which counts as yes.
+    const std::string_view word = enforcing ? "yes\n" : "no\n";
+    const FileDescriptor file(
+        ::open(enforcementFile().c_str(), O_WRONLY | O_CREAT | O_CLOEXEC, S_IRUSR | S_IWUSR));
+    if (!file.isOpen() || ::write(file.get(), word.data(), word.size()) != std::ssize(word)
+        || ::ftruncate(file.get(), std::ssize(word)) != 0 || ::fsync(file.get()) != 0)
+        return systemFailure("cannot write " + enforcementFile());
+    // A new file must outlast a power cut, as the rules that it mirrors will.
+    const FileDescriptor folder(::open(m_path.c_str(), O_RDONLY | O_DIRECTORY | O_CLOEXEC));
+    ::fsync(folder.get());
+    return {};
 }
 
 Result<> createPrivateFile(const std::string &path)
@@ -104,30 +104,6 @@ Result<> createPrivateFile(const std::string &path)
     const FileDescriptor file(
         ::open(path.c_str(), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, S_IRUSR | S_IWUSR));
     return file.isOpen() || errno == EEXIST ? Result<>() : systemFailure("cannot create " + path);
-}
-
-Result<FileLock> FileLock::acquire(const std::string &path)
-{
-    return lock(path, LOCK_EX);
-}
-
-Result<FileLock> FileLock::tryAcquire(const std::string &path)
-{
-    return lock(path, LOCK_EX | LOCK_NB);
-}
-
-Result<FileLock> FileLock::lock(const std::string &path, int flags)
-{
-    FileDescriptor file(::open(path.c_str(), O_RDWR | O_CREAT | O_CLOEXEC, S_IRUSR | S_IWUSR));
-    if (!file.isOpen())
-        return systemFailure("cannot open " + path);
-    while (::flock(file.get(), flags) != 0) {
-        if (errno == EWOULDBLOCK)
-            return fail(ErrorCode::Conflict, path + " is held by another process");
-        if (errno != EINTR)
-            return systemFailure("cannot lock " + path);
-    }
-    return FileLock(std::move(file));
 }
 
 } // namespace tw

@@ -23,6 +23,8 @@ public:
     std::string searchIndex() const { return file("search-index.db"); }
     std::string adminTokenFile() const { return file("admin-token"); }
     std::string enforcementFile() const { return file("enforcing"); }
+    std::string reserveFile() const { return file("reserve"); }
+    std::string fallbackLog() const { return file("unrecorded.jsonl"); }
 
     /// Fails if writing an export to `target` would replace a file of the store.
     Result<> checkExportTarget(const std::string &target) const;
@@ -42,22 +44,5 @@ private:
 
 /// Makes an empty file that only its owner can read, unless there is one.
 Result<> createPrivateFile(const std::string &path);
-
-/// An exclusive lock among processes and threads, held until destruction.
-class FileLock {
-public:
-    static Result<FileLock> acquire(const std::string &path);
-    /// Fails with Conflict while somebody else holds it.
-    static Result<FileLock> tryAcquire(const std::string &path);
-
-private:
-    explicit FileLock(FileDescriptor file)
-        : m_file(std::move(file))
-    {
-    }
-    static Result<FileLock> lock(const std::string &path, int flags);
-
-    FileDescriptor m_file;
-};
 
 } // namespace tw

@@ -2,9 +2,9 @@
 
 #include "core/store/approvalstore.h"
 #include "core/store/auditsearch.h"
+#include "core/store/indexer.h"
 #include "core/store/opencalls.h"
 #include "core/store/rulestore.h"
-#include "core/store/searchindex.h"
 
 namespace tw {
 
@@ -70,8 +70,8 @@ void StoreWatcher::index()
         return;
     // Search works without the index, so a failure only means trying again later.
     m_indexer.run([](Store &store) { return Indexer(store).step(); },
-                  [this, upTo = m_state.lastRecord](const Result<std::int64_t> &added) {
-                      if (added && *added < Indexer::recordsPerBatch)
+                  [this, upTo = m_state.lastRecord](const Result<Indexer::Step> &added) {
+                      if (added && (added->watermark >= upTo || added->records == 0))
                           m_indexedUpTo = upTo;
                       else if (added)
                           index();

@@ -33,7 +33,8 @@ void StoreWorker::cancel()
 
 Result<Store *> StoreWorker::openStore()
 {
-    if (!m_store) {
+    // One that was read-only may no longer be.
+    if (!m_store || m_store->database().isReadOnly()) {
         TW_ASSIGN(m_store, Store::open(m_folder));
     }
     return &*m_store;

@@ -1,5 +1,7 @@
 #include "core/store/verifier.h"
 
+#include "core/store/rulecheck.h"
+
 #include <deque>
 #include <map>
 
@@ -193,6 +195,8 @@ std::string Verification::describe() const
 {
     if (firstBreak)
         return "The audit trail is broken: " + firstBreak->description + '.';
+    if (!unrecordedChanges.empty())
+        return describeUnrecordedChanges(unrecordedChanges);
     std::string text = "The audit trail is sound: " + counted(end.number, "record") + " checked";
     if (pruned > 0)
         text += ", " + grouped(pruned) + " of them pruned";
@@ -201,7 +205,7 @@ std::string Verification::describe() const
     return text + '.';
 }
 
-Result<Verification> verifyTrail(Store &store, const std::optional<Checkpoint> &expected,
+Result<Verification> verifyChain(Store &store, const std::optional<Checkpoint> &expected,
                                  const VerifyProgress &progress)
 {
     Verification verification;
@@ -209,6 +213,19 @@ Result<Verification> verifyTrail(Store &store, const std::optional<Checkpoint> &
         TW_ASSIGN(verification, ChainWalk(store.database(), expected, progress).run());
         return {};
     }));
+    return verification;
+}
+
+Result<Verification> verifyTrail(Store &store, const std::optional<Checkpoint> &expected,
+                                 const VerifyProgress &progress)
+{
+    TW_ASSIGN(Verification verification, verifyChain(store, expected, progress));
+    if (verification.firstBreak)
+        return verification;
+    Result<Strings> changes = findUnrecordedChanges(store);
+    if (!changes && changes.error().code != ErrorCode::Damaged)
+        return fail(changes.error());
+    verification.unrecordedChanges = changes ? std::move(*changes) : Strings{changes.error().message};
     return verification;
 }
 

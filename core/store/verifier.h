@@ -17,6 +17,10 @@ struct Verification {
     std::int64_t pruned = 0; ///< Records of which only the digest is left.
     std::int64_t prunedSinceCheckpoint = 0;
 
+    /// How the rules differ from what a sound chain says they are.
+    Strings unrecordedChanges;
+
+    bool isSound() const { return !firstBreak && unrecordedChanges.empty(); }
     /// One sentence for the user.
     std::string describe() const;
 };
@@ -25,6 +29,10 @@ using VerifyProgress = std::function<void(RecordNumber done, RecordNumber total)
 
 /// Recomputes the hash chain from the rows that search and export show. A broken chain is an answer,
 /// not a failure. With `expected`, the chain must also pass through that checkpoint.
+Result<Verification> verifyChain(Store &store, const std::optional<Checkpoint> &expected = std::nullopt,
+                                 const VerifyProgress &progress = {});
+
+/// Verifies the chain, and compares today's rules with it.
 Result<Verification> verifyTrail(Store &store, const std::optional<Checkpoint> &expected = std::nullopt,
                                  const VerifyProgress &progress = {});
 

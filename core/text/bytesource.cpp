@@ -1,5 +1,7 @@
 #include "core/text/bytesource.h"
 
+#include "core/base/livedatabase.h"
+
 #include <fcntl.h>
 #include <zstd.h>
 
@@ -7,6 +9,7 @@ namespace tw {
 
 Result<ByteSource> ByteSource::open(const std::string &path)
 {
+    TW_TRY(checkNotLiveDatabase(path == "-" ? "/dev/stdin" : path));
     ByteSource source;
     source.m_file = FileDescriptor(path == "-" ? ::fcntl(STDIN_FILENO, F_DUPFD_CLOEXEC, 0)
                                                : ::open(path.c_str(), O_RDONLY | O_CLOEXEC));

@@ -86,23 +86,28 @@ std::string foldCase(std::string_view text)
     return folded;
 }
 
-bool containsBytes(std::string_view text, std::string_view needle)
+std::size_t findIgnoringAsciiCase(std::string_view text, std::string_view needle)
 {
-    if (needle.size() < 2 || text.size() < needle.size() - 1 + laneCount)
-        return text.find(needle) != std::string_view::npos;
-
-    // Only a place where both the first and the last byte fit is worth comparing.
-    const std::size_t span = needle.size() - 1;
-    const auto first = static_cast<signed char>(needle.front());
-    const auto last = static_cast<signed char>(needle.back());
-    for (std::size_t at = 0; at + span < text.size(); at += laneCount) {
-        at = std::min(at, text.size() - span - laneCount);
-        const Lanes fits =
-            (loadLanes(text.data() + at) == first) & (loadLanes(text.data() + at + span) == last);
-        if (anyLane(fits) && text.substr(at, span + laneCount).find(needle) != std::string_view::npos)
-            return true;
+    const auto isAt = [&](std::size_t at) {
+        return std::ranges::equal(text.substr(at, needle.size()), needle, {}, loweredAscii);
+    };
+    std::size_t at = 0;
+    // Only a place where both the first and the last byte may fit is worth comparing.
+    for (; !needle.empty() && at + needle.size() - 1 + laneCount <= text.size(); at += laneCount) {
+        const auto mayBe = [&](std::size_t offset) {
+            return (loadLanes(&text[at + offset]) | 0x20) == static_cast<signed char>(needle[offset] | 0x20);
+        };
+        const Lanes fits = mayBe(0) & mayBe(needle.size() - 1);
+        for (std::size_t lane = 0; anyLane(fits) && lane < laneCount; ++lane) {
+            if (fits[lane] != 0 && isAt(at + lane))
+                return at + lane;
+        }
     }
-    return false;
+    for (; at + needle.size() <= text.size(); ++at) {
+        if (isAt(at))
+            return at;
+    }
+    return std::string_view::npos;
 }
 
 } // namespace tw

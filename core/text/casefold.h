@@ -11,6 +11,7 @@ namespace tw {
 void foldCaseInto(std::string &folded, std::string_view text);
 std::string foldCase(std::string_view text);
 
-bool containsBytes(std::string_view text, std::string_view needle);
+/// The needle must have no capitals from A to Z.
+std::size_t findIgnoringAsciiCase(std::string_view text, std::string_view needle);
 
 } // namespace tw

@@ -34,6 +34,10 @@ Strings splitList(std::string_view text);
 /// Without their line feeds. A line feed at the end starts no further line.
 std::vector<std::string_view> splitLines(std::string_view text);
 
+constexpr bool contains(std::string_view text, std::string_view part)
+{
+    return text.find(part) != std::string_view::npos;
+}
 bool isOneOf(std::string_view text, std::initializer_list<std::string_view> words);
 /// Appends the item unless it is there.
 void addOnce(Strings &items, std::string item);

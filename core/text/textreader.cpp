@@ -74,8 +74,12 @@ Result<std::optional<TextReader::Line>> TextReader::readLine(std::size_t maxByte
         if (end == std::string_view::npos && m_isGrowing && std::exchange(m_atEnd, false))
             return std::nullopt;
         if (end != std::string_view::npos || m_atEnd) {
-            if (rest.empty() && !tooLong)
+            if (rest.empty() && !tooLong) {
+                // It is as large as the longest line, and the caller may now parse a whole document.
+                std::string().swap(m_buffer);
+                m_position = 0;
                 return std::nullopt;
+            }
             std::string_view text = rest.substr(0, end);
             m_afterCarriageReturn = end != lineFeed;
             m_position += std::min(rest.size(), text.size() + 1);

@@ -1,11 +1,15 @@
 add_executable(toolwarden-bench EXCLUDE_FROM_ALL
     ../support/linearevaluator.cpp
     agentbench.cpp
+    callgenerator.cpp
+    contentionbench.cpp
     corpus.cpp
+    crashtest.cpp
     enginebench.cpp
     insightbench.cpp
     main.cpp
     measure.cpp
+    memorybench.cpp
     packbench.cpp
     servicebench.cpp
     trailbench.cpp

@@ -1,3 +1,4 @@
+#include "core/json/write.h"
 #include "core/store/rulestore.h"
 #include "core/text/outputfile.h"
 #include "core/text/unicode.h"
@@ -58,11 +59,7 @@ void benchHook(const StoreFolder &folder)
     std::vector<double> ours;
     std::vector<double> opa;
     for (int run = 0; run < 101; ++run) {
-        must(writeFile(
-            event,
-            R"({"hook_event_name":"PreToolUse","session_id":"s1","cwd":"/srv/app","tool_name":"Bash",)"
-            R"("tool_input":{"command":"git status && git diff src/cart 2>&1 | tail -20"},"tool_use_id":"toolu_0123456789)"
-                + std::to_string(run) + "\"}"));
+        must(writeFile(event, hookEvent(run)));
         ours.push_back(
             1000
             * runProgram({TOOLWARDEN_PROGRAM, "--home", folder.path(), "hook", "claude"}, event).seconds);
@@ -79,7 +76,65 @@ void benchHook(const StoreFolder &folder)
            medianOf(ours) <= 0.75 * medianOf(opa));
 }
 
+/// The stores take turns, so that they meet the same changes in the machine's speed.
+void benchHookByPolicyCount(const std::string &cache, const std::string &kind,
+                            std::vector<Policy> (*make)(int))
+{
+    constexpr std::array counts{10, 1000, 10'000};
+    std::vector<StoreFolder> stores;
+    stores.reserve(counts.size());
+    for (const int count : counts)
+        stores.push_back(freshStore(cache + "/policies-" + std::to_string(count), make(count)));
+    const std::string event = cache + "/event.json";
+    std::array<std::vector<double>, counts.size()> times;
+    for (int run = 0; run < 101; ++run) {
+        must(writeFile(event, hookEvent(run)));
+        for (std::size_t i = 0; i < counts.size(); ++i)
+            times[i].push_back(
+                1000
+                * runProgram({TOOLWARDEN_PROGRAM, "--home", stores[i].path(), "hook", "claude"}, event)
+                      .seconds);
+    }
+    const double ratio = medianOf(times[1]) / medianOf(times[0]);
+    report(kind,
+           QString::asprintf("%.1f, %.1f and %.1f ms   1,000 against 10: %.2f (mark 1.5)", medianOf(times[0]),
+                             medianOf(times[1]), medianOf(times[2]), ratio),
+           ratio <= 1.5);
+}
+
 } // namespace
+
+std::string callIdOf(std::int64_t serial)
+{
+    return "toolu_0123456789x" + std::to_string(serial) + 'x';
+}
+
+std::string hookEvent(std::int64_t serial, const std::string &command)
+{
+    return json::write(json::Object{{"hook_event_name", "PreToolUse"},
+                                    {"session_id", "s1"},
+                                    {"cwd", "/srv/app"},
+                                    {"tool_name", "Bash"},
+                                    {"tool_input", json::Object{{"command", command}}},
+                                    {"tool_use_id", callIdOf(serial)}});
+}
+
+StoreFolder freshStore(const std::string &path, const std::vector<Policy> &policies)
+{
+    std::filesystem::remove_all(path);
+    Store store = must(Store::open(StoreFolder(path)));
+    ChangeSet changes;
+    std::ranges::transform(policies, std::back_inserter(changes.policies), PolicyChange::adding);
+    must(RuleStore(store).apply(changes, {"bench", "bench"}));
+    return store.folder();
+}
+
+void benchHookStart(const std::string &cache)
+{
+    heading("A hook with 10, 1,000 and 10,000 policies, from process start to exit: medians of 101");
+    benchHookByPolicyCount(cache, "on tags and functions", makePolicies);
+    benchHookByPolicyCount(cache, "on commands and paths", makeConditionPolicies);
+}
 
 void answerMcpCalls()
 {

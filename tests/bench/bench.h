@@ -48,6 +48,8 @@ struct Corpus {
     std::int64_t rows;
 
     std::string jsonLines() const;
+    /// A folder with a Claude Code transcript for each session.
+    std::string transcripts() const;
     StoreFolder indexedStore() const;
     /// For a benchmark that writes, so that the others find the store as it was made.
     StoreFolder copyOfStore() const;
@@ -58,16 +60,33 @@ std::vector<Policy> makePolicies(int count);
 
 std::vector<Policy> policiesOfAllPacks();
 
+/// For anyone, on commands and paths: globs, regular expressions and path patterns in equal parts.
+std::vector<Policy> makeConditionPolicies(int count);
+
+/// An empty store in place of any that is there, with these policies.
+StoreFolder freshStore(const std::string &path, const std::vector<Policy> &policies = {});
+
+/// Claude Code's event before a shell call, under an id made from the number.
+std::string hookEvent(std::int64_t serial,
+                      const std::string &command = "git status && git diff src/cart 2>&1 | tail -20");
+std::string callIdOf(std::int64_t serial);
+
 /// In ten rows of a corpus of any size.
 constexpr const char *rareTerm = "quetzalcoatl";
 
 void benchEngine();
 void benchPacks();
 void benchService(const std::string &cache);
+void benchHookStart(const std::string &cache);
 void benchAgents(const std::string &cache);
 /// An MCP server that answers each call at once.
 void answerMcpCalls();
 void benchImport(const std::string &cache);
+void benchHistories(const std::string &cache);
+void benchContention(const std::string &cache);
+void benchMemory(const std::string &cache);
+/// Kills processes that are recording, and looks for every call that they had answered.
+void runCrashTest(const std::string &cache, std::int64_t kills);
 void benchSearch(const std::string &cache, bool tenMillion);
 void benchInsight(const Corpus &corpus);
 void benchWindow(const Corpus &corpus);

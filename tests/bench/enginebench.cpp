@@ -25,6 +25,22 @@ std::vector<Policy> makePolicies(int count)
     return policies;
 }
 
+std::vector<Policy> makeConditionPolicies(int count)
+{
+    std::vector<Policy> policies;
+    for (int i = 0; i < count; ++i) {
+        const std::string serial = std::to_string(i);
+        const std::array conditions{"@command glob tool" + serial + " deploy *",
+                                    "@command matches (sudo )?tool" + serial + " (push|publish)( .*)?",
+                                    "@path glob ~/work/project" + serial + "/secrets/**"};
+        policies.push_back({.name = "Condition policy number " + serial,
+                            .action = i % 2 == 0 ? Action::Deny : Action::Ask,
+                            .priority = i * 7919 % 1000,
+                            .when = {must(Condition::parse(conditions[i % conditions.size()]))}});
+    }
+    return policies;
+}
+
 namespace {
 
 /// All distinct. Half are made for a policy; the rest have a known caller and another target or function.

@@ -79,8 +79,11 @@ void measureLint(Store &store, const std::string &label, std::vector<Policy> pol
 {
     const Rules rules = rulesOf(std::move(policies));
     std::size_t findings = 0;
-    const double ms = medianMs(3, [&] { findings = lintPolicies(rules, must(readTraffic(store))).size(); });
-    report(label, QString::asprintf("%.0f ms (mark 1000)   %zu findings", ms, findings), ms < 1000);
+    const bool hasMark = rules.policies.size() <= 1000;
+    const double ms =
+        medianMs(hasMark ? 3 : 1, [&] { findings = lintPolicies(rules, must(readTraffic(store))).size(); });
+    report(label, QString::asprintf("%.0f ms%s   %zu findings", ms, hasMark ? " (mark 1000)" : "", findings),
+           hasMark ? std::optional(ms < 1000) : std::nullopt);
 }
 
 } // namespace
@@ -104,6 +107,11 @@ void benchInsight(const Corpus &corpus)
                         .when = {{std::string(commandArgument), Operator::Glob,
                                   "tool" + std::to_string(i % 700) + " *"}}});
     measureLint(store, "1,000 with one priority, for anyone", std::move(tied));
+    measureLint(store, "10,000 on tags and functions", makePolicies(10'000));
+    std::vector<Policy> many = makeConditionPolicies(10'000);
+    for (Policy &policy : many)
+        policy.priority = 0;
+    measureLint(store, "10,000 with one priority, for anyone", std::move(many));
 }
 
 } // namespace tw::bench

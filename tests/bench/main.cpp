@@ -23,32 +23,45 @@ int main(int argc, char **argv)
         return 0;
     }
 
-    const bool tenMillion = std::erase(words, "--ten-million") > 0;
     const std::string cache = TOOLWARDEN_BENCH_CACHE;
-    for (const std::string &part :
-         words.empty() ? Strings{"engine", "import", "search", "replay", "window", "service", "agents"}
-                       : words) {
-        if (part == "engine") {
-            benchEngine();
-            benchPacks();
-        } else if (part == "import") {
-            benchImport(cache);
-        } else if (part == "search") {
-            benchSearch(cache, tenMillion);
-        } else if (part == "replay") {
-            benchInsight({cache, 1'000'000});
-        } else if (part == "window") {
-            benchWindow({cache, tenMillion ? 10'000'000 : 1'000'000});
-        } else if (part == "service") {
-            benchService(cache);
-        } else if (part == "agents") {
-            benchAgents(cache);
-        } else {
-            std::fputs("usage: ./dev bench [engine] [import] [search] [replay] [window] [service] [agents] "
-                       "[--ten-million]\n",
-                       stderr);
+    if (words.size() == 2 && words[0] == "--crash") {
+        runCrashTest(cache, std::stoll(words[1]));
+        return allMarksMet() ? 0 : 1;
+    }
+
+    const bool tenMillion = std::erase(words, "--ten-million") > 0;
+    const std::vector<std::pair<std::string, std::function<void()>>> parts{
+        {"engine",
+         [] {
+             benchEngine();
+             benchPacks();
+         }},
+        {"import", [&] { benchImport(cache); }},
+        {"histories", [&] { benchHistories(cache); }},
+        {"search", [&] { benchSearch(cache, tenMillion); }},
+        {"replay",
+         [&] {
+             benchInsight({cache, 1'000'000});
+         }},
+        {"window",
+         [&] {
+             benchWindow({cache, tenMillion ? 10'000'000 : 1'000'000});
+         }},
+        {"service", [&] { benchService(cache); }},
+        {"agents", [&] { benchAgents(cache); }},
+        {"policies", [&] { benchHookStart(cache); }},
+        {"contention", [&] { benchContention(cache); }},
+        {"memory", [&] { benchMemory(cache); }}};
+    Strings names;
+    for (const auto &[name, run] : parts)
+        names.push_back(name);
+    for (const std::string &word : words.empty() ? names : words) {
+        const auto name = std::ranges::find(names, word);
+        if (name == names.end()) {
+            std::fprintf(stderr, "usage: ./dev bench [%s] [--ten-million]\n", joined(names, "] [").c_str());
             return 2;
         }
+        parts[name - names.begin()].second();
     }
     return allMarksMet() ? 0 : 1;
 }

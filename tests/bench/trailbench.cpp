@@ -11,7 +11,7 @@ constexpr std::int64_t million = 1'000'000;
 double firstPageMs(Store &store, const std::string &text, std::int64_t &rows)
 {
     const Query query = must(parseQuery(text));
-    return medianMs(9, [&] {
+    return medianMs(5, [&] {
         rows = 0;
         must(AuditSearch(store).each(query, {.limit = 100}, [&](const Entry &) {
             ++rows;
@@ -24,7 +24,7 @@ double firstPageMs(Store &store, const std::string &text, std::int64_t &rows)
 double ripgrepMs(const Corpus &corpus, const std::string &text)
 {
     const std::string file = corpus.jsonLines();
-    return medianMs(5, [&] {
+    return medianMs(3, [&] {
         runProgram({"sh", "-c", R"(rg -i -F --count -- "$0" "$1" | cat)", text, file});
     });
 }
@@ -51,13 +51,46 @@ void benchImport(const std::string &cache)
             return double(std::filesystem::file_size(path)) / double(rows);
         };
         const double rate = double(rows) / cost.seconds;
+        const double megabytesPerSecond = rate * bytesPerRow(file) / 1e6;
         smallPeak = smallPeak > 0 ? smallPeak : cost.peakMegabytes;
         report(counted(rows, "call"),
-               QString::asprintf("%.0f calls/s (mark 30000)   peak %.0f MB   %.0f bytes a line, %.0f stored",
-                                 rate, cost.peakMegabytes, bytesPerRow(file),
-                                 bytesPerRow(StoreFolder(home).database())),
-               rate >= 30'000 && cost.peakMegabytes < 1.2 * smallPeak);
+               QString::asprintf(
+                   "%.0f calls/s, %.0f MB/s (mark 15)   peak %.0f MB   %.0f bytes a line, %.0f stored", rate,
+                   megabytesPerSecond, cost.peakMegabytes, bytesPerRow(file),
+                   bytesPerRow(StoreFolder(home).database())),
+               megabytesPerSecond >= 15 && cost.peakMegabytes < 1.2 * smallPeak);
         std::filesystem::remove_all(home);
+    }
+}
+
+void benchHistories(const std::string &cache)
+{
+    heading("40,000 calls in 200 Claude Code transcripts, as processes: medians of three runs, and nine for "
+            "counting");
+    const std::string source = Corpus{cache, 40'000}.transcripts();
+    std::string home;
+    std::vector<double> imports;
+    std::vector<double> indexes;
+    for (int run = 0; run < 3; ++run) {
+        home = freshStore(cache + "/import").path();
+        imports.push_back(
+            runProgram({TOOLWARDEN_PROGRAM, "--home", home, "audit", "import", source}).seconds);
+        indexes.push_back(runProgram({TOOLWARDEN_PROGRAM, "--home", home, "audit", "index"}).seconds);
+    }
+    const double import = medianOf(imports);
+    const double index = medianOf(indexes);
+    report("import", QString::asprintf("%.1f s", import));
+    report("index", QString::asprintf("%.1f s, %.1f times the import (mark 3)", index, index / import),
+           index <= 3 * import);
+    for (const char *word : {"the", "error"}) {
+        const double ours = medianMs(9, [&] {
+            runProgram({TOOLWARDEN_PROGRAM, "--home", home, "audit", "search", "--count", word});
+        });
+        const double theirs = medianMs(9, [&] {
+            runProgram({"sh", "-c", R"(rg -c -i -F -- "$0" "$1" | cat)", word, source});
+        });
+        report("--count " + std::string(word), QString::asprintf("%.0f ms   rg -c %.0f ms", ours, theirs),
+               ours <= theirs);
     }
 }
 
@@ -87,10 +120,13 @@ void benchSearch(const std::string &cache, bool tenMillion)
         report(search.label, QString::asprintf("%6.1f ms   rg %5.0f ms   %3d rows", ours, theirs, int(rows)),
                ours * search.factor <= theirs);
     }
-    for (const char *query : {"zq", "NOT e"}) {
+    for (const char *query : {"@@", "NOT e"}) {
         const double ours = firstPageMs(store, query, rows);
+        const double megabytesPerSecond = double(std::filesystem::file_size(corpus.jsonLines())) / ours / 1e3;
         report(std::string("too short to index: ") + query,
-               QString::asprintf("%6.1f ms   mark 1000     %3d rows", ours, int(rows)), ours < 1000);
+               QString::asprintf("%6.1f ms   %.0f MB/s (mark 500)   %3d rows", ours, megabytesPerSecond,
+                                 int(rows)),
+               megabytesPerSecond >= 500);
     }
     if (!tenMillion)
         return;

@@ -120,7 +120,8 @@ db.commit()
         COMPARE_TEXT(outline(box, "agent:hermes session:top"), "terminal ok 0, terminal error 1");
         COMPARE_TEXT(formatTimestamp(box.search("subagent:kid").at(0).time), "2026-02-02T02:40:00.500Z");
         COMPARE_TEXT(box.shell("md5sum home/.hermes/state.db").out, sum);
-        VERIFY_HAS(box.run({"audit", "import", "store/toolwarden.db"}).err, "not Hermes's state.db");
+        box.shell("cp store/toolwarden.db other.db");
+        VERIFY_HAS(box.run({"audit", "import", "other.db"}).err, "not Hermes's state.db");
     }
 
     void plainMessageLogsAreRead()

@@ -1,5 +1,5 @@
+#include "core/store/indexer.h"
 #include "core/store/pruner.h"
-#include "core/store/searchindex.h"
 #include "core/store/verifier.h"
 #include "tests/support/sandbox.h"
 
@@ -112,7 +112,8 @@ private Q_SLOTS:
                      .status,
                  0);
 
-        for (const char *sql : {"DELETE FROM records WHERE number > 5", "DELETE FROM entries WHERE id > 5"})
+        for (const char *sql : {"DELETE FROM records WHERE number > 5", "DELETE FROM entries WHERE id > 5",
+                                "DELETE FROM policies"})
             must(box.store().database().execute(sql));
         QCOMPARE(box.run({"audit", "verify"}).status, 0);
         const Finished cut = box.run({"audit", "verify", "--checkpoint", "kept.txt", "--json"});

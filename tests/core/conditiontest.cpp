@@ -7,6 +7,9 @@
 
 #include <QDir>
 
+#include <rapidcheck.h>
+#include <re2/re2.h>
+
 namespace tw::test {
 namespace {
 
@@ -98,6 +101,30 @@ class ConditionTest : public QObject {
     Q_OBJECT
 
 private Q_SLOTS:
+    void anExpressionIsCompiledOnlyForATextThatCouldMatch()
+    {
+        // Compiling would show that it is not valid.
+        const Expression broken("deploy (");
+        QCOMPARE(broken.matches("ls"), false);
+        QCOMPARE(broken.matches("deploy now"), std::nullopt);
+
+        const auto syntax = rc::gen::element<std::string>(
+            "a", "b", "ab", "A", "é", "1", "|", "(", ")", "(?:", "(?i)", "?", "*", "+", "{0}", "{1,2}", "{",
+            ".", "[a(]", "[^]|]", "[[:alpha:]]", "\\(", "\\x61", "\\d", "\\Q", "\\E");
+        const auto letters = rc::gen::element<std::string>("a", "b", "A", "é", "1", "(", "{");
+        QVERIFY(rc::check([&] {
+            for (int round = 0; round < 20; ++round) {
+                const Expression expression(
+                    joined(*rc::gen::resize(6, rc::gen::container<Strings>(syntax)), ""));
+                for (int i = 0; i < 20 && expression.compiled().ok(); ++i) {
+                    const std::string text =
+                        joined(*rc::gen::resize(3, rc::gen::container<Strings>(letters)), "");
+                    RC_ASSERT(*expression.matches(text) == RE2::FullMatch(text, expression.compiled()));
+                }
+            }
+        }));
+    }
+
     void operatorsHoldOrPassTheCallOn()
     {
         struct Case {

@@ -96,6 +96,24 @@ private Q_SLOTS:
         QVERIFY(treasury.requests().empty());
     }
 
+    void aTriggersEnvelopeIsRefused()
+    {
+        Sandbox box;
+        box.importPolicies(treasuryPolicies);
+        const Peer treasury(box);
+        const Served served(box);
+        served.addAgent("vault", "treasury", treasury.url());
+        const Headers payer = served.addAgent("payer", "payments");
+        for (const char *route : {"execute/vault.pay", "execute/async/vault.pay"})
+            VERIFY_HAS(served.post(route, R"({"input": {"amount": 1, "event": 50000, "_meta": {}}})", payer)
+                           .outcome(),
+                       "400 input: must not have both");
+        QVERIFY(treasury.requests().empty());
+        QCOMPARE(
+            served.post("execute/vault.pay", R"({"input": {"amount": 1, "event": "fair"}})", payer).status,
+            200);
+    }
+
     void slowCallsHoldUpNoOther()
     {
         Sandbox box;

@@ -16,6 +16,30 @@ private Q_SLOTS:
         QCOMPARE(parsed("9007199254740993").integer(), 9007199254740993);
     }
 
+    void numbersCompareExactlyUpTo64Bits()
+    {
+        const Strings ascending{"-1e999",
+                                "-9223372036854775808",
+                                "-9223372036854775807",
+                                "-0.5",
+                                "0",
+                                "9007199254740992.0",
+                                "9007199254740993",
+                                "9223372036854775807",
+                                "9223372036854775808",
+                                "18446744073709551614",
+                                "18446744073709551615",
+                                "1e20",
+                                "1e999"};
+        for (std::size_t i = 0; i < ascending.size(); ++i) {
+            for (std::size_t j = 0; j < ascending.size(); ++j)
+                QVERIFY2(json::Number{ascending[i]}.compare({ascending[j]}) == (i <=> j),
+                         (ascending[i] + ' ' + ascending[j]).c_str());
+        }
+        QCOMPARE(parsed("1e2").integer(), 100);
+        QCOMPARE(parsed("9223372036854775808").integer(), std::nullopt);
+    }
+
     void refusesWhatIsNotExactlyOneValue()
     {
         for (const char *text :
@@ -78,6 +102,10 @@ private Q_SLOTS:
                      R"({"q":"10","t":true,"z":null,"n":10000})");
         VERIFY_HAS(errorOf(json::parseYaml("a: 1\na: 2\n")), "line 2: duplicate key");
         VERIFY_HAS(errorOf(json::parseYaml("a: &a [*a]\n")), "too deeply");
+        std::string bomb = "a0: &a0 [x, x]\n";
+        for (int i = 1; i < 40; ++i)
+            bomb += QStringLiteral("a%1: &a%1 [*a%2, *a%2]\n").arg(i).arg(i - 1).toStdString();
+        VERIFY_HAS(errorOf(json::parseYaml(bomb)), "repeat too much");
     }
 };
 

@@ -91,6 +91,23 @@ class LintTest : public QObject {
     Q_OBJECT
 
 private Q_SLOTS:
+    void lintReportsProgressAndCanBeStopped()
+    {
+        Rules rules;
+        for (int i = 1; i <= 50; ++i)
+            rules.policies.push_back({PolicyId(i), {.name = std::to_string(i)}});
+        std::vector<double> shares;
+        QCOMPARE(lintPolicies(rules, {},
+                              [&](std::int64_t done, std::int64_t total) {
+                                  return shares.emplace_back(double(done) / double(total)) < 1;
+                              })
+                     .size(),
+                 49);
+        QVERIFY(std::ranges::is_sorted(shares) && shares.front() == 0 && shares.back() > 0.9);
+        QCOMPARE(lintPolicies(rules, {}, [](std::int64_t done, std::int64_t) { return done < 10; }).size(),
+                 9);
+    }
+
     void patternsOverlapExactlyWhenSomeTextFitsBoth()
     {
         Strings texts{""};

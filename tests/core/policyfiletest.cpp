@@ -1,5 +1,6 @@
 #include "core/policy/policyfile.h"
 #include "core/store/rulestore.h"
+#include "core/text/textreader.h"
 #include "tests/support/sandbox.h"
 
 #include <QStringEncoder>
@@ -21,6 +22,23 @@ class PolicyFileTest : public QObject {
     Q_OBJECT
 
 private Q_SLOTS:
+    void aConstraintsValueKeepsItsType()
+    {
+        const auto holdsFor100 = [](const std::string &value) {
+            return must(
+                       parsePolicyFile(
+                           R"({"name": "p", "action": "allow", "constraints": {"n": {"operator": "<=", "value": )"
+                           + value + "}}}"))
+                .policies.at(0)
+                .constraints.at(0)
+                .holdsFor(json::Object{{"n", 100}});
+        };
+        QVERIFY(holdsFor100("250"));
+        QVERIFY(!holdsFor100(R"("250")"));
+        VERIFY_HAS(must(readTextFile(TOOLWARDEN_SOURCE_DIR "/docs/policies.md", 1 << 20)),
+                   R"(`<= "250"` fails for every call)");
+    }
+
     void everyAcceptedFormReadsTheSame()
     {
         const Policy expected{.name = "Café",

@@ -1,6 +1,7 @@
 #include "core/json/write.h"
 #include "core/store/calllog.h"
 #include "core/store/candidates.h"
+#include "core/store/indexer.h"
 #include "core/text/unicode.h"
 #include "tests/support/sandbox.h"
 

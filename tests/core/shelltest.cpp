@@ -13,7 +13,7 @@ namespace {
 std::vector<Part> partsOfLine(const std::string &line)
 {
     PathResolver resolver;
-    return partsOf(json::Object{{"command", line}}, true, "/srv", {true, true}, resolver);
+    return partsOf({.input = json::Object{{"command", line}}, .cwd = "/srv"}, true, {true, true}, resolver);
 }
 
 /// The commands as written, sorted, with "?" for one that cannot be judged.

@@ -1,5 +1,4 @@
 #include "core/text/casefold.h"
-#include "core/text/cuefinder.h"
 #include "core/text/textreader.h"
 #include "core/text/unicode.h"
 #include "tests/support/linearevaluator.h"
@@ -39,27 +38,13 @@ private Q_SLOTS:
             const std::string needle = foldCase(joined(*rc::gen::resize(3, pieces), ""));
             const std::string folded = foldCase(text);
             RC_ASSERT(folded == toQString(text).toCaseFolded().toStdString());
-            RC_ASSERT(containsBytes(folded, needle) == (folded.find(needle) != std::string::npos));
+            RC_ASSERT(findIgnoringAsciiCase(folded, needle) == folded.find(needle));
+            RC_ASSERT(findIgnoringAsciiCase(text, "ab")
+                      == toQString(text).toUtf8().toLower().toStdString().find("ab"));
         }));
     }
 
     void loweringGoesOnPastAscii() { COMPARE_TEXT(lowered("@AZ[ ÉΣ-Ok"), "@az[ éσ-ok"); }
-
-    void cuesAreFoundInAnyCase()
-    {
-        constexpr std::array<std::string_view, 5> words{"key", "keys", "://", "k_live_", "eye"};
-        CueFinder finder;
-        QCOMPARE(finder.add(std::span(words).first(2)), 0b00011);
-        QCOMPARE(finder.add(std::span(words).subspan(2)), 0b11100);
-        const auto pieces = rc::gen::container<Strings>(
-            rc::gen::element<std::string>("k", "K", "eY", "e", "S", ":/", "/", "\x0F", "_LIVE", "_", "é"));
-        QVERIFY(rc::check([&] {
-            const std::string text = joined(*pieces, "");
-            const CueFinder::Cues found = finder.findIn(text);
-            for (std::size_t i = 0; i < words.size(); ++i)
-                RC_ASSERT((found >> i & 1) == (lowered(text).find(words[i]) != std::string::npos ? 1U : 0U));
-        }));
-    }
 
     void wildcardsAgreeWithBacktracking()
     {

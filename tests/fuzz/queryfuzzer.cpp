@@ -1,5 +1,5 @@
 #include "core/store/auditsearch.h"
-#include "core/store/searchindex.h"
+#include "core/store/indexer.h"
 #include "tests/fuzz/fuzzing.h"
 
 /// Any text is refused with a cause, or is a search that SQLite and the index accept.

@@ -8,7 +8,8 @@ extern "C" int LLVMFuzzerTestOneInput(const char *data, std::size_t size)
 {
     tw::PathResolver resolver;
     const tw::json::Value input = tw::json::Object{{"command", std::string(data, size)}};
-    const std::vector<tw::Part> parts = tw::partsOf(input, true, "/nonexistent", {true, true}, resolver);
+    const std::vector<tw::Part> parts =
+        tw::partsOf({.input = input, .cwd = "/nonexistent"}, true, {true, true}, resolver);
     if (std::ranges::count(parts, tw::Part::Role::Own, &tw::Part::role) == 0)
         std::abort();
     return 0;

@@ -36,6 +36,8 @@ class Handler(BaseHTTPRequestHandler):
             time.sleep(30)
         elif function == "garbage":
             self.wfile.write(b"not http\r\n\r\n")
+        elif function == "large":
+            self.answer(200, "x" * 8_000_000)
         elif function == "moved":
             self.answer(307, {}, ("Location", "/reasoners/pay"))
         elif function.startswith("status_"):

@@ -1,6 +1,7 @@
 #include "tests/support/sandbox.h"
 
 #include "core/agents/histories/importer.h"
+#include "core/json/write.h"
 #include "core/policy/policyfile.h"
 #include "core/store/rulestore.h"
 #include "core/text/outputfile.h"
@@ -129,6 +130,16 @@ std::vector<Entry> Sandbox::search(const std::string &query)
         return Result<>();
     }));
     return entries;
+}
+
+std::string shellEvent(const std::string &command, const std::string &callId)
+{
+    return json::write(json::Object{{"hook_event_name", "PreToolUse"},
+                                    {"session_id", "s"},
+                                    {"cwd", "/srv"},
+                                    {"tool_name", "Bash"},
+                                    {"tool_input", json::Object{{"command", command}}},
+                                    {"tool_use_id", callId}});
 }
 
 std::string callLine(int second, const std::string &function, const std::string &more)

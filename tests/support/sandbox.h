@@ -58,6 +58,9 @@ private:
 /// A line of Toolwarden's JSON Lines, `second` seconds into 2026-03-01 UTC. `more` is further members.
 std::string callLine(int second, const std::string &function, const std::string &more = {});
 
+/// Claude Code's event before a shell call.
+std::string shellEvent(const std::string &command, const std::string &callId = "toolu_0123456789abcdef");
+
 /// Deny on analytics, a bounded allow for finance-ops.
 extern const char *const treasuryPolicies;
 

@@ -1,7 +1,9 @@
 #include "tests/ui/driver.h"
+#include "ui/widgets/controls.h"
 
 #include <QAction>
 #include <QDropEvent>
+#include <QFileDialog>
 #include <QMimeData>
 
 namespace tw::test {
@@ -34,6 +36,39 @@ private Q_SLOTS:
         user.clickCell("hookTable", 2);
         user.trigger("connectAgent");
         VERIFY_HAS(user.text("connectionsBanner"), "settings.json was left alone");
+    }
+
+    void callsThatFellBackAreReportedAndRecovered()
+    {
+        Sandbox box;
+        Driver user(box, "audit");
+        must(box.store().database().execute(
+            "CREATE TRIGGER broken BEFORE INSERT ON entries BEGIN SELECT RAISE(ABORT, 'out of order'); END"));
+        box.run({"exec", "true"});
+        must(box.store().database().execute("DROP TRIGGER broken"));
+        TRY_HAS(user.text("fallbackNotice"), "1 call could not be recorded, just now");
+        user.click("bannerAction");
+        TRY_TEXT(user.text("windowNews"), "Added 1 call to the trail.");
+        QVERIFY(!user.showing("fallbackNotice"));
+        QCOMPARE(box.search("source:exec").size(), 1);
+    }
+
+    void browsingTheStoresFolderKeepsItsLocks()
+    {
+        Sandbox box;
+        Driver user(box, "audit");
+        box.importCalls(callLine(0, "before"));
+        ui::chooseFiles(&user.window(), ui::FileChoice::Folder, {}, {}, asText(box.folder().path()), {});
+        auto *dialog = qobject_cast<QFileDialog *>(user.dialog());
+        dialog->setFileMode(QFileDialog::ExistingFile);
+        const auto *files = dialog->findChild<QAbstractItemView *>(QStringLiteral("listView"));
+        QTRY_VERIFY(files->model()->rowCount(files->rootIndex()) > 4);
+        QTest::qWait(200);
+        dialog->reject();
+        // Had this process lost its locks, the other would delete the log as it ends.
+        box.run({"audit", "search"});
+        box.importCalls(callLine(1, "after"));
+        COMPARE_TEXT(box.run({"audit", "search", "--count"}).out, "2\n");
     }
 
     void historiesAreFoundDroppedAndWatched()

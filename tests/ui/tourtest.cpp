@@ -1,5 +1,6 @@
 #include "core/gate/gate.h"
 #include "core/json/write.h"
+#include "core/store/fallbacklog.h"
 #include "core/store/sightings.h"
 #include "tests/support/claudehistory.h"
 #include "tests/support/sampleskill.h"
@@ -365,6 +366,15 @@ private Q_SLOTS:
             visitSkills(user, box);
             visitApprovals(user, box);
             visitInsights(user, box);
+            user.goTo("audit");
+            FallbackLog(box.folder())
+                .append(FallbackLog::lineOf(
+                    {.time = now(),
+                     .function = "Bash",
+                     .reason =
+                         "the call cannot be recorded: toolwarden.db cannot be written: the disk is full"}));
+            user.find("fallbackNotice");
+            capture(user, "unrecorded-calls");
         }
     }
 };

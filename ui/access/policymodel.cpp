@@ -20,7 +20,7 @@ bool mentions(const Policy &policy, const std::string &folded)
     for (const Strings *list :
          {&policy.callerTags, &policy.targetTags, &policy.allowFunctions, &policy.denyFunctions})
         texts.insert(texts.end(), list->begin(), list->end());
-    return containsBytes(foldCase(joined(texts, "\n")), folded);
+    return tw::contains(foldCase(joined(texts, "\n")), folded);
 }
 
 /// An empty list is "any", which is not the same as the tag `*`.

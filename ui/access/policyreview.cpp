@@ -60,7 +60,9 @@ void PolicyReview::lint(bool rereadTrail)
         if (rereadTrail || !m_traffic) {
             TW_ASSIGN(m_traffic, readTraffic(store));
         }
-        return lintPolicies(rules, *m_traffic);
+        return lintPolicies(rules, *m_traffic, [&](std::int64_t, std::int64_t) {
+            return !store.database().stopToken().stop_requested();
+        });
     };
     m_linter.restart(job, [this, rereadTrail, start = now()](Result<std::vector<Flaw>> flaws) {
         // However busy the trail is, following it takes a twentieth of the time.

@@ -51,7 +51,7 @@ void AgentModel::rebuild()
     const std::string folded = foldCase(m_search.toStdString());
     for (const Agent &agent : m_session.rules().agents) {
         const Strings texts{agent.id, textOf(agent, Requested), textOf(agent, Granted), agent.url};
-        if (!folded.empty() && !containsBytes(foldCase(joined(texts, "\n")), folded))
+        if (!folded.empty() && !tw::contains(foldCase(joined(texts, "\n")), folded))
             continue;
         ++m_counts.at(std::size_t(groupOf(agent)));
         if (!m_group || groupOf(agent) == m_group)

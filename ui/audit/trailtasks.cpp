@@ -143,7 +143,7 @@ void TrailTasks::verify(const std::optional<Checkpoint> &checkpoint)
     };
     start(tr("Verifying"), tr("The check was cancelled."), job,
           [this, checkpoint](const Verification &outcome) {
-              if (outcome.firstBreak)
+              if (!outcome.isSound())
                   return m_banner->showMessage(Tone::Bad, shown(outcome.describe()));
               m_banner->showMessage(
                   Tone::Good,
@@ -187,7 +187,10 @@ void TrailTasks::prune(const Retention &retention)
 {
     const auto job = [retention](Store &store, const Progress &progress) {
         return pruneTrail(store, retention, Session::actor(),
-                          [&](std::int64_t calls) { progress(calls, 0); });
+                          [&](PruneStage stage, std::int64_t done, std::int64_t total) {
+                              if (stage != PruneStage::Waiting)
+                                  progress(done, total);
+                          });
     };
     start(tr("Pruning"), tr("Pruning was cancelled. What it had removed so far is gone, and on record."), job,
           [this](const PruneReport &report) {

@@ -34,16 +34,19 @@ private:
 
 Result<std::unique_ptr<Session>> Session::open(const StoreFolder &folder)
 {
-    TW_ASSIGN(Store store, Store::open(folder));
+    TW_ASSIGN(Store store, Store::openUsingReserve(folder));
     TW_ASSIGN(Rules rules, RuleStore(store).load());
     // Edits are written on the GUI thread, which must not hang on another writer for long.
     store.database().setLockTimeout(2s);
-    TW_ASSIGN(Presence presence, Presence::open(folder));
-    TW_TRY(presence.attend());
+    std::optional<Presence> presence;
+    if (!store.database().isReadOnly()) {
+        TW_ASSIGN(presence, Presence::open(folder));
+        TW_TRY(presence->attend());
+    }
     return std::unique_ptr<Session>(new Session(std::move(store), std::move(rules), std::move(presence)));
 }
 
-Session::Session(Store store, Rules rules, Presence presence)
+Session::Session(Store store, Rules rules, std::optional<Presence> presence)
     : m_store(std::move(store))
     , m_rules(std::move(rules))
     , m_presence(std::move(presence))
@@ -112,19 +115,19 @@ void Session::adopt(Rules rules)
     Q_EMIT rulesChanged();
 }
 
-Result<ChangeSet> Session::commit(ChangeSet changes)
+Result<ChangeSet> Session::commit(const ChangeSet &changes)
 {
     RuleStore ruleStore(m_store);
-    Result<ChangeSet> applied = ruleStore.apply(std::move(changes), actor());
+    Result<ChangeSet> applied = ruleStore.apply(changes, actor());
     // Also after a conflict, so that the window shows what the conflict was with.
     if (Result<Rules> rules = ruleStore.load())
         adopt(std::move(*rules));
     return applied;
 }
 
-Result<ChangeSet> Session::apply(ChangeSet changes, const QString &undoText)
+Result<ChangeSet> Session::apply(const ChangeSet &changes, const QString &undoText)
 {
-    TW_ASSIGN(const ChangeSet applied, commit(std::move(changes)));
+    TW_ASSIGN(const ChangeSet applied, commit(changes));
     const auto committing = [this](const ChangeSet &step) {
         return [this, step]() -> Result<> {
             TW_TRY(commit(step));
@@ -136,9 +139,9 @@ Result<ChangeSet> Session::apply(ChangeSet changes, const QString &undoText)
     return applied;
 }
 
-bool Session::applyOrReport(ChangeSet changes, const QString &undoText)
+bool Session::applyOrReport(const ChangeSet &changes, const QString &undoText)
 {
-    const Result<ChangeSet> applied = apply(std::move(changes), undoText);
+    const Result<ChangeSet> applied = apply(changes, undoText);
     if (!applied)
         Q_EMIT problem(tr("Nothing was changed: %1.").arg(shown(applied.error().message)));
     return applied.has_value();

@@ -27,9 +27,9 @@ public:
     static Actor actor() { return Actor::currentUser("window"); }
 
     /// Commits the changes and makes them one step of undo. A failed or empty change leaves no step.
-    Result<ChangeSet> apply(ChangeSet changes, const QString &undoText);
+    Result<ChangeSet> apply(const ChangeSet &changes, const QString &undoText);
     /// Like apply, for a caller with nowhere of its own to show a failure.
-    bool applyOrReport(ChangeSet changes, const QString &undoText);
+    bool applyOrReport(const ChangeSet &changes, const QString &undoText);
     /// There is no undo for these: it could bring back a key or a tag that was withdrawn for cause.
     Result<> apply(const AgentEdit &edit);
 
@@ -52,18 +52,18 @@ Q_SIGNALS:
     void notice(const QString &message);
 
 private:
-    Session(Store store, Rules rules, Presence presence);
+    Session(Store store, Rules rules, std::optional<Presence> presence);
 
     using Step = std::function<Result<>()>;
     void remember(const QString &text, Step undo, Step redo);
-    Result<ChangeSet> commit(ChangeSet changes);
+    Result<ChangeSet> commit(const ChangeSet &changes);
     void adopt(Rules rules);
     void reload();
     void loadWaiting();
 
     Store m_store;
     Rules m_rules;
-    Presence m_presence;
+    std::optional<Presence> m_presence; ///< No call can wait in a read-only store.
     std::vector<WaitingCall> m_waiting;
     Preferences m_preferences;
     QUndoStack m_undoStack;

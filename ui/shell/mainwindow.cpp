@@ -9,6 +9,7 @@
 #include "ui/connections/connectionspage.h"
 #include "ui/coverage/coveragepage.h"
 #include "ui/look/plaintext.h"
+#include "ui/shell/fallbacknotice.h"
 #include "ui/shell/navigationrail.h"
 #include "ui/shell/observenotice.h"
 #include "ui/shell/secretsdialog.h"
@@ -38,10 +39,16 @@ MainWindow::MainWindow(Session &session)
     auto *news = new Banner("windowNews");
     auto *notice = new ApprovalNotice(session);
     setCentralWidget(new QWidget);
-    centralWidget()->setLayout(
-        row({m_rail,
-             {withMargins(column({{m_pages, 1}, banner, news, new ObserveNotice(session), notice}), 14), 1}},
-            0));
+    centralWidget()->setLayout(row({m_rail,
+                                    {withMargins(column({{m_pages, 1},
+                                                         banner,
+                                                         news,
+                                                         new FallbackNotice(session),
+                                                         new ObserveNotice(session),
+                                                         notice}),
+                                                 14),
+                                     1}},
+                                   0));
 
     auto *audit = new AuditPage(session);
     auto *tail = new TailPage(session);

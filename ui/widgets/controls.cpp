@@ -3,12 +3,16 @@
 #include "ui/look/flatstyle.h"
 #include "ui/widgets/label.h"
 
+#include <QAbstractFileIconProvider>
 #include <QAction>
+#include <QApplication>
 #include <QClipboard>
 #include <QFileDialog>
 #include <QGuiApplication>
 #include <QKeyEvent>
+#include <QMimeDatabase>
 #include <QPainter>
+#include <QStyle>
 #include <QTimer>
 
 namespace tw::ui {
@@ -215,11 +219,33 @@ void Card::paintEvent(QPaintEvent *)
                 m_tone ? QColor() : hairline(palette()));
 }
 
+namespace {
+
+/// Qt's own provider opens each file to learn its type, which for the store's files would drop SQLite's
+/// locks.
+class IconsByName : public QAbstractFileIconProvider {
+public:
+    using QAbstractFileIconProvider::icon;
+
+    QIcon icon(const QFileInfo &file) const override
+    {
+        return QApplication::style()->standardIcon(file.isDir() ? QStyle::SP_DirIcon : QStyle::SP_FileIcon);
+    }
+    QString type(const QFileInfo &file) const override
+    {
+        return QMimeDatabase().mimeTypeForFile(file, QMimeDatabase::MatchExtension).comment();
+    }
+};
+
+} // namespace
+
 void chooseFiles(QWidget *parent, FileChoice choice, const QString &title, const QStringList &filters,
                  const QString &suggestion, const std::function<void(const Strings &)> &chosen)
 {
     auto *dialog = new QFileDialog(parent, title);
     dialog->setAttribute(Qt::WA_DeleteOnClose);
+    static IconsByName icons;
+    dialog->setIconProvider(&icons);
     constexpr std::array modes{QFileDialog::ExistingFile, QFileDialog::ExistingFiles, QFileDialog::Directory,
                                QFileDialog::AnyFile};
     dialog->setFileMode(modes.at(std::size_t(choice)));

@@ -1,12 +1,12 @@
 #include "core/agents/histories/historyfile.h"
 
+#include "core/base/livedatabase.h"
 #include "core/json/parse.h"
 #include "core/store/hermesdatabase.h"
 
 #include <sys/stat.h>
 
 #include <filesystem>
-#include <fstream>
 
 namespace tw {
 namespace {
@@ -16,13 +16,16 @@ namespace fs = std::filesystem;
 constexpr std::size_t maxLineBytes = 2 * maxCallBytes;
 constexpr std::size_t maxDocumentBytes = std::size_t(256) << 20;
 
-bool isSqliteFile(const std::string &path)
+/// Only SQLite may open a file that could be a database in use; LiveDatabase says why.
+Result<bool> isSqliteFile(const std::string &path)
 {
+    TW_TRY(checkNotLiveDatabase(path));
+    if (path.ends_with("-wal") || path.ends_with("-shm"))
+        return invalid("is a part of an SQLite database; name the database itself");
     // Looking into a pipe would take its first bytes away.
     std::error_code missing;
-    std::string start(15, '\0');
-    return fs::is_regular_file(path, missing) && std::ifstream(path).read(start.data(), std::ssize(start))
-           && start == "SQLite format 3";
+    return fs::is_regular_file(path, missing) && fs::file_size(path, missing) > 0
+           && Database::isDatabase(path);
 }
 
 /// Agents keep other JSON beside their histories, which is not worth a word in the report.
@@ -88,7 +91,7 @@ HistoryFile::HistoryFile(std::string path, const Scrubber &scrubber, std::functi
 
 Result<> HistoryFile::read(const std::function<bool(std::int64_t)> &proceed)
 {
-    const bool isDatabase = !m_text && (m_reader || isSqliteFile(m_path));
+    TW_ASSIGN(const bool isDatabase, m_text || m_reader ? !m_text : isSqliteFile(m_path));
     Result<> outcome =
         !isDatabase ? readLines(proceed) : readHermesMessages(m_path, m_lastRow, [&](json::Value message) {
             const bool unreadable = !trimmed(message["tool_calls"].text()).empty();
@@ -145,18 +148,30 @@ void HistoryFile::readLine(std::string_view text, std::int64_t number)
     if (!record->isArray())
         return noteIfBroken(readRecord(std::move(*record)), "line", number);
     // A log may hold a whole conversation on each line.
-    for (const json::Value &item : record->items())
-        noteIfBroken(readRecord(item), "line", number);
+    readItems(*record, "line", number);
+}
+
+void HistoryFile::readItems(const json::Value &list, std::string_view unit, std::optional<std::int64_t> place)
+{
+    // A list that starts with this many items of no known kind is some other data.
+    constexpr std::int64_t mostTried = 1000;
+    for (std::int64_t number = 0; const json::Value &item : list.items()) {
+        if (++number > mostTried && !m_reader)
+            return;
+        noteIfBroken(readRecord(item), unit, place.value_or(number));
+    }
 }
 
 Result<> HistoryFile::readDocument()
 {
+    m_document->shrink_to_fit();
     Result<json::Value> whole = json::parseStored(*m_document);
     if (whole && whole->isArray()) {
-        for (std::int64_t number = 0; const json::Value &item : whole->items())
-            noteIfBroken(readRecord(item), "item", ++number);
+        readItems(*whole, "item", std::nullopt);
     } else if (whole) {
         noteIfBroken(readRecord(std::move(*whole)), "line", m_documentStart);
+    } else if (whole.error().code == ErrorCode::TooLarge) {
+        return fail(whole.error());
     } else {
         // They may be JSON Lines after all, of which the first is broken.
         std::int64_t number = m_documentStart;

@@ -26,6 +26,8 @@ public:
 private:
     Result<> readLines(const std::function<bool(std::int64_t)> &proceed);
     void readLine(std::string_view text, std::int64_t number);
+    /// A broken item is noted at `place`, or else by its own number.
+    void readItems(const json::Value &list, std::string_view unit, std::optional<std::int64_t> place);
     Result<> readDocument();
     Result<> readRecord(json::Value record);
     void noteIfBroken(const Result<> &outcome, std::string_view unit, std::int64_t number);

@@ -65,10 +65,8 @@ Result<> HistoryFollower::readChanges(Store &store, Followed &file, const FoundH
 
     Result<> written;
     const auto writeAtLeast = [&](std::size_t calls) {
-        if (written && m_calls.size() >= calls) {
+        if (written && m_calls.size() >= calls)
             written = CallLog(store).merge(std::exchange(m_calls, {}), counts);
-            Database::yieldToWriters();
-        }
         return written && !store.database().stopToken().stop_requested();
     };
     // A file that is no history, or is half written, is tried again when it next changes.

@@ -3,6 +3,7 @@
 #include "core/agents/histories/historyfile.h"
 #include "core/base/channel.h"
 #include "core/store/bulkwriter.h"
+#include "core/store/fallbacklog.h"
 #include "core/store/rulestore.h"
 
 #include <thread>
@@ -161,6 +162,23 @@ Result<ImportReport> importHistories(Store &store, const Strings &paths, const I
         return cancelled();
     report.calls = counts;
     return report;
+}
+
+Result<std::int64_t> importFallbacks(Store &store)
+{
+    const FallbackLog log(store.folder());
+    std::int64_t added = 0;
+    for (bool isCleared = log.size() == 0; !isCleared;) {
+        const std::int64_t size = log.size();
+        TW_ASSIGN(const ImportReport report, importHistories(store, {log.path()}));
+        if (!report.refusals.empty())
+            return invalid(report.refusals.front());
+        added += report.calls.added;
+        // An import does not wait for the disk, and this commit does.
+        TW_TRY(store.checkWritable());
+        TW_ASSIGN(isCleared, log.clearIfSizeIs(size));
+    }
+    return added;
 }
 
 } // namespace tw

@@ -25,4 +25,7 @@ using ImportProgress = std::function<void(std::int64_t bytesDone, std::int64_t b
 /// request on its database, is a failure. What was imported until then stays.
 Result<ImportReport> importHistories(Store &store, const Strings &paths, const ImportProgress &progress = {});
 
+/// Moves the calls in the store's FallbackLog into the trail, and returns how many rows that added.
+Result<std::int64_t> importFallbacks(Store &store);
+
 } // namespace tw

@@ -37,14 +37,23 @@ std::string selfTestSuccess(const StoreFolder &folder)
 Hook::Hook(CodingAgent agent, const Result<std::string> &text)
     : m_agent(agent)
 {
-    Result<json::Value> event = text ? json::parse(*text) : fail(text.error());
+    // Only an event after a call may be larger than a call, and its top level tells which this is.
+    const bool isLarge = text && text->size() > maxCallBytes;
+    Result<json::Value> event = text ? json::parse(*text, {.topLevelOnly = isLarge}) : fail(text.error());
     if (event && !event->isObject())
         event = invalid("it is " + std::string(event->typeName()) + ", not a JSON object");
     if (!event)
         m_flaw = event.error().within("the hook's event cannot be read");
-    else if (text->size() > maxCallBytes)
+    else if (isLarge)
         m_flaw = callTooLarge();
-    m_event = event ? std::move(*event) : json::parseStored(text.value_or("")).value_or(json::Value());
+    const auto readLeniently = [&](bool topLevelOnly) {
+        const json::ParseOptions options{
+            .forgiving = true, .depthLimit = json::maxStoredDepth, .topLevelOnly = topLevelOnly};
+        return text ? json::parse(*text, options).value_or(json::Value()) : json::Value();
+    };
+    m_event = event ? std::move(*event) : readLeniently(isLarge);
+    if (m_event.isNull())
+        m_event = readLeniently(true);
 
     // Cursor also runs the hooks in Claude Code's settings.
     if (agent == CodingAgent::Claude && m_event["cursor_version"].isString())
@@ -53,6 +62,8 @@ Hook::Hook(CodingAgent agent, const Result<std::string> &text)
     m_phase = isAfterEvent(name)             ? Phase::AfterCall
               : isBeforeEvent(name, m_event) ? Phase::BeforeCall
                                              : Phase::Other;
+    if (isLarge && m_phase == Phase::AfterCall)
+        m_event = readLeniently(false);
 }
 
 std::string Hook::textOf(const Verdict &verdict) const
@@ -62,10 +73,25 @@ std::string Hook::textOf(const Verdict &verdict) const
     return answer.isNull() ? "" : json::write(answer) + '\n';
 }
 
-std::string Hook::answerOnFailure(bool enforcing, std::string_view cause) const
+Hook::Fallback Hook::fallback(bool enforcing, std::string_view cause) const
 {
-    return textOf({enforcing ? Verdict::Type::Deny : Verdict::Type::NoObjection,
-                   "Toolwarden: denied: the call cannot be decided: " + std::string(cause)});
+    const Admission admission{.decision = {.action = enforcing ? Action::Deny : Action::Allow,
+                                           .reason = "the call cannot be decided: " + std::string(cause)},
+                              .proceed = !enforcing};
+    return {textOf({enforcing ? Verdict::Type::Deny : Verdict::Type::NoObjection,
+                    "Toolwarden: " + describeRefusal(admission.decision)}),
+            m_phase == Phase::BeforeCall
+                ? fallbackLineOf(readCall(), {.source = hookSource}, admission, nullptr)
+                : ""};
+}
+
+Call Hook::readCall() const
+{
+    Call call = hookFormatOf(m_agent).readCall(m_event);
+    call.caller = nameOf(m_agent);
+    if (trimmed(call.function).empty())
+        call.function = unnamedFunction;
+    return call;
 }
 
 Hook::Answer Hook::pass(Gate &gate, const Notice &beforeWaiting)
@@ -73,18 +99,15 @@ Hook::Answer Hook::pass(Gate &gate, const Notice &beforeWaiting)
     if (m_phase == Phase::Other)
         return {textOf({})};
     const HookFormat &format = hookFormatOf(m_agent);
-    Call call = format.readCall(m_event);
-    call.caller = nameOf(m_agent);
+    const Call call = readCall();
     if (call.function == selfTestTool) {
         const Result<> works = testStore(gate);
         return {textOf(
             {Verdict::Type::Deny, works ? selfTestSuccess(gate.store().folder()) : works.error().message})};
     }
 
-    if (trimmed(call.function).empty()) {
-        call.function = "(unnamed)";
+    if (call.function == unnamedFunction)
         m_flaw = m_flaw.value_or(invalid("the hook's event has no tool_name").value());
-    }
 
     const Passage passage{.source = hookSource,
                           .outcomeArrivesApart = true,

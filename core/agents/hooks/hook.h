@@ -16,8 +16,12 @@ public:
     /// A failure to get the text is an event too: one that cannot be decided.
     Hook(CodingAgent agent, const Result<std::string> &text);
 
-    /// The text to print if no proper answer can be given. `enforcing` is whether anything is.
-    std::string answerOnFailure(bool enforcing, std::string_view cause) const;
+    struct Fallback {
+        std::string answer;
+        std::string logLine; ///< For the FallbackLog; empty unless a call is being decided.
+    };
+    /// For when no proper answer can be given. `enforcing` is whether anything is.
+    Fallback fallback(bool enforcing, std::string_view cause) const;
 
     struct Answer {
         std::string text;
@@ -30,6 +34,7 @@ public:
 private:
     enum class Phase { BeforeCall, AfterCall, Other };
 
+    Call readCall() const;
     Answer decide(Gate &gate, const Call &call, const Passage &passage, const Notice &beforeWaiting) const;
     std::string textOf(const Verdict &verdict) const;
 

@@ -6,6 +6,7 @@
 #include "core/audit/entryformat.h"
 #include "core/audit/fileedit.h"
 #include "core/audit/redactor.h"
+#include "core/base/livedatabase.h"
 #include "core/json/write.h"
 #include "core/shell/programs.h"
 #include "core/store/store.h"
@@ -21,6 +22,7 @@ Result<std::optional<std::string>> readConfigFile(const std::string &path)
 {
     if (::access(path.c_str(), F_OK) != 0 && errno == ENOENT)
         return std::nullopt;
+    TW_TRY(checkNotLiveDatabase(path));
     QFile file(QFile::decodeName(path.c_str()));
     if (!file.open(QIODevice::ReadOnly))
         return fail(ErrorCode::Storage, "cannot be read: " + file.errorString().toStdString());

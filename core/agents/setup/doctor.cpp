@@ -4,7 +4,7 @@
 #include "core/agents/setup/connection.h"
 #include "core/json/parse.h"
 #include "core/json/write.h"
-#include "core/store/rulestore.h"
+#include "core/store/rulecheck.h"
 #include "core/store/sightings.h"
 #include "core/text/unicode.h"
 
@@ -56,12 +56,12 @@ AgentHealth examineAgent(CodingAgent agent, const StoreFolder &folder)
     return health;
 }
 
-Result<Sightings::Times> examineStore(const StoreFolder &folder)
+Result<Sightings::Times> examineStore(const StoreFolder &folder, Health &health)
 {
     if (::access(folder.database().c_str(), F_OK) != 0 && !folder.mayEnforce())
         return Sightings::Times();
-    TW_ASSIGN(Store store, Store::open(folder, std::chrono::seconds(3)));
-    TW_TRY(RuleStore(store).load());
+    TW_ASSIGN(Store store, Store::open(folder));
+    TW_ASSIGN(health.unrecordedChanges, findUnrecordedChanges(store));
     TW_TRY(store.checkWritable());
     return Sightings(store).all();
 }
@@ -75,8 +75,9 @@ std::string AgentHealth::advice() const
 
 Health examineSetup(const StoreFolder &folder)
 {
-    const Result<Sightings::Times> seen = examineStore(folder);
-    Health health{seen ? std::nullopt : std::optional(seen.error())};
+    Health health{.fallbacks = FallbackLog(folder).summary()};
+    const Result<Sightings::Times> seen = examineStore(folder, health);
+    health.storeProblem = seen ? std::nullopt : std::optional(seen.error());
     for (const CodingAgent agent : codingAgents) {
         AgentHealth &each = health.agents.emplace_back(examineAgent(agent, folder));
         if (const std::string id(nameOf(agent)); seen && seen->contains(id))

@@ -2,7 +2,7 @@
 
 #include "core/agents/codingagent.h"
 #include "core/json/value.h"
-#include "core/store/storefolder.h"
+#include "core/store/fallbacklog.h"
 #include "core/text/timestamp.h"
 
 namespace tw {
@@ -21,6 +21,8 @@ struct AgentHealth {
 
 struct Health {
     std::optional<Error> storeProblem;
+    Strings unrecordedChanges; ///< To the rules.
+    std::optional<FallbackSummary> fallbacks;
     std::vector<AgentHealth> agents;
 };
 

@@ -15,7 +15,8 @@ constexpr std::string_view keywords =
     "disabled string str text bytes int integer number bool boolean any object char varchar unknown void "
     "await new self this not missing invalid expired hidden masked omit include same-origin inherit always "
     "never read write prompt ask basic bearer value name input args todo tbd changeme change-me change_me "
-    "n/a ok error failed incorrect found set";
+    "n/a ok error failed incorrect found set data payload result response raw val arg pwd files compat "
+    "ldap oauth oauth2 oidc saml jwt sessionid";
 constexpr std::string_view proseWords =
     "the a an is are was were be been to for of in on with and or if that must should can cannot will has "
     "have from by as at it you your please enter option options flag argument";
@@ -32,10 +33,12 @@ constexpr std::string_view fileTypes =
 
 bool isPlaceholder(std::string_view lower)
 {
-    return containsListed(lower, "xxxx *** ... \u2026 \u2022\u2022 placeholder redacted")
+    const bool isCrossedOut =
+        contains(lower, "xxx") && std::ranges::count(lower, 'x') * 2 >= std::ssize(lower);
+    return isCrossedOut || containsListed(lower, "*** ... \u2026 \u2022\u2022 placeholder redacted")
            || startsWithListed(
                lower, "your_ your- yourp yourt youra yours insert_ insert- replace_ replace- replaceme")
-           || lower.ends_with("_here") || lower.ends_with("-here") || lower == "xxx"
+           || lower.ends_with("_here") || lower.ends_with("-here")
            || (lower.starts_with("__") && lower.ends_with("__"));
 }
 
@@ -51,7 +54,7 @@ bool isQuantity(std::string_view value)
     const std::size_t start = skipWhile(value, 0, [](char c) { return isAnyOf(c, "^~<>=v- "); });
     const std::size_t end = skipWhile(value, start, isNumberPart);
     const std::string_view number = value.substr(start, end - start);
-    if (number.empty() || end > 12)
+    if (number.empty() || (end > 12 && !contains(number, ".")))
         return false;
     if (contains(number, "."))
         return isAnyOf(byteAt(value, end), "\n-+ ,x*");
@@ -79,18 +82,26 @@ bool hasIrregularCase(std::string_view part)
         if (at - start > 3 && isLower(byteAt(part, at)) && !startsWithListed(part.substr(start), acronyms))
             return true;
     }
-    return part.size() >= 12 && turnsIn(part) * 4 >= part.size();
+    const bool isTooLongForAWord = part.size() >= 18 && (!hasAny(part, isUpper) || !hasAny(part, isLower));
+    return isTooLongForAWord || (part.size() >= 12 && turnsIn(part) * 4 >= part.size());
 }
 
-bool isIrregular(std::string_view value)
+bool isIrregular(std::string_view value, int digitsAllowed = 0)
 {
+    // The parts of a name are all in capitals, or none is.
+    bool hasCapitalPart = false;
+    bool hasSmallPart = false;
     for (std::size_t at = 0; at < value.size(); ++at) {
         const std::size_t start = std::exchange(at, skipWhile(value, at, isAlphanumeric));
         const std::string_view part = value.substr(start, at - start);
-        if (hasAny(part, isDigit) ? !isListed(inLowerCase(part), technicalWords) : hasIrregularCase(part))
+        if (std::ranges::count_if(part, isDigit) > digitsAllowed
+                ? !isListed(inLowerCase(part), technicalWords)
+                : hasIrregularCase(part))
             return true;
+        hasCapitalPart |= part.size() > 3 && consistsOf(part, isUpper) && !startsWithListed(part, acronyms);
+        hasSmallPart |= part.size() > 2 && consistsOf(part, isLower);
     }
-    return false;
+    return hasCapitalPart && hasSmallPart && consistsOf(value, isIdentifierPart + "-");
 }
 
 Appearance appearanceOfPhrase(std::string_view phrase)
@@ -103,7 +114,10 @@ Appearance appearanceOfPhrase(std::string_view phrase)
     const std::string_view first = phrase.substr(0, phrase.find(' '));
     if (first.size() >= 6 && isIrregular(first))
         return Appearance::Mixed;
-    return isProse || first.empty() ? Appearance::Harmless : Appearance::Word;
+    if (first.empty())
+        return Appearance::Harmless;
+    const bool isSentence = isUpper(phrase.front()) && consistsOf(phrase.substr(1), isLower + " .,!?");
+    return isProse || isSentence ? Appearance::Prose : Appearance::Word;
 }
 
 bool isIdentifier(std::string_view value)
@@ -112,11 +126,14 @@ bool isIdentifier(std::string_view value)
     value = value.substr(skipWhile(value, 0, [](char c) { return isAnyOf(c, "&*!@:"); }));
     if (value.ends_with('!'))
         value.remove_suffix(1);
-    if (!consistsOf(value, isExpressionPart))
-        return false;
     if (startsWithListed(value, "self. this. var. local. data. process.env."))
         return true;
-    if (isIrregular(value))
+    if (!consistsOf(value, isExpressionPart))
+        return false;
+    // A name of several parts may have a few digits, as `win32api.open` has.
+    const bool hasParts =
+        !contains(value, "-") && (contains(value, ".") || std::ranges::count(value, '_') > 1);
+    if (isIrregular(value, hasParts ? 2 : 0))
         return false;
     const Strings words = wordsOfName(value);
     // Code has no hyphens in its names, but a cluster's objects do.
@@ -143,13 +160,17 @@ bool isReference(std::string_view value)
         return isVariableName(name) || !isIrregular(name);
     }
     if (value.starts_with('%'))
-        return value.ends_with('%') || value.size() <= 3 || isAnyOf(value[1], "({");
+        return value.ends_with('%') || value.size() <= 3 || isAnyOf(value[1], "({")
+               || (isAnyOf(value[1], "sdv") && !isAlphanumeric(value[2]));
+    if (value.starts_with("{\"") || value.starts_with("{\\\""))
+        return false;
     for (const std::string_view pair : {"{}", "<>", "[]", "()", "@@"}) {
         if (value.starts_with(pair.front()) && (value.ends_with(pair.back()) || !isIrregular(value)))
             return true;
     }
-    return startsWithListed(value, "{{ #{ <% ` !Ref !Sub !GetAtt !vault !secret !env env: file: fd: vault: "
-                                   "arn: ref+ ENC[ ENC( os.environ/ projects/ secretref:");
+    return startsWithListed(value,
+                            "{{ #{ <% ` !! !Ref !Sub !GetAtt !vault !secret !env env: file: fd: vault: "
+                            "arn: ref+ ENC[ ENC( os.environ/ projects/ secretref:");
 }
 
 bool readsAsPath(std::string_view value)
@@ -181,9 +202,13 @@ Appearance appearanceOf(std::string_view value)
     const bool hasText = hasAny(value, [](char c) { return isAlphanumeric(c) || std::uint8_t(c) >= 0x80; });
     const std::string lower = inLowerCase(value);
     const bool isAddress = hasAt(value, skipWhile(value, 0, isLower), "://");
-    if (!hasText || isListed(lower, keywords) || isListed(lower, proseWords) || isAddress
-        || isReference(value) || isPlaceholder(lower) || isQuantity(value) || isPattern(value)
-        || readsAsPath(value))
+    const bool isOptionName =
+        value.starts_with('-') && consistsOf(value, isLetter + "-") && !isIrregular(value);
+    const std::string_view type = std::string_view(lower).substr(0, lower.find_last_not_of("!?") + 1);
+    if (!hasText || isListed(type, keywords) || isListed(lower, proseWords) || isAddress || isReference(value)
+        || isPlaceholder(lower) || isQuantity(value) || readsAsPath(value) || isOptionName
+        || (isPattern(value)
+            && !(isAlphanumeric(value.front()) && isIrregular(value) && !contains(value, "]"))))
         return Appearance::Harmless;
     if (contains(value, " "))
         return appearanceOfPhrase(value);
@@ -192,7 +217,7 @@ Appearance appearanceOf(std::string_view value)
         return namesVariable ? Appearance::Harmless : Appearance::Identifier;
     }
     const bool hasSymbols = hasAny(value.substr(1, value.size() - 2), Characters("!@#$%^&*+~"));
-    if (value.size() < 6 || (consistsOf(value, isDigit) && value.size() < 16)
+    if (value.size() < 5 || (consistsOf(value, isDigit) && value.size() < 16)
         || !(isIrregular(value) || hasSymbols))
         return Appearance::Word;
     return value.size() >= 16 && (turnsIn(value) >= 3 || std::ranges::count_if(value, isDigit) >= 6)

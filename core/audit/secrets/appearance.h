@@ -6,7 +6,8 @@ namespace tw::secrets {
 
 /// How much a value, taken alone, looks like a secret.
 enum class Appearance {
-    Harmless, ///< A reference, placeholder, path, pattern, keyword, version or label.
+    Harmless, ///< A reference, placeholder, path, pattern, keyword or version.
+    Prose, ///< `Enter your password`
     Identifier, ///< `config.api_key`
     Word, ///< `swordfish`, or a few such words.
     Mixed, ///< `hunter2`

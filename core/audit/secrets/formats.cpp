@@ -35,6 +35,7 @@ constexpr TokenFormat formatTable[] = {
 
 constexpr Characters endsAddress(" \t\r\n\x1b\"'`<>\\|");
 constexpr std::size_t longestAddress = 2048;
+constexpr std::size_t shortestKeyLine = 16;
 
 /// `sk-learn-compatible-estimator` is made of words, and a token is not.
 bool isTokenBody(std::string_view prefix, std::string_view body)
@@ -45,7 +46,7 @@ bool isTokenBody(std::string_view prefix, std::string_view body)
         return !hasAny(body, isLower) && body.size() <= 20;
     if (prefix == "SG.")
         return contains(body, ".") && hasAny(body, isLower);
-    if (containsListed(body, "xxxxxx XXXXXX"))
+    if (consistsOf(body, Characters("xX_-")))
         return false;
     for (std::size_t at = 0; at < body.size(); ++at) {
         const std::size_t end = skipWhile(body, at, isAlphanumeric);
@@ -95,6 +96,23 @@ std::size_t skipToKeyLine(std::string_view text, std::size_t at, bool isInDiff)
         }
     }
     return at;
+}
+
+/// The lines of a key whose start has been cut off.
+void findBeforeKeyEnd(std::string_view text, std::size_t lastLine, Spans &found)
+{
+    std::size_t start = lastLine;
+    bool hasFullLine = false;
+    while (start > 0 && text[start - 1] == '\n') {
+        const std::size_t line = skipBackWhile(text, start - 1, isBase64);
+        const bool isFull = start - 1 - line >= shortestKeyLine;
+        if (byteAt(text, line - 1) != '\n' || (!isFull && start != lastLine))
+            break;
+        hasFullLine |= isFull;
+        start = line;
+    }
+    if (hasFullLine)
+        found.push_back({start, lastLine - 1});
 }
 
 } // namespace
@@ -198,6 +216,8 @@ std::size_t findInKeyBlock(std::string_view text, std::size_t at, Spans &found)
         next = skipWhile(text, at + 15, isDigit);
     else if (begin != nowhere && hasAt(text, at, "PRIVATE KEY"))
         next = skipWhile(text, at + (hasAt(text, at, "PRIVATE KEY BLOCK") ? 17 : 11), Characters("-"));
+    else if (contains(before, "-----END "))
+        findBeforeKeyEnd(text, at - before.size() + before.rfind("-----END "), found);
     if (next == at)
         return at;
     const bool isInDiff = begin != nowhere
@@ -205,7 +225,7 @@ std::size_t findInKeyBlock(std::string_view text, std::size_t at, Spans &found)
                               || contains(before, "+ ") || contains(before, "- "));
 
     // A short line could be a command or a word, so it counts only if more of the key follows it.
-    constexpr std::size_t shortestFullLine = 16;
+
     std::size_t read = next;
     Spans unconfirmed;
     while (unconfirmed.size() < 3) {
@@ -215,7 +235,7 @@ std::size_t findInKeyBlock(std::string_view text, std::size_t at, Spans &found)
         const bool isAtEnd = hasAt(text, start, "-----END");
         const bool isWhole = isAnyOf(byteAt(text, line.end), "\r\n\\\"' \x1b")
                              || hasAt(text, line.end, "-----END") || hasAt(text, line.end, "...");
-        const bool isFull = body.size() >= shortestFullLine && hasAny(body, isUpper) && !readsAsPath(body);
+        const bool isFull = body.size() >= shortestKeyLine && hasAny(body, isUpper) && !readsAsPath(body);
         if (!isAtEnd
             && (line.empty() || !isWhole
                 || (!isFull && consistsOf(body, isLower) && isBlank(text[start - 1])

@@ -13,7 +13,7 @@ struct NameRule {
 constexpr NameRule nameRules[] = {
     {"token tokens",
      "page next progress max min num continuation cancellation cancel sync resume pagination eos bos pad unk "
-     "sep cls mask start end stop last first prev previous current per idempotency client design change",
+     "sep cls mask start end stop last first prev previous current per idempotency client design change key",
      Certainty::None},
     {"password passwd token secret auth credentials",
      "no has is use require requires ask prompt show hide allow forgot skip enable disable with without",
@@ -22,7 +22,7 @@ constexpr NameRule nameRules[] = {
     {"key keys",
      "public pub publishable primary foreign cache sort partition idempotency row hash range object routing "
      "unique index group lookup host site meta hot short translation message storage state map dedup s "
-     "project issue",
+     "project issue gpg recv has",
      Certainty::None},
     {"pass", "render first second single multi one two next last compiler by low high will should",
      Certainty::None},
@@ -36,7 +36,7 @@ constexpr NameRule nameRules[] = {
      Certainty::Sure},
     {"key keys",
      "api access secret private signing encryption auth master ssh account shared preshared license licence "
-     "subscription hmac",
+     "subscription hmac unseal recovery",
      Certainty::Sure},
     {"key",
      "client app application admin service role deploy consumer jwt crypto aes session functions webhook",

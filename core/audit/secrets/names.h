@@ -15,9 +15,12 @@ enum class Certainty {
 
 Certainty certaintyOf(std::string_view name);
 
-/// Every name that has any certainty holds the first three bytes of one of these, ignoring case.
-constexpr std::string_view nameCues = "pass pwd psk _pw token secret key credential auth cookie signature "
-                                      "session sid jwt bearer hmac salt pepper _pat _pin code otp identified";
+/// Every name that is worth a look holds one of these, ignoring case. Each has three bytes or more.
+constexpr std::string_view nameCues[] = {
+    "pass",   "pwd",        "psk",   "_pw",    "tpw",        "dpw",       "token",       "secret",
+    "key",    "credential", "creds", "auth",   "cookie",     "signature", "sig=",        "session",
+    "sessid", "sid=",       "jwt",   "bearer", "hmac",       "salt",      "pepper",      "_pat=",
+    "_pat:",  "_pin",       "code=", "otp=",   "identified", "login(",    "tconnection("};
 
 /// `dbPassword` and `DB_PASSWORD` are both `db` and `password`. Digits separate words and are dropped.
 Strings wordsOfName(std::string_view name);

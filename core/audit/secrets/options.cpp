@@ -82,7 +82,7 @@ constexpr std::string_view setters = "set setx setenv config SET ENV";
 /// Their commands may hold a setter, or feed a secret to a program that reads it.
 constexpr std::string_view otherPrograms = "echo printf npm yarn pnpm git poetry";
 /// They take `--token` for text to find or print.
-constexpr std::string_view textPrograms = "grep egrep fgrep rg ag ack man echo printf sed awk find";
+constexpr std::string_view textPrograms = "grep egrep fgrep rg ag ack man echo printf sed awk";
 
 bool isLiteral(std::string_view value)
 {
@@ -96,9 +96,25 @@ bool isSecretOf(std::string_view name, std::string_view value)
     if (certainty == Certainty::None)
         return false;
     const Appearance appearance = appearanceOf(value);
+    // Often this option names a secret that is kept elsewhere.
+    if (name == "--secret")
+        return appearance >= Appearance::Mixed;
     if (certainty >= Certainty::Likely || isListed(name, "PASS pass --pass --pwd"))
         return appearance != Appearance::Harmless;
     return appearance == Appearance::Random && (certainty == Certainty::Possible || name == "--key");
+}
+
+/// Some options take a list, such as `a=1,b=2`.
+std::size_t endOfListedValue(std::string_view word, std::size_t at)
+{
+    for (; at < word.size(); ++at) {
+        if (!isAnyOf(word[at], ", &"))
+            continue;
+        const std::size_t sign = skipWhile(word, at + 1, isNamePart);
+        if (sign > at + 1 && byteAt(word, sign) == '=' && byteAt(word, sign + 1) != '=')
+            break;
+    }
+    return at;
 }
 
 /// The part of an option's value that is secret.
@@ -182,14 +198,14 @@ void findByName(Arguments words, std::vector<WordPart> &found)
         const bool isOperand = i > 0 && isListed(words[i - 1], "-- -e -S -G --grep");
         // `--secret id=key,src=file` and `-passin pass:abc` have fields, which other rules read.
         const bool hasFields = startsWithListed(value, "id= type= source= src= pass:");
-        if ((isOption ? !isOperand : followsSetter) && !contains(name, "=") && !contains(name, " ")
-            && !value.starts_with('-') && !hasFields && isSecretOf(name, value)) {
+        if ((isOption ? !isOperand : followsSetter && !name.starts_with("set-")) && !contains(name, "=")
+            && !contains(name, " ") && !value.starts_with('-') && !hasFields && isSecretOf(name, value)) {
             const bool hasUser = name.ends_with("auth") && contains(value, ":");
             if (const Span span = secretOfValue(value, 0, hasUser ? Position::AfterUser : Position::Value);
                 !span.empty())
                 found.push_back({i + 1, span});
         }
-        followsSetter = isListed(name, setters) || (followsSetter && isOption);
+        followsSetter = isListed(name, setters) || (followsSetter && (isOption || name == "/M"));
     }
 }
 
@@ -202,6 +218,10 @@ std::vector<WordPart> findInArguments(Arguments words)
         return found;
     findByProgram(words, found);
     findByName(words, found);
+    // PowerShell's `SetEnvironmentVariable("TOKEN", "abc")`, in which a shell sees a subshell.
+    if (words.size() > 1 && words[0].ends_with(',') && isVariableName(words[0])
+        && isSecretOf(words[0], words[1]))
+        found.push_back({1, {0, words[1].size() - (words[1].ends_with(',') ? 1 : 0)}});
     // PowerShell's `$env:TOKEN = "abc"`.
     if (words.size() > 2 && words[1] == "=" && isSecretOf(words[0], words[2]) && words[0].starts_with('$')
         && (words.size() == 3 && !contains(words[2], "Get-")))
@@ -222,7 +242,7 @@ Span secretOfAssignment(std::string_view word)
         start = sign + 1;
         if (!startsWithListed(word.substr(start), "id= type= source= src=")
             && isSecretOf(name, word.substr(start)))
-            return {start, word.size()};
+            return {start, endOfListedValue(word, start)};
     }
     return {};
 }

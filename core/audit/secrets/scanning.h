@@ -63,11 +63,6 @@ constexpr bool hasAt(std::string_view text, std::size_t at, std::string_view par
     return at <= text.size() && text.substr(at).starts_with(part);
 }
 
-constexpr bool contains(std::string_view text, std::string_view part)
-{
-    return text.find(part) != nowhere;
-}
-
 constexpr bool isAnyOf(char c, std::string_view characters)
 {
     return characters.find(c) != nowhere;

@@ -3,83 +3,11 @@
 #include "core/audit/secrets/appearance.h"
 #include "core/audit/secrets/lines.h"
 #include "core/audit/secrets/names.h"
+#include "core/audit/secrets/secrets.h"
+#include "core/audit/secrets/shapetable.h"
 
 namespace tw::secrets {
 namespace {
-
-/// What must be true of the name.
-enum class Place { Anywhere, Variable, Option, Query, LineStart, InQuotes, AfterSetter, Netrc, Expansion };
-
-/// One way of giving a value to a name. The lead is what stands between the two, in any case of letters:
-///
-///     space  any blanks or none       '  a quote, escaped or not     #  one of  =  :  :=  =>  ?=
-///     _      one blank                @  a word, such as a type      ?  the symbol before is optional
-///     ~      white space, which may go on to the next line
-struct Shape {
-    std::string_view lead;
-    Place place;
-    Ending ending;
-    Appearance ifSure; ///< The least that the value must look like, by how certain the name is.
-    Appearance ifLikely;
-    std::string_view names = {}; ///< If given, the shape is only for these, and they count as sure.
-};
-
-namespace table {
-
-using enum Place;
-using enum Ending;
-using enum Appearance;
-
-/// The first shape that finds a secret decides.
-constexpr Shape shapes[] = {
-    {"'? : ", Anywhere, Cookies, Harmless, Harmless, "cookie"}, // Cookie: a=1; b=2
-    {"'? : ", Anywhere, FirstCookie, Harmless, Harmless, "set-cookie"},
-    {"=", Variable, Bare, Identifier, Identifier}, // API_TOKEN=abc
-    {"=", Variable, Quoted, Identifier, Identifier},
-    {"=", Anywhere, Bare, Word, Word, "pass pwd"}, // Server=db;Pwd=abc
-    {"=", Query, Bare, Word, Word}, // ?token=abc
-    {"=", Option, Bare, Word, Word}, // --token=abc
-    {"=", Anywhere, Bare, Word, Mixed}, // password=abc
-    {":?-", Expansion, Bare, Word, Word}, // ${PASSWORD:-abc}
-    {"'?]? # ", Anywhere, Quoted, Identifier, Mixed}, // env["password"] = "abc"
-    {"' :~", InQuotes, Quoted, Identifier, Mixed},
-    {"'?]? # ", Anywhere, Quoted, Mixed, Mixed, "pass pwd"},
-    {" # ", LineStart, Line, Word, Mixed}, // password: two words
-    {"'?]? # ", Anywhere, Bare, Mixed, Mixed}, // with password: abc123, and so on
-    {" : ", Anywhere, Bare, Mixed, Mixed, "pass"},
-    {" : ", Anywhere, Block, Identifier, Word}, // password: |
-    {" :? @ = ", Anywhere, Quoted, Word, Mixed}, // password: str = "abc"
-    {"[] = ", Anywhere, Quoted, Word, Mixed}, // char password[] = "abc"
-    {"'?]? # @( ", Anywhere, Quoted, Random, Random}, // secret = []byte("...")
-    {"'?]?)? ===? ", Anywhere, Quoted, Mixed, Random}, // password == "abc123"
-    {"')? || ", InQuotes, Quoted, Mixed, Mixed}, // env("PASSWORD") || "abc123"
-    {" || ", Variable, Quoted, Mixed, Mixed},
-    {"' , ", InQuotes, Quoted, Mixed, Mixed}, // define("DB_PASSWORD", "abc123")
-    {"( ", Anywhere, Quoted, Mixed, Random}, // setPassword("abc123")
-    {">", Anywhere, Element, Identifier, Mixed}, // <password>abc</password>
-    {"'>", InQuotes, Element, Mixed, Mixed}, // <entry key="password">abc123</entry>
-    {"</@>~<@>", Anywhere, Element, Word, Mixed}, // <key>Password</key> <string>abc</string>
-    {"'?,?~'?value'? # ", Anywhere, Quoted, Identifier, Word}, // name: PASSWORD, value: "abc"
-    {"'?,?~'?value'? # ", Anywhere, Bare, Identifier, Word},
-    {"' {~default = ", InQuotes, Quoted, Word, Mixed}, // variable "password" { default = "abc" }
-    {"_by_", Anywhere, Quoted, Identifier, Identifier, "identified"}, // IDENTIFIED BY 'abc'
-    {"_by_", Anywhere, Bare, Mixed, Mixed, "identified"},
-    {"_with_@_by_", Anywhere, Quoted, Identifier, Identifier, "identified"},
-    {"_", Anywhere, Quoted, Word, Word, "password"}, // CREATE ROLE app PASSWORD 'abc'
-    {"_", Anywhere, Bare, Mixed, Mixed, "bearer"},
-    {"_ ", AfterSetter, Quoted, Word, Word}, // ENV API_TOKEN abc
-    {"_ ", AfterSetter, Bare, Word, Word},
-    {"_ ", Netrc, Bare, Word, Word, "password"},
-    {"_", Option, Quoted, Word, Word}, // --token abc123
-    {"_", Option, Bare, Mixed, Mixed},
-    {"_ ", LineStart, Quoted, Mixed, Random}, // requirepass abc123
-    {"_ ", LineStart, Line, Mixed, Random},
-    {"_", Anywhere, Bare, Mixed, Random, "password passphrase secret"},
-    {"_is:?_", Anywhere, Quoted, Mixed, Random}, // The password is abc123.
-    {"_is:?_", Anywhere, Bare, Mixed, Random},
-};
-
-} // namespace table
 
 /// These come before a credential and are no secret.
 constexpr std::string_view schemes =
@@ -121,6 +49,16 @@ std::size_t skipSymbol(std::string_view text, std::size_t at, char symbol)
         return skipQuote(text, at);
     case '#':
         return skipAssignment(text, at);
+    case '^': {
+        const std::size_t next = skipToNextContent(text, at);
+        return next > skipSpacing(text, at) && isBlank(text[next - 1]) ? next : at;
+    }
+    case '%':
+        return skipUntil(text, at, isBlank + "\r\n");
+    case '*': {
+        const std::size_t end = skipUntil(text, at, Characters(",(){}\n"));
+        return byteAt(text, end) == ',' ? end + 1 : at;
+    }
     case '@':
         return skipWhile(text, at, isTypePart);
     default:
@@ -161,18 +99,25 @@ bool isAt(Place place, std::string_view text, Span name)
         return isQuote(previous) || previous == ':';
     case Place::AfterSetter:
         return previous == ' ' && isVariableName(name.in(text))
-               && anyListed("ENV setx setenv SetEnv -x -gx -Ux", [&](std::string_view setter) {
+               && anyListed("ENV setx setenv SetEnv -x -gx -Ux ", [&](std::string_view setter) {
                       return before.substr(0, before.size() - 1).ends_with(setter);
                   });
     case Place::Netrc:
         return contains(before, "machine ") && contains(before, "login ");
+    case Place::ConnectionString:
+        return before.substr(0, skipBackWhile(before, before.size(), isBlank)).ends_with(';')
+               && containsListed(inLowerCase(before),
+                                 "server= source= database= catalog= uid= id= username=");
+    case Place::Sql:
+        return isVariableName(name.in(text)) || containsListed(inLowerCase(before), "create alter grant");
     case Place::Expansion:
         return before.ends_with("${");
     }
     return false;
 }
 
-/// `/etc/passwd:`, `arn:aws:secret:`, `ok ? "password" :` and `Unexpected token:` assign nothing.
+/// `/etc/passwd:`, `arn:aws:secret:`, `ok ? "password" :`, `Unexpected token:` and a test's `PASS:` assign
+/// nothing.
 bool onlySeemsAssigned(std::string_view text, Span name)
 {
     const std::string_view before = text.substr(0, name.start);
@@ -181,7 +126,7 @@ bool onlySeemsAssigned(std::string_view text, Span name)
     return (hasColon && previous == '/' && byteAt(text, name.start - 2) != '/')
            || (hasColon && previous == ':' && !isBlank(byteAt(text, name.end + 1)))
            || (isQuote(previous) && before.substr(0, before.size() - 1).ends_with("? "))
-           || before.ends_with("nexpected ");
+           || before.ends_with("nexpected ") || (name.in(text) == "PASS" && hasColon);
 }
 
 Appearance requirement(const Shape &shape, Certainty certainty, bool isInQuery)
@@ -200,7 +145,11 @@ Appearance requirement(const Shape &shape, Certainty certainty, bool isInQuery)
 bool repeatsName(std::string_view value, std::string_view name)
 {
     const std::string letters = joined(wordsOfName(value), "");
-    return std::ranges::count_if(value, isDigit) == 0 && joined(wordsOfName(name), "").ends_with(letters);
+    const std::string whole = joined(wordsOfName(name), "");
+    const bool isLabel = isUpper(value.front()) && consistsOf(value.substr(1), isLower);
+    return name.ends_with(value)
+           || (!hasAny(value, isDigit) && !letters.empty()
+               && (isLabel ? contains(whole, letters) : whole.ends_with(letters)));
 }
 
 std::size_t skipScheme(std::string_view text, std::size_t at)
@@ -218,16 +167,17 @@ Span credentialAt(std::string_view text, std::size_t at, const OpenQuotes &quote
     if (schemeEnd == at || byteAt(near, schemeEnd) != ' ')
         return {};
     const std::size_t start = skipWhile(near, schemeEnd, isBlank);
-    const Appearance least = skipScheme(near, at) > at ? Appearance::Identifier : Appearance::Mixed;
-    if (appearanceOf(readValue(near, start, Ending::Bare, quotes).span.in(near)) < least
-        || (least == Appearance::Mixed
-            && appearanceOf(near.substr(at, schemeEnd - at)) == Appearance::Random))
+    if (hasAt(near, start, redactedMark))
+        return {start, start + redactedMark.size()};
+    const std::string scheme = inLowerCase(near.substr(at, schemeEnd - at));
+    const std::string_view first = readValue(near, start, Ending::Bare, quotes).span.in(near);
+    if (isListed(scheme, "digest oauth signature hawk aws4-hmac-sha256") && contains(first, "="))
+        return {start, quotes.endOfInnermost(text, start)};
+    const bool isKnown = isListed(scheme, schemes);
+    if (appearanceOf(first) < (isKnown ? Appearance::Identifier : Appearance::Mixed)
+        || (!isKnown && appearanceOf(scheme) >= Appearance::Mixed))
         return {};
-    Span span = readValue(text, start, Ending::Bare, quotes).span;
-    if (contains(span.in(text), "=") && isAnyOf(byteAt(text, span.end), ",\"")
-        && byteAt(text, span.end + 1) > ',')
-        span.end = quotes.endOfInnermost(text, span.end);
-    return span;
+    return readValue(text, start, Ending::Bare, quotes).span;
 }
 
 Span secretAt(std::string_view text, Span name, std::size_t at, const Shape &shape, Appearance least,
@@ -241,38 +191,33 @@ Span secretAt(std::string_view text, Span name, std::size_t at, const Shape &sha
     std::string_view judged = Span{start, value.span.end}.in(near);
     judged = judged.substr(0, judged.find('\n'));
     const Appearance appearance = appearanceOf(judged);
-    if (appearance < (value.mayBeCode ? std::max(least, Appearance::Mixed) : least))
+    if (appearance
+        < (value.mayBeCode && shape.place != Place::Expansion ? std::max(least, Appearance::Mixed) : least))
         return {};
     const bool isAssignedInShell = shape.place == Place::Variable && shape.lead == "=";
-    if (least != Appearance::Harmless && appearance < Appearance::Mixed && !isAssignedInShell
-        && repeatsName(judged, name.in(text)))
+    if (appearance != Appearance::Harmless && !isAssignedInShell && repeatsName(judged, name.in(text)))
         return {};
     return {start, readValue(text, at, shape.ending, quotes).span.end};
 }
 
 } // namespace
 
-Span secretOfName(std::string_view text, Span name, OpenQuotes &quotes)
+Spans secretsOfName(std::string_view text, Span name, OpenQuotes &quotes)
 {
     const std::string_view near = text.substr(0, name.end + lookAhead);
     const std::size_t nameEnd = skipColours(near, name.end);
-    if (isAnyOf(byteAt(near, nameEnd), ";./*&") || onlySeemsAssigned(text, name))
+    if (!isAnyOf(byteAt(near, nameEnd), " \t\r\n=:?\"'`\\])([<>") || onlySeemsAssigned(text, name))
         return {};
     const std::string lower = inLowerCase(lastBytes(name.in(text), 80));
+    const std::string_view member = std::string_view(lower).substr(lower.rfind('.') + 1);
     const Certainty certainty = certaintyOf(name.in(text));
     const bool isInQuery = isAt(Place::Query, text, name) && byteAt(text, nameEnd) == '=';
-    if (certainty <= Certainty::InRequest && !isInQuery && lower != "identified")
-        return {};
-    // The working folder, and a test runner's verdict.
-    if (name.in(text) == "PWD" ? startsLine(text, name.start)
-                               : name.in(text) == "PASS" && text.substr(nameEnd).starts_with(':'))
-        return {};
 
-    for (const Shape &shape : table::shapes) {
+    for (const Shape &shape : shapeTable::shapes) {
         const Appearance least = requirement(shape, certainty, isInQuery);
-        if (least == Appearance::Unreachable || (!shape.names.empty() && !isListed(lower, shape.names)))
+        if (least == Appearance::Unreachable || (!shape.names.empty() && !isListed(member, shape.names)))
             continue;
-        const std::size_t at = matchLead(near, nameEnd, shape.lead);
+        std::size_t at = matchLead(near, nameEnd, shape.lead);
         if (at >= near.size() || !isAt(shape.place, text, name))
             continue;
         quotes.advance(text, name.start);
@@ -280,10 +225,20 @@ Span secretOfName(std::string_view text, Span name, OpenQuotes &quotes)
         atValue.advance(text, at);
         if (lower.ends_with("authorization") && contains(shape.lead, "#")) {
             if (const Span secret = credentialAt(text, at, atValue); !secret.empty())
-                return secret;
+                return {secret};
         }
-        if (const Span secret = secretAt(text, name, at, shape, least, atValue); !secret.empty())
-            return secret;
+        Spans secrets;
+        while (at < text.size()) {
+            const Span secret = secretAt(text, name, at, shape, least, atValue);
+            if (secret.empty())
+                break;
+            secrets.push_back(secret);
+            at = shape.nextLead.empty()
+                     ? nowhere
+                     : matchLead(text.substr(0, secret.end + lookAhead), secret.end, shape.nextLead);
+        }
+        if (!secrets.empty())
+            return secrets;
     }
     return {};
 }

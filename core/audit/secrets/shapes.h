@@ -4,8 +4,8 @@
 
 namespace tw::secrets {
 
-/// The secret that the text gives to this name; empty if it gives none. The names of one text must be asked
+/// What the text gives to this name, if it is a secret or a list of them. The names of one text must be asked
 /// about in order, with the same quotes.
-Span secretOfName(std::string_view text, Span name, OpenQuotes &quotes);
+Spans secretsOfName(std::string_view text, Span name, OpenQuotes &quotes);
 
 } // namespace tw::secrets

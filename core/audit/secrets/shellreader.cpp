@@ -11,7 +11,7 @@ constexpr Characters endsShellWord(" \t\n;&|()<>");
 constexpr std::string_view substituted = "${_}";
 /// These bound the stack and the memory.
 constexpr int deepestSubstitution = 64;
-constexpr std::size_t mostWords = 100'000;
+constexpr std::size_t mostWords = 10'000;
 
 } // namespace
 

@@ -7,16 +7,24 @@ namespace tw::secrets {
 namespace {
 
 constexpr std::string_view shellPrograms = "sh bash zsh dash ksh ash fish su runuser script flock";
+/// The word after one of these is in command position too.
+constexpr std::string_view wrapperPrograms = "sudo doas env command exec nohup nice xargs";
 /// Each level reads its script again, so this keeps the time linear.
 constexpr int deepestScript = 16;
 
 /// `NAME=value`, also as PowerShell writes it. Such a word names no program.
 bool isAssignmentWord(const SourceWord &word)
 {
-    static constexpr Characters isVariablePart = isIdentifierPart + "+[]";
     const std::string_view text = word.text();
-    const std::size_t sign = skipWhile(text, text.starts_with("$env:") ? 5 : 0, isVariablePart);
-    return sign > 0 && byteAt(text, sign) == '=' && sign < word.firstQuote && !isDigit(text.front());
+    const std::size_t start = text.starts_with("$env:") ? 5 : 0;
+    std::size_t end = skipWhile(text, start, isIdentifierPart);
+    if (end == start || isDigit(text[start]))
+        return false;
+    if (const std::size_t index = skipWhile(text, end + 1, isIdentifierPart);
+        byteAt(text, end) == '[' && byteAt(text, index) == ']')
+        end = index + 1;
+    end += byteAt(text, end) == '+' ? 1 : 0;
+    return byteAt(text, end) == '=' && end < word.firstQuote;
 }
 
 /// The words that a command runs as a script, joined by blanks.
@@ -36,6 +44,7 @@ std::size_t skipOptions(Arguments words, std::size_t at, std::string_view letter
 ScriptWords scriptOf(Arguments words)
 {
     bool hasShell = false;
+    bool readsInput = false;
     for (std::size_t i = 0; i < words.size(); ++i) {
         const std::string_view word = words[i];
         const std::string_view program = programName(word);
@@ -52,9 +61,14 @@ ScriptWords scriptOf(Arguments words)
             const std::size_t script = skipOptions(words, i + 1, "o");
             return {script, std::min(script + 1, words.size())};
         }
-        hasShell |= isListed(program, shellPrograms);
+        const bool isShell = isListed(program, shellPrograms);
+        hasShell |= isShell;
+        // An operand names a script's file, unless it follows -s.
+        readsInput = isShell || (readsInput && word.starts_with('-'));
+        if (readsInput && word == "-s")
+            break;
     }
-    return {words.size(), words.size(), hasShell};
+    return {words.size(), words.size(), readsInput};
 }
 
 class ShellSearch : public ShellReader::Listener {
@@ -69,9 +83,14 @@ public:
 
     bool command(const SourceCommand &command) override
     {
-        const auto program = std::ranges::find_if_not(command.words, isAssignmentWord);
-        for (auto word = command.words.begin(); word != program; ++word)
-            searchWord(*word, true);
+        auto program = command.words.begin();
+        for (; program != command.words.end(); ++program) {
+            const bool hasOperand = program + 1 != command.words.end() && !program[1].text().starts_with('-');
+            if (isAssignmentWord(*program))
+                searchWord(*program, true);
+            else if (!hasOperand || !isListed(program->text(), wrapperPrograms))
+                break;
+        }
         const std::span<const SourceWord> call(program, command.words.end());
         std::vector<std::string_view> words;
         for (const SourceWord &word : call)
@@ -132,7 +151,9 @@ private:
                 searchSubstitution(call[i]);
             else
                 searchWord(call[i],
-                           !isSed && isListed(words[i - 1], "-e --env --build-arg --from-literal export")
+                           !isSed
+                               && isListed(words[i - 1],
+                                           "-e --env --build-arg --from-literal --data-urlencode -var export")
                                && !contains(words[0], "grep"));
         }
     }

@@ -4,6 +4,9 @@
 #include "core/audit/secrets/search.h"
 #include "core/audit/secrets/shapes.h"
 
+#include <bit>
+#include <cstring>
+
 namespace tw::secrets {
 namespace {
 
@@ -14,7 +17,8 @@ public:
 
     CueTable()
     {
-        add(nameCues, Name);
+        for (const std::string_view cue : nameCues)
+            add(cue, Name);
         add(":// @tcp :543 :643 :*: PRIVATE", Other);
         for (const TokenFormat &format : tokenFormats())
             add(format.prefixes, Token);
@@ -24,15 +28,27 @@ public:
 
     std::uint8_t at(const char *bytes) const { return m_cues[indexOf(bytes)]; }
 
+    /// The first place from here on that has a cue, or the end. No secret starts in the last three bytes.
+    std::size_t next(std::string_view text, std::size_t from) const
+    {
+        for (; from + 4 <= text.size(); ++from) {
+            if (at(text.data() + from) != 0)
+                return from;
+        }
+        return text.size();
+    }
+
 private:
-    static constexpr int indexBits = 15;
+    static constexpr int indexBits = 16;
 
     static std::size_t indexOf(const char *bytes)
     {
-        const std::uint32_t three =
-            std::uint8_t(bytes[0]) | std::uint8_t(bytes[1]) << 8 | std::uint8_t(bytes[2]) << 16;
-        constexpr std::uint32_t ignoringCase = 0x202020;
-        return ((three | ignoringCase) * 0x9E3779B1U) >> (32 - indexBits);
+        // The mask drops the fourth byte, and the bit that tells a letter's case.
+        constexpr auto firstThree =
+            std::bit_cast<std::uint32_t>(std::array<char, 4>{'\xDF', '\xDF', '\xDF', 0});
+        std::uint32_t four = 0;
+        std::memcpy(&four, bytes, sizeof four);
+        return ((four & firstThree) * 0x9E3779B1U) >> (32 - indexBits);
     }
 
     void add(std::string_view list, Cue cue)
@@ -59,10 +75,9 @@ public:
     {
         static const CueTable table;
         const std::string_view text = m_text;
-        for (std::size_t at = 0; at + 3 <= text.size(); ++at) {
+        for (std::size_t at = table.next(text, 0); at < text.size();
+             at = table.next(text, std::max(at + 1, m_hiddenEnd))) {
             const std::uint8_t cues = table.at(text.data() + at);
-            if (cues == 0) [[likely]]
-                continue;
             if ((cues & (CueTable::Token | CueTable::Program)) != 0 && startsWord(at)) {
                 if ((cues & CueTable::Token) != 0 && byteAt(text, at - 1) != '$')
                     hide(tokenAt(text, at));
@@ -71,9 +86,8 @@ public:
             }
             if ((cues & CueTable::Other) != 0)
                 searchOtherFormats(at);
-            if ((cues & CueTable::Name) != 0 && at >= m_nameEnd && at >= m_hiddenEnd)
+            if ((cues & CueTable::Name) != 0 && at >= m_nameEnd && at >= m_hiddenEnd && hasNameCue(at))
                 searchName(at);
-            at = std::max(at + 1, m_hiddenEnd) - 1;
         }
         return std::move(m_found);
     }
@@ -85,6 +99,15 @@ private:
         const char previous = byteAt(m_text, at - 1);
         return !isIdentifierPart(previous) || (isAnyOf(previous, "nt") && byteAt(m_text, at - 2) == '\\')
                || (isAnyOf(previous, "mK") && endsColour(at - 1));
+    }
+
+    bool hasNameCue(std::size_t at) const
+    {
+        const char first = loweredAscii(m_text[at]);
+        return std::ranges::any_of(nameCues, [&](std::string_view cue) {
+            return cue.front() == first
+                   && std::ranges::equal(m_text.substr(at, cue.size()), cue, {}, loweredAscii);
+        });
     }
 
     bool endsColour(std::size_t at) const
@@ -116,7 +139,15 @@ private:
         if (isLineBreak(byteAt(m_text, name.start - 1)) && !hasAt(m_text, name.start, "--"))
             name.start =
                 std::min(at, skipWhile(m_text, name.start, [](char c) { return isDigit(c) || c == '-'; }));
-        hide(secretOfName(m_text, name, m_quotes));
+        // `API key: abc`
+        if (name.end - name.start == 3 && byteAt(m_text, name.start - 1) == ' '
+            && byteAt(m_text, name.end) == ':') {
+            const Span both{skipBackWhile(m_text, name.start - 1, isLetter), name.end};
+            if (certaintyOf(both.in(m_text)) == Certainty::Sure && loweredAscii(m_text[name.start]) == 'k')
+                name = both;
+        }
+        for (const Span secret : secretsOfName(m_text, name, m_quotes))
+            hide(secret);
     }
 
     void searchCommand(std::size_t at)
@@ -127,8 +158,15 @@ private:
             return;
         m_quotes.advance(m_text, at);
         m_commandEnd = std::max(end, m_quotes.endOfInnermost(m_text, end));
-        for (const Span span : findInQuotedCommand(Span{at, m_commandEnd}.in(m_text)))
-            m_found.push_back({at + span.start, at + span.end});
+        const std::string_view command = Span{at, m_commandEnd}.in(m_text);
+        for (const Span span : findInQuotedCommand(command)) {
+            // In "the vault login command" a word follows a word, and neither is an argument.
+            const std::size_t wordBefore =
+                skipBackWhile(command, skipBackWhile(command, span.start, isBlank), isLetter);
+            if (!consistsOf(span.in(command), isLower + ",.:") || byteAt(command, span.start - 1) != ' '
+                || byteAt(command, wordBefore - 1) == '-')
+                m_found.push_back({at + span.start, at + span.end});
+        }
     }
 
     void searchOtherFormats(std::size_t at)

@@ -57,7 +57,9 @@ Value readBare(std::string_view text, std::size_t start, const OpenQuotes &quote
         if (endsAnyValue(c) || (c == ',' && startsPair(text, at + 1))
             || (at > start && startsSubstitution(text, at)))
             break;
-        if (c == '\\' && (endsAnyValue(next) || next == '\\' || (quotes.any() && isAnyOf(next, "nrt"))))
+        if (c == '\\'
+            && (endsAnyValue(next) || next == '\\' || (quotes.any() && isAnyOf(next, "nrt"))
+                || (next == 'n' && (at + 2 == text.size() || startsPair(text, at + 2)))))
             break;
         if (isAnyOf(c, "([{<") && appearanceOf(text.substr(start, at - start)) < Appearance::Mixed
             && depth == 0)
@@ -68,16 +70,24 @@ Value readBare(std::string_view text, std::size_t start, const OpenQuotes &quote
         if (isAnyOf(c, ")]}") && --depth < 0 && !isAlphanumeric(next))
             break;
     }
+    if (text.substr(start, at - start).ends_with("..."))
+        return {};
     while (at > start && isAnyOf(text[at - 1], ",.:"))
         --at;
-    const bool isCall = depth > 0 && isQuote(byteAt(text, at));
-    return {{start, isCall ? start : at}, isAnyOf(byteAt(text, at), ",)}]")};
+    static constexpr Characters isCalleePart = isIdentifierPart + ".*";
+    const std::size_t next = skipWhile(text, start, isCalleePart);
+    const bool isCall =
+        isAnyOf(byteAt(text, next), "([")
+        && (isAnyOf(byteAt(text, at - 1), "()]") || (depth > 0 && !isLineBreak(byteAt(text, at))));
+    return {{start, isCall ? start : at},
+            isAnyOf(byteAt(text, at), ",)}]") && !isDigit(byteAt(text, start)) && !startsPair(text, at + 1)};
 }
 
 Value readLine(std::string_view text, std::size_t start, const OpenQuotes &quotes)
 {
     static constexpr Characters isPhrasePart = isAlphanumeric + " -!";
     Value value = readBare(text, start, quotes);
+    value.mayBeCode |= contains(value.span.in(text), ".");
     if (value.span.empty() || endsLine(text, value.span.end))
         return value;
     value.span.end = skipBackWhile(text, skipWhile(text, value.span.end, isPhrasePart), isBlank);
@@ -134,6 +144,16 @@ Value readQuoted(std::string_view text, std::size_t at, const OpenQuotes &quotes
         }
     }
     return {readBare(text, start, quotes).span, true};
+}
+
+Value readField(std::string_view text, std::size_t at)
+{
+    const bool hasBraces = byteAt(text, at) == '{';
+    const std::size_t start = at + (hasBraces ? 1 : 0);
+    const std::size_t end = skipUntil(text, start, Characters("\r\n\"'`") + (hasBraces ? "}" : ";"));
+    if (hasBraces)
+        return byteAt(text, end) == '}' ? Value{{start, end}, true} : Value();
+    return byteAt(text, end) == ';' ? Value{{start, end}} : Value();
 }
 
 Value readElement(std::string_view text, std::size_t at)
@@ -244,6 +264,8 @@ Value readValue(std::string_view text, std::size_t at, Ending ending, const Open
         if (isAnyOf(byteAt(text, at), "$@bfruLNE") && skipQuote(text, at + 1) > at + 1)
             return {};
         return ending == Ending::Bare ? readBare(text, at, quotes) : readLine(text, at, quotes);
+    case Ending::Field:
+        return readField(text, at);
     case Ending::Element:
         return readElement(text, at);
     case Ending::Block:

@@ -35,6 +35,7 @@ enum class Ending {
     Quoted, ///< At its closing quote.
     Bare, ///< At a blank, an operator, a separator or the quote that it is inside.
     Line, ///< Like Bare, but it may have several words and must be the last thing on its line.
+    Field, ///< At the semicolon or brace of a connection string.
     Element, ///< At an XML tag.
     Block, ///< A YAML block scalar, at the first line with less indentation.
     Cookies, ///< After the last `name=value` of a list.
