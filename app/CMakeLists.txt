@@ -17,7 +17,6 @@ add_executable(toolwarden
     cli/filter.cpp
     cli/generate.cpp
     cli/hook.cpp
-    cli/lastword.cpp
     cli/main.cpp
     cli/manualpage.cpp
     cli/mcp.cpp

@@ -42,3 +42,10 @@ function(toolwarden_target target)
         <algorithm> <chrono> <functional> <map> <memory> <optional> <span> <string> <unordered_map>
         <variant> <vector> <tl/expected.hpp> ${ARGN})
 endfunction()
+
+# A static library of all sources under these folders, so that a new agent or page needs no line in a list.
+function(toolwarden_library_of target)
+    list(TRANSFORM ARGN APPEND /*.cpp OUTPUT_VARIABLE patterns)
+    file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${patterns})
+    add_library(${target} STATIC ${sources})
+endfunction()

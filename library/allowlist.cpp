@@ -1,6 +1,6 @@
 #include <toolwarden/allowlist.h>
 
-#include "core/agents/toolcalls.h"
+#include "core/gate/toolcalls.h"
 #include "core/policy/allowlist.h"
 
 #include <mutex>

@@ -1,9 +1,10 @@
 #include <toolwarden/storeguard.h>
 
 #include "core/base/channel.h"
+#include "core/base/unicode.h"
 #include "core/gate/gate.h"
 #include "core/json/parse.h"
-#include "core/text/unicode.h"
+#include "core/platform/clock.h"
 
 #include <charconv>
 #include <cstdio>
@@ -120,12 +121,12 @@ StoreGuard::Ticket StoreGuard::admit(std::string_view name, std::string_view arg
     }
 
     tw::Admission admission;
-    const tw::Passage passage{.source = "library"};
-    m_state->thread->runAndWait([&](tw::Gate &gate) { admission = gate.admit(call, passage, flaw); });
+    const tw::LibrarySource source;
+    m_state->thread->runAndWait([&](tw::Gate &gate) { admission = gate.admit(call, source, flaw); });
     // This thread does the waiting, so that the gate's stays free for other calls.
     while (admission.deadline) {
         std::this_thread::sleep_for(tw::Gate::answerPollInterval);
-        m_state->thread->runAndWait([&](tw::Gate &gate) { gate.settle(admission, passage); });
+        m_state->thread->runAndWait([&](tw::Gate &gate) { gate.settle(admission, source); });
     }
     if (!admission.proceed)
         throw ToolNotAllowedError(std::string(name), tw::describeRefusal(admission.decision));

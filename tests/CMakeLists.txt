@@ -3,6 +3,7 @@ find_package(rapidcheck REQUIRED)
 
 add_library(toolwarden_test_support STATIC
     support/linearevaluator.cpp support/sandbox.cpp support/served.cpp support/testing.cpp)
+set_target_properties(toolwarden_test_support PROPERTIES AUTOMOC ON)
 target_link_libraries(toolwarden_test_support PUBLIC toolwarden_service Qt6::Test PRIVATE toolwarden_build_rules)
 target_compile_definitions(toolwarden_test_support PUBLIC TOOLWARDEN_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
 
@@ -26,6 +27,7 @@ function(toolwarden_test_program target)
         list(APPEND moc_files ${name}test.moc)
         target_sources(${target} PRIVATE ${source})
         add_test(NAME ${suite} COMMAND ${target} ${suite})
+        set_tests_properties(${suite} PROPERTIES LABELS ${arg_FOLDER})
     endforeach()
     add_custom_target(${target}-moc DEPENDS ${moc_files})
     target_include_directories(${target} PRIVATE ${CMAKE_CURRENT_BINARY_DIR})
@@ -39,8 +41,8 @@ function(toolwarden_test_program target)
 endfunction()
 
 toolwarden_test_program(toolwarden-core-tests FOLDER core HEADERS <rapidcheck.h> SUITES
-    AdminApi AgentHistory Ask AuditApi Chain CheckApi CommandLine CommitPlanner Concurrency Condition Connect Engine Exec Fault
-    Filter Gate Gateway GatheredCommit History Hook HttpServer Insight Json Library Lint Manual Mcp Memory NamedFiles PolicyFile Query
+    AdminApi AgentHistory Ask AuditApi Chain CheckApi CommandLine Concurrency Condition Connect Engine Exec Fault
+    Filter Gate Gateway History Hook HttpServer Insight Json Layers Library Lint Manual Mcp Memory NamedFiles PolicyFile Query
     Recovery Replay RuleCheck RuleHistory Scrubber Search Secrets Shell Skill Store Text)
 target_link_libraries(toolwarden-core-tests PRIVATE rapidcheck PkgConfig::re2 Toolwarden::Toolwarden)
 target_compile_definitions(toolwarden-core-tests PRIVATE

@@ -1,6 +1,6 @@
 #include "app/cli/commands.h"
 #include "app/cli/terminal.h"
-#include "core/store/sightings.h"
+#include "core/rules/agentedit.h"
 
 namespace tw::cli {
 namespace {
@@ -11,8 +11,8 @@ const Arguments agentId{"ID", 1, 1};
 void handleEdit(Command command, std::function<AgentEdit(const std::string &id)> makeEdit)
 {
     command.handle(agentId, [makeEdit = std::move(makeEdit)](const Invocation &invocation) -> Result<int> {
-        TW_ASSIGN(Store store, invocation.openStore());
-        TW_TRY(RuleStore(store).apply(makeEdit(invocation.arguments.front()), Invocation::actor()));
+        TW_ASSIGN(const auto backend, invocation.openBackend());
+        TW_TRY(backend->rules().editAgent(makeEdit(invocation.arguments.front())));
         return exitDone;
     });
 }
@@ -36,14 +36,14 @@ void addAgentList(Command agent)
     Command command = agent.add("list", "List the agents and their tags", "toolwarden agent list --json");
     const bool &asJson = command.flag("--json", "Print JSON Lines");
     command.handle([&](const Invocation &invocation) -> Result<int> {
-        TW_ASSIGN(Store store, invocation.openStore());
-        TW_ASSIGN(const Rules rules, RuleStore(store).load());
-        TW_ASSIGN(const Sightings::Times sightings, Sightings(store).all());
+        TW_ASSIGN(const auto backend, invocation.openBackend());
+        TW_ASSIGN(const Rules rules, backend->rules().load());
+        TW_ASSIGN(const LastSeen::Times lastSeen, backend->rules().lastSeen());
         Listing listing(asJson, {"AGENT", "STATUS", "TAGS", "REQUESTED", "URL", "LAST SEEN"},
                         "There are no agents.");
         for (const Agent &each : rules.agents) {
-            const auto seen = sightings.find(each.id);
-            const bool wasSeen = seen != sightings.end();
+            const auto seen = lastSeen.find(each.id);
+            const bool wasSeen = seen != lastSeen.end();
             json::Object object = toJson(each);
             object.push_back({"last_seen", wasSeen ? formatTimestamp(seen->second) : json::Value()});
             listing.add(object, {each.id, std::string(nameOf(each.status())), joined(each.approvedTags, ", "),
@@ -79,9 +79,8 @@ void addAgentAnswers(Command agent)
 Result<int> makeAgentKey(const Invocation &invocation)
 {
     const std::string key = makeKey();
-    TW_ASSIGN(Store store, invocation.openStore());
-    TW_TRY(
-        RuleStore(store).apply(AgentEdit::rekeying(invocation.arguments.front(), key), Invocation::actor()));
+    TW_ASSIGN(const auto backend, invocation.openBackend());
+    TW_TRY(backend->rules().editAgent(AgentEdit::rekeying(invocation.arguments.front(), key)));
     printLine(key);
     return exitDone;
 }

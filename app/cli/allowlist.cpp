@@ -1,8 +1,7 @@
 #include "app/cli/commands.h"
 #include "app/cli/rules.h"
 #include "app/cli/terminal.h"
-#include "core/insight/suggest.h"
-#include "core/store/refusallog.h"
+#include "core/insight/draft/suggest.h"
 
 namespace tw::cli {
 namespace {
@@ -128,8 +127,8 @@ void addAllowlistDenied(Command allowlist)
     const bool &asJson = command.flag("--json", "Print JSON Lines");
     const bool &reset = command.flag("--reset", "Clear this view instead; the audit trail stays whole");
     command.handle({"[NAME]", 0, 1}, [&](const Invocation &invocation) -> Result<int> {
-        TW_ASSIGN(Store store, invocation.openStore());
-        TW_ASSIGN(Rules rules, RuleStore(store).load());
+        TW_ASSIGN(const auto backend, invocation.openBackend());
+        TW_ASSIGN(Rules rules, backend->rules().load());
         if (!invocation.arguments.empty()) {
             TW_ASSIGN(const StoredAllowlist named,
                       requireByName(rules.allowlists, invocation.arguments.front()));
@@ -138,8 +137,8 @@ void addAllowlistDenied(Command allowlist)
         Listing listing(asJson, {"ALLOWLIST", "TOOL", "TIMES", "LAST"}, "Nothing has been refused.");
         for (const StoredAllowlist &list : rules.allowlists) {
             if (reset)
-                TW_TRY(RefusalLog(store).reset(list, Invocation::actor()));
-            TW_ASSIGN(const std::vector<Refusal> refusals, RefusalLog(store).list(list.id));
+                TW_TRY(backend->rules().resetRefusals(list));
+            TW_ASSIGN(const std::vector<Refusal> refusals, backend->rules().refusals(list.id));
             for (const auto &[tool, count, lastTime] : refusals) {
                 listing.add(json::Object{{"allowlist", list.rule.name},
                                          {"tool", tool},
@@ -181,8 +180,9 @@ void addAllowlistSuggest(Command allowlist)
         if (create && !agent)
             return invalid("--create needs --agent");
         TW_ASSIGN(const TimeSpan times, period.read());
-        TW_ASSIGN(Store store, invocation.openStore());
-        TW_ASSIGN(std::vector<SuggestedAllowlist> suggestions, suggestAllowlists(store, agent, times));
+        TW_ASSIGN(const auto backend, invocation.openBackend());
+        TW_ASSIGN(std::vector<SuggestedAllowlist> suggestions,
+                  backend->insight().suggestAllowlists(agent, times));
         // An empty list would allow nothing, which a misspelt name must not bring about.
         if (suggestions.empty()) {
             printNote("No call by " + (agent ? quote(*agent) : "a named agent")
@@ -192,9 +192,8 @@ void addAllowlistSuggest(Command allowlist)
 
         if (create) {
             suggestions.front().allowlist.name = *create;
-            TW_TRY(RuleStore(store).apply(
-                {.allowlists = {AllowlistChange::adding(suggestions.front().allowlist)}},
-                Invocation::actor()));
+            TW_TRY(backend->rules().apply(
+                {.allowlists = {AllowlistChange::adding(suggestions.front().allowlist)}}));
         }
         for (const SuggestedAllowlist &suggestion : suggestions)
             printSuggestion(suggestion, asJson);

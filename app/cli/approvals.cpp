@@ -1,15 +1,15 @@
 #include "app/cli/commands.h"
 #include "app/cli/terminal.h"
 #include "core/audit/entryformat.h"
-#include "core/insight/draft.h"
+#include "core/insight/draft/draft.h"
 #include "core/json/write.h"
-#include "core/policy/wording.h"
-#include "core/store/approvalstore.h"
+#include "core/rules/wording.h"
 
+#include "core/base/unicode.h"
 #include "core/insight/recordedcall.h"
-#include "core/text/unicode.h"
-
-#include <poll.h>
+#include "core/platform/clock.h"
+#include "core/platform/streams.h"
+#include "core/rules/localfacts.h"
 
 #include <thread>
 
@@ -31,55 +31,53 @@ void printQuestion(const WaitingCall &call)
                   + " s left. y allows once, a always, and n [NOTE] denies: ");
 }
 
-Result<Draft> draftFor(Store &store, const WaitingCall &call, const std::optional<std::string> &lifetime)
+Result<Draft> draftFor(Backend &backend, const WaitingCall &call, const std::optional<std::string> &lifetime)
 {
-    TW_ASSIGN(Rules rules, RuleStore(store).load());
-    Draft draft = draftPolicy(Decider(std::move(rules)), callOf(call.entry), Action::Allow);
+    TW_ASSIGN(Rules rules, backend.rules().load());
+    Draft draft = draftPolicy(deciderFor(std::move(rules)), callOf(call.entry), Action::Allow);
     if (lifetime) {
-        TW_ASSIGN(draft.policy.expiresAt, parseExpiry(*lifetime));
+        TW_ASSIGN(draft.policy.expiresAt, parseExpiry(*lifetime, now()));
     }
     return draft;
 }
 
 /// Shows the draft, and saves it if the person agrees.
-Result<bool> offerDraft(Store &store, const WaitingCall &call, const std::optional<std::string> &lifetime)
+Result<bool> offerDraft(Backend &backend, const WaitingCall &call, const std::optional<std::string> &lifetime)
 {
-    TW_ASSIGN(const Draft draft, draftFor(store, call, lifetime));
+    TW_ASSIGN(const Draft draft, draftFor(backend, call, lifetime));
     printLines(json::writeIndented(toJson(draft.policy)) + '\n' + describeEffect(draft.policy));
     if (!draft.caveats.empty())
         printWarning(draft.warning());
     if (!confirm("Add this policy?"))
         return false;
-    TW_TRY(RuleStore(store).apply({.policies = {PolicyChange::adding(draft.policy)}}, Invocation::actor()));
+    TW_TRY(backend.rules().apply({.policies = {PolicyChange::adding(draft.policy)}}));
     return true;
 }
 
-Result<> actOn(Store &store, const WaitingCall &call, std::string_view typed)
+Result<> actOn(Backend &backend, const WaitingCall &call, std::string_view typed)
 {
     const std::string word = lowered(typed.substr(0, typed.find(' ')));
     const std::string rest(trimmed(typed.substr(word.size())));
     bool allows = word == "y" || word == "yes";
     if (word == "a" || word == "always") {
-        TW_ASSIGN(allows, offerDraft(store, call, known(rest)));
+        TW_ASSIGN(allows, offerDraft(backend, call, known(rest)));
     }
     if (!allows && word != "n" && word != "no")
         return {};
-    TW_TRY(
-        ApprovalStore(store).answer(call.entry.id, {allows, Invocation::actor().name, allows ? "" : rest}));
+    TW_TRY(backend.live().answer(call.entry.id, allows, allows ? "" : rest));
     printLine(allows ? "Allowed." : "Denied.");
     return {};
 }
 
 Result<int> watchApprovals(const Invocation &invocation)
 {
-    TW_ASSIGN(Store store, invocation.openStore());
-    TW_ASSIGN(Presence presence, Presence::open(invocation.folder));
-    TW_TRY(presence.attend());
+    TW_ASSIGN(const auto backend, invocation.openBackend());
+    TW_TRY(backend->live().attend());
     printStreamed("Watching for calls that need an answer. Ctrl-C stops.\n");
 
     EntryId shown{};
-    for (pollfd input{STDIN_FILENO, POLLIN, 0};;) {
-        TW_ASSIGN(const std::vector<WaitingCall> waiting, ApprovalStore(store).waiting());
+    for (Readiness input{standardInput};;) {
+        TW_ASSIGN(const std::vector<WaitingCall> waiting, backend->live().waiting());
         const auto current =
             std::ranges::find_if(waiting, [&](const WaitingCall &call) { return call.entry.id == shown; });
         if (current == waiting.end()) {
@@ -92,23 +90,24 @@ Result<int> watchApprovals(const Invocation &invocation)
                 printQuestion(waiting.front());
             }
             std::this_thread::sleep_for(100ms);
-        } else if (::poll(&input, 1, 100) > 0) {
+        } else if (waitForAny({&input, 1}, 100ms)) {
             // Without input it still watches, and `approvals allow` can answer.
             const std::optional<std::string> typed = readAnswer();
-            input.fd = typed ? input.fd : -1;
+            input.descriptor = typed ? input.descriptor : -1;
             shown = typed ? EntryId() : shown;
-            if (const Result<> acted = typed ? actOn(store, *current, trimmed(*typed)) : Result<>(); !acted)
+            if (const Result<> acted = typed ? actOn(*backend, *current, trimmed(*typed)) : Result<>();
+                !acted)
                 printError(acted.error().message);
         }
     }
 }
 
-Result<WaitingCall> namedCall(Store &store, const Invocation &invocation)
+Result<WaitingCall> namedCall(Backend &backend, const Invocation &invocation)
 {
     const auto id = parseInteger(invocation.arguments.front());
     if (!id)
         return invalid(quote(invocation.arguments.front()) + " is not the id of a call");
-    TW_ASSIGN(const std::vector<WaitingCall> waiting, ApprovalStore(store).waiting());
+    TW_ASSIGN(const std::vector<WaitingCall> waiting, backend.live().waiting());
     const auto found =
         std::ranges::find_if(waiting, [&](const WaitingCall &call) { return number(call.entry.id) == id; });
     if (found == waiting.end())
@@ -124,11 +123,11 @@ void addApprovalAnswers(Command approvals)
         allow.flag("--always", "Also draft a narrow policy for it, and ask whether to add that");
     const auto &lifetime = allow.option("--for", "AGE", "Make that policy expire, such as after 8h");
     allow.handle({"ID", 1, 1}, [&](const Invocation &invocation) -> Result<int> {
-        TW_ASSIGN(Store store, invocation.openStore());
-        TW_ASSIGN(const WaitingCall call, namedCall(store, invocation));
-        TW_TRY(ApprovalStore(store).answer(call.entry.id, {true, Invocation::actor().name}));
+        TW_ASSIGN(const auto backend, invocation.openBackend());
+        TW_ASSIGN(const WaitingCall call, namedCall(*backend, invocation));
+        TW_TRY(backend->live().answer(call.entry.id, true, {}));
         if (always || lifetime)
-            TW_TRY(offerDraft(store, call, lifetime));
+            TW_TRY(offerDraft(*backend, call, lifetime));
         return exitDone;
     });
 
@@ -136,10 +135,9 @@ void addApprovalAnswers(Command approvals)
                                  "toolwarden approvals deny 412 --note 'open a pull request'");
     const auto &note = deny.option("--note", "TEXT", "What to tell the agent");
     deny.handle({"ID", 1, 1}, [&](const Invocation &invocation) -> Result<int> {
-        TW_ASSIGN(Store store, invocation.openStore());
-        TW_ASSIGN(const WaitingCall call, namedCall(store, invocation));
-        TW_TRY(
-            ApprovalStore(store).answer(call.entry.id, {false, Invocation::actor().name, note.value_or("")}));
+        TW_ASSIGN(const auto backend, invocation.openBackend());
+        TW_ASSIGN(const WaitingCall call, namedCall(*backend, invocation));
+        TW_TRY(backend->live().answer(call.entry.id, false, note.value_or("")));
         return exitDone;
     });
 }
@@ -156,8 +154,8 @@ void addApprovalCommands(Command root)
         approvals.add("list", "List the calls that are waiting", "toolwarden approvals list --json");
     const bool &asJson = list.flag("--json", "Print JSON Lines");
     list.handle([&](const Invocation &invocation) -> Result<int> {
-        TW_ASSIGN(Store store, invocation.openStore());
-        TW_ASSIGN(const std::vector<WaitingCall> waiting, ApprovalStore(store).waiting());
+        TW_ASSIGN(const auto backend, invocation.openBackend());
+        TW_ASSIGN(const std::vector<WaitingCall> waiting, backend->live().waiting());
         Listing listing(asJson, {"ID", "LEFT", "AGENT", "TOOL", "POLICY", "ARGUMENTS"},
                         "No call is waiting.");
         for (const WaitingCall &call : waiting) {

@@ -3,11 +3,10 @@
 #include "app/cli/rules.h"
 #include "app/cli/terminal.h"
 #include "core/insight/coverage.h"
-#include "core/insight/draft.h"
-#include "core/insight/hindsight.h"
-#include "core/insight/policytests.h"
+#include "core/insight/draft/draft.h"
+#include "core/insight/explain/callexplanation.h"
+#include "core/insight/replay/policytests.h"
 #include "core/json/write.h"
-#include "core/store/auditsearch.h"
 
 namespace tw::cli {
 namespace {
@@ -32,15 +31,15 @@ void printSteps(const Explanation &explanation)
 Result<int> explainCall(const Invocation &invocation)
 {
     TW_ASSIGN(const EntryId id, parseEntryId(invocation.arguments.front()));
-    TW_ASSIGN(Store store, invocation.openStore());
-    TW_ASSIGN(const Hindsight hindsight, Hindsight::of(store, id));
-    printEntry(hindsight.entry, false);
-    printLine("Then: " + hindsight.describeRecord());
-    if (hindsight.then)
-        printSteps(*hindsight.then);
-    printLine("Today: " + describeVerdict(hindsight.today.decision));
-    printSteps(hindsight.today);
-    if (hindsight.isUncertain)
+    TW_ASSIGN(const auto backend, invocation.openBackend());
+    TW_ASSIGN(const CallExplanation explanation, backend->insight().explain(id));
+    printEntry(explanation.entry, false);
+    printLine("Then: " + explanation.describeRecord());
+    if (explanation.then)
+        printSteps(*explanation.then);
+    printLine("Today: " + describeVerdict(explanation.today.decision));
+    printSteps(explanation.today);
+    if (explanation.isUncertain)
         printWarning(
             "a policy looks at a value that was redacted or cut, so the original may fare otherwise");
     return exitDone;
@@ -58,8 +57,8 @@ void addDraft(Command audit)
             TW_ASSIGN(chosen, parseEnum<Action>(*action).within("--action"));
         }
         TW_ASSIGN(const EntryId id, parseEntryId(invocation.arguments.front()));
-        TW_ASSIGN(Store store, invocation.openStore());
-        TW_ASSIGN(const Draft draft, draftFromTrail(store, id, chosen));
+        TW_ASSIGN(const auto backend, invocation.openBackend());
+        TW_ASSIGN(const Draft draft, backend->insight().draft(id, chosen));
         printJsonText(json::writeIndented(toJson(draft.policy)));
         if (!draft.caveats.empty())
             printWarning(draft.warning());
@@ -76,9 +75,9 @@ void addSaveTests(Command audit)
     command.handle({"[QUERY]", 0, Arguments::any}, [&](const Invocation &invocation) -> Result<int> {
         TW_ASSIGN(const std::int64_t rows, parseCount(limit, "--limit", 100));
         TW_ASSIGN(const Query query, parseQuery(joined(invocation.arguments, " ")).within("in the search"));
-        TW_ASSIGN(Store store, invocation.openStore());
-        TW_ASSIGN(const Changes found, AuditSearch(store).latest(query, rows == 0 ? Range::unlimited : rows));
-        TW_ASSIGN(const SavedTests saved, saveAsPolicyTests(store, found.matching, output.value_or("-")));
+        TW_ASSIGN(const auto backend, invocation.openBackend());
+        TW_ASSIGN(const Changes found, backend->trail().latest(query, rows == 0 ? Range::unlimited : rows));
+        TW_ASSIGN(const SavedTests saved, backend->insight().saveTests(found.matching, output.value_or("-")));
         printNote(saved.describe(output.value_or("standard output")));
         return exitDone;
     });
@@ -93,22 +92,22 @@ void addCoverage(Command audit)
     const PeriodOptions period(command);
     const bool &asJson = command.flag("--json", "Print the calls as JSON Lines");
     command.handle([&, period](const Invocation &invocation) -> Result<int> {
-        std::vector<CodingAgent> wanted(codingAgents.begin(), codingAgents.end());
+        std::vector<const CodingAgent *> wanted(codingAgents().begin(), codingAgents().end());
         if (only) {
-            TW_ASSIGN(const CodingAgent agent, parseEnum<CodingAgent>(*only).within("--agent"));
+            TW_ASSIGN(const CodingAgent *agent, findCodingAgent(*only).within("--agent"));
             wanted = {agent};
         }
         TW_ASSIGN(const TimeSpan times, period.read());
-        TW_ASSIGN(Store store, invocation.openStore());
-        TW_ASSIGN(const std::vector<Coverage> agents, measureCoverage(store, wanted, times));
+        TW_ASSIGN(const auto backend, invocation.openBackend());
+        TW_ASSIGN(const std::vector<Coverage> agents, backend->insight().coverage(wanted, times));
         const std::vector<EntryId> undecided = undecidedCalls(agents);
-        TW_TRY(AuditSearch(store).each(undecided, [&](const Entry &entry) {
+        TW_TRY(backend->trail().each(undecided, [&](const Entry &entry) {
             printEntry(entry, asJson);
             return Result<>();
         }));
         for (const Coverage &coverage : agents)
             (asJson ? printNote
-                    : printLine)(std::string(nameOf(coverage.agent)) + ": " + coverage.describe(Zone::Local));
+                    : printLine)(coverage.agent->about.id + ": " + coverage.describe(Zone::Local));
         if (agents.empty())
             printNote((only ? *only + " has never" : "No agent has")
                       + std::string(" been connected; see `toolwarden connect --help`."));

@@ -1,10 +1,7 @@
 #include "app/cli/commands.h"
 #include "app/cli/entryline.h"
 #include "app/cli/terminal.h"
-#include "core/store/exporter.h"
-#include "core/store/opencalls.h"
-
-#include <poll.h>
+#include "core/platform/streams.h"
 
 namespace tw::cli {
 namespace {
@@ -13,40 +10,51 @@ const Arguments queryWords{"[QUERY]", 0, Arguments::any};
 
 struct OpenSearch {
     Query query;
-    Store store;
+    std::unique_ptr<Backend> backend;
 };
 
 Result<OpenSearch> openSearch(const Invocation &invocation)
 {
     TW_ASSIGN(Query query, parseQuery(joined(invocation.arguments, " ")).within("in the search"));
-    TW_ASSIGN(Store store, invocation.openStore());
-    // Reading must work on a store that cannot be written; such calls then still show as running.
-    std::ignore = OpenCalls(store).closeAbandoned();
-    return OpenSearch{std::move(query), std::move(store)};
+    TW_ASSIGN(auto backend, invocation.openBackend());
+    backend->maintenance().closeAbandonedCalls();
+    return OpenSearch{std::move(query), std::move(backend)};
+}
+
+Synopsis::Terms describeSearchFields()
+{
+    Synopsis::Terms terms;
+    for (const SearchField &field : searchFields)
+        terms.emplace_back(std::string(field.name) + ':',
+                           std::string(field.help)
+                               + (field.values.empty() ? "" : " (" + joined(field.values, ", ") + ')'));
+    return terms;
 }
 
 void addSearch(Command audit)
 {
     Command command = audit.add("search", "Search the calls, newest first",
                                 "toolwarden audit search '.env since:7d NOT tool:Read'");
+    command.describe("Fields", describeSearchFields());
     const auto &limit = command.option("--limit", "N", "At most this many rows (default: 100; 0 for all)");
     const bool &count = command.flag("--count", "Print only the number of all matches");
     const bool &asJson = command.flag("--json", "Print JSON Lines with every field");
     command.handle(queryWords, [&](const Invocation &invocation) -> Result<int> {
         TW_ASSIGN(const std::int64_t rows, parseCount(limit, "--limit", 100));
         TW_ASSIGN(OpenSearch open, openSearch(invocation));
-        AuditSearch search(open.store);
+        TrailBackend &search = open.backend->trail();
         if (count) {
             TW_ASSIGN(const std::int64_t matches, search.count(open.query));
             printLine(std::to_string(matches));
             return exitDone;
         }
         std::int64_t printed = 0;
-        TW_TRY(
-            search.each(open.query, {.limit = rows == 0 ? Range::unlimited : rows}, [&](const Entry &entry) {
-                printEntry(entry, asJson);
-                return ++printed % 1000 == 0 ? flushOutput() : Result<>();
-            }));
+        TW_ASSIGN(const Changes found,
+                  search.find(open.query, {.limit = rows == 0 ? Range::unlimited : rows}));
+        TW_TRY(search.each(found.matching, [&](const Entry &entry) {
+            printEntry(entry, asJson);
+            return ++printed % 1000 == 0 ? flushOutput() : Result<>();
+        }));
         if (!asJson && printed == 0)
             printNote("Nothing matches.");
         else if (!asJson && !limit && printed == rows)
@@ -58,8 +66,8 @@ void addSearch(Command audit)
 /// Sleeps for a moment. False once the reader of standard output has gone.
 bool waitWhileRead()
 {
-    pollfd output{STDOUT_FILENO, 0, 0};
-    return ::poll(&output, 1, 50) <= 0;
+    Readiness output{standardOutput, Readiness::For::HangUp};
+    return !waitForAny({&output, 1}, Milliseconds(50));
 }
 
 void addTail(Command audit)
@@ -72,7 +80,7 @@ void addTail(Command audit)
     command.handle(queryWords, [&](const Invocation &invocation) -> Result<int> {
         TW_ASSIGN(const std::int64_t earlier, parseCount(last, "--last", 10));
         TW_ASSIGN(OpenSearch open, openSearch(invocation));
-        AuditSearch search(open.store);
+        TrailBackend &search = open.backend->trail();
         const auto print = [&](const Entry &entry) {
             printEntry(entry, asJson);
             return Result<>();
@@ -83,7 +91,7 @@ void addTail(Command audit)
             TW_TRY(flushOutput());
             if (changes.matching.empty() && changes.others.empty() && !waitWhileRead())
                 return exitDone;
-            std::ignore = OpenCalls(open.store).closeAbandoned();
+            open.backend->maintenance().closeAbandonedCalls();
             TW_ASSIGN(changes, search.changesAfter(changes.upTo, open.query, 5000));
         }
     });
@@ -102,7 +110,7 @@ void addAuditExport(Command audit)
         TW_ASSIGN(OpenSearch open, openSearch(invocation));
         ProgressLine progress("Exporting");
         TW_ASSIGN(const std::int64_t rows,
-                  exportEntries(open.store, open.query, chosen, path, [&](std::int64_t done) {
+                  open.backend->maintenance().exportEntries(open.query, chosen, path, [&](std::int64_t done) {
                       if (path != "-")
                           progress.show(done);
                   }));

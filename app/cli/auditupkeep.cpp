@@ -4,22 +4,18 @@
 #include "core/agents/histories/historyfollower.h"
 #include "core/agents/histories/importer.h"
 #include "core/audit/query.h"
-#include "core/store/indexer.h"
-#include "core/store/opencalls.h"
-#include "core/store/pruner.h"
-#include "core/store/verifier.h"
-#include "core/text/textreader.h"
+#include "core/platform/textreader.h"
 
 #include <thread>
 
 namespace tw::cli {
 namespace {
 
-Result<int> followHistories(Store &store, HistoryFollower follower)
+Result<int> followHistories(Backend &backend, HistoryFollower follower)
 {
     TW_TRY(flushOutput());
     for (std::string lastProblem;; std::this_thread::sleep_for(HistoryFollower::interval)) {
-        const Result<MergeCounts> taken = follower.poll(store);
+        const Result<MergeCounts> taken = backend.maintenance().follow(follower);
         const std::string problem = taken ? "" : taken.error().message;
         if (std::exchange(lastProblem, problem) != problem && !taken)
             printWarning(problem);
@@ -39,10 +35,10 @@ void addAuditImport(Command audit)
         const Strings paths = invocation.arguments.empty() ? foundHistoryPaths() : invocation.arguments;
         if (paths.empty() && !watch)
             return invalid("expected PATH..., since no agent's history is in its usual place");
-        TW_ASSIGN(Store store, invocation.openStore());
+        TW_ASSIGN(const auto backend, invocation.openBackend());
         ProgressLine progress("Importing");
-        TW_ASSIGN(const ImportReport report,
-                  importHistories(store, paths, std::bind_front(&ProgressLine::show, &progress)));
+        TW_ASSIGN(const ImportReport report, backend->maintenance().importHistories(
+                                                 paths, std::bind_front(&ProgressLine::show, &progress)));
         progress.clear();
         for (const std::string &note : report.notes())
             printError(note);
@@ -57,15 +53,15 @@ void addAuditImport(Command audit)
         }
         if (watch)
             return followHistories(
-                store, HistoryFollower(invocation.arguments.empty() ? allHistoryPaths() : paths, start));
+                *backend, HistoryFollower(invocation.arguments.empty() ? allHistoryPaths() : paths, start));
         return report.refusals.empty() && report.files > 0 ? exitDone : exitError;
     });
 }
 
-Result<std::int64_t> updateIndex(Store &store)
+Result<std::int64_t> updateIndex(Backend &backend)
 {
     ProgressLine progress("Indexing");
-    return Indexer(store).update(std::bind_front(&ProgressLine::show, &progress), [&] {
+    return backend.maintenance().index(std::bind_front(&ProgressLine::show, &progress), [&] {
         progress.clear();
         printNote("Waiting for a prune in another process.");
     });
@@ -73,8 +69,8 @@ Result<std::int64_t> updateIndex(Store &store)
 
 Result<int> indexTrail(const Invocation &invocation)
 {
-    TW_ASSIGN(Store store, invocation.openStore());
-    TW_ASSIGN(const std::int64_t added, updateIndex(store));
+    TW_ASSIGN(const auto backend, invocation.openBackend());
+    TW_ASSIGN(const std::int64_t added, updateIndex(*backend));
     printLine("The search index is up to date; " + counted(added, "record") + " added.");
     return exitDone;
 }
@@ -82,7 +78,7 @@ Result<int> indexTrail(const Invocation &invocation)
 /// The checkpoint itself, or a file that holds it or the whole output of `audit verify`.
 Result<Checkpoint> readCheckpoint(const std::string &given)
 {
-    if (::access(given.c_str(), F_OK) != 0)
+    if (!fileExists(given))
         return Checkpoint::parse(given);
     TW_ASSIGN(const std::string text, readTextFile(given, 4096));
     const std::string_view words = trimmed(text);
@@ -103,10 +99,10 @@ void addVerify(Command audit)
         if (checkpoint) {
             TW_ASSIGN(expected, readCheckpoint(*checkpoint).within("--checkpoint"));
         }
-        TW_ASSIGN(Store store, invocation.openStore());
+        TW_ASSIGN(const auto backend, invocation.openBackend());
         ProgressLine progress("Verifying");
         TW_ASSIGN(const Verification outcome,
-                  verifyTrail(store, expected, std::bind_front(&ProgressLine::show, &progress)));
+                  backend->maintenance().verify(expected, std::bind_front(&ProgressLine::show, &progress)));
         progress.clear();
         const auto &broken = outcome.firstBreak;
         if (asJson) {
@@ -119,7 +115,8 @@ void addVerify(Command audit)
                 {"problem", broken              ? broken->description
                             : outcome.isSound() ? json::Value()
                                                 : outcome.describe()},
-                {"unrecorded_changes", outcome.unrecordedChanges}});
+                {"unrecorded_changes", outcome.unrecordedChanges},
+                {"index_damaged", outcome.indexWasDamaged}});
         } else {
             printLine(outcome.describe());
             if (outcome.isSound())
@@ -133,17 +130,17 @@ void addVerify(Command audit)
     });
 }
 
-Result<PruneReport> pruneWithProgress(Store &store, const Retention &retention)
+Result<PruneReport> pruneWithProgress(Backend &backend, const Retention &retention)
 {
     ProgressLine verifying("Verifying");
     ProgressLine removing("Pruning");
-    return pruneTrail(store, retention, Invocation::actor(),
-                      [&](PruneStage stage, std::int64_t done, std::int64_t total) {
-                          if (stage == PruneStage::Waiting)
-                              printNote("Waiting for another process that is pruning or indexing.");
-                          else
-                              (stage == PruneStage::Verifying ? verifying : removing).show(done, total);
-                      });
+    return backend.maintenance().prune(
+        retention, [&](PruneStage stage, std::int64_t done, std::int64_t total) {
+            if (stage == PruneStage::Waiting)
+                printNote("Waiting for another process that is pruning or indexing.");
+            else
+                (stage == PruneStage::Verifying ? verifying : removing).show(done, total);
+        });
 }
 
 void addPrune(Command audit)
@@ -167,14 +164,14 @@ void addPrune(Command audit)
         if (maxSize) {
             TW_ASSIGN(retention.maxBytes, parseByteSize(*maxSize).within("--max-size"));
         }
-        TW_ASSIGN(Store store, invocation.openStore());
-        std::ignore = OpenCalls(store).closeAbandoned();
-        TW_ASSIGN(const PruneReport report, pruneWithProgress(store, retention));
+        TW_ASSIGN(const auto backend, invocation.openBackend());
+        backend->maintenance().closeAbandonedCalls();
+        TW_ASSIGN(const PruneReport report, pruneWithProgress(*backend, retention));
         printLine(report.describe());
         if (report.bytesAfter > retention.maxBytes.value_or(report.bytesAfter))
             printWarning("the database is still above the limit: admin changes and the chain's digests are "
                          "never pruned");
-        if (const Result<std::int64_t> indexed = report.hadIndex ? updateIndex(store) : 0; !indexed)
+        if (const Result<std::int64_t> indexed = report.hadIndex ? updateIndex(*backend) : 0; !indexed)
             printWarning("the search index was not built again: " + indexed.error().message);
         return exitDone;
     });

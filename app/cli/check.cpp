@@ -1,7 +1,7 @@
 #include "app/cli/commands.h"
 #include "app/cli/terminal.h"
 #include "core/gate/gate.h"
-#include "core/text/textreader.h"
+#include "core/platform/textreader.h"
 
 namespace tw::cli {
 namespace {

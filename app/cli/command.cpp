@@ -1,12 +1,11 @@
 #include "app/cli/command.h"
 
 #include "app/cli/terminal.h"
+#include "core/platform/streams.h"
 
 #include <CLI/CLI.hpp>
 
 #include <deque>
-#include <fcntl.h>
-#include <unistd.h>
 
 namespace tw::cli {
 
@@ -36,6 +35,7 @@ public:
 
     std::string home;
     std::map<const CLI::App *, Leaf> leaves;
+    std::map<const CLI::App *, Synopsis::Terms> terms;
     std::deque<bool> flags;
     std::deque<std::optional<std::string>> options;
     std::deque<Strings> lists;
@@ -43,14 +43,14 @@ public:
 
 Result<Rules> Invocation::loadRules() const
 {
-    TW_ASSIGN(Store store, openStore());
-    return RuleStore(store).load();
+    TW_ASSIGN(const auto backend, openBackend());
+    return backend->rules().load();
 }
 
 Result<ChangeSet> Invocation::editRules(const std::function<Result<ChangeSet>(const Rules &)> &plan) const
 {
-    TW_ASSIGN(Store store, openStore());
-    return RuleStore(store).edit(actor(), plan);
+    TW_ASSIGN(const auto backend, openBackend());
+    return backend->rules().edit(plan);
 }
 
 Command Command::add(const std::string &name, const std::string &summary, const std::string &example)
@@ -87,6 +87,15 @@ const Strings &Command::repeatable(const std::string &name, const std::string &v
     return m_line->lists.back();
 }
 
+void Command::describe(const std::string &heading, const Synopsis::Terms &terms)
+{
+    std::string list = heading + ":\n";
+    for (const auto &[term, meaning] : terms)
+        list.append("  ").append(padded(term, 17)).append(meaning).append("\n");
+    m_app->footer(list + '\n' + m_app->get_footer());
+    m_line->terms[m_app] = terms;
+}
+
 void Command::handle(Arguments arguments, Handler handler)
 {
     // CLI11's own positionals would split a word such as "[a,b]", so the words are taken as extras.
@@ -98,9 +107,12 @@ Synopsis Command::synopsis() const
 {
     const auto leaf = m_line->leaves.find(m_app);
     const std::string footer = m_app->get_footer();
-    Synopsis synopsis{m_app->get_name(), m_app->get_name(), m_app->get_description(),
+    Synopsis synopsis{m_app->get_name(),
+                      m_app->get_name(),
+                      m_app->get_description(),
                       leaf == m_line->leaves.end() ? "" : leaf->second.arguments.usage,
-                      std::string(trimmed(footer.substr(footer.rfind('\n'))))};
+                      std::string(trimmed(footer.substr(footer.rfind('\n')))),
+                      m_line->terms[m_app]};
     for (const CLI::App *above = m_app->get_parent(); above; above = above->get_parent())
         synopsis.path.insert(0, above->get_name() + ' ');
     for (const CLI::Option *option : m_app->get_options())
@@ -136,15 +148,6 @@ const CLI::App &chosenCommand(const CLI::App &app, std::string &path)
 {
     path += (path.empty() ? "" : " ") + app.get_name();
     return app.get_subcommands().empty() ? app : chosenCommand(*app.get_subcommands().front(), path);
-}
-
-/// If a standard stream is closed, the next file to be opened would take its place and its output.
-void occupyStandardStreams()
-{
-    for (const int stream : {STDIN_FILENO, STDOUT_FILENO, STDERR_FILENO}) {
-        if (::fcntl(stream, F_GETFD) < 0)
-            ::open("/dev/null", O_RDWR);
-    }
 }
 
 int runCommandLine(Strings words, const std::function<void(Command)> &declare,

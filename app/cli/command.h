@@ -1,8 +1,10 @@
 #pragma once
 
 #include "app/cli/synopsis.h"
+#include "core/audit/actor.h"
+#include "core/backend/backend.h"
 #include "core/base/result.h"
-#include "core/store/rulestore.h"
+#include "core/store/storefolder.h"
 
 namespace CLI {
 class App;
@@ -19,7 +21,7 @@ struct Invocation {
     StoreFolder folder;
     Strings arguments; ///< The words that are not options, exactly as given.
 
-    Result<Store> openStore() const { return Store::openUsingReserve(folder); }
+    Result<std::unique_ptr<Backend>> openBackend() const { return openLocalBackend(folder, actor()); }
     Result<Rules> loadRules() const;
     /// Applies what `plan` makes of the current rules, as the user who runs this.
     Result<ChangeSet> editRules(const std::function<Result<ChangeSet>(const Rules &)> &plan) const;
@@ -50,6 +52,9 @@ public:
     const std::optional<std::string> &option(const std::string &name, const std::string &valueName,
                                              const std::string &help);
     const Strings &repeatable(const std::string &name, const std::string &valueName, const std::string &help);
+
+    /// Adds a list to its help and to the manual page.
+    void describe(const std::string &heading, const Synopsis::Terms &terms);
 
     void handle(Arguments arguments, Handler handler);
     void handle(Handler handler) { handle({}, std::move(handler)); }

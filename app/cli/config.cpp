@@ -15,7 +15,7 @@ void addConfigGet(Command config)
         const json::Value *value =
             invocation.arguments.empty() ? &settings : settings.find(invocation.arguments.front());
         if (!value)
-            return fail(withValues({}, json::Object{{invocation.arguments.front(), ""}}).error());
+            return fail(findSetting(invocation.arguments.front()).error());
         if (asJson) {
             printJson(*value);
         } else if (value->isObject()) {
@@ -33,7 +33,8 @@ Result<int> setConfig(const Invocation &invocation)
 {
     const std::string &key = invocation.arguments.front();
     const Strings values(invocation.arguments.begin() + 1, invocation.arguments.end());
-    const bool isList = json::Value(toJson(Settings()))[key].isArray();
+    TW_ASSIGN(const Setting *setting, findSetting(key));
+    const bool isList = setting->type == Setting::Type::List;
     if (!isList && values.size() != 1)
         return invalidField(key, "takes one value");
     TW_TRY(invocation.editRules([&](const Rules &rules) -> Result<ChangeSet> {
@@ -51,13 +52,16 @@ void addConfigCommands(Command root)
 {
     Command config = root.add("config", "Read and change settings", "toolwarden config set mode observe");
     addConfigGet(config);
-    config
-        .add("set",
-             "Change a setting: mode enforce|observe, unmatched allow|deny|ask, ask_timeout SECONDS, redact "
-             "on|off, redact_patterns "
-             "REGEX..., skip_prompts on|off, tool_kinds SERVER/TOOL=KIND...",
-             "toolwarden config set unmatched deny")
-        .handle({"KEY VALUE...", 1, Arguments::any}, setConfig);
+    Synopsis::Terms settings;
+    for (const Setting &setting : allSettings())
+        settings.emplace_back(setting.key,
+                              std::string(setting.title)
+                                  + (setting.type == Setting::Type::Switch ? " (on or off). " : ". ")
+                                  + std::string(setting.help));
+    Command set = config.add("set", "Change a setting; a list is replaced as a whole",
+                             "toolwarden config set unmatched deny");
+    set.describe("Settings", settings);
+    set.handle({"KEY VALUE...", 1, Arguments::any}, setConfig);
 }
 
 } // namespace tw::cli

@@ -3,7 +3,9 @@
 #include "core/agents/histories/importer.h"
 #include "core/agents/setup/connection.h"
 #include "core/agents/setup/doctor.h"
-#include "core/store/rulecheck.h"
+#include "core/platform/clock.h"
+#include "core/platform/streams.h"
+#include "core/store/rules/rulecheck.h"
 
 namespace tw::cli {
 namespace {
@@ -12,29 +14,28 @@ void addConfigEditor(Command command, ConfigChange::Aim aim)
 {
     const bool &dryRun = command.flag("--dry-run", "Show the change, and make none");
     const bool &yes = command.flag("-y,--yes", "Do not ask, even on a terminal");
-    command.handle(
-        {"claude|codex|gemini|cursor|hermes", 1, 1}, [&, aim](const Invocation &invocation) -> Result<int> {
-            TW_ASSIGN(const CodingAgent agent, parseEnum<CodingAgent>(invocation.arguments.front()));
-            TW_ASSIGN(const ConfigChange change, ConfigChange::plan(agent, aim, invocation.folder));
-            const bool connects = aim == ConfigChange::Aim::Connect;
-            const std::string title(titleOf(agent));
-            if (change.isEmpty()) {
-                printLine(title + (connects ? " is already connected." : " is not connected."));
-                return exitDone;
-            }
-            printLines(change.path + ":\n" + change.diff());
-            if (dryRun)
-                return exitDone;
-            if (!yes && ::isatty(STDIN_FILENO) != 0 && !confirm("Make this change?"))
-                return exitNo;
-
-            TW_ASSIGN(const std::string backup, change.apply(invocation.folder, Invocation::actor()));
-            printLine(title + (connects ? " is connected." : " is disconnected.")
-                      + (backup.empty() ? "" : " The earlier file is " + backup));
-            if (const std::string step = stepLeftToUser(agent); connects && !step.empty())
-                printLine(step);
+    command.handle({codingAgentIds("|"), 1, 1}, [&, aim](const Invocation &invocation) -> Result<int> {
+        TW_ASSIGN(const CodingAgent *agent, findCodingAgent(invocation.arguments.front()));
+        TW_ASSIGN(const ConfigChange change, ConfigChange::plan(*agent, aim, invocation.folder));
+        const bool connects = aim == ConfigChange::Aim::Connect;
+        const std::string &title = agent->about.title;
+        if (change.isEmpty()) {
+            printLine(title + (connects ? " is already connected." : " is not connected."));
             return exitDone;
-        });
+        }
+        printLines(change.path + ":\n" + change.diff());
+        if (dryRun)
+            return exitDone;
+        if (!yes && isTerminal(standardInput) && !confirm("Make this change?"))
+            return exitNo;
+
+        TW_ASSIGN(const std::string backup, change.apply(invocation.folder, Invocation::actor()));
+        printLine(title + (connects ? " is connected." : " is disconnected.")
+                  + (backup.empty() ? "" : " The earlier file is " + backup));
+        if (const std::string &step = agent->about.stepLeftToUser; connects && !step.empty())
+            printLine(step);
+        return exitDone;
+    });
 }
 
 void addDoctor(Command root)
@@ -46,8 +47,8 @@ void addDoctor(Command root)
         command.flag("--recover", "First add the calls that could not be recorded to the trail");
     command.handle([&](const Invocation &invocation) -> Result<int> {
         if (recover) {
-            TW_ASSIGN(Store store, invocation.openStore());
-            TW_ASSIGN(const std::int64_t added, importFallbacks(store));
+            TW_ASSIGN(const auto backend, invocation.openBackend());
+            TW_ASSIGN(const std::int64_t added, backend->maintenance().importFallbacks());
             printNote("Added " + counted(added, "call") + " to the trail.");
         }
         const Health health = examineSetup(invocation.folder);
@@ -56,8 +57,8 @@ void addDoctor(Command root)
         for (const AgentHealth &each : health.agents) {
             const json::Value fields = toJson(each);
             listing.add(fields,
-                        {std::string(nameOf(each.agent)), each.found ? "yes" : "no",
-                         each.connected ? "yes" : "no", each.lastCall ? formatAge(*each.lastCall) : "never",
+                        {each.agent->about.id, each.found ? "yes" : "no", each.connected ? "yes" : "no",
+                         each.lastCall ? formatAge(*each.lastCall) : "never",
                          each.connected ? std::string(fields["self_test"].text()) : "-"});
             isWell &= each.problem.empty();
         }
@@ -72,7 +73,7 @@ void addDoctor(Command root)
                        + ". `toolwarden doctor --recover` adds what is known to the trail.");
         for (const AgentHealth &each : health.agents) {
             if (!asJson && !each.advice().empty())
-                printLine(std::string(nameOf(each.agent)) + ": " + each.advice());
+                printLine(each.agent->about.id + ": " + each.advice());
         }
         return isWell ? exitDone : exitNo;
     });

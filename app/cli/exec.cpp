@@ -1,7 +1,8 @@
 #include "app/cli/commands.h"
 #include "app/cli/terminal.h"
-#include "core/gate/childprocess.h"
 #include "core/gate/gate.h"
+#include "core/platform/clock.h"
+#include "core/platform/outputrelay.h"
 
 #include <cstring>
 #include <filesystem>
@@ -14,12 +15,12 @@ constexpr int exitDenied = 126;
 ChildExit decideAndRun(const Invocation &invocation, const Call &call)
 {
     Gate gate(invocation.folder);
-    const Passage passage{.source = "exec"};
-    Admission admission = gate.admit(call, passage);
+    const ExecSource source;
+    Admission admission = gate.admit(call, source);
     if (admission.deadline)
         printNote("Waiting for approval of call " + std::to_string(number(*admission.entry)) + ": "
                   + admission.decision.reason);
-    admission = gate.await(std::move(admission), passage);
+    admission = gate.await(std::move(admission), source);
     if (!admission.proceed) {
         const auto &allowlist = admission.decision.allowlist;
         printError((allowlist ? "denied by allowlist " + quote(*allowlist) + ": " : "")
@@ -31,7 +32,8 @@ ChildExit decideAndRun(const Invocation &invocation, const Call &call)
 
     OutputCapture output;
     const auto start = std::chrono::steady_clock::now();
-    const Result<ChildExit> ran = runChild(invocation.arguments, output);
+    const Result<ChildExit> ran =
+        runChild(invocation.arguments, std::bind_front(&OutputCapture::append, &output));
     ChildExit exit = ran ? *ran : ChildExit::ofFailure(ran.error());
     const std::optional<Error> trouble = ran ? exit.lostOutput : ran.error();
     if (trouble)
@@ -49,7 +51,7 @@ ChildExit decideAndRun(const Invocation &invocation, const Call &call)
         outcome.error = trouble->message;
     else if (exit.signal != 0)
         outcome.error =
-            "ended by signal " + std::to_string(exit.signal) + " (" + ::strsignal(exit.signal) + ')';
+            "ended by signal " + std::to_string(exit.signal) + " (" + describeSignal(exit.signal) + ')';
     if (const Result<> recorded = gate.finish(*admission.entry, std::move(outcome)); !recorded)
         printWarning(recorded.error().message);
     return exit;

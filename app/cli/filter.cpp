@@ -3,7 +3,8 @@
 #include "app/cli/commands.h"
 #include "app/cli/terminal.h"
 #include "core/json/write.h"
-#include "core/text/textreader.h"
+#include "core/platform/streams.h"
+#include "core/platform/textreader.h"
 
 #include <thread>
 
@@ -35,7 +36,7 @@ void addFilterCommand(Command root)
             std::this_thread::sleep_for(Gate::answerPollInterval);
         const std::string answer = filtered.toJsonText(withErrors);
         // A program gets the calls byte for byte; a terminal gets them with invisible characters escaped.
-        printJsonText(::isatty(STDOUT_FILENO) != 0 ? json::write(valueOf(JsonText{answer})) : answer);
+        printJsonText(isTerminal(standardOutput) ? json::write(valueOf(JsonText{answer})) : answer);
         for (const Error &problem : filtered.problems())
             printError(problem.message);
         return filtered.problems().empty() ? exitDone : exitError;

@@ -1,10 +1,10 @@
 #include "core/agents/hooks/hook.h"
 
 #include "app/cli/commands.h"
-#include "app/cli/lastword.h"
 #include "app/cli/terminal.h"
-#include "core/store/fallbacklog.h"
-#include "core/text/textreader.h"
+#include "core/platform/signalreply.h"
+#include "core/platform/textreader.h"
+#include "core/store/trail/fallbacklog.h"
 
 #include <filesystem>
 
@@ -15,7 +15,7 @@ namespace {
 
 // Together these stay inside the time that any agent gives a hook.
 constexpr auto readTimeout = 10s;
-constexpr auto decisionTimeout = std::chrono::ceil<std::chrono::seconds>(Database::defaultLockTimeout) + 5s;
+constexpr auto decisionTimeout = std::chrono::ceil<std::chrono::seconds>(defaultLockTimeout) + 5s;
 constexpr auto answerTimeout = 5s;
 /// An event after a call holds its result too, so it may be larger than a call can be.
 constexpr std::size_t maxEventBytes = 4 * maxCallBytes;
@@ -32,33 +32,33 @@ void exitIfLogIsShort(const StoreFolder &folder)
 
 Result<int> runHook(const Invocation &invocation)
 {
-    TW_ASSIGN(const CodingAgent agent, parseEnum<CodingAgent>(invocation.arguments.front()));
+    TW_ASSIGN(const CodingAgent *agent, findCodingAgent(invocation.arguments.front()));
     const bool enforcing = invocation.folder.mayEnforce();
     const FallbackLog log(invocation.folder);
     const auto fallbackFor = [enforcing](const Hook &hook) {
         return hook.fallback(enforcing, "the hook was interrupted, crashed or ran out of time");
     };
     const auto prepare = [&log](Hook::Fallback fallback) {
-        LastWord::prepare(std::move(fallback.answer), [log, line = std::move(fallback.logLine)] {
+        SignalReply::prepare(std::move(fallback.answer), [log, line = std::move(fallback.logLine)] {
             if (!line.empty())
                 log.append(line);
         });
     };
-    prepare(fallbackFor(Hook(agent, cancelled())));
-    LastWord::sayAfter(readTimeout);
+    prepare(fallbackFor(Hook(*agent, cancelled())));
+    SignalReply::sendAfter(readTimeout);
 
     Gate gate(invocation.folder);
     // Not left to main, whose exit status 2 would deny a call even with nothing enforced.
     try {
-        Hook hook(agent, readTextFile("-", maxEventBytes));
+        Hook hook(*agent, readTextFile("-", maxEventBytes));
         prepare(fallbackFor(hook));
-        LastWord::sayAfter(decisionTimeout);
+        SignalReply::sendAfter(decisionTimeout);
         const Hook::Answer answer = hook.pass(gate, [&](Milliseconds wait) {
             // A call that waits for a person has its row already.
             prepare({fallbackFor(hook).answer});
-            LastWord::sayAfter(std::chrono::ceil<std::chrono::seconds>(wait) + answerTimeout);
+            SignalReply::sendAfter(std::chrono::ceil<std::chrono::seconds>(wait) + answerTimeout);
         });
-        LastWord::say(answer.text);
+        SignalReply::send(answer.text);
         if (answer.problem)
             printWarning(answer.problem->message);
     } catch (const std::exception &) {
@@ -75,7 +75,7 @@ void addHookCommand(Command root)
     root.add(
             "hook", "Answer one event of an agent's hook, from standard input; `connect` sets this up",
             R"(echo '{"hook_event_name": "PreToolUse", "tool_name": "Bash", "tool_input": {"command": "ls"}}' | toolwarden hook claude)")
-        .handle({"claude|codex|gemini|cursor|hermes", 1, 1}, runHook);
+        .handle({codingAgentIds("|"), 1, 1}, runHook);
 }
 
 } // namespace tw::cli

@@ -11,7 +11,7 @@ toolwarden \- show what AI agents did with their tools, and decide what they may
 .IR DIR ]
 .RI [ COMMAND ]
 .SH DESCRIPTION
-Toolwarden records the tool calls of AI agents in a local store, and decides each by allowlists and policies.
+Toolwarden records the tool calls of AI agents in a local backend, and decides each by allowlists and policies.
 With no rules it restricts nothing and records everything.
 Without a command it opens the window.
 .PP
@@ -54,6 +54,8 @@ std::string entryFor(const Synopsis &command)
                                    escaped(option.value), "\\fR\n", escaped(option.help), "\n"},
                            "");
     }
+    for (const auto &[term, meaning] : command.terms)
+        text.append(".TP\n\\fB").append(escaped(term)).append("\\fR\n").append(escaped(meaning)).append("\n");
     return text + ".PP\n.EX\n" + escaped(command.example) + "\n.EE\n";
 }
 

@@ -2,11 +2,11 @@
 #include "app/cli/rules.h"
 #include "app/cli/terminal.h"
 #include "core/agents/setup/ownprogram.h"
-#include "core/policy/agentfield.h"
-#include "core/policy/policyfile.h"
-#include "core/policy/wording.h"
-#include "core/store/exporter.h"
-#include "core/store/hitcounter.h"
+#include "core/platform/clock.h"
+#include "core/platform/streams.h"
+#include "core/rules/agentfield.h"
+#include "core/rules/policyfile.h"
+#include "core/rules/wording.h"
 
 namespace tw::cli {
 namespace {
@@ -21,11 +21,11 @@ void addPolicyList(Command policy)
     command.handle([&](const Invocation &invocation) -> Result<int> {
         TW_ASSIGN(const Rules rules, loadRulesAt(invocation, version));
         Strings headings{"PRIORITY", "NAME", "ACTION", "CALLERS", "TARGETS", "FUNCTIONS", "WHEN"};
-        HitCounter::ByPolicy allHits;
+        HitCounter allHits;
         if (withHits) {
             headings.insert(headings.begin() + 2, {"HITS", "LAST HIT"});
-            TW_ASSIGN(Store store, invocation.openStore());
-            TW_ASSIGN(allHits, HitCounter().update(store));
+            TW_ASSIGN(const auto backend, invocation.openBackend());
+            TW_ASSIGN(allHits, backend->rules().hits({}));
         }
         Listing listing(asJson, std::move(headings), "There are no policies.");
         const auto tags = [](const Strings &list) { return list.empty() ? "any" : joined(list, ", "); };
@@ -40,7 +40,7 @@ void addPolicyList(Command policy)
                           describeFunctions(rule),
                           describeRequirements(rule)};
             if (withHits) {
-                const auto &[count, last] = allHits[rule.name];
+                const auto [count, last] = allHits.hitsOf(rule.name);
                 object.insert(object.end(),
                               {{"hits", count}, {"last_hit", last ? formatTimestamp(*last) : json::Value()}});
                 cells.insert(cells.begin() + 2, {grouped(count), last ? formatAge(*last) : "never"});
@@ -95,7 +95,7 @@ struct PolicyOptions {
             TW_ASSIGN(policy.when.emplace_back(), Condition::parse(text).within("--when"));
         }
         if (expires) {
-            TW_ASSIGN(policy.expiresAt, parseExpiry(*expires).within("--expires"));
+            TW_ASSIGN(policy.expiresAt, parseExpiry(*expires, now()).within("--expires"));
         }
         const auto rank = parseInteger(priority.value_or("0"));
         if (!rank)
@@ -129,7 +129,7 @@ void addPolicyAdd(Command policy)
         {"NAME --action allow|deny|ask  |  FILE  |  JSON  |  -", 0, 1},
         [options](const Invocation &invocation) -> Result<int> {
             const std::string word = invocation.arguments.empty() ? "-" : invocation.arguments.front();
-            if (invocation.arguments.empty() && (options.anyGiven() || ::isatty(STDIN_FILENO) != 0))
+            if (invocation.arguments.empty() && (options.anyGiven() || isTerminal(standardInput)))
                 return invalid("expected the policy's name; see `toolwarden policy add --help`");
             TW_ASSIGN(const PolicyFile file, options.anyGiven()      ? options.read(word)
                                              : word.starts_with('{') ? parsePolicyFile(word)

@@ -1,12 +1,12 @@
 #include "app/cli/commands.h"
 #include "app/cli/rules.h"
 #include "app/cli/terminal.h"
-#include "core/insight/lint.h"
-#include "core/insight/policytests.h"
+#include "core/insight/lint/lint.h"
 #include "core/insight/recordedcall.h"
-#include "core/insight/replay.h"
-#include "core/policy/policyfile.h"
-#include "core/store/rulestore.h"
+#include "core/insight/replay/policytests.h"
+#include "core/insight/replay/replay.h"
+#include "core/rules/localfacts.h"
+#include "core/rules/policyfile.h"
 
 namespace tw::cli {
 namespace {
@@ -45,8 +45,8 @@ void addSimulate(Command policy)
         if (invocation.arguments.empty() && !enforce)
             return invalid("expected FILE or --enforce; see `toolwarden policy simulate --help`");
         TW_ASSIGN(const Query query, parseQuery(search.value_or("")).within("--query"));
-        TW_ASSIGN(Store store, invocation.openStore());
-        TW_ASSIGN(Rules rules, RuleStore(store).load());
+        TW_ASSIGN(const auto backend, invocation.openBackend());
+        TW_ASSIGN(Rules rules, backend->rules().load());
         ChangeSet changes;
         if (!invocation.arguments.empty()) {
             TW_ASSIGN(const PolicyFile file, readPolicyFile(invocation.arguments.front()));
@@ -63,8 +63,9 @@ void addSimulate(Command policy)
         }
 
         ProgressLine progress("Replaying");
-        TW_ASSIGN(const Replay replay, replayCalls(store, rules, changes, query,
-                                                   [&](std::int64_t calls) { progress.show(calls); }));
+        TW_ASSIGN(const Replay replay,
+                  backend->insight().replay(rules, changes, query,
+                                            [&](std::int64_t calls) { progress.show(calls); }));
         progress.clear();
         asJson ? printJson(toJson(replay)) : printReplay(replay);
         return exitDone;
@@ -86,12 +87,12 @@ void addLint(Command policy)
                    "toolwarden policy lint");
     const bool &asJson = command.flag("--json", "Print JSON Lines");
     command.handle({"[FILE]", 0, 1}, [&](const Invocation &invocation) -> Result<int> {
-        TW_ASSIGN(Store store, invocation.openStore());
-        TW_ASSIGN(Rules rules, RuleStore(store).load());
+        TW_ASSIGN(const auto backend, invocation.openBackend());
+        TW_ASSIGN(Rules rules, backend->rules().load());
         if (!invocation.arguments.empty()) {
             TW_ASSIGN(rules, withFile(std::move(rules), invocation.arguments.front()));
         }
-        TW_ASSIGN(const Traffic traffic, readTraffic(store));
+        TW_ASSIGN(const Traffic traffic, backend->insight().traffic());
         ProgressLine progress("Checking");
         const std::vector<Flaw> flaws =
             lintPolicies(rules, traffic, [&](std::int64_t done, std::int64_t total) {
@@ -127,7 +128,7 @@ void addTest(Command policy)
 
         std::int64_t failed = 0;
         for (const PolicyTest &test : tests) {
-            const Decision decision = decider.decide(test.call);
+            const Decision decision = decider.decide(test.call, currentFacts());
             const bool passed = test.passes(decision);
             failed += passed ? 0 : 1;
             json::Object outcome = toJson(decision);

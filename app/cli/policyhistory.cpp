@@ -1,7 +1,6 @@
 #include "app/cli/commands.h"
 #include "app/cli/rules.h"
 #include "app/cli/terminal.h"
-#include "core/store/rulehistory.h"
 
 namespace tw::cli {
 namespace {
@@ -12,8 +11,8 @@ void addHistory(Command policy)
         policy.add("history", "List the versions of the rules, newest first", "toolwarden policy history");
     const bool &asJson = command.flag("--json", "Print JSON Lines");
     command.handle([&](const Invocation &invocation) -> Result<int> {
-        TW_ASSIGN(Store store, invocation.openStore());
-        TW_ASSIGN(const RuleHistory history, RuleHistory::load(store));
+        TW_ASSIGN(const auto backend, invocation.openBackend());
+        TW_ASSIGN(const RuleHistory history, backend->rules().history());
         Listing listing(asJson, {"VERSION", "TIME", "WHO", "CHANGE"}, "The rules have never been changed.");
         std::for_each(
             history.versions().rbegin(), history.versions().rend(), [&](const RuleVersion &version) {

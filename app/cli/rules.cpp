@@ -2,7 +2,6 @@
 
 #include "app/cli/terminal.h"
 #include "core/audit/query.h"
-#include "core/store/rulehistory.h"
 
 namespace tw::cli {
 
@@ -16,8 +15,8 @@ Result<Rules> loadRulesAt(const Invocation &invocation, const std::optional<std:
 {
     if (!version)
         return invocation.loadRules();
-    TW_ASSIGN(Store store, invocation.openStore());
-    TW_ASSIGN(const RuleHistory history, RuleHistory::load(store));
+    TW_ASSIGN(const auto backend, invocation.openBackend());
+    TW_ASSIGN(const RuleHistory history, backend->rules().history());
     TW_ASSIGN(const std::int64_t chosen, history.parseVersion(*version));
     return history.rulesAt(chosen);
 }
@@ -35,8 +34,8 @@ Result<TimeSpan> PeriodOptions::read() const
         return fromMilliseconds(query.clauses.front().front().bound);
     };
     TimeSpan period;
-    TW_ASSIGN(period.first, since ? boundOf(QueryField::Since, *since) : period.first);
-    TW_ASSIGN(period.last, until ? boundOf(QueryField::Until, *until) : period.last);
+    TW_ASSIGN(period.first, since ? boundOf(queryField("since"), *since) : period.first);
+    TW_ASSIGN(period.last, until ? boundOf(queryField("until"), *until) : period.last);
     return period;
 }
 

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "app/cli/command.h"
-#include "core/policy/changeset.h"
+#include "core/rules/changeset.h"
 
 // What the commands about rules share.
 namespace tw::cli {

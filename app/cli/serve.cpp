@@ -1,7 +1,7 @@
 #include "app/cli/serve.h"
 
 #include "core/agents/setup/ownprogram.h"
-#include "core/base/child.h"
+#include "core/platform/child.h"
 
 namespace tw::cli {
 

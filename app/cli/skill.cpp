@@ -2,25 +2,18 @@
 #include "app/cli/terminal.h"
 #include "core/skills/skillrun.h"
 
-#include "core/text/unicode.h"
-
-#include <poll.h>
-
-#include <csignal>
+#include "core/base/unicode.h"
+#include "core/platform/child.h"
+#include "core/platform/streams.h"
 
 namespace tw::cli {
 namespace {
 
-volatile std::sig_atomic_t wasInterrupted = 0;
-
 /// Ctrl-C answers no to a question, and stops a command, instead of ending this process.
 Supervision terminalSupervision()
 {
-    struct sigaction action {};
-    action.sa_handler = [](int) { wasInterrupted = 1; };
-    for (const int signal : {SIGINT, SIGTERM, SIGHUP, SIGPIPE})
-        ::sigaction(signal, &action, nullptr);
-    return {printStreamed, [] { return wasInterrupted != 0; }};
+    catchInterruptions();
+    return {printStreamed, wasInterrupted};
 }
 
 void printPlan(const SkillPlan &plan)
@@ -44,38 +37,35 @@ bool askAbout(const SkillPlan &plan, std::int64_t index)
     // Each line is marked, so that a command cannot pass part of itself off as this program's words.
     for (const std::string_view line : splitLines(command.text))
         printLines("  | " + visibleCommand(line));
-    return wasInterrupted == 0 && confirm("Run it?") && wasInterrupted == 0;
+    return !wasInterrupted() && confirm("Run it?") && !wasInterrupted();
 }
 
 /// With no command to ask about, a person would otherwise have no say after seeing the plan. A script that
 /// gives no answer has said what it wants with its command.
 bool goesOnWithoutCommands()
 {
-    if (::isatty(STDIN_FILENO) != 0)
+    if (isTerminal(standardInput))
         return confirm("Go on?");
-    pollfd input{STDIN_FILENO, POLLIN, 0};
-    return ::poll(&input, 1, 100) <= 0 || (input.revents & POLLIN) == 0 || confirm("Go on?", true);
+    Readiness input{standardInput};
+    return !waitForAny({&input, 1}, Milliseconds(100)) || !input.hasData || confirm("Go on?", true);
 }
 
-using Planner = std::function<Result<SkillPlan>(Store &, const Strings &words, const Supervision &)>;
+using Planner = std::function<Result<SkillPlan>(Backend &, const Strings &words, const Supervision &)>;
 
 void handlePlan(Command command, Arguments arguments, Planner planner)
 {
     command.handle(
         std::move(arguments), [planner = std::move(planner)](const Invocation &invocation) -> Result<int> {
-            TW_ASSIGN(Store store, invocation.openStore());
-            recoverSkills(store);
+            TW_ASSIGN(const auto backend, invocation.openBackend());
             const Supervision supervision = terminalSupervision();
-            TW_ASSIGN(const SkillPlan plan, planner(store, invocation.arguments, supervision));
+            TW_ASSIGN(const SkillPlan plan, planner(*backend, invocation.arguments, supervision));
             printPlan(plan);
             const bool isReview = plan.isReview() && invocation.arguments.front() == plan.manifest.name;
             if (plan.commands.empty()
                 && !(isReview ? confirm("Consent to this skill?") : goesOnWithoutCommands()))
                 return exitNo;
-            TW_ASSIGN(
-                const SkillResult result,
-                runSkillPlan(store, plan,
-                             {Invocation::actor(), std::bind_front(askAbout, std::cref(plan)), supervision}));
+            TW_ASSIGN(const SkillResult result,
+                      backend->skills().run(plan, std::bind_front(askAbout, std::cref(plan)), supervision));
             printLine(result.summary);
             return result.isComplete ? exitDone : exitNo;
         });
@@ -89,9 +79,9 @@ void handleNamed(Command command, Arguments arguments, SkillPlanner planner)
     const auto &folder =
         command.option("--in", "AGENT|DIR", "Its skills folder, if several have a skill of that name");
     handlePlan(command, std::move(arguments),
-               [&folder, planner = std::move(planner)](Store &store, const Strings &words,
+               [&folder, planner = std::move(planner)](Backend &backend, const Strings &words,
                                                        const Supervision &supervision) -> Result<SkillPlan> {
-                   TW_ASSIGN(const KnownSkill skill, locateSkill(store, words.front(), folder));
+                   TW_ASSIGN(const KnownSkill skill, backend.skills().locate(words.front(), folder));
                    return planner(skill, words, supervision);
                });
 }
@@ -102,9 +92,8 @@ void addSkillList(Command skill)
                                 "toolwarden skill list --json");
     const bool &asJson = command.flag("--json", "Print JSON Lines");
     command.handle([&](const Invocation &invocation) -> Result<int> {
-        TW_ASSIGN(Store store, invocation.openStore());
-        recoverSkills(store);
-        TW_ASSIGN(const std::vector<KnownSkill> skills, surveySkills(store));
+        TW_ASSIGN(const auto backend, invocation.openBackend());
+        TW_ASSIGN(const std::vector<KnownSkill> skills, backend->skills().survey());
         Listing listing(asJson, {"SKILL", "STATE", "CONSENT", "CALLS", "FOLDER", "NOTE"},
                         "There are no skills.");
         for (const KnownSkill &each : skills)
@@ -130,9 +119,9 @@ void addSkillCommands(Command root)
                   "toolwarden skill install ./pdf-tools --in claude");
     const auto &folder = install.option("--in", "AGENT|DIR", "The skills folder (default: ~/.agent/skills)");
     handlePlan(install, {"DIR|URL[#FOLDER]", 1, 1},
-               [&folder](Store &store, const Strings &words, const Supervision &supervision) {
-                   return SkillPlan::install(store, words.front(), skillsFolderFor(folder.value_or("")),
-                                             supervision);
+               [&folder](Backend &backend, const Strings &words, const Supervision &supervision) {
+                   return backend.skills().planInstall(words.front(), skillsFolderFor(folder.value_or("")),
+                                                       supervision);
                });
     handleNamed(skill.add("update", "Show what has changed at the source, and take it",
                           "toolwarden skill update pdf-tools"),

@@ -1,11 +1,13 @@
 #pragma once
 
-#include "core/text/strings.h"
+#include "core/base/strings.h"
 
 namespace tw::cli {
 
 /// A command as `--help` describes it, from which the manual page and the completions are written.
 struct Synopsis {
+    using Terms = std::vector<std::pair<std::string, std::string>>;
+
     struct Option {
         Strings names; ///< With their dashes.
         std::string value; ///< Such as FILE or "allow|deny"; empty for a flag.
@@ -17,6 +19,7 @@ struct Synopsis {
     std::string summary;
     std::string usage;
     std::string example;
+    Terms terms; ///< Such as the settings, each with its meaning.
     std::vector<Option> options;
     std::vector<Synopsis> commands;
 

@@ -1,10 +1,9 @@
 #include "app/cli/terminal.h"
 
-#include "core/base/filedescriptor.h"
+#include "core/base/unicode.h"
 #include "core/json/write.h"
-#include "core/text/unicode.h"
-
-#include <termios.h>
+#include "core/platform/file.h"
+#include "core/platform/streams.h"
 
 #include <cstdio>
 
@@ -37,19 +36,10 @@ void printStreamed(std::string_view text)
 
 std::optional<std::string> readAnswer()
 {
-    // Byte by byte, so that later answers stay where they are.
-    std::string answer;
-    char c = 0;
-    while (::read(STDIN_FILENO, &c, 1) == 1 && c != '\n')
-        answer += c;
-    if (::isatty(STDIN_FILENO) == 0)
-        printLine(trimmed(answer));
-    return answer.empty() && c != '\n' ? std::nullopt : std::optional(answer);
-}
-
-void discardTypedInput()
-{
-    ::tcflush(STDIN_FILENO, TCIFLUSH);
+    std::optional<std::string> answer = readInputLine();
+    if (!isTerminal(standardInput))
+        printLine(trimmed(answer.value_or("")));
+    return answer;
 }
 
 bool confirm(std::string_view question, bool atEndOfInput)
@@ -135,7 +125,7 @@ void ProgressLine::clear()
 void ProgressLine::show(std::int64_t done, std::int64_t total)
 {
     std::string amount = total > 0 ? std::to_string(100 * done / total) + '%' : grouped(done);
-    if (amount == m_shown || ::isatty(STDERR_FILENO) == 0)
+    if (amount == m_shown || !isTerminal(standardError))
         return;
     m_shown = std::move(amount);
     std::fprintf(stderr, "\r%s %s\x1b[K", m_label.c_str(), m_shown.c_str());

@@ -15,8 +15,6 @@ void printLines(std::string_view text);
 void printStreamed(std::string_view text);
 /// A line of standard input; nothing at its end.
 std::optional<std::string> readAnswer();
-/// On a terminal, drops what has been typed but not read.
-void discardTypedInput();
 /// Asks, and reads a line of standard input. Anything but a yes is a no.
 bool confirm(std::string_view question, bool atEndOfInput = false);
 /// For JSON that json::write or toJsonLine made, which escape such characters themselves.

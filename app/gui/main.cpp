@@ -1,4 +1,4 @@
-#include "core/text/unicode.h"
+#include "core/base/unicode.h"
 #include "ui/look/plaintext.h"
 #include "ui/shell/application.h"
 #include "ui/shell/mainwindow.h"
@@ -25,18 +25,18 @@ int main(int argc, char **argv)
     parser.addVersionOption();
     parser.process(application);
 
-    const auto session =
-        ui::Session::open(StoreFolder::locate(QFile::encodeName(parser.value(home)).toStdString()));
-    if (!session) {
-        std::fprintf(stderr, "toolwarden: %s\n", visible(session.error().message).c_str());
+    const auto workspace =
+        ui::Workspace::open(StoreFolder::locate(QFile::encodeName(parser.value(home)).toStdString()));
+    if (!workspace) {
+        std::fprintf(stderr, "toolwarden: %s\n", visible(workspace.error().message).c_str());
         QMessageBox box(
             QMessageBox::Critical, QApplication::applicationName(),
-            QApplication::tr("The store cannot be opened.\n\n%1").arg(ui::shown(session.error().message)));
+            QApplication::tr("The store cannot be opened.\n\n%1").arg(ui::shown(workspace.error().message)));
         box.setTextFormat(Qt::PlainText);
         box.exec();
         return 2;
     }
-    ui::MainWindow window(**session);
+    ui::MainWindow window(**workspace);
     window.show();
     return QApplication::exec();
 }

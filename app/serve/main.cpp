@@ -2,16 +2,13 @@
 
 #include "app/cli/serve.h"
 #include "app/cli/terminal.h"
+#include "core/base/unicode.h"
+#include "core/platform/child.h"
+#include "core/platform/system.h"
 #include "core/service/service.h"
-#include "core/text/unicode.h"
 
 #include <QCoreApplication>
 #include <QSocketNotifier>
-
-#include <sys/resource.h>
-#include <sys/signalfd.h>
-
-#include <csignal>
 
 namespace tw::cli {
 namespace {
@@ -39,35 +36,10 @@ Result<service::Options> readOptions(const ServeOptions &given)
     return options;
 }
 
-/// Must come before any thread starts, so that all inherit the mask.
-FileDescriptor takeStopSignals()
-{
-    sigset_t signals;
-    sigemptyset(&signals);
-    for (const int each : {SIGINT, SIGTERM, SIGHUP}) {
-        // Under nohup, or as a shell's background job, a signal is ignored on purpose.
-        struct sigaction present {};
-        if (::sigaction(each, nullptr, &present) == 0 && present.sa_handler != SIG_IGN)
-            sigaddset(&signals, each);
-    }
-    ::sigprocmask(SIG_BLOCK, &signals, nullptr);
-    return FileDescriptor(::signalfd(-1, &signals, SFD_CLOEXEC));
-}
-
-/// The usual 1,024 would run out before the service's own limits do.
-void raiseDescriptorLimit()
-{
-    rlimit limit{};
-    ::getrlimit(RLIMIT_NOFILE, &limit);
-    limit.rlim_cur = std::max(limit.rlim_cur, std::min<rlim_t>(limit.rlim_max, 8192));
-    ::setrlimit(RLIMIT_NOFILE, &limit);
-}
-
 Result<int> serve(const Invocation &invocation, const ServeOptions &given)
 {
     const FileDescriptor stopSignals = takeStopSignals();
     raiseDescriptorLimit();
-    Database::tuneProcess();
     // GLib's event loop is slower, and nothing here needs it.
     qputenv("QT_NO_GLIB", "1");
     std::string program = "toolwarden";

@@ -1,87 +1,55 @@
 #include "core/agents/codingagent.h"
 
-#include "core/json/yaml.h"
-#include "core/text/textreader.h"
+#include "core/platform/file.h"
+#include "core/platform/system.h"
 
-#include <QDir>
-
-#include <unistd.h>
+#include <QByteArray>
 
 namespace tw {
-namespace {
 
-struct Whereabouts {
-    std::string_view title;
-    const char *variable;
-    const char *config;
-    Strings histories;
-};
-
-const Whereabouts &whereaboutsOf(CodingAgent agent)
+std::string CodingAgent::folder() const
 {
-    static const std::array<Whereabouts, codingAgents.size()> all{{
-        {"Claude Code", "CLAUDE_CONFIG_DIR", "settings.json", {"projects"}},
-        {"Codex", "CODEX_HOME", "hooks.json", {"sessions", "archived_sessions"}},
-        {"Gemini CLI", "GEMINI_CLI_HOME", "settings.json", {"tmp"}},
-        {"Cursor", nullptr, "hooks.json", {}},
-        {"Hermes", "HERMES_HOME", "config.yaml", {"state.db", "sessions"}},
-    }};
-    return all.at(std::size_t(agent));
+    const std::string chosen = about.folderVariable ? qgetenv(about.folderVariable).toStdString() : "";
+    return chosen.empty() ? homeFolder() + "/." + about.id : chosen;
 }
 
-} // namespace
-
-std::string_view titleOf(CodingAgent agent)
-{
-    return whereaboutsOf(agent).title;
-}
-
-std::string folderOf(CodingAgent agent)
-{
-    const char *variable = whereaboutsOf(agent).variable;
-    std::string chosen = variable ? qgetenv(variable).toStdString() : "";
-    // Gemini's variable stands for the home folder, and the others' for their own.
-    if (!chosen.empty() && agent != CodingAgent::Gemini)
-        return chosen;
-    return (chosen.empty() ? QDir::homePath().toStdString() : chosen) + "/." + std::string(nameOf(agent));
-}
-
-std::string configFileOf(CodingAgent agent)
-{
-    return folderOf(agent) + '/' + whereaboutsOf(agent).config;
-}
-
-Strings historyPathsOf(CodingAgent agent)
+Strings CodingAgent::historyPaths() const
 {
     Strings paths;
-    for (const std::string &name : whereaboutsOf(agent).histories)
-        paths.push_back(folderOf(agent) + '/' + name);
+    for (const std::string &name : about.histories)
+        paths.push_back(folder() + '/' + name);
     return paths;
 }
 
-Strings hermesMcpServers()
+Result<const CodingAgent *> findCodingAgent(std::string_view id)
 {
-    const std::string text = readTextFile(configFileOf(CodingAgent::Hermes), 1 << 22).value_or("");
-    Strings names;
-    if (const json::Value config = json::parseYaml(text).value_or(json::Value());
-        config["mcp_servers"].isObject())
-        std::ranges::transform(config["mcp_servers"].members(), std::back_inserter(names),
-                               &json::Member::key);
-    return names;
+    for (const CodingAgent *agent : codingAgents()) {
+        if (agent->about.id == lowered(trimmed(id)))
+            return agent;
+    }
+    return invalid(quote(id) + " is not one of " + codingAgentIds(", "));
+}
+
+std::string codingAgentIds(std::string_view separator)
+{
+    Strings ids;
+    for (const CodingAgent *agent : codingAgents())
+        ids.push_back(agent->about.id);
+    return joined(ids, separator);
 }
 
 Strings allHistoryPaths()
 {
     Strings paths;
-    for (const CodingAgent agent : codingAgents)
-        std::ranges::move(historyPathsOf(agent), std::back_inserter(paths));
+    for (const CodingAgent *agent : codingAgents())
+        std::ranges::move(agent->historyPaths(), std::back_inserter(paths));
     return paths;
 }
 
 Strings foundHistoryPaths()
 {
     Strings paths = allHistoryPaths();
-    std::erase_if(paths, [](const std::string &path) { return ::access(path.c_str(), F_OK) != 0; });
+    std::erase_if(paths, std::not_fn(fileExists));
     return paths;
 }
 

@@ -1,27 +1,21 @@
 #include "core/agents/toolkind.h"
 
+#include "core/agents/codingagent.h"
 #include "core/policy/toolkinds.h"
 
 namespace tw {
 namespace {
 
-/// Claude Code's, Codex's, Gemini CLI's, Cursor's and Hermes's. No name has two kinds among them.
+/// Whichever agent's it is, since a log does not always say.
 const char *kindOfBuiltIn(std::string_view name)
 {
-    if (isOneOf(name, {"Bash", "PowerShell", "Monitor", "shell", "shell_command", "exec_command",
-                       "local_shell", "container.exec", "run_shell_command", "Shell", "terminal"}))
-        return kinds::shell;
-    if (isOneOf(name, {"Read", "Glob", "Grep", "LS", "NotebookRead", "read_file", "read_many_files", "glob",
-                       "grep_search", "search_file_content", "list_directory", "list_dir", "grep_files",
-                       "view_image", "search_files"}))
-        return kinds::fileRead;
-    if (isOneOf(name, {"Write", "Edit", "MultiEdit", "NotebookEdit", "apply_patch", "write_file", "replace",
-                       "StrReplace", "Delete", "patch"}))
-        return kinds::fileWrite;
-    if (isOneOf(name,
-                {"WebFetch", "WebSearch", "web_search", "web_fetch", "google_web_search", "web_extract"})
-        || name.starts_with("browser_"))
-        return kinds::web;
+    for (const CodingAgent *agent : codingAgents()) {
+        for (const auto &[kind, names] : agent->about.tools) {
+            if (std::ranges::any_of(names,
+                                    [&](std::string_view each) { return matchesWildcard(each, name); }))
+                return kind;
+        }
+    }
     return kinds::other;
 }
 
@@ -81,6 +75,14 @@ void identifyUnderscoredTool(Call &call, std::string_view name, const Strings &s
     if (server.size() + 1 >= rest.size())
         return identifyTool(call, name);
     identifyMcpTool(call, server, rest.substr(server.size() + 1));
+}
+
+void identifySkill(Call &call)
+{
+    for (const CodingAgent *agent : codingAgents()) {
+        if (const auto &[tool, argument] = agent->about.skillTool; !tool.empty() && tool == call.function)
+            call.skill = call.input[argument].text();
+    }
 }
 
 } // namespace tw

@@ -16,4 +16,7 @@ void identifyUnderscoredTool(Call &call, std::string_view name, const Strings &s
 /// The server may be empty, if the agent does not tell it.
 void identifyMcpTool(Call &call, std::string_view server, std::string_view tool);
 
+/// Sets the skill of a call that loads one. Its function and input must be set.
+void identifySkill(Call &call);
+
 } // namespace tw

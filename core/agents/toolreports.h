@@ -4,7 +4,7 @@
 
 namespace tw {
 
-// How each agent says that a call ended. Its hook and its history mostly say it the same way.
+// Pieces for reading how a call ended, which hooks and histories of several agents share.
 
 /// A result is a string or a list of blocks. Text blocks are joined; others stay as they are.
 json::Value joinedText(const json::Value &content);
@@ -16,10 +16,12 @@ std::optional<std::int64_t> wholeMilliseconds(const json::Value &milliseconds);
 ToolReport reportOfOutput(json::Value output, std::optional<std::int64_t> exitCode = std::nullopt);
 ToolReport reportOfFailure(json::Value output, Status status = Status::Error);
 
-ToolReport reportOfClaudeFailure(json::Value content);
-ToolReport reportOfCodexOutput(const json::Value &output);
-ToolReport reportOfGeminiOutput(const json::Value &output, const json::Value &error, bool isShell);
-ToolReport reportOfHermesResult(const json::Value &content);
+/// The number that fills the last line that starts with `label`.
+std::optional<std::int64_t> numberAfter(std::string_view label, std::string_view text);
+std::optional<std::int64_t> millisecondsOf(const std::optional<json::Number> &amount, double unit = 1000);
+/// Null unless the text is a JSON object.
+json::Value objectIn(std::string_view text);
+
 /// The `result` of `tools/call`.
 ToolReport reportOfMcpResult(const json::Value &result);
 

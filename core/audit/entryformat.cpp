@@ -1,8 +1,8 @@
 #include "core/audit/entryformat.h"
 
+#include "core/base/unicode.h"
 #include "core/json/write.h"
-#include "core/policy/changeset.h"
-#include "core/text/unicode.h"
+#include "core/rules/changeset.h"
 
 namespace tw {
 namespace {

@@ -1,47 +1,13 @@
 #include "core/audit/fileedit.h"
 
 #include <algorithm>
+#include <dtl/dtl.hpp>
 #include <span>
 
 namespace tw {
 namespace {
 
 using Lines = std::span<const std::string_view>;
-
-void appendLines(std::string &diff, char mark, Lines lines)
-{
-    for (const std::string_view line : lines)
-        diff.append(1, mark).append(line).append("\n");
-}
-
-/// Keeps the longest common subsequence. Past a million line pairs, all is shown as replaced.
-void appendChanged(std::string &diff, Lines before, Lines after)
-{
-    std::size_t i = 0;
-    std::size_t j = 0;
-    if (before.size() * after.size() <= 1'000'000) {
-        std::vector common(before.size() + 1, std::vector<int>(after.size() + 1));
-        for (std::size_t row = before.size(); row-- > 0;) {
-            for (std::size_t column = after.size(); column-- > 0;) {
-                common[row][column] = before[row] == after[column]
-                                          ? common[row + 1][column + 1] + 1
-                                          : std::max(common[row + 1][column], common[row][column + 1]);
-            }
-        }
-        while (i < before.size() && j < after.size()) {
-            if (before[i] == after[j]) {
-                appendLines(diff, ' ', before.subspan(i++, 1));
-                ++j;
-            } else if (common[i + 1][j] >= common[i][j + 1]) {
-                appendLines(diff, '-', before.subspan(i++, 1));
-            } else {
-                appendLines(diff, '+', after.subspan(j++, 1));
-            }
-        }
-    }
-    appendLines(diff, '-', before.subspan(i));
-    appendLines(diff, '+', after.subspan(j));
-}
 
 std::optional<std::string> diffOfReplacement(const json::Value &edit)
 {
@@ -73,20 +39,18 @@ std::string withContext(std::string_view diff, std::size_t lines)
 
 std::string diffLines(std::string_view before, std::string_view after)
 {
-    const std::vector<std::string_view> oldLines = splitLines(before);
-    const std::vector<std::string_view> newLines = splitLines(after);
-    const std::size_t head = std::ranges::mismatch(oldLines, newLines).in1 - oldLines.begin();
-    const Lines oldRest = Lines(oldLines).subspan(head);
-    const Lines newRest = Lines(newLines).subspan(head);
-    const std::size_t tail =
-        std::mismatch(oldRest.rbegin(), oldRest.rend(), newRest.rbegin(), newRest.rend()).first
-        - oldRest.rbegin();
-
-    std::string diff;
-    appendLines(diff, ' ', Lines(oldLines).first(head));
-    appendChanged(diff, oldRest.first(oldRest.size() - tail), newRest.first(newRest.size() - tail));
-    appendLines(diff, ' ', oldRest.last(tail));
-    return diff;
+    dtl::Diff<std::string_view> diff(splitLines(before), splitLines(after));
+    diff.compose();
+    std::string text;
+    // In each run of changed lines, those that go come first.
+    std::string added;
+    for (const auto &[line, edit] : diff.getSes().getSequence()) {
+        if (edit.type == dtl::SES_COMMON)
+            text += std::exchange(added, {});
+        const char mark = edit.type == dtl::SES_COMMON ? ' ' : edit.type == dtl::SES_ADD ? '+' : '-';
+        (mark == '+' ? added : text).append(1, mark).append(line).append("\n");
+    }
+    return text + added;
 }
 
 std::optional<std::string> diffOf(const json::Value &input)

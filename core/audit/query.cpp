@@ -1,7 +1,6 @@
 #include "core/audit/query.h"
 
-#include "core/text/casefold.h"
-#include "core/text/unicode.h"
+#include "core/base/unicode.h"
 
 #include <functional>
 
@@ -62,14 +61,14 @@ Result<std::vector<Token>> tokenize(std::string_view rest)
 Result<Term> timeTerm(QueryField field, std::string_view value, Timestamp reference)
 {
     TW_ASSIGN(Timestamp moment, parseMoment(value, reference));
-    if (field == QueryField::Since)
+    if (infoOf(field).type == SearchField::Type::Since)
         return Term{.test = Term::Test::AtLeast, .field = field, .bound = toMilliseconds(moment)};
     // "until:2026-03-01" includes that day.
     moment = parseTimestamp(std::string(value) + "T23:59:59.999", Zone::Local).value_or(moment);
     return Term{.test = Term::Test::AtMost, .field = field, .bound = toMilliseconds(moment)};
 }
 
-Result<Term> durationTerm(std::string_view value)
+Result<Term> durationTerm(QueryField field, std::string_view value)
 {
     const bool longer = value.starts_with('>');
     const bool orEqual = value.substr(1).starts_with('=');
@@ -82,7 +81,7 @@ Result<Term> durationTerm(std::string_view value)
         || *ms == std::numeric_limits<std::int64_t>::max())
         return invalid(quote(value) + " is not a comparison such as >2s or <=150ms");
     return Term{.test = longer ? Term::Test::AtLeast : Term::Test::AtMost,
-                .field = QueryField::Duration,
+                .field = field,
                 .bound = *ms
                          + (orEqual  ? 0
                             : longer ? 1
@@ -93,24 +92,25 @@ Result<Term> fieldTermOf(QueryField field, const Token &token, Timestamp referen
 {
     if (token.value.empty())
         return invalid("a value must follow");
-    if (field == QueryField::Since || field == QueryField::Until)
+    using enum SearchField::Type;
+    const SearchField &info = infoOf(field);
+    if (info.type == Since || info.type == Until)
         return timeTerm(field, token.value, reference);
     Term term{.test = Term::Test::Equals, .field = field, .text = foldCase(token.value)};
-    if (field == QueryField::Duration && token.value != "*")
-        return durationTerm(token.value);
+    if (info.type == Duration && token.value != "*")
+        return durationTerm(field, token.value);
     if (!token.quoted && token.value.find('*') != std::string::npos) {
         term.test = Term::Test::Fits;
         return term;
     }
-    if (field == QueryField::Exit) {
+    if (info.type == Integer) {
         const auto code = parseInteger(token.value);
         if (!code)
             return invalid(quote(token.value) + " is not a number");
         term.text = std::to_string(*code);
     }
-    if (const auto values = fixedValues(field);
-        !values.empty() && std::ranges::find(values, term.text) == values.end())
-        return invalid(quote(token.value) + " is not one of " + joined(values, ", "));
+    if (info.type == Choice && std::ranges::count(info.values, term.text) == 0)
+        return invalid(quote(token.value) + " is not one of " + joined(info.values, ", "));
     return term;
 }
 
@@ -129,9 +129,10 @@ Query Query::within(const TimeSpan &period)
 {
     Query query;
     if (period.first != Timestamp::min())
-        query.clauses.push_back({{Term::Test::AtLeast, QueryField::Since, {}, toMilliseconds(period.first)}});
+        query.clauses.push_back(
+            {{Term::Test::AtLeast, queryField("since"), {}, toMilliseconds(period.first)}});
     if (period.last != Timestamp::max())
-        query.clauses.push_back({{Term::Test::AtMost, QueryField::Until, {}, toMilliseconds(period.last)}});
+        query.clauses.push_back({{Term::Test::AtMost, queryField("until"), {}, toMilliseconds(period.last)}});
     return query;
 }
 
@@ -144,7 +145,7 @@ Query &Query::require(QueryField field, std::string_view value)
 bool Query::mentionsKind() const
 {
     return std::ranges::any_of(clauses, [](const Clause &clause) {
-        return std::ranges::find(clause, QueryField::Kind, &Term::field) != clause.end();
+        return std::ranges::find(clause, queryField("kind"), &Term::field) != clause.end();
     });
 }
 
@@ -244,27 +245,15 @@ std::string withTimeRange(std::string_view text, Timestamp since, Timestamp unti
     const std::vector<Token> tokens = tokenize(text).value_or(std::vector<Token>());
     Strings kept;
     for (std::size_t i = 0; i < tokens.size(); ++i) {
-        const bool isTime = tokens[i].field == QueryField::Since || tokens[i].field == QueryField::Until;
+        const bool isTime = tokens[i].field == queryField("since") || tokens[i].field == queryField("until");
         const bool inExpression = (i > 0 && (tokens[i - 1].isKeyword("OR") || tokens[i - 1].isKeyword("NOT")))
                                   || (i + 1 < tokens.size() && tokens[i + 1].isKeyword("OR"));
         if (!isTime || inExpression)
             kept.emplace_back(tokens[i].source);
     }
-    kept.push_back(fieldTerm(QueryField::Since, formatTimestamp(since)));
-    kept.push_back(fieldTerm(QueryField::Until, formatTimestamp(until)));
+    kept.push_back(fieldTerm(queryField("since"), formatTimestamp(since)));
+    kept.push_back(fieldTerm(queryField("until"), formatTimestamp(until)));
     return joined(kept, " ");
-}
-
-std::vector<std::string_view> fixedValues(QueryField field)
-{
-    const auto listOf = [](const auto &names) { return std::vector(names.begin(), names.end()); };
-    if (field == QueryField::Decision)
-        return listOf(EnumNames<Action>::names);
-    if (field == QueryField::Status)
-        return listOf(EnumNames<Status>::names);
-    if (field == QueryField::Kind)
-        return listOf(EnumNames<Kind>::names);
-    return {};
 }
 
 } // namespace tw

@@ -1,34 +1,10 @@
 #pragma once
 
 #include "core/audit/entry.h"
+#include "core/audit/searchfields.h"
+#include "core/platform/clock.h"
 
 namespace tw {
-
-enum class QueryField {
-    Tool,
-    Agent,
-    Subagent,
-    Target,
-    Session,
-    Skill,
-    Policy,
-    Allowlist,
-    Decision,
-    Status,
-    Exit,
-    Source,
-    Kind,
-    Duration,
-    Since,
-    Until,
-};
-
-template<>
-struct EnumNames<QueryField> {
-    static constexpr std::array<std::string_view, 16> names{
-        "tool",     "agent",  "subagent", "target", "session", "skill",    "policy", "allowlist",
-        "decision", "status", "exit",     "source", "kind",    "duration", "since",  "until"};
-};
 
 struct Term {
     enum class Test {
@@ -40,7 +16,7 @@ struct Term {
     };
 
     Test test = Test::Contains;
-    QueryField field = QueryField::Tool; ///< Not used by Contains.
+    QueryField field = queryField("tool"); ///< Not used by Contains.
     std::string text; ///< Case-folded.
     std::int64_t bound = 0;
     bool negated = false;
@@ -74,8 +50,5 @@ std::string phraseTerm(std::string_view text);
 std::string argumentTerms(const json::Value &input);
 /// The query text with its `since:` and `until:` terms replaced.
 std::string withTimeRange(std::string_view text, Timestamp since, Timestamp until);
-
-/// The values that a field can have, or none when it is free text.
-std::vector<std::string_view> fixedValues(QueryField field);
 
 } // namespace tw

@@ -1,8 +1,8 @@
 #include "core/audit/scrubber.h"
 
+#include "core/base/unicode.h"
 #include "core/json/write.h"
-#include "core/policy/constraint.h"
-#include "core/text/unicode.h"
+#include "core/policy/conditions/constraint.h"
 
 namespace tw {
 namespace {

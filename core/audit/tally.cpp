@@ -73,10 +73,10 @@ Overview Tally::overview() const
                                    return a.second != b.second ? a.second > b.second : a.first < b.first;
                                });
     };
-    addFacet(QueryField::Status, m_statuses);
-    addFacet(QueryField::Agent, m_agents);
-    addFacet(QueryField::Tool, m_tools);
-    addFacet(QueryField::Session, m_sessions);
+    addFacet(queryField("status"), m_statuses);
+    addFacet(queryField("agent"), m_agents);
+    addFacet(queryField("tool"), m_tools);
+    addFacet(queryField("session"), m_sessions);
     return overview;
 }
 

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "core/base/result.h"
-#include "core/text/strings.h"
+#include "core/base/strings.h"
 
 #include <algorithm>
 #include <optional>

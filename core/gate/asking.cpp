@@ -1,6 +1,6 @@
 #include "core/gate/gate.h"
-#include "core/store/approvalstore.h"
-#include "core/store/calllog.h"
+#include "core/store/state/approvalstore.h"
+#include "core/store/trail/calllog.h"
 
 #include <thread>
 
@@ -8,18 +8,19 @@
 
 namespace tw {
 
-void Gate::chooseWhoAnswers(Admission &admission, const Passage &passage) const
+void Gate::chooseWhoAnswers(Admission &admission, const CallSource &source) const
 {
     if (admission.proceed || admission.decision.action != Action::Ask)
         return;
     admission.askedReasonSize = admission.decision.reason.size();
-    const Result<Presence> presence = Presence::open(m_folder);
-    if (passage.consent) {
-        admission.proceed = passage.consent->given;
+    const Result<Presence> presence = Presence::open(m_folder.presenceFile());
+    const auto *hook = std::get_if<HookSource>(&source);
+    if (const auto *skill = std::get_if<SkillSource>(&source)) {
+        admission.proceed = skill->isApproved;
     } else if (presence && presence->isAttended()) {
-        const Milliseconds patience = m_current->decider.rules().settings.askTimeout;
-        admission.deadline = now() + std::min(patience, passage.longestWait.value_or(patience));
-    } else if (passage.agentCanAsk) {
+        const Milliseconds timeout = m_current->decider.rules().settings.askTimeout;
+        admission.deadline = now() + (hook ? std::min(timeout, hook->timeout) : timeout);
+    } else if (hook && hook->agentCanAsk) {
         admission.isLeftToAgent = true;
         admission.decision.reason += "; the agent's own prompt asks";
     } else {
@@ -28,7 +29,7 @@ void Gate::chooseWhoAnswers(Admission &admission, const Passage &passage) const
     }
 }
 
-void Gate::settle(Admission &admission, const Passage &passage, bool withdraw)
+void Gate::settle(Admission &admission, const CallSource &source, bool withdraw)
 {
     if (!admission.deadline)
         return;
@@ -40,7 +41,7 @@ void Gate::settle(Admission &admission, const Passage &passage, bool withdraw)
 
     admission.deadline.reset();
     // Read again under the lock, so that an answer either counts or was refused as late.
-    const Result<> recorded = m_store->database().write([&]() -> Result<> {
+    const Result<> recorded = m_store->transaction([&]() -> Result<> {
         TW_ASSIGN(const std::optional<Approval> approval, approvals.answerTo(id, *m_owner));
         TW_TRY(approvals.withdraw(id, *m_owner));
         admission.proceed = approval && approval->allows && !withdraw;
@@ -50,17 +51,17 @@ void Gate::settle(Admission &admission, const Passage &passage, bool withdraw)
                               : (approval->allows ? "; allowed by " : "; denied by ") + approval->by
                                     + (approval->note.empty() ? "" : ": " + approval->note);
         scrubber().scrub(reason);
-        return CallLog(*m_store).recordAnswer(id, statusOf(admission, passage),
+        return CallLog(*m_store).recordAnswer(id, statusOf(admission, source),
                                               known(approval ? approval->by : ""), reason,
-                                              passage.outcomeArrivesApart ? std::nullopt : m_owner);
+                                              reportsOutcomeSeparately(source) ? std::nullopt : m_owner);
     });
     if (!recorded)
         admission = fallBack(recorded.error().within("the answer cannot be recorded"), true);
 }
 
-Admission Gate::await(Admission admission, const Passage &passage)
+Admission Gate::await(Admission admission, const CallSource &source)
 {
-    for (settle(admission, passage); admission.deadline; settle(admission, passage))
+    for (settle(admission, source); admission.deadline; settle(admission, source))
         std::this_thread::sleep_for(answerPollInterval);
     return admission;
 }

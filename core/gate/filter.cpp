@@ -9,13 +9,13 @@ Result<CallFilter> CallFilter::admit(Gate &gate, std::string_view text,
 {
     TW_ASSIGN(std::vector<ToolCall> toolCalls, readToolCalls(text));
     CallFilter filter;
-    filter.m_passage = {.source = "filter", .allowlist = allowlist, .recordOnlyRefusals = true};
+    filter.m_source = FilterSource{allowlist};
     for (ToolCall &toolCall : toolCalls) {
         Call call = origin;
         call.function = toolCall.name;
         call.input = std::move(toolCall.input);
         call.callId = toolCall.id;
-        Admission admission = gate.admit(call, filter.m_passage, toolCall.flaw);
+        Admission admission = gate.admit(call, filter.m_source, toolCall.flaw);
         filter.m_calls.emplace_back(std::move(toolCall), std::move(admission));
     }
     return filter;
@@ -25,7 +25,7 @@ bool CallFilter::settle(Gate &gate, bool withdraw)
 {
     bool isSettled = true;
     for (auto &[call, admission] : m_calls) {
-        gate.settle(admission, m_passage, withdraw);
+        gate.settle(admission, m_source, withdraw);
         isSettled &= !admission.deadline;
     }
     return isSettled;

@@ -1,7 +1,8 @@
 #pragma once
 
-#include "core/agents/toolcalls.h"
+#include "core/gate/callsource.h"
 #include "core/gate/gate.h"
+#include "core/gate/toolcalls.h"
 
 namespace tw {
 
@@ -21,7 +22,7 @@ public:
     std::vector<Error> problems() const;
 
 private:
-    Passage m_passage;
+    CallSource m_source;
     std::vector<std::pair<ToolCall, Admission>> m_calls;
 };
 

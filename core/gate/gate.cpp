@@ -1,24 +1,39 @@
 #include "core/gate/gate.h"
 
-#include "core/agents/codingagent.h"
-#include "core/store/approvalstore.h"
-#include "core/store/calllog.h"
-#include "core/store/fallbacklog.h"
-#include "core/store/refusallog.h"
-#include "core/store/rulestore.h"
-#include "core/store/sightings.h"
+#include "core/rules/localfacts.h"
+#include "core/store/rules/refusallog.h"
+#include "core/store/rules/rulestore.h"
+#include "core/store/state/approvalstore.h"
+#include "core/store/state/lastseen.h"
+#include "core/store/trail/calllog.h"
+#include "core/store/trail/fallbacklog.h"
 
 #include <QScopedValueRollback>
 
 namespace tw {
+namespace {
 
-std::string fallbackLineOf(Call call, const Passage &passage, const Admission &admission,
+void stamp(Entry &entry, const CallSource &source)
+{
+    const auto *hook = std::get_if<HookSource>(&source);
+    entry.time = hook && hook->time ? *hook->time : now();
+    entry.source = nameOfSource(source);
+}
+
+std::optional<std::string> allowlistOf(const CallSource &source)
+{
+    const auto *filter = std::get_if<FilterSource>(&source);
+    return filter ? filter->allowlist : std::nullopt;
+}
+
+} // namespace
+
+std::string fallbackLineOf(Call call, const CallSource &source, const Admission &admission,
                            const Scrubber *scrubber)
 {
     call.input = scrubber ? call.input : json::Value();
     Entry entry = (scrubber ? *scrubber : Scrubber({})).entryOf(std::move(call));
-    entry.time = passage.time.value_or(now());
-    entry.source = passage.source;
+    stamp(entry, source);
     entry.status = admission.proceed ? Status::NoResult : Status::Denied;
     entry.decision = admission.decision.action;
     entry.reason = admission.decision.reason;
@@ -29,7 +44,7 @@ Result<> Gate::refresh()
 {
     if (m_holdsLock)
         return {};
-    if (!m_store || m_store->database().isReadOnly()) {
+    if (!m_store || m_store->isReadOnly()) {
         TW_ASSIGN(m_store, Store::open(m_folder, m_lockTimeout));
     }
     RuleStore ruleStore(*m_store);
@@ -41,7 +56,7 @@ Result<> Gate::refresh()
     if (m_folder.readEnforcement() != rules.enforcesAnything())
         std::ignore = ruleStore.mirrorEnforcement();
     Scrubber scrubber(rules.settings);
-    m_current = std::make_unique<const Current>(Current{Decider(std::move(rules)), std::move(scrubber)});
+    m_current = std::make_unique<const Current>(Current{deciderFor(std::move(rules)), std::move(scrubber)});
     return {};
 }
 
@@ -55,17 +70,17 @@ void Gate::setLockTimeout(Milliseconds timeout)
 {
     m_lockTimeout = timeout;
     if (m_store)
-        m_store->database().setLockTimeout(timeout);
+        m_store->setLockTimeout(timeout);
 }
 
 Result<> Gate::together(const std::function<void()> &work)
 {
     // This opens the store. Changed rules are compiled under the lock, which spares each commit a second
     // look.
-    if (!m_store || m_store->database().isReadOnly())
+    if (!m_store || m_store->isReadOnly())
         TW_TRY(refresh());
     m_uncommittedFallbacks.clear();
-    TW_TRY(m_store->database().write([&]() -> Result<> {
+    TW_TRY(m_store->transaction([&]() -> Result<> {
         TW_TRY(refresh());
         const QScopedValueRollback holding(m_holdsLock, true);
         work();
@@ -76,57 +91,59 @@ Result<> Gate::together(const std::function<void()> &work)
     return {};
 }
 
-Result<> Gate::noteSighting(const std::string &agent)
+Result<> Gate::noteSeen(const std::string &agent)
 {
     if (!m_current || !m_current->decider.rules().findAgent(agent))
         return {};
     const Timestamp time = now();
-    Timestamp &last = m_sightings[agent];
+    Timestamp &last = m_lastSeen[agent];
     if (std::chrono::abs(time - last) < std::chrono::seconds(1))
         return {};
     last = time;
-    return Sightings(*m_store).note(agent, time);
+    return LastSeen(*m_store).note(agent, time);
 }
 
-Result<> Gate::introduce(const Call &call, const Passage &passage)
+Result<> Gate::introduce(const Call &call, const CallSource &source)
 {
     TW_TRY(refresh());
-    if (!passage.introducesCaller || m_current->decider.rules().findAgent(call.caller))
+    const auto *hook = std::get_if<HookSource>(&source);
+    const auto *proxy = std::get_if<McpSource>(&source);
+    const std::optional<Strings> tags = hook ? hook->firstTags : proxy ? proxy->firstTags : std::nullopt;
+    if (!tags || m_current->decider.rules().findAgent(call.caller))
         return {};
-    const auto added =
-        RuleStore(*m_store).apply(AgentEdit::adding(call.caller, tagsOfCodingAgent(call.caller), ""),
-                                  Actor::currentUser(passage.source));
+    const auto added = RuleStore(*m_store).apply(AgentEdit::adding(call.caller, *tags, ""),
+                                                 Actor::currentUser(nameOfSource(source)));
     // Another process may have been quicker.
     return added || added.error().code == ErrorCode::Conflict ? refresh() : fail(added.error());
 }
 
-Entry Gate::entryOf(const Call &call, const Passage &passage) const
+Entry Gate::entryOf(const Call &call, const CallSource &source) const
 {
     Entry entry = m_current->scrubber.entryOf(m_current->decider.withResolvedTags(call));
-    entry.time = passage.time.value_or(now());
-    entry.source = passage.source;
+    stamp(entry, source);
     return entry;
 }
 
-Result<> Gate::complete(const Call &call, const Passage &passage, ToolReport report)
+Result<> Gate::complete(const Call &call, const CallSource &source, ToolReport report)
 {
     constexpr std::string_view place = "the outcome cannot be recorded";
-    TW_TRY(introduce(call, passage).within(place));
-    Entry entry = entryOf(call, passage);
+    TW_TRY(introduce(call, source).within(place));
+    Entry entry = entryOf(call, source);
     scrubber().outcomeOf(std::move(report)).applyTo(entry);
     return CallLog(*m_store).recordEnded(std::move(entry)).within(place);
 }
 
-Result<Admission> Gate::decide(const Call &call, const Passage &passage, const std::optional<Error> &flaw)
+Result<Admission> Gate::decide(const Call &call, const CallSource &source, const std::optional<Error> &flaw)
 {
-    TW_TRY(introduce(call, passage));
-    const std::optional<std::string> &allowlist = passage.allowlist;
+    TW_TRY(introduce(call, source));
+    const std::optional<std::string> allowlist = allowlistOf(source);
     const Rules &rules = m_current->decider.rules();
     const StoredAllowlist *named = allowlist ? findByName(rules.allowlists, *allowlist) : nullptr;
     if (allowlist && !named)
         return fail(ErrorCode::NotFound, "there is no allowlist " + quote(*allowlist));
 
-    Admission admission{m_current->decider.decide(call, named ? std::optional(named->id) : std::nullopt)};
+    Admission admission{
+        m_current->decider.decide(call, currentFacts(), named ? std::optional(named->id) : std::nullopt)};
     if (flaw)
         admission.decision = {.action = named || rules.enforcesAnything() ? Action::Deny : Action::Allow,
                               .allowlist = allowlist,
@@ -134,35 +151,36 @@ Result<Admission> Gate::decide(const Call &call, const Passage &passage, const s
                               .ruleVersion = named ? named->version : EntryId()};
     m_current->scrubber.scrubReason(admission.decision, call.input);
     admission.proceed = admission.decision.action == Action::Allow || rules.settings.mode == Mode::Observe;
-    if (passage.consent && !passage.consent->given)
-        admission = {{.action = Action::Deny, .reason = "declined by " + passage.consent->by}};
+    if (const auto *skill = std::get_if<SkillSource>(&source); skill && !skill->isApproved)
+        admission = {{.action = Action::Deny, .reason = "declined by " + skill->answeredBy}};
     admission.skipsPrompt = rules.settings.skipPrompts && rules.settings.mode == Mode::Enforce
                             && admission.proceed && admission.decision.policy;
     return admission;
 }
 
-Status Gate::statusOf(const Admission &admission, const Passage &passage)
+Status Gate::statusOf(const Admission &admission, const CallSource &source)
 {
     if (!admission.proceed)
         return admission.deadline || admission.isLeftToAgent ? Status::Waiting : Status::Denied;
-    return passage.recordOnlyRefusals ? Status::NoResult : Status::Running;
+    return std::holds_alternative<FilterSource>(source) ? Status::NoResult : Status::Running;
 }
 
-Result<EntryId> Gate::record(const Call &call, const Admission &admission, const Passage &passage)
+Result<EntryId> Gate::record(const Call &call, const Admission &admission, const CallSource &source)
 {
-    const bool isOwned = admission.deadline || (admission.proceed && !passage.outcomeArrivesApart);
+    const bool isOwned = admission.deadline || (admission.proceed && !reportsOutcomeSeparately(source));
     if (isOwned && !m_owner) {
-        TW_ASSIGN(m_presence, Presence::open(m_folder));
+        TW_ASSIGN(m_presence, Presence::open(m_folder.presenceFile()));
         TW_ASSIGN(m_owner, m_presence->claim());
     }
 
     const Decider &decider = m_current->decider;
     const Decision &decision = admission.decision;
-    Entry entry = entryOf(call, passage);
-    entry.status = statusOf(admission, passage);
+    Entry entry = entryOf(call, source);
+    entry.status = statusOf(admission, source);
     entry.decision = decision.action;
     entry.enforced = decider.rules().settings.mode == Mode::Enforce || !admission.proceed;
-    entry.answeredBy = known(passage.consent ? passage.consent->by : "");
+    if (const auto *skill = std::get_if<SkillSource>(&source))
+        entry.answeredBy = known(skill->answeredBy);
     entry.ruleVersion = decision.matched() ? std::optional(decision.ruleVersion) : std::nullopt;
     entry.policy = decision.policy;
     entry.allowlist = decision.allowlist;
@@ -171,34 +189,34 @@ Result<EntryId> Gate::record(const Call &call, const Admission &admission, const
     const StoredAllowlist *refusedBy =
         decision.allowlist ? findByName(decider.rules().allowlists, *decision.allowlist) : nullptr;
     EntryId id{};
-    TW_TRY(m_store->database().write([&]() -> Result<> {
+    TW_TRY(m_store->transaction([&]() -> Result<> {
         if (refusedBy)
             TW_TRY(RefusalLog(*m_store).add(refusedBy->id, entry));
         TW_ASSIGN(id, CallLog(*m_store).recordDecision(std::move(entry), isOwned ? m_owner : std::nullopt));
         if (admission.deadline)
             TW_TRY(ApprovalStore(*m_store).ask(id, *m_owner, *admission.deadline));
-        return noteSighting(call.caller);
+        return noteSeen(call.caller);
     }));
     return id;
 }
 
-Admission Gate::admit(const Call &call, const Passage &passage, const std::optional<Error> &flaw)
+Admission Gate::admit(const Call &call, const CallSource &source, const std::optional<Error> &flaw)
 {
     // Naming an allowlist is asking for a restriction, whatever else the store holds.
-    const bool restricted = passage.allowlist.has_value();
-    Result<Admission> admission = decide(call, passage, flaw);
+    const bool restricted = allowlistOf(source).has_value();
+    Result<Admission> admission = decide(call, source, flaw);
     if (!admission)
-        return logFallback(call, passage,
+        return logFallback(call, source,
                            fallBack(admission.error().within("the call cannot be decided"),
                                     restricted || m_folder.mayEnforce()));
-    if (passage.recordOnlyRefusals && admission->decision.action == Action::Allow)
+    if (std::holds_alternative<FilterSource>(source) && admission->decision.action == Action::Allow)
         return std::move(*admission);
 
-    chooseWhoAnswers(*admission, passage);
-    const Result<EntryId> entry = record(call, *admission, passage);
+    chooseWhoAnswers(*admission, source);
+    const Result<EntryId> entry = record(call, *admission, source);
     if (!entry) {
         const Rules &rules = m_current->decider.rules();
-        return logFallback(call, passage,
+        return logFallback(call, source,
                            fallBack(entry.error().within("the call cannot be recorded"),
                                     rules.enforcesAnything() || !admission->proceed));
     }
@@ -208,22 +226,22 @@ Admission Gate::admit(const Call &call, const Passage &passage, const std::optio
 
 Admission Gate::check(const Call &call)
 {
-    Result<Admission> admission = decide(call, {}, std::nullopt);
+    Result<Admission> admission = decide(call, ExecSource(), std::nullopt);
     return admission
                ? std::move(*admission)
                : fallBack(admission.error().within("the call cannot be decided"), m_folder.mayEnforce());
 }
 
-Admission Gate::undecidable(Error cause, const std::optional<Passage> &passage)
+Admission Gate::undecidable(Error cause, const std::optional<CallSource> &source)
 {
     Admission admission = fallBack(std::move(cause), refresh() ? m_current->decider.rules().enforcesAnything()
                                                                : m_folder.mayEnforce());
-    return passage ? logFallback({.function = unnamedFunction}, *passage, std::move(admission)) : admission;
+    return source ? logFallback({.function = unnamedFunction}, *source, std::move(admission)) : admission;
 }
 
-Admission Gate::logFallback(const Call &call, const Passage &passage, Admission admission)
+Admission Gate::logFallback(const Call &call, const CallSource &source, Admission admission)
 {
-    std::string line = fallbackLineOf(call, passage, admission, m_current ? &m_current->scrubber : nullptr);
+    std::string line = fallbackLineOf(call, source, admission, m_current ? &m_current->scrubber : nullptr);
     if (m_holdsLock)
         m_uncommittedFallbacks.push_back(std::move(line));
     else

@@ -2,8 +2,9 @@
 
 #include "core/audit/outcome.h"
 #include "core/audit/scrubber.h"
+#include "core/gate/callsource.h"
+#include "core/platform/presence.h"
 #include "core/policy/decider.h"
-#include "core/store/presence.h"
 #include "core/store/store.h"
 
 namespace tw {
@@ -21,32 +22,9 @@ struct Admission {
     bool isLeftToAgent = false; ///< The agent is to ask, with its own prompt.
 };
 
-/// A person's answer, given before the call reached the gate.
-struct Consent {
-    bool given = false;
-    std::string by;
-};
-
-struct Passage {
-    std::string source;
-    /// An allowlist that applies whether or not it is assigned to the caller.
-    std::optional<std::string> allowlist;
-    /// For a way in that never sees an allowed call run, and so has nothing to say of it.
-    bool recordOnlyRefusals = false;
-    /// The outcome comes as a request or an event of its own, if it comes, perhaps to another process.
-    bool outcomeArrivesApart = false;
-    /// The caller is a coding agent, to be created on first use with its name and "coding-agent" as tags.
-    bool introducesCaller = false;
-    std::optional<Timestamp> time; ///< Of the call, if the agent tells it.
-    /// A no holds in any mode. A yes does not overrule a policy that denies.
-    std::optional<Consent> consent;
-    bool agentCanAsk = false; ///< The agent's own prompt is known to hold a call.
-    std::optional<Milliseconds> longestWait; ///< For a caller that gives up by itself.
-};
-
 /// The FallbackLog's line for a call. Without the store's own scrubber, the arguments are left out, since
 /// only that knows the user's patterns for secrets.
-std::string fallbackLineOf(Call call, const Passage &passage, const Admission &admission,
+std::string fallbackLineOf(Call call, const CallSource &source, const Admission &admission,
                            const Scrubber *scrubber);
 
 /// The one path that every call takes: resolve tags, allowlists, policies, default, record.
@@ -64,33 +42,33 @@ public:
     /// or recorded is denied if anything is being enforced, and otherwise proceeds with a problem.
     /// Either way it goes to the FallbackLog.
     /// `flaw` says why the call could be read only in part; such a call cannot be decided, but is recorded.
-    Admission admit(const Call &call, const Passage &passage,
+    Admission admit(const Call &call, const CallSource &source,
                     const std::optional<Error> &flaw = std::nullopt);
 
     static constexpr Milliseconds answerPollInterval{25};
     /// Takes the answer to a call that waits, if there is one yet. No answer by the deadline is a no.
-    void settle(Admission &admission, const Passage &passage, bool withdraw = false);
+    void settle(Admission &admission, const CallSource &source, bool withdraw = false);
     /// Blocks until it is settled.
-    Admission await(Admission admission, const Passage &passage);
+    Admission await(Admission admission, const CallSource &source);
 
     /// Decides without recording.
     Admission check(const Call &call);
 
-    /// The answer for a call that could not even be read. With a passage it goes to the FallbackLog.
-    Admission undecidable(Error cause, const std::optional<Passage> &passage = std::nullopt);
+    /// The answer for a call that could not even be read. With a source it goes to the FallbackLog.
+    Admission undecidable(Error cause, const std::optional<CallSource> &source = std::nullopt);
 
     /// Records how an admitted call ended. Scrub the outcome's text with scrubber().
     Result<> finish(EntryId entry, Outcome outcome);
 
     /// Records how a call ended for a process that did not admit it, and so has no entry.
-    Result<> complete(const Call &call, const Passage &passage, ToolReport report);
+    Result<> complete(const Call &call, const CallSource &source, ToolReport report);
 
     /// Runs `work` so that all it records shares one commit. If this fails, nothing was recorded, and the
     /// answers that `work` got are void.
     Result<> together(const std::function<void()> &work);
 
     /// Notes that a known agent was heard from. admit() does so itself.
-    Result<> noteSighting(const std::string &agent);
+    Result<> noteSeen(const std::string &agent);
 
     void setLockTimeout(Milliseconds timeout);
 
@@ -108,24 +86,24 @@ private:
     };
 
     Result<> refresh();
-    Result<> introduce(const Call &call, const Passage &passage);
-    void chooseWhoAnswers(Admission &admission, const Passage &passage) const;
-    static Status statusOf(const Admission &admission, const Passage &passage);
-    Entry entryOf(const Call &call, const Passage &passage) const;
-    Result<Admission> decide(const Call &call, const Passage &passage, const std::optional<Error> &flaw);
-    Result<EntryId> record(const Call &call, const Admission &admission, const Passage &passage);
+    Result<> introduce(const Call &call, const CallSource &source);
+    void chooseWhoAnswers(Admission &admission, const CallSource &source) const;
+    static Status statusOf(const Admission &admission, const CallSource &source);
+    Entry entryOf(const Call &call, const CallSource &source) const;
+    Result<Admission> decide(const Call &call, const CallSource &source, const std::optional<Error> &flaw);
+    Result<EntryId> record(const Call &call, const Admission &admission, const CallSource &source);
     Admission fallBack(Error cause, bool enforcing) const;
-    Admission logFallback(const Call &call, const Passage &passage, Admission admission);
+    Admission logFallback(const Call &call, const CallSource &source, Admission admission);
 
     StoreFolder m_folder;
     std::optional<Store> m_store;
     std::unique_ptr<const Current> m_current;
     std::optional<Presence> m_presence;
     std::optional<Presence::Owner> m_owner;
-    Milliseconds m_lockTimeout = Database::defaultLockTimeout;
+    Milliseconds m_lockTimeout = defaultLockTimeout;
     bool m_holdsLock = false; ///< So the rules cannot change.
     Strings m_uncommittedFallbacks; ///< Lines for the FallbackLog, which count only if together() succeeds.
-    std::unordered_map<std::string, Timestamp> m_sightings;
+    std::unordered_map<std::string, Timestamp> m_lastSeen;
 };
 
 } // namespace tw

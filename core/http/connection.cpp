@@ -1,10 +1,9 @@
 #include "core/http/connection.h"
 
 #include "core/http/server.h"
+#include "core/platform/system.h"
 
 #include <QSslSocket>
-
-#include <sys/socket.h>
 
 namespace tw::http {
 namespace {
@@ -144,7 +143,7 @@ void Connection::noteWritten()
     if (m_state == State::Closing && qobject_cast<QSslSocket *>(m_socket))
         m_socket->disconnectFromHost();
     else if (m_state == State::Closing)
-        ::shutdown(int(m_socket->socketDescriptor()), SHUT_WR);
+        shutDownSending(int(m_socket->socketDescriptor()));
     else if (m_state == State::Idle && (!m_input.empty() || m_socket->bytesAvailable() > 0))
         QMetaObject::invokeMethod(this, &Connection::read, Qt::QueuedConnection);
 }
@@ -161,16 +160,16 @@ void Connection::drop()
 
 void Connection::enforceDeadline(Clock::time_point time)
 {
-    const Milliseconds patience = m_server.limits().patience;
-    const bool stalled = time - m_lastProgress > patience;
+    const Milliseconds timeout = m_server.limits().timeout;
+    const bool stalled = time - m_lastProgress > timeout;
     if (backlog() > 0 || m_state == State::Closing) {
         if (stalled)
             drop();
     } else if (m_state == State::Idle) {
-        if (time - m_lastProgress > 6 * patience)
+        if (time - m_lastProgress > 6 * timeout)
             drop();
-    } else if ((m_state == State::Head && time - m_stateSince > patience)
-               || (m_state == State::Body && (stalled || time - m_stateSince > 6 * patience))) {
+    } else if ((m_state == State::Head && time - m_stateSince > timeout)
+               || (m_state == State::Body && (stalled || time - m_stateSince > 6 * timeout))) {
         refuse(errorResponse(408, "request_timeout", "the request did not arrive in time"));
     }
 }

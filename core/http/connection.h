@@ -1,7 +1,8 @@
 #pragma once
 
+#include "core/base/timestamp.h"
 #include "core/http/parser.h"
-#include "core/text/timestamp.h"
+#include "core/platform/clock.h"
 
 #include <QTcpSocket>
 
@@ -13,7 +14,7 @@ struct Limits {
     std::size_t heldBytes = std::size_t(128) << 20;
     /// For a whole head to arrive, and for any progress in a body or in sending. A whole body, and a
     /// connection between requests, get six times as long.
-    Milliseconds patience{10'000};
+    Milliseconds timeout{10'000};
 };
 
 class Server;

@@ -1,8 +1,8 @@
 #pragma once
 
+#include "core/base/timestamp.h"
+#include "core/base/webaddress.h"
 #include "core/http/parser.h"
-#include "core/text/timestamp.h"
-#include "core/text/webaddress.h"
 
 #include <QHostAddress>
 #include <QTimer>

@@ -1,8 +1,8 @@
 #include "core/http/message.h"
 
+#include "core/base/unicode.h"
+#include "core/base/webaddress.h"
 #include "core/json/write.h"
-#include "core/text/unicode.h"
-#include "core/text/webaddress.h"
 
 #include <boost/beast/http/status.hpp>
 

@@ -1,6 +1,6 @@
 #include "core/http/server.h"
 
-#include "core/text/textreader.h"
+#include "core/platform/textreader.h"
 
 #include <QSslKey>
 #include <QSslSocket>
@@ -14,7 +14,7 @@ Server::Server(Limits limits, std::optional<QSslConfiguration> tls, Handler hand
 {
     setListenBacklogSize(limits.connections);
     connect(&m_sweepTimer, &QTimer::timeout, this, &Server::sweep);
-    m_sweepTimer.start(limits.patience / 10);
+    m_sweepTimer.start(limits.timeout / 10);
 }
 
 void Server::incomingConnection(qintptr descriptor)

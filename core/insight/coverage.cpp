@@ -2,7 +2,7 @@
 
 #include "core/agents/histories/historyfile.h"
 #include "core/agents/histories/importer.h"
-#include "core/store/auditsearch.h"
+#include "core/store/search/auditsearch.h"
 
 #include <filesystem>
 
@@ -21,11 +21,11 @@ Result<std::vector<TimeSpan>> connectedTimes(AuditSearch &search, std::string_vi
             events.emplace_back(entry.time, entry.function != "hook.disconnect" || entry.kind == Kind::Call);
         return Result<>();
     };
-    TW_TRY(search.each(Query().require(QueryField::Source, hookSource).require(QueryField::Agent, agent),
+    TW_TRY(search.each(Query().require(queryField("source"), hookSource).require(queryField("agent"), agent),
                        {.limit = 1, .order = Order::OldestFirst}, note));
-    TW_TRY(
-        search.each(Query().require(QueryField::Kind, nameOf(Kind::Admin)).require(QueryField::Target, agent),
-                    {.order = Order::OldestFirst}, note));
+    TW_TRY(search.each(
+        Query().require(queryField("kind"), nameOf(Kind::Admin)).require(queryField("target"), agent),
+        {.order = Order::OldestFirst}, note));
     std::ranges::stable_sort(events, {}, &std::pair<Timestamp, bool>::first);
 
     std::vector<TimeSpan> spans;
@@ -42,7 +42,7 @@ Result<std::vector<TimeSpan>> connectedTimes(AuditSearch &search, std::string_vi
 Result<> catchUpWithHistory(Store &store, Coverage &coverage)
 {
     Strings changed;
-    for (const std::string &path : historyPathsOf(coverage.agent)) {
+    for (const std::string &path : coverage.agent->historyPaths()) {
         if (std::error_code unknown; !std::filesystem::exists(path, unknown))
             continue;
         const Result<std::vector<FoundHistory>> found = findHistories(path).within(path);
@@ -79,13 +79,13 @@ std::string Coverage::describe(Zone zone) const
     return all + (calls == 0 ? "." : ", each with a decision.");
 }
 
-Result<std::vector<Coverage>> measureCoverage(Store &store, std::span<const CodingAgent> wanted,
+Result<std::vector<Coverage>> measureCoverage(Store &store, std::span<const CodingAgent *const> wanted,
                                               const TimeSpan &period)
 {
     AuditSearch search(store);
     std::vector<Coverage> agents;
-    for (const CodingAgent agent : wanted) {
-        TW_ASSIGN(const std::vector<TimeSpan> spans, connectedTimes(search, nameOf(agent)));
+    for (const CodingAgent *agent : wanted) {
+        TW_ASSIGN(const std::vector<TimeSpan> spans, connectedTimes(search, agent->about.id));
         if (spans.empty())
             continue;
         Coverage &coverage =
@@ -102,8 +102,8 @@ Result<std::vector<Coverage>> measureCoverage(Store &store, std::span<const Codi
                 coverage.undecided.push_back({entry.time, entry.id});
         };
         for (const TimeSpan &span : spans)
-            TW_TRY(
-                search.scan(Query::within(span & period).require(QueryField::Agent, nameOf(agent)), count));
+            TW_TRY(search.scan(Query::within(span & period).require(queryField("agent"), agent->about.id),
+                               count));
     }
     return agents;
 }

@@ -8,7 +8,7 @@ namespace tw {
 
 /// Whether the calls that a coding agent made while it was connected were all decided.
 struct Coverage {
-    CodingAgent agent{};
+    const CodingAgent *agent = nullptr;
     Timestamp since; ///< When it was first connected.
     bool hasHistory = false; ///< Without one, a skipped hook leaves no trace.
     std::int64_t calls = 0;
@@ -21,7 +21,7 @@ struct Coverage {
 
 /// For each agent that is or was connected. It first imports what their histories have gained since then.
 Result<std::vector<Coverage>> measureCoverage(Store &store,
-                                              std::span<const CodingAgent> wanted = codingAgents,
+                                              std::span<const CodingAgent *const> wanted = codingAgents(),
                                               const TimeSpan &period = {});
 
 /// Those of all the agents, newest first.

@@ -4,9 +4,11 @@
 #include "core/audit/scrubber.h"
 #include "core/audit/secrets/secrets.h"
 #include "core/json/write.h"
-#include "core/policy/argument.h"
-#include "core/policy/wildcards.h"
-#include "core/store/auditsearch.h"
+#include "core/policy/conditions/argument.h"
+#include "core/policy/conditions/derivedargument.h"
+#include "core/rules/localfacts.h"
+#include "core/rules/wildcards.h"
+#include "core/store/search/auditsearch.h"
 
 #include <QByteArray>
 
@@ -74,10 +76,10 @@ bool looksAtHiddenValue(const Condition &condition, const json::Value &input, co
     if (std::ranges::any_of(std::array{"command", "cmd", "input", "patch"},
                             [&](const char *key) { return isCut(input[key]); }))
         return true;
-    if (condition.argument == pathArgument)
+    if (condition.argument == pathArgument.name)
         return std::ranges::any_of(part.paths, holdsMark);
-    return part.commands
-           && std::ranges::any_of(*part.commands, std::bind_front(couldFitEitherWay, condition));
+    return std::ranges::any_of(findDerivedArgument(condition.argument)->valuesOf(part),
+                               std::bind_front(couldFitEitherWay, condition));
 }
 
 bool looksAtHiddenValue(const Policy &policy, Finding finding, const json::Value &input, const Part &part)
@@ -118,12 +120,12 @@ Call callOf(const Entry &entry)
 
 Decider deciderForHistory(Rules rules)
 {
-    for (const CodingAgent agent : codingAgents) {
-        const std::string id(nameOf(agent));
+    for (const CodingAgent *agent : codingAgents()) {
+        const std::string &id = agent->about.id;
         if (std::ranges::count(rules.agents, id, &Agent::id) == 0)
             rules.agents.push_back({id, tagsOfCodingAgent(id)});
     }
-    return Decider(std::move(rules));
+    return deciderFor(std::move(rules));
 }
 
 bool hasHiddenValues(const Entry &entry)
@@ -133,11 +135,11 @@ bool hasHiddenValues(const Entry &entry)
 
 bool restsOnHiddenValue(const Decider &decider, const Call &call)
 {
-    if (decider.decide(call).precedesPolicies())
+    if (decider.decide(call, currentFacts()).precedesPolicies())
         return false;
-    const std::vector<StoredPolicy> &policies = decider.engine().policies();
-    for (const PartDecision &each : decider.decideParts(call)) {
-        const std::vector<Finding> findings = decider.explain(call, each.part);
+    const std::span<const StoredPolicy> policies = decider.engine().policies();
+    for (const PartDecision &each : decider.decideParts(call, currentFacts())) {
+        const std::vector<Finding> findings = decider.explain(call, currentFacts(), each.part);
         for (std::size_t rank = 0; rank < findings.size(); ++rank) {
             if (looksAtHiddenValue(policies[rank].rule, findings[rank], call.input, each.part))
                 return true;

@@ -6,37 +6,29 @@
 namespace tw::json {
 namespace {
 
-std::string withoutTrailingCommas(std::string text)
+/// Without trailing commas, and as a list if there are several values, as in JSON Lines.
+std::string asStrictJson(const std::string &text)
 {
-    for (std::size_t at = text.find_first_of("\","); at != std::string::npos;
-         at = text.find_first_of("\",", at)) {
-        const std::size_t next = text.find_first_not_of(" \t\r\n", at + 1);
-        if (text[at] == ',' && next != std::string::npos && (text[next] == ']' || text[next] == '}'))
-            text[at] = ' ';
-        at = text[at] == '"' ? endOfString(text, at) : at + 1;
+    std::string strict;
+    int depth = 0;
+    bool isSequence = false;
+    for (std::size_t at = 0; at < text.size();) {
+        const char c = text[at];
+        const std::size_t end = c == '"' ? endOfString(text, at) : at + 1;
+        const bool closes = c == ']' || c == '}';
+        const std::size_t next =
+            closes || c == ',' ? text.find_first_not_of(" \t\r\n", end) : std::string::npos;
+        const bool hasNext = next != std::string::npos;
+        if (c != ',' || !hasNext || (text[next] != ']' && text[next] != '}'))
+            strict.append(text, at, end - at);
+        depth += c == '[' || c == '{' ? 1 : closes ? -1 : 0;
+        if (closes && depth == 0 && hasNext && (text[next] == '{' || text[next] == '[')) {
+            strict += ',';
+            isSequence = true;
+        }
+        at = end;
     }
-    return text;
-}
-
-Result<Value> parseJsonOrLines(std::string_view text)
-{
-    Result<Value> whole = parse(text);
-    if (whole)
-        return whole;
-
-    Array lines;
-    for (int number = 1; !text.empty(); ++number) {
-        const std::string_view line = text.substr(0, text.find_first_of("\r\n"));
-        text.remove_prefix(line.size());
-        text.remove_prefix(text.starts_with("\r\n") ? 2 : text.empty() ? 0 : 1);
-        if (trimmed(line).empty())
-            continue;
-        Result<Value> value = parse(line).within("line " + std::to_string(number));
-        if (!value)
-            return lines.empty() ? whole : value;
-        lines.push_back(std::move(*value));
-    }
-    return lines;
+    return isSequence ? '[' + strict + ']' : strict;
 }
 
 } // namespace
@@ -70,11 +62,9 @@ Result<Value> parseDocument(const std::string &text)
     const std::string_view start = trimmed(text);
     if (start.empty())
         return invalid("the file is empty");
-    if (start.starts_with("```"))
-        return invalid("line 1: neither JSON nor YAML can start with \"```\"");
-    const bool isJson = start.starts_with('{') || start.starts_with('[') || start.starts_with("//")
-                        || start.starts_with("/*");
-    return isJson ? parseJsonOrLines(withoutTrailingCommas(withoutComments(text))) : parseYaml(text);
+    // YAML would read strict JSON too, but not the comments and the lines that people's files have.
+    const bool isYaml = !contains({"{[/\0", 4}, start.substr(0, 1));
+    return isYaml ? parseYaml(text) : parse(asStrictJson(withoutComments(text)));
 }
 
 } // namespace tw::json

@@ -1,6 +1,6 @@
 #include "core/json/parse.h"
 
-#include "core/text/unicode.h"
+#include "core/base/unicode.h"
 
 #include <simdjson.h>
 
@@ -203,6 +203,9 @@ try {
         text.remove_prefix(3);
     if (text.find_first_not_of(" \t\r\n") == std::string_view::npos)
         return invalid("there is no JSON, only empty text");
+
+    if (contains(text.substr(0, 2), {"\0", 1}))
+        return invalid("the text is not UTF-8; if it is UTF-16, save it with a byte order mark");
 
     // A parser keeps buffers of several times its largest input, so only one for small inputs is kept.
     thread_local ondemand::parser kept;

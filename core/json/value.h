@@ -1,8 +1,8 @@
 #pragma once
 
+#include "core/base/strings.h"
 #include "core/json/number.h"
 #include "core/json/sharedarray.h"
-#include "core/text/strings.h"
 
 #include <array>
 #include <concepts>

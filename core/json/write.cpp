@@ -1,6 +1,6 @@
 #include "core/json/write.h"
 
-#include "core/text/unicode.h"
+#include "core/base/unicode.h"
 
 #include <charconv>
 
@@ -114,16 +114,16 @@ std::string plainText(const Value &value)
     return value.isString() ? std::string(value.text()) : write(value);
 }
 
-void unescapeInto(std::string &out, std::string_view jsonText)
+std::string unescaped(std::string_view jsonText)
 {
-    out.clear();
+    std::string out;
     if (jsonText.size() >= 2 && jsonText.front() == '"')
         jsonText = jsonText.substr(1, jsonText.size() - 2);
     for (;;) {
         const std::size_t slash = jsonText.find('\\');
         out.append(jsonText.substr(0, slash));
         if (slash == std::string_view::npos || slash + 1 == jsonText.size())
-            return;
+            return out;
         const char letter = jsonText[slash + 1];
         jsonText.remove_prefix(slash + 2);
         if (letter != 'u') {

@@ -13,7 +13,7 @@ void appendString(std::string &out, std::string_view text);
 /// A string as it is, and any other value as JSON.
 std::string plainText(const Value &value);
 
-/// Replaces `out` with JSON text as a person reads it: escapes resolved, and a lone string unquoted.
-void unescapeInto(std::string &out, std::string_view jsonText);
+/// JSON text as a person reads it: escapes resolved, and a lone string unquoted.
+std::string unescaped(std::string_view jsonText);
 
 } // namespace tw::json

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/audit/outcome.h"
+#include "core/platform/clock.h"
 
 #include <list>
 

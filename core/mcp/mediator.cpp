@@ -4,6 +4,7 @@
 #include "core/agents/toolkind.h"
 #include "core/json/parse.h"
 #include "core/json/write.h"
+#include "core/rules/localfacts.h"
 
 #include <QRandomGenerator>
 
@@ -12,7 +13,8 @@ namespace tw::mcp {
 Mediator::Mediator(Gate &gate, Call origin, Outlets outlets)
     : m_gate(gate)
     , m_origin(std::move(origin))
-    , m_passage{.source = "mcp", .introducesCaller = parseEnum<CodingAgent>(m_origin.caller).has_value()}
+    , m_source{findCodingAgent(m_origin.caller) ? std::optional(tagsOfCodingAgent(m_origin.caller))
+                                                : std::nullopt}
     , m_outlets(std::move(outlets))
     , m_tracker(std::bind_front(&Mediator::record, this))
 {
@@ -78,7 +80,7 @@ Mediator::Pending Mediator::admit(const json::Value &request, const std::optiona
     if (call.callId.empty())
         call.callId = std::to_string(++m_callCount) + '@' + call.session;
 
-    Admission admission = m_gate.admit(call, m_passage, flaw);
+    Admission admission = m_gate.admit(call, m_source, flaw);
     return {std::move(call), std::move(admission), request};
 }
 
@@ -97,7 +99,7 @@ std::optional<std::string> Mediator::conclude(const Pending &pending)
 void Mediator::settleHeld()
 {
     for (Pending &held : m_held) {
-        m_gate.settle(held.admission, m_passage);
+        m_gate.settle(held.admission, m_source);
         if (held.admission.deadline)
             continue;
         if (const std::optional<std::string> refusal = conclude(held))
@@ -112,7 +114,7 @@ void Mediator::withdrawHeld(const std::function<bool(const Pending &)> &isMeant)
 {
     for (Pending &held : m_held) {
         if (isMeant(held))
-            m_gate.settle(held.admission, m_passage, true);
+            m_gate.settle(held.admission, m_source, true);
     }
     std::erase_if(m_held, isMeant);
 }
@@ -140,7 +142,7 @@ void Mediator::refuse(const json::Value &line, const std::string &text) const
 
 bool Mediator::admitsOverlong()
 {
-    const Admission admission = m_gate.undecidable(callTooLarge(), Passage{.source = "mcp"});
+    const Admission admission = m_gate.undecidable(callTooLarge(), McpSource());
     m_outlets.warn(*admission.problem);
     if (!admission.proceed)
         refuse({}, "Toolwarden: " + describeRefusal(admission.decision));
@@ -178,7 +180,7 @@ std::optional<json::Value> Mediator::withoutHiddenTools(const json::Value &messa
     const std::span<const json::Value> tools = message["result"]["tools"].items();
     json::Array shown;
     std::ranges::copy_if(tools, std::back_inserter(shown), [&](const json::Value &tool) {
-        return (*decider)->couldAllow(callTo(tool["name"].text()));
+        return (*decider)->couldAllow(callTo(tool["name"].text()), currentFacts());
     });
     if (shown.size() == tools.size())
         return std::nullopt;

@@ -51,7 +51,7 @@ private:
 
     Gate &m_gate;
     Call m_origin;
-    const Passage m_passage;
+    const McpSource m_source;
     const Outlets m_outlets;
     CallTracker m_tracker;
     std::multiset<std::string> m_listRequests;

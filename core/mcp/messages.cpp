@@ -2,7 +2,6 @@
 
 #include "core/json/parse.h"
 #include "core/json/write.h"
-#include "core/text/casefold.h"
 
 namespace tw::mcp {
 namespace {

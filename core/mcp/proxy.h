@@ -1,7 +1,7 @@
 #pragma once
 
-#include "core/base/child.h"
 #include "core/gate/gate.h"
+#include "core/platform/child.h"
 
 namespace tw::mcp {
 

@@ -48,9 +48,9 @@ std::shared_ptr<const Rules> sorted(Rules rules)
 
 } // namespace
 
-Decider::Decider(Rules rules)
+Decider::Decider(Rules rules, const std::string &home)
     : m_rules(sorted(std::move(rules)))
-    , m_engine(std::shared_ptr<const std::vector<StoredPolicy>>(m_rules, &m_rules->policies))
+    , m_engine(m_rules->policies, home)
 {
     for (const StoredAllowlist &stored : m_rules->allowlists) {
         const Allowlist &list = stored.rule;
@@ -114,20 +114,21 @@ Strings Decider::withConfiguredTags(const Call &mcpCall) const
     return tags;
 }
 
-Subject Decider::subjectOf(const Call &call, Strings &storage) const
+Subject Decider::subjectOf(const Call &call, Timestamp time, Strings &storage) const
 {
     const bool isMcp = call.targetTags && std::ranges::count(*call.targetTags, "mcp") > 0;
     return {.callerTags = tagsOf(call.callerTags, call.caller),
             .targetTags = isMcp ? storage = withConfiguredTags(call) : tagsOf(call.targetTags, call.target),
             .function = call.function,
             .input = call.input,
+            .time = time,
             .unmatched = m_rules->settings.unmatched};
 }
 
 Call Decider::withResolvedTags(Call call) const
 {
     Strings storage;
-    const Subject subject = subjectOf(call, storage);
+    const Subject subject = subjectOf(call, {}, storage);
     if (!subject.callerTags.empty())
         call.callerTags = Strings(subject.callerTags.begin(), subject.callerTags.end());
     if (!subject.targetTags.empty())
@@ -157,17 +158,17 @@ std::optional<Decision> Decider::refusalOf(const Call &call, const Subject &subj
     return std::nullopt;
 }
 
-bool Decider::couldAllow(const Call &call) const
+bool Decider::couldAllow(const Call &call, const Facts &facts) const
 {
     Strings storage;
-    const Subject subject = subjectOf(call, storage);
+    const Subject subject = subjectOf(call, facts.time, storage);
     return !refusalOf(call, subject, std::nullopt) && m_engine.couldAllow(subject);
 }
 
-std::vector<PartDecision> Decider::decideParts(const Call &call, const Subject &whole,
+std::vector<PartDecision> Decider::decideParts(const Call &call, const Facts &facts, const Subject &whole,
                                                PartsWanted wanted) const
 {
-    PathResolver resolver;
+    PathResolver resolver(facts.files);
     return decideEach(partsOf(call, isShell(whole), wanted, resolver), whole, resolver);
 }
 
@@ -195,46 +196,47 @@ std::vector<PartDecision> Decider::decideEach(std::vector<Part> parts, const Sub
     return decided;
 }
 
-std::vector<PartDecision> Decider::decideParts(const Call &call) const
+std::vector<PartDecision> Decider::decideParts(const Call &call, const Facts &facts) const
 {
     Strings storage;
-    return decideParts(call, subjectOf(call, storage),
+    return decideParts(call, facts, subjectOf(call, facts.time, storage),
                        {.paths = true, .operands = m_engine.partsWanted().operands});
 }
 
-std::vector<Finding> Decider::explain(const Call &call, const Part &part) const
+std::vector<Finding> Decider::explain(const Call &call, const Facts &facts, const Part &part) const
 {
     Strings storage;
     Strings tags;
-    PathResolver resolver;
-    return m_engine.explain(subjectOfPart(subjectOf(call, storage), part, resolver, tags));
+    PathResolver resolver(facts.files);
+    return m_engine.explain(subjectOfPart(subjectOf(call, facts.time, storage), part, resolver, tags));
 }
 
-Decision Decider::decide(const Call &call, std::optional<AllowlistId> alsoHeldTo) const
+Decision Decider::decide(const Call &call, const Facts &facts, std::optional<AllowlistId> alsoHeldTo) const
 {
     Strings storage;
-    const Subject subject = subjectOf(call, storage);
+    const Subject subject = subjectOf(call, facts.time, storage);
     if (std::optional<Decision> refusal = refusalOf(call, subject, alsoHeldTo))
         return std::move(*refusal);
     if (m_rules->policies.empty())
         return unmatchedDecision(subject.unmatched, {});
-    std::vector<PartDecision> parts = decideParts(call, subject, m_engine.partsWanted());
+    std::vector<PartDecision> parts = decideParts(call, facts, subject, m_engine.partsWanted());
     return std::move(parts[decidingPart(parts)].decision);
 }
 
-std::pair<Action, Action> Decider::decideWith(const Decider &other, const Call &call) const
+std::pair<Action, Action> Decider::decideWith(const Decider &other, const Call &call,
+                                              const Facts &facts) const
 {
-    PathResolver resolver;
+    PathResolver resolver(facts.files);
     std::vector<Part> parts;
     std::pair<bool, PartsWanted> takenApartAs;
     const auto answerOf = [&](const Decider &decider, bool isLast) {
         Strings storage;
-        const Subject subject = decider.subjectOf(call, storage);
+        const Subject subject = decider.subjectOf(call, facts.time, storage);
         if (decider.refusalOf(call, subject, std::nullopt))
             return Action::Deny;
-        const std::pair manner(isShell(subject), decider.m_engine.partsWanted());
-        if (std::exchange(takenApartAs, manner) != manner || parts.empty())
-            parts = partsOf(call, manner.first, manner.second, resolver = {});
+        const std::pair needs(isShell(subject), decider.m_engine.partsWanted());
+        if (std::exchange(takenApartAs, needs) != needs || parts.empty())
+            parts = partsOf(call, needs.first, needs.second, resolver = PathResolver(facts.files));
         const std::vector<PartDecision> decided =
             decider.decideEach(isLast ? std::exchange(parts, {}) : std::vector(parts), subject, resolver);
         return decided[decidingPart(decided)].decision.action;
@@ -243,10 +245,10 @@ std::pair<Action, Action> Decider::decideWith(const Decider &other, const Call &
     return {ours, answerOf(other, true)};
 }
 
-std::vector<Engine::Rank> Decider::policiesFor(const Call &call) const
+std::vector<Engine::Rank> Decider::policiesFor(const Call &call, const Facts &facts) const
 {
     Strings storage;
-    return m_engine.policiesFor(subjectOf(call, storage));
+    return m_engine.policiesFor(subjectOf(call, facts.time, storage));
 }
 
 std::size_t decidingPart(const std::vector<PartDecision> &parts)

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/policy/engine.h"
+#include "core/policy/facts.h"
 #include "core/policy/rules.h"
 
 #include <unordered_set>
@@ -19,29 +20,32 @@ struct PartDecision {
 std::size_t decidingPart(const std::vector<PartDecision> &parts);
 
 /// Decides calls under one set of rules: resolves tags, then allowlists, policies and the default.
-/// Immutable, and so safe to share between threads.
+/// An answer depends only on the rules, the call and the facts. Immutable, and so safe to share between
+/// threads.
 class Decider {
 public:
-    explicit Decider(Rules rules);
+    /// `home` is what `~` stands for in the rules.
+    Decider(Rules rules, const std::string &home);
 
     /// `alsoHeldTo` names an allowlist that applies whether or not it is assigned to the caller.
-    Decision decide(const Call &call, std::optional<AllowlistId> alsoHeldTo = std::nullopt) const;
+    Decision decide(const Call &call, const Facts &facts,
+                    std::optional<AllowlistId> alsoHeldTo = std::nullopt) const;
 
     /// The answers of these rules and of the others, for which the call is taken apart only once.
-    std::pair<Action, Action> decideWith(const Decider &other, const Call &call) const;
+    std::pair<Action, Action> decideWith(const Decider &other, const Call &call, const Facts &facts) const;
 
     /// The ranks of the policies whose tags and allowed functions fit the call.
-    std::vector<Engine::Rank> policiesFor(const Call &call) const;
+    std::vector<Engine::Rank> policiesFor(const Call &call, const Facts &facts) const;
 
     /// Whether any arguments could get the call through.
-    bool couldAllow(const Call &call) const;
+    bool couldAllow(const Call &call, const Facts &facts) const;
 
     /// With the tags that policies see. Those that nothing says anything about stay unset.
     Call withResolvedTags(Call call) const;
     /// What the policies make of each part, whatever the allowlists say.
-    std::vector<PartDecision> decideParts(const Call &call) const;
+    std::vector<PartDecision> decideParts(const Call &call, const Facts &facts) const;
     /// One finding for each of the engine's policies.
-    std::vector<Finding> explain(const Call &call, const Part &part) const;
+    std::vector<Finding> explain(const Call &call, const Facts &facts, const Part &part) const;
 
     const Agent *agentWithKey(std::string_view key) const;
 
@@ -61,11 +65,12 @@ private:
     };
 
     /// The call as policies see it. The result points into the call, this object and `storage`.
-    Subject subjectOf(const Call &call, Strings &storage) const;
+    Subject subjectOf(const Call &call, Timestamp time, Strings &storage) const;
     /// What refuses a call before any policy is tried.
     std::optional<Decision> refusalOf(const Call &call, const Subject &subject,
                                       std::optional<AllowlistId> alsoHeldTo) const;
-    std::vector<PartDecision> decideParts(const Call &call, const Subject &whole, PartsWanted wanted) const;
+    std::vector<PartDecision> decideParts(const Call &call, const Facts &facts, const Subject &whole,
+                                          PartsWanted wanted) const;
     std::vector<PartDecision> decideEach(std::vector<Part> parts, const Subject &whole,
                                          PathResolver &resolver) const;
     Strings withConfiguredTags(const Call &mcpCall) const;

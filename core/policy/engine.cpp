@@ -55,12 +55,6 @@ const Constraint *firstFailing(const Policy &policy, const json::Value &input)
     return found == policy.constraints.end() ? nullptr : &*found;
 }
 
-std::shared_ptr<const std::vector<StoredPolicy>> inEvaluationOrder(std::vector<StoredPolicy> policies)
-{
-    sortForEvaluation(policies);
-    return std::make_shared<const std::vector<StoredPolicy>>(std::move(policies));
-}
-
 } // namespace
 
 struct Engine::Prepared {
@@ -68,25 +62,21 @@ struct Engine::Prepared {
     PatternIndex::Matches targets;
     std::string function;
     const json::Value &input;
+    Timestamp time;
 };
 
-Engine::Engine(std::vector<StoredPolicy> policies)
-    : Engine(inEvaluationOrder(std::move(policies)))
+Engine::Engine(std::span<const StoredPolicy> policies, const std::string &home)
+    : m_policies(policies)
 {
-}
-
-Engine::Engine(std::shared_ptr<const std::vector<StoredPolicy>> sorted)
-    : m_owner(std::move(sorted))
-    , m_policies(*m_owner)
-{
+    CompiledCondition::Context context{.home = home};
     m_compiled.resize(m_policies.size());
     for (Rank rank = 0; rank < m_policies.size(); ++rank) {
         if (m_policies[rank].rule.enabled)
-            compile(rank);
+            compile(rank, context);
     }
 }
 
-void Engine::compile(Rank rank)
+void Engine::compile(Rank rank, CompiledCondition::Context &context)
 {
     const auto addTags = [](PatternIndex &index, const Strings &tags) {
         std::vector<PatternId> ids;
@@ -100,11 +90,13 @@ void Engine::compile(Rank rank)
     std::ranges::transform(policy.allowFunctions, std::back_inserter(compiled.allowFunctions),
                            normalizedName);
     std::ranges::transform(policy.denyFunctions, std::back_inserter(compiled.denyFunctions), normalizedName);
+    context.restricts = policy.action != Action::Allow;
     for (const Condition &condition : policy.when) {
-        const CompiledCondition &added =
-            compiled.conditions.emplace_back(condition, policy.action != Action::Allow);
-        m_partsWanted.paths |= added.isAboutPath();
-        m_partsWanted.operands |= added.isPathGlob() && policy.action != Action::Allow;
+        const PartsWanted wanted =
+            compiled.conditions.emplace_back(CompiledCondition::of(condition, context))->partsWanted();
+        compiled.seesOperands |= wanted.operands;
+        m_partsWanted.paths |= wanted.paths;
+        m_partsWanted.operands |= wanted.operands;
     }
     compiled.callers = addTags(m_callers, policy.callerTags);
     compiled.targets = addTags(m_targets, policy.targetTags);
@@ -119,7 +111,9 @@ void Engine::compile(Rank rank)
 Engine::Prepared Engine::prepare(const Subject &subject) const
 {
     std::string storage;
-    Prepared call{.function = std::string(normalizedView(subject.function, storage)), .input = subject.input};
+    Prepared call{.function = std::string(normalizedView(subject.function, storage)),
+                  .input = subject.input,
+                  .time = subject.time};
     collectPatterns(m_callers, subject.callerTags, call.callers);
     collectPatterns(m_targets, subject.targetTags, call.targets);
     return call;
@@ -129,7 +123,7 @@ Engine::Prepared Engine::prepare(const Subject &subject) const
 Finding Engine::judge(Rank rank, const Prepared &call) const
 {
     const Compiled &compiled = m_compiled[rank];
-    if (m_policies[rank].rule.hasExpired())
+    if (m_policies[rank].rule.hasExpired(call.time))
         return Finding::Expired;
     if (matchesAnyFunction(compiled.denyFunctions, call.function))
         return Finding::FunctionDenied;
@@ -162,7 +156,7 @@ Engine::Match Engine::nextMatch(const Prepared &call, Rank begin, Rank end) cons
 
 Truth Engine::truthOf(Rank rank, const Subject &subject) const
 {
-    const std::vector<CompiledCondition> &conditions = m_compiled[rank].conditions;
+    const auto &conditions = m_compiled[rank].conditions;
     const Part::Role role = subject.part ? subject.part->role : Part::Role::Own;
     if (role != Part::Role::Own) {
         // An allow grants nothing here, but one that names this very file or command is an exception.
@@ -172,15 +166,14 @@ Truth Engine::truthOf(Rank rank, const Subject &subject) const
                                 ? subject.part->kind
                                       && ((conditions.empty() && role == Part::Role::Inner)
                                           || std::ranges::any_of(conditions, &CompiledCondition::isSpecific))
-                                : role == Part::Role::Inner
-                                      || std::ranges::any_of(conditions, &CompiledCondition::isPathGlob);
+                                : role == Part::Role::Inner || m_compiled[rank].seesOperands;
         if (!isSeen)
             return Truth::No;
     }
     Truth truth = Truth::Yes;
     for (auto condition = conditions.begin(); condition != conditions.end() && truth != Truth::No;
          ++condition)
-        truth = std::min(truth, condition->truthFor(subject.input, *subject.part, *subject.resolver));
+        truth = std::min(truth, (*condition)->truthFor(subject.input, *subject.part, *subject.resolver));
     return truth;
 }
 
@@ -259,12 +252,11 @@ std::string Engine::doubtOf(const Match &match, const Subject &subject) const
 {
     if (match.truth == Truth::CommandInDoubt)
         return subject.part->describe() + " cannot be judged, since " + subject.part->doubt;
-    const auto doubtful =
-        std::ranges::find_if(m_compiled[match.rank].conditions, [&](const CompiledCondition &condition) {
-            return condition.truthFor(subject.input, *subject.part, *subject.resolver) == Truth::TypeInDoubt;
-        });
-    return doubtful->condition().argument + " has the wrong type to tell whether "
-           + doubtful->condition().describe() + ", so the stricter answer holds";
+    const auto doubtful = std::ranges::find_if(m_compiled[match.rank].conditions, [&](const auto &condition) {
+        return condition->truthFor(subject.input, *subject.part, *subject.resolver) == Truth::TypeInDoubt;
+    });
+    return (*doubtful)->condition().argument + " has the wrong type to tell whether "
+           + (*doubtful)->condition().describe() + ", so the stricter answer holds";
 }
 
 std::vector<Engine::Rank> Engine::policiesFor(const Subject &subject) const

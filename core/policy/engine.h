@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/policy/compiledcondition.h"
+#include "core/policy/conditions/compiledcondition.h"
 #include "core/policy/patternindex.h"
 #include "core/policy/policy.h"
 
@@ -14,6 +14,7 @@ struct Subject {
     std::span<const std::string> targetTags;
     std::string_view function;
     const json::Value &input;
+    Timestamp time;
     const Part *part = nullptr;
     PathResolver *resolver = nullptr; ///< Needed with a part.
     /// What a doubtful condition is weighed against when no later policy decides.
@@ -47,9 +48,9 @@ class Engine {
 public:
     using Rank = std::uint32_t;
 
-    /// The policies must be valid.
-    explicit Engine(std::vector<StoredPolicy> policies);
-    explicit Engine(std::shared_ptr<const std::vector<StoredPolicy>> sorted);
+    /// The policies must be valid, in evaluation order, and outlive it. `home` is what `~` stands for in
+    /// them.
+    Engine(std::span<const StoredPolicy> policies, const std::string &home);
 
     /// Nothing when the answer is that for unmatched calls. Only the policies before `end` are tried.
     std::optional<Decision> decide(const Subject &subject, Rank end = std::numeric_limits<Rank>::max()) const;
@@ -62,7 +63,7 @@ public:
     bool couldAllow(const Subject &subject) const;
 
     /// In evaluation order.
-    const std::vector<StoredPolicy> &policies() const { return *m_owner; }
+    std::span<const StoredPolicy> policies() const { return m_policies; }
     PartsWanted partsWanted() const { return m_partsWanted; }
 
 private:
@@ -73,7 +74,8 @@ private:
         Strings denyFunctions;
         std::vector<PatternId> callers;
         std::vector<PatternId> targets;
-        std::vector<CompiledCondition> conditions;
+        std::vector<std::unique_ptr<const CompiledCondition>> conditions;
+        bool seesOperands = false;
         bool filedByCallerOnly = false;
     };
     struct Prepared;
@@ -83,7 +85,7 @@ private:
         Truth truth = Truth::Yes;
     };
 
-    void compile(Rank rank);
+    void compile(Rank rank, CompiledCondition::Context &context);
     Prepared prepare(const Subject &subject) const;
     Finding judge(Rank rank, const Prepared &call) const;
     /// The first policy from `begin` on that would decide if its conditions held.
@@ -93,7 +95,6 @@ private:
     Decision decisionOf(const Match &match, const Subject &subject) const;
     std::string doubtOf(const Match &match, const Subject &subject) const;
 
-    std::shared_ptr<const std::vector<StoredPolicy>> m_owner;
     std::span<const StoredPolicy> m_policies;
     std::vector<Compiled> m_compiled;
     PatternIndex m_callers;

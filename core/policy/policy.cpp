@@ -1,7 +1,7 @@
 #include "core/policy/policy.h"
 
 #include "core/json/objectreader.h"
-#include "core/policy/compiledcondition.h"
+#include "core/policy/conditions/compiledcondition.h"
 
 #include <set>
 
@@ -84,10 +84,10 @@ void sortForEvaluation(std::vector<StoredPolicy> &policies)
     policies = std::move(sorted);
 }
 
-Result<Timestamp> parseExpiry(std::string_view text)
+Result<Timestamp> parseExpiry(std::string_view text, Timestamp now)
 {
     if (const auto age = parseAge(trimmed(text)))
-        return std::chrono::floor<std::chrono::seconds>(now() + *age);
+        return std::chrono::floor<std::chrono::seconds>(now + *age);
     if (const auto time = parseTimestamp(trimmed(text), Zone::Local))
         return *time;
     return invalid(quote(text) + " is not a time such as 8h, 7d or 2027-01-31 18:00");

@@ -1,9 +1,9 @@
 #pragma once
 
+#include "core/base/timestamp.h"
 #include "core/policy/call.h"
-#include "core/policy/condition.h"
-#include "core/policy/constraint.h"
-#include "core/text/timestamp.h"
+#include "core/policy/conditions/condition.h"
+#include "core/policy/conditions/constraint.h"
 
 namespace tw {
 
@@ -25,7 +25,7 @@ struct Policy {
     std::vector<Condition> when;
     std::optional<Timestamp> expiresAt;
 
-    bool hasExpired() const { return expiresAt && *expiresAt <= now(); }
+    bool hasExpired(Timestamp now) const { return expiresAt && *expiresAt <= now; }
     bool canDeny() const
     {
         return enabled && (action != Action::Allow || !denyFunctions.empty() || !constraints.empty());
@@ -63,7 +63,7 @@ Result<> validate(const Rule &rule)
 }
 
 /// An age from now, such as "8h", or a local time.
-Result<Timestamp> parseExpiry(std::string_view text);
+Result<Timestamp> parseExpiry(std::string_view text, Timestamp now);
 
 /// Checks the name of a policy, an allowlist or an agent.
 Result<> checkName(std::string_view name);

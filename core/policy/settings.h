@@ -27,13 +27,30 @@ struct Settings {
     bool redact = true;
     Strings redactPatterns; ///< RE2 expressions for secrets beyond the built-in ones.
 
-    bool skipPrompts =
-        false; ///< Whether a call that a policy allows skips the agent's own permission prompt.
+    bool skipPrompts = false;
     std::chrono::seconds askTimeout{50};
     std::vector<GivenKind> toolKinds; ///< For MCP tools; the first that fits counts.
 
     bool operator==(const Settings &) const = default;
 };
+
+/// What the store, the command line, the window and the manual page know of one setting.
+struct Setting {
+    enum class Type { Choice, Switch, Number, List };
+    /// Where the window offers it.
+    enum class Group { Rules, Calls, Secrets };
+
+    std::string_view key;
+    Type type;
+    Group group;
+    std::string_view title;
+    std::string_view help;
+    json::Value (*get)(const Settings &);
+    Result<> (*set)(Settings &, const json::Value &);
+};
+
+std::span<const Setting> allSettings();
+Result<const Setting *> findSetting(std::string_view key);
 
 json::Object toJson(const Settings &settings);
 

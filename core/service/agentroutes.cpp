@@ -1,15 +1,13 @@
 #include "core/json/objectreader.h"
 #include "core/policy/patternindex.h"
 #include "core/service/routes.h"
-#include "core/store/rulestore.h"
-#include "core/store/sightings.h"
 
 #include <set>
 
 namespace tw::service {
 namespace {
 
-json::Object agentRow(const Agent &agent, const Sightings::Times &seen)
+json::Object agentRow(const Agent &agent, const LastSeen::Times &seen)
 {
     const auto lastSeen = seen.find(agent.id);
     const std::string_view lifecycle = lifecycleOf(agent, lastSeen != seen.end());
@@ -22,11 +20,11 @@ json::Object agentRow(const Agent &agent, const Sightings::Times &seen)
     return row;
 }
 
-Desk::StoreAnswer listingAgents(bool (*isListed)(const Agent &))
+Dispatcher::AdminAnswer listingAgents(bool (*isListed)(const Agent &))
 {
-    return [isListed](Store &store, const Exchange &) -> Result<http::Response> {
-        TW_ASSIGN(const Rules rules, RuleStore(store).load());
-        TW_ASSIGN(const Sightings::Times seen, Sightings(store).all());
+    return [isListed](Backend &backend, const Exchange &) -> Result<http::Response> {
+        TW_ASSIGN(const Rules rules, backend.rules().load());
+        TW_ASSIGN(const LastSeen::Times seen, backend.rules().lastSeen());
         json::Array rows;
         for (const Agent &agent : rules.agents) {
             if (isListed(agent))
@@ -36,9 +34,9 @@ Desk::StoreAnswer listingAgents(bool (*isListed)(const Agent &))
     };
 }
 
-Result<http::Response> listTags(Store &store, const Exchange &)
+Result<http::Response> listTags(Backend &backend, const Exchange &)
 {
-    TW_ASSIGN(const Rules rules, RuleStore(store).load());
+    TW_ASSIGN(const Rules rules, backend.rules().load());
     std::set<std::string> tags;
     for (const Agent &agent : rules.agents) {
         for (const Strings *list : {&agent.approvedTags, &agent.proposedTags})
@@ -62,7 +60,7 @@ void readPartTags(json::ObjectReader &reader, std::string_view field, Strings &t
         reader.refuse(field, read.error().message);
 }
 
-Result<http::Response> approveTags(Store &store, const Exchange &exchange)
+Result<http::Response> approveTags(Backend &backend, const Exchange &exchange)
 {
     TW_ASSIGN(const json::Value body, exchange.json());
     Strings tags;
@@ -76,23 +74,23 @@ Result<http::Response> approveTags(Store &store, const Exchange &exchange)
 
     AgentEdit edit = AgentEdit::approving(exchange.parameter, tags).onlyIfPending();
     edit.reason = reason;
-    TW_ASSIGN(const std::optional<Agent> agent, RuleStore(store).apply(edit, Desk::admin()));
+    TW_ASSIGN(const std::optional<Agent> agent, backend.rules().editAgent(edit));
     return http::jsonResponse(200, json::Object{{"success", true},
                                                 {"message", "Agent tags approved"},
                                                 {"agent_id", agent->id},
                                                 {"approved_tags", agent->approvedTags}});
 }
 
-Desk::StoreAnswer withdrawingTags(AgentEdit (*makeEdit)(const std::string &, std::string),
-                                  const char *message)
+Dispatcher::AdminAnswer withdrawingTags(AgentEdit (*makeEdit)(const std::string &, std::string),
+                                        const char *message)
 {
-    return [makeEdit, message](Store &store, const Exchange &exchange) -> Result<http::Response> {
+    return [makeEdit, message](Backend &backend, const Exchange &exchange) -> Result<http::Response> {
         TW_ASSIGN(const json::Value body, exchange.json());
         std::string reason;
         json::ObjectReader reader(body);
         reader.read("reason", reason);
         TW_TRY(reader.finish());
-        TW_TRY(RuleStore(store).apply(makeEdit(exchange.parameter, reason), Desk::admin()));
+        TW_TRY(backend.rules().editAgent(makeEdit(exchange.parameter, reason)));
         return http::jsonResponse(
             200, json::Object{{"success", true}, {"message", message}, {"agent_id", exchange.parameter}});
     };
@@ -107,11 +105,11 @@ std::string_view lifecycleOf(const Agent &agent, bool hasBeenSeen)
     return agent.isBarred() ? "offline" : hasBeenSeen ? "ready" : "starting";
 }
 
-void addAgentRoutes(Routes &routes, Desk &desk)
+void addAgentRoutes(Routes &routes, Dispatcher &dispatcher)
 {
-    const auto get = [&](const std::string &path, Desk::StoreAnswer answer) {
-        routes.push_back(
-            {"GET", "/api/v1/admin" + path, Access::Admin, desk.editing(std::move(answer)), "list_failed"});
+    const auto get = [&](const std::string &path, Dispatcher::AdminAnswer answer) {
+        routes.push_back({"GET", "/api/v1/admin" + path, Access::Admin, dispatcher.editing(std::move(answer)),
+                          "list_failed"});
     };
     get("/tags", listTags);
     get("/agents", listingAgents([](const Agent &) { return true; }));
@@ -119,10 +117,10 @@ void addAgentRoutes(Routes &routes, Desk &desk)
     get("/agents/approved",
         listingAgents([](const Agent &agent) { return !agent.pending && !agent.approvedTags.empty(); }));
 
-    const auto post = [&](const std::string &verb, Desk::StoreAnswer answer, const char *failure,
+    const auto post = [&](const std::string &verb, Dispatcher::AdminAnswer answer, const char *failure,
                           const char *conflict) {
         routes.push_back({"POST", "/api/v1/admin/agents/{id}/" + verb, Access::Admin,
-                          desk.editing(std::move(answer)), failure, conflict});
+                          dispatcher.editing(std::move(answer)), failure, conflict});
     };
     const auto rejectingPending = [](const std::string &id, std::string reason) {
         return AgentEdit::rejecting(id, std::move(reason)).onlyIfPending();

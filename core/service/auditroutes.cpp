@@ -1,6 +1,5 @@
 #include "core/audit/entryformat.h"
 #include "core/service/routes.h"
-#include "core/store/auditsearch.h"
 
 namespace tw::service {
 namespace {
@@ -19,7 +18,7 @@ Result<Position> readCursor(std::string_view text)
     return Position{fromMilliseconds(*time), EntryId(*id)};
 }
 
-Result<http::Response> pageOfTrail(Store &store, const Exchange &exchange)
+Result<http::Response> pageOfTrail(Backend &backend, const Exchange &exchange)
 {
     const http::Request &request = exchange.request;
     TW_ASSIGN(const Query query, parseQuery(request.parameter("q").value_or("")).within("q"));
@@ -36,7 +35,8 @@ Result<http::Response> pageOfTrail(Store &store, const Exchange &exchange)
     std::int64_t count = 0;
     std::string last;
     bool hasMore = false;
-    const Result<> read = AuditSearch(store).each(query, range, [&](const Entry &entry) -> Result<> {
+    TW_ASSIGN(const Changes found, backend.trail().find(query, range));
+    const Result<> read = backend.trail().each(found.matching, [&](const Entry &entry) -> Result<> {
         hasMore = count == limit || rows.size() > maxPageBytes;
         if (hasMore)
             return cancelled();
@@ -52,9 +52,10 @@ Result<http::Response> pageOfTrail(Store &store, const Exchange &exchange)
 
 } // namespace
 
-void addAuditRoutes(Routes &routes, Desk &desk)
+void addAuditRoutes(Routes &routes, Dispatcher &dispatcher)
 {
-    routes.push_back({"GET", "/api/v1/audit", Access::Admin, desk.searching(pageOfTrail), "list_failed"});
+    routes.push_back(
+        {"GET", "/api/v1/audit", Access::Admin, dispatcher.searching(pageOfTrail), "list_failed"});
 }
 
 } // namespace tw::service

@@ -1,7 +1,6 @@
 #include "core/service/auditstream.h"
 
 #include "core/audit/entryformat.h"
-#include "core/store/auditsearch.h"
 
 using namespace std::chrono_literals;
 
@@ -17,10 +16,10 @@ struct StreamStart {
     RecordNumber last = 0;
 };
 
-Result<StreamStart> readStreamStart(Store &store, const http::Request &request)
+Result<StreamStart> readStreamStart(Backend &backend, const http::Request &request)
 {
     TW_ASSIGN(Query query, parseQuery(request.parameter("q").value_or("")).within("q"));
-    TW_ASSIGN(const RecordNumber end, AuditSearch(store).lastRecord());
+    TW_ASSIGN(const RecordNumber end, backend.trail().lastRecord());
     const std::string_view header = request.header("Last-Event-ID");
     const std::optional<std::string> given =
         header.empty() ? request.parameter("last_id") : std::string(header);
@@ -32,7 +31,7 @@ Result<StreamStart> readStreamStart(Store &store, const http::Request &request)
 
 } // namespace
 
-void AuditStream::addRoute(Routes &routes, StoreWorker &worker)
+void AuditStream::addRoute(Routes &routes, JobQueue &worker)
 {
     const auto begin = [&worker](const ExchangePtr &exchange, Result<StreamStart> start) {
         http::Connection *connection = exchange->connection;
@@ -45,12 +44,12 @@ void AuditStream::addRoute(Routes &routes, StoreWorker &worker)
     };
     routes.push_back(
         {"GET", "/api/v1/audit/stream", Access::Admin, [&worker, begin](const ExchangePtr &exchange) {
-             worker.run([exchange](Store &store) { return readStreamStart(store, exchange->request); },
+             worker.run([exchange](Backend &backend) { return readStreamStart(backend, exchange->request); },
                         std::bind_front(begin, exchange));
          }});
 }
 
-AuditStream::AuditStream(http::Connection &connection, StoreWorker &worker, Query query, RecordNumber last)
+AuditStream::AuditStream(http::Connection &connection, JobQueue &worker, Query query, RecordNumber last)
     : QObject(&connection)
     , m_connection(connection)
     , m_worker(worker)
@@ -66,9 +65,9 @@ AuditStream::AuditStream(http::Connection &connection, StoreWorker &worker, Quer
     poll();
 }
 
-Result<AuditStream::Batch> AuditStream::readBatch(Store &store, const Query &query, RecordNumber last)
+Result<AuditStream::Batch> AuditStream::readBatch(Backend &backend, const Query &query, RecordNumber last)
 {
-    AuditSearch search(store);
+    TrailBackend &search = backend.trail();
     Batch batch;
     TW_ASSIGN(const RecordNumber end, search.lastRecord());
     TW_ASSIGN(batch.upTo, search.eachChange(last, query, 1000, [&](RecordNumber record, const Entry &entry) {
@@ -85,11 +84,12 @@ void AuditStream::poll()
         return m_connection.drop();
     if (m_connection.backlog() > 0 && !m_isLive)
         return m_timer.start(5ms);
-    m_worker.run([query = m_query, last = m_last](Store &store) { return readBatch(store, query, last); },
-                 [self = QPointer(this)](const Result<Batch> &batch) {
-                     if (self)
-                         self->deliver(batch);
-                 });
+    m_worker.run(
+        [query = m_query, last = m_last](Backend &backend) { return readBatch(backend, query, last); },
+        [self = QPointer(this)](const Result<Batch> &batch) {
+            if (self)
+                self->deliver(batch);
+        });
 }
 
 void AuditStream::deliver(const Result<Batch> &batch)

@@ -1,8 +1,8 @@
 #pragma once
 
 #include "core/audit/query.h"
+#include "core/backend/jobqueue.h"
 #include "core/service/route.h"
-#include "core/store/storeworker.h"
 
 #include <QElapsedTimer>
 #include <QTimer>
@@ -16,7 +16,7 @@ class AuditStream : public QObject {
 
 public:
     /// All streams read the store through `worker`.
-    static void addRoute(Routes &routes, StoreWorker &worker);
+    static void addRoute(Routes &routes, JobQueue &worker);
 
 private:
     struct Batch {
@@ -25,14 +25,14 @@ private:
         bool reachedEnd = false;
     };
 
-    AuditStream(http::Connection &connection, StoreWorker &worker, Query query, RecordNumber last);
+    AuditStream(http::Connection &connection, JobQueue &worker, Query query, RecordNumber last);
 
-    static Result<Batch> readBatch(Store &store, const Query &query, RecordNumber last);
+    static Result<Batch> readBatch(Backend &backend, const Query &query, RecordNumber last);
     void poll();
     void deliver(const Result<Batch> &batch);
 
     http::Connection &m_connection;
-    StoreWorker &m_worker;
+    JobQueue &m_worker;
     Query m_query;
     RecordNumber m_last;
     bool m_isLive = false; ///< Until then it is catching up, at the client's own pace.

@@ -2,12 +2,10 @@
 #include "core/json/objectreader.h"
 #include "core/policy/toolkinds.h"
 #include "core/service/routes.h"
-#include "core/store/auditsearch.h"
+#include "core/store/search/auditsearch.h"
 
 namespace tw::service {
 namespace {
-
-constexpr const char *checkSource = "http";
 
 /// Takes out of a call what is not its sender's to state.
 Result<> vouchFor(Call &call, const Caller &caller, Gate &gate)
@@ -48,16 +46,18 @@ http::Response answerTo(const Admission &admission)
     return http::jsonResponse(200, std::move(answer));
 }
 
-Result<Desk::Sequel> checkCall(Desk &desk, Gate &gate, const Caller &caller, const ExchangePtr &exchange)
+Result<Dispatcher::Continuation> checkCall(Dispatcher &dispatcher, Gate &gate, const Caller &caller,
+                                           const ExchangePtr &exchange)
 {
     TW_ASSIGN(Call call, parseCall(exchange->request.body).within("the body"));
     TW_TRY(vouchFor(call, caller, gate));
-    const Passage passage{.source = checkSource, .outcomeArrivesApart = true};
-    return desk.whenSettled(gate, exchange, gate.admit(call, passage), passage,
-                            [exchange](Gate &, const Admission &admission) {
-                                // The gate's thread is the busier one, so the answer is written on the other.
-                                return [exchange, admission] { exchange->reply(answerTo(admission)); };
-                            });
+    const HttpSource source;
+    return dispatcher.whenSettled(gate, exchange, gate.admit(call, source), source,
+                                  [exchange](Gate &, const Admission &admission) {
+                                      // The gate's thread is the busier one, so the answer is written on the
+                                      // other.
+                                      return [exchange, admission] { exchange->reply(answerTo(admission)); };
+                                  });
 }
 
 Result<Outcome> readOutcome(const json::Value &body, const Scrubber &scrubber)
@@ -88,7 +88,7 @@ Result<http::Response> recordResult(Gate &gate, const Caller &caller, const Exch
     TW_ASSIGN(const json::Value body, exchange.json());
     TW_TRY(gate.decider());
     TW_ASSIGN(const Entry entry, AuditSearch(gate.store()).entry(EntryId(*id)));
-    if (entry.source != checkSource || !caller.mayActAs(entry.caller.value_or("")))
+    if (entry.source != HttpSource::name || !caller.mayActAs(entry.caller.value_or("")))
         return notYours("that call");
     TW_ASSIGN(Outcome outcome, readOutcome(body, gate.scrubber()));
     if (entry.status != Status::Running && entry.status != Status::NoResult)
@@ -99,7 +99,8 @@ Result<http::Response> recordResult(Gate &gate, const Caller &caller, const Exch
     return http::jsonResponse(200, json::Object{{"success", true}, {"id", *id}, {"status", nameOf(status)}});
 }
 
-Result<Desk::Sequel> filterCalls(Desk &desk, Gate &gate, const Caller &caller, const ExchangePtr &exchange)
+Result<Dispatcher::Continuation> filterCalls(Dispatcher &dispatcher, Gate &gate, const Caller &caller,
+                                             const ExchangePtr &exchange)
 {
     const http::Request &request = exchange->request;
     for (const http::Header &parameter : request.parameters()) {
@@ -115,7 +116,7 @@ Result<Desk::Sequel> filterCalls(Desk &desk, Gate &gate, const Caller &caller, c
     const Call origin{.caller = caller.id, .session = request.parameter("session").value_or("")};
     TW_ASSIGN(CallFilter filter, CallFilter::admit(gate, request.body, allowlist, origin).within("the body"));
     const bool withErrors = !isOneOf(request.parameter("with_errors").value_or("false"), {"false", "0"});
-    return desk.whenSettled<CallFilter>(
+    return dispatcher.whenSettled<CallFilter>(
         gate, exchange, std::move(filter),
         [](Gate &same, CallFilter &calls, bool withdraw) { return calls.settle(same, withdraw); },
         [exchange, withErrors](Gate &, const CallFilter &calls) {
@@ -125,14 +126,15 @@ Result<Desk::Sequel> filterCalls(Desk &desk, Gate &gate, const Caller &caller, c
 
 } // namespace
 
-void addCheckRoutes(Routes &routes, Desk &desk)
+void addCheckRoutes(Routes &routes, Dispatcher &dispatcher)
 {
-    routes.insert(routes.end(), {{"POST", "/api/v1/check", Access::Agent,
-                                  desk.forAgent(std::bind_front(checkCall, std::ref(desk)))},
-                                 {"POST", "/api/v1/calls/{id}/result", Access::Agent,
-                                  desk.answeringAgent(recordResult), "store_failed", "already_finished"},
-                                 {"POST", "/api/v1/filter", Access::Agent,
-                                  desk.forAgent(std::bind_front(filterCalls, std::ref(desk)))}});
+    routes.insert(routes.end(),
+                  {{"POST", "/api/v1/check", Access::Agent,
+                    dispatcher.forAgent(std::bind_front(checkCall, std::ref(dispatcher)))},
+                   {"POST", "/api/v1/calls/{id}/result", Access::Agent,
+                    dispatcher.answeringAgent(recordResult), "store_failed", "already_finished"},
+                   {"POST", "/api/v1/filter", Access::Agent,
+                    dispatcher.forAgent(std::bind_front(filterCalls, std::ref(dispatcher)))}});
 }
 
 } // namespace tw::service

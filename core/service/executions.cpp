@@ -1,8 +1,8 @@
 #include "core/service/executions.h"
 
+#include "core/base/unicode.h"
 #include "core/json/parse.h"
 #include "core/json/write.h"
-#include "core/text/unicode.h"
 
 namespace tw::service {
 namespace {

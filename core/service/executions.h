@@ -2,6 +2,7 @@
 
 #include "core/audit/entry.h"
 #include "core/http/message.h"
+#include "core/platform/clock.h"
 
 #include <deque>
 #include <map>

@@ -2,16 +2,15 @@
 
 #include "core/http/fetch.h"
 #include "core/json/write.h"
-#include "core/store/auditsearch.h"
+#include "core/store/search/auditsearch.h"
 
 #include <QUuid>
 
 namespace tw::service {
 namespace {
 
-constexpr const char *gatewaySource = "gateway";
-constexpr std::int64_t maxFlights = 1024;
-constexpr std::int64_t maxFlightsPerTarget = 256;
+constexpr std::int64_t maxPendingCalls = 1024;
+constexpr std::int64_t maxPendingCallsPerTarget = 256;
 constexpr std::size_t smallReplyBytes = 256 << 10;
 constexpr std::size_t maxHeldReplyBytes = 32 << 20;
 constexpr std::chrono::hours asyncCallbackTimeout{1};
@@ -117,7 +116,7 @@ Result<Entry> gatewayEntry(Gate &gate, const std::string &id)
 {
     TW_TRY(gate.decider());
     Result<Entry> entry = AuditSearch(gate.store()).entry(Execution::entryOf(id).value_or(EntryId()));
-    if (entry ? entry->source != gatewaySource || entry->status == Status::Denied
+    if (entry ? entry->source != GatewaySource::name || entry->status == Status::Denied
               : entry.error().code == ErrorCode::NotFound)
         return fail(ErrorCode::NotFound, "there is no execution " + quote(id));
     return entry;
@@ -134,17 +133,17 @@ struct Gateway::Admitted {
 
 void Gateway::addRoutes(Routes &routes)
 {
-    const auto add = [&](const char *method, const char *path, Desk::AgentWork work) {
-        routes.push_back({method, path, Access::Agent, m_desk.forAgent(std::move(work))});
+    const auto add = [&](const char *method, const char *path, Dispatcher::AgentWork work) {
+        routes.push_back({method, path, Access::Agent, m_dispatcher.forAgent(std::move(work))});
     };
-    add("POST", "/api/v1/execute/{target}", std::bind_front(&Gateway::admit, this, Manner::Sync));
-    add("POST", "/api/v1/execute/async/{target}", std::bind_front(&Gateway::admit, this, Manner::Async));
+    add("POST", "/api/v1/execute/{target}", std::bind_front(&Gateway::admit, this, CallMode::Sync));
+    add("POST", "/api/v1/execute/async/{target}", std::bind_front(&Gateway::admit, this, CallMode::Async));
     add("GET", "/api/v1/executions/{id}", std::bind_front(&Gateway::showStatus, this));
     add("POST", "/api/v1/executions/{id}/status", std::bind_front(&Gateway::takeCallback, this));
 }
 
-Result<Desk::Sequel> Gateway::admit(Manner manner, Gate &gate, const Caller &caller,
-                                    const ExchangePtr &exchange)
+Result<Dispatcher::Continuation> Gateway::admit(CallMode mode, Gate &gate, const Caller &caller,
+                                                const ExchangePtr &exchange)
 {
     const Result<Call> call = readGatewayCall(*exchange, caller);
     if (!call)
@@ -153,15 +152,16 @@ Result<Desk::Sequel> Gateway::admit(Manner manner, Gate &gate, const Caller &cal
     TW_ASSIGN(const Decider *decider, gate.decider());
     const Agent *known = decider->rules().findAgent(call->target);
     const std::optional<Agent> target = known ? std::optional(*known) : std::nullopt;
-    const Passage passage{.source = gatewaySource};
-    return m_desk.whenSettled(gate, exchange, gate.admit(*call, passage), passage,
-                              [=, this](Gate &same, const Admission &admission) {
-                                  return prepare(manner, same, *call, target, admission, exchange);
-                              });
+    const GatewaySource source;
+    return m_dispatcher.whenSettled(gate, exchange, gate.admit(*call, source), source,
+                                    [=, this](Gate &same, const Admission &admission) {
+                                        return prepare(mode, same, *call, target, admission, exchange);
+                                    });
 }
 
-Desk::Sequel Gateway::prepare(Manner manner, Gate &gate, const Call &call, const std::optional<Agent> &known,
-                              const Admission &admission, const ExchangePtr &exchange)
+Dispatcher::Continuation Gateway::prepare(CallMode mode, Gate &gate, const Call &call,
+                                          const std::optional<Agent> &known, const Admission &admission,
+                                          const ExchangePtr &exchange)
 {
     const Agent target = known.value_or(Agent());
     const auto obstacle = obstacleTo(call, known ? &target : nullptr);
@@ -187,40 +187,40 @@ Desk::Sequel Gateway::prepare(Manner manner, Gate &gate, const Call &call, const
                             .category = "bad_request"};
     admitted.address = parseWebAddress(target.url).value_or(WebAddress());
     admitted.request = forwardedRequest(admitted.execution, exchange->request, call.input);
-    return [this, admitted = std::move(admitted), exchange, manner]() mutable {
-        launch(std::move(admitted), exchange, manner);
+    return [this, admitted = std::move(admitted), exchange, mode]() mutable {
+        launch(std::move(admitted), exchange, mode);
     };
 }
 
-void Gateway::launch(Admitted admitted, const ExchangePtr &exchange, Manner manner)
+void Gateway::launch(Admitted admitted, const ExchangePtr &exchange, CallMode mode)
 {
     const std::string id = admitted.execution.id;
     const auto toSameTarget =
-        std::ranges::count(m_flights, admitted.execution.target, [](const auto &each) -> const std::string & {
+        std::ranges::count(m_pending, admitted.execution.target, [](const auto &each) -> const std::string & {
             return each.second.execution.target;
         });
-    if (std::ssize(m_flights) >= maxFlights || toSameTarget >= maxFlightsPerTarget)
+    if (std::ssize(m_pending) >= maxPendingCalls || toSameTarget >= maxPendingCallsPerTarget)
         admitted.refusal = {
             .error = "too many calls are running", .httpStatus = 429, .category = "concurrency_limit"};
 
-    Flight &flight =
-        m_flights[id] = {std::move(admitted.execution), exchange, decltype(Flight::scope)(new QObject(this))};
+    PendingCall &pending = m_pending[id] = {std::move(admitted.execution), exchange,
+                                            decltype(PendingCall::scope)(new QObject(this))};
     if (admitted.refusal)
         return end(id, 0, [refusal = *admitted.refusal] { return refusal; });
-    if (manner == Manner::Async)
-        std::exchange(flight.waiter, {})->reply(flight.execution.queuedResponse());
+    if (mode == CallMode::Async)
+        std::exchange(pending.waiter, {})->reply(pending.execution.queuedResponse());
 
-    const Milliseconds patience =
-        manner == Manner::Async ? std::max<Milliseconds>(asyncCallbackTimeout, m_timeout) : m_timeout;
-    QTimer::singleShot(patience, Qt::PreciseTimer, flight.scope.get(), [this, id, patience] {
-        end(id, 0, [patience] {
-            return Ending{.error = "the agent gave no result within " + formatDuration(patience),
+    const Milliseconds timeout =
+        mode == CallMode::Async ? std::max<Milliseconds>(asyncCallbackTimeout, m_timeout) : m_timeout;
+    QTimer::singleShot(timeout, Qt::PreciseTimer, pending.scope.get(), [this, id, timeout] {
+        end(id, 0, [timeout] {
+            return Ending{.error = "the agent gave no result within " + formatDuration(timeout),
                           .httpStatus = 504,
                           .category = "agent_timeout"};
         });
     });
     http::Fetch::start(
-        flight.scope.get(), std::move(admitted.address), std::move(admitted.request), m_timeout,
+        pending.scope.get(), std::move(admitted.address), std::move(admitted.request), m_timeout,
         [this, id](Result<http::Response> answer) {
             // After a 202 the result comes by callback.
             if (const std::size_t bytes = answer ? answer->body.size() : 0; !answer || answer->status != 202)
@@ -233,7 +233,7 @@ void Gateway::launch(Admitted admitted, const ExchangePtr &exchange, Manner mann
 
 bool Gateway::hasRoomForReply(const std::string &id, std::size_t bytesSoFar)
 {
-    if (bytesSoFar <= smallReplyBytes || !m_flights.contains(id))
+    if (bytesSoFar <= smallReplyBytes || !m_pending.contains(id))
         return true;
     const auto known = std::ranges::find(m_largeReplies, id, &LargeReply::id);
     (known == m_largeReplies.end() ? m_largeReplies.emplace_back(LargeReply{id}) : *known).bytes = bytesSoFar;
@@ -252,21 +252,22 @@ void Gateway::forgetReply(const std::string &id)
 void Gateway::end(const std::string &id, std::size_t bytes, std::function<Ending()> makeEnding,
                   std::function<void()> then)
 {
-    const auto found = m_flights.find(id);
-    if (found == m_flights.end() || std::exchange(found->second.isEnding, true))
+    const auto found = m_pending.find(id);
+    if (found == m_pending.end() || std::exchange(found->second.isEnding, true))
         return then ? then() : void();
 
-    m_desk.gateFor(bytes).run([this, execution = found->second.execution, makeEnding = std::move(makeEnding),
-                               then = std::move(then)](Gate &gate) -> Desk::Sequel {
+    m_dispatcher.gateFor(bytes).run([this, execution = found->second.execution,
+                                     makeEnding = std::move(makeEnding),
+                                     then = std::move(then)](Gate &gate) -> Dispatcher::Continuation {
         Ending ending = makeEnding();
         recordEnding(gate, execution, ending);
         return [this, key = execution.id, ending = std::move(ending), then]() mutable {
-            Flight flight = std::move(m_flights.extract(key).mapped());
+            PendingCall pending = std::move(m_pending.extract(key).mapped());
             forgetReply(key);
-            flight.execution.ending = std::move(ending);
-            if (flight.waiter)
-                flight.waiter->reply(flight.execution.finalResponse());
-            m_recent.add(std::move(flight.execution));
+            pending.execution.ending = std::move(ending);
+            if (pending.waiter)
+                pending.waiter->reply(pending.execution.finalResponse());
+            m_recent.add(std::move(pending.execution));
             if (then)
                 then();
         };
@@ -275,11 +276,12 @@ void Gateway::end(const std::string &id, std::size_t bytes, std::function<Ending
 
 const Execution *Gateway::find(const std::string &id) const
 {
-    const auto flight = m_flights.find(id);
-    return flight == m_flights.end() ? m_recent.find(id) : &flight->second.execution;
+    const auto pending = m_pending.find(id);
+    return pending == m_pending.end() ? m_recent.find(id) : &pending->second.execution;
 }
 
-Result<Desk::Sequel> Gateway::showStatus(Gate &gate, const Caller &caller, const ExchangePtr &exchange)
+Result<Dispatcher::Continuation> Gateway::showStatus(Gate &gate, const Caller &caller,
+                                                     const ExchangePtr &exchange)
 {
     return [this, caller, exchange, stored = gatewayEntry(gate, exchange->parameter)] {
         const Execution *execution = find(exchange->parameter);
@@ -291,7 +293,8 @@ Result<Desk::Sequel> Gateway::showStatus(Gate &gate, const Caller &caller, const
     };
 }
 
-Result<Desk::Sequel> Gateway::takeCallback(Gate &gate, const Caller &caller, const ExchangePtr &exchange)
+Result<Dispatcher::Continuation> Gateway::takeCallback(Gate &gate, const Caller &caller,
+                                                       const ExchangePtr &exchange)
 {
     TW_ASSIGN(const json::Value body, exchange->json());
     TW_ASSIGN(const std::optional<Ending> ending, Ending::ofCallback(body));
@@ -306,7 +309,7 @@ Result<Desk::Sequel> Gateway::takeCallback(Gate &gate, const Caller &caller, con
             return exchange->reply(fail(stored.error()));
         if (!caller.mayActAs(execution ? execution->target : stored->target.value_or("")))
             return exchange->reply(notYours("that execution"));
-        const Desk::Sequel acknowledge = replying(
+        const Dispatcher::Continuation acknowledge = replying(
             exchange,
             http::jsonResponse(200, json::Object{{"success", true}, {"execution_id", exchange->parameter}}));
         if (!ending)

@@ -1,8 +1,8 @@
 #pragma once
 
-#include "core/service/desk.h"
+#include "core/base/webaddress.h"
+#include "core/service/dispatcher.h"
 #include "core/service/executions.h"
-#include "core/text/webaddress.h"
 
 namespace tw::service {
 
@@ -13,8 +13,8 @@ class Gateway : public QObject {
 
 public:
     /// `timeout` is how long a target has to answer.
-    Gateway(Desk &desk, Milliseconds timeout)
-        : m_desk(desk)
+    Gateway(Dispatcher &dispatcher, Milliseconds timeout)
+        : m_dispatcher(dispatcher)
         , m_timeout(timeout)
     {
     }
@@ -22,10 +22,10 @@ public:
     void addRoutes(Routes &routes);
 
 private:
-    enum class Manner { Sync, Async };
+    enum class CallMode { Sync, Async };
     struct Admitted;
 
-    struct Flight {
+    struct PendingCall {
         Execution execution;
         ExchangePtr waiter; ///< Of a sync call.
         std::unique_ptr<QObject, QScopedPointerDeleteLater> scope; ///< Owns its request and its timer.
@@ -37,23 +37,27 @@ private:
         std::size_t bytes = 0;
     };
 
-    Result<Desk::Sequel> admit(Manner manner, Gate &gate, const Caller &caller, const ExchangePtr &exchange);
-    Desk::Sequel prepare(Manner manner, Gate &gate, const Call &call, const std::optional<Agent> &known,
-                         const Admission &admission, const ExchangePtr &exchange);
-    void launch(Admitted admitted, const ExchangePtr &exchange, Manner manner);
+    Result<Dispatcher::Continuation> admit(CallMode mode, Gate &gate, const Caller &caller,
+                                           const ExchangePtr &exchange);
+    Dispatcher::Continuation prepare(CallMode mode, Gate &gate, const Call &call,
+                                     const std::optional<Agent> &known, const Admission &admission,
+                                     const ExchangePtr &exchange);
+    void launch(Admitted admitted, const ExchangePtr &exchange, CallMode mode);
     bool hasRoomForReply(const std::string &id, std::size_t bytesSoFar);
     void forgetReply(const std::string &id);
     /// `makeEnding` runs on a worker, and reads about `bytes`. `then` runs once the outcome is durable.
     void end(const std::string &id, std::size_t bytes, std::function<Ending()> makeEnding,
              std::function<void()> then = {});
 
-    Result<Desk::Sequel> showStatus(Gate &gate, const Caller &caller, const ExchangePtr &exchange);
-    Result<Desk::Sequel> takeCallback(Gate &gate, const Caller &caller, const ExchangePtr &exchange);
+    Result<Dispatcher::Continuation> showStatus(Gate &gate, const Caller &caller,
+                                                const ExchangePtr &exchange);
+    Result<Dispatcher::Continuation> takeCallback(Gate &gate, const Caller &caller,
+                                                  const ExchangePtr &exchange);
     const Execution *find(const std::string &id) const;
 
-    Desk &m_desk;
+    Dispatcher &m_dispatcher;
     const Milliseconds m_timeout;
-    std::map<std::string, Flight> m_flights;
+    std::map<std::string, PendingCall> m_pending;
     std::vector<LargeReply> m_largeReplies; ///< Arriving or being recorded, the oldest first.
     RecentExecutions m_recent;
 };

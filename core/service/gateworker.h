@@ -2,7 +2,6 @@
 
 #include "core/base/mailbox.h"
 #include "core/gate/gate.h"
-#include "core/service/commitplanner.h"
 
 #include <condition_variable>
 #include <deque>
@@ -17,9 +16,9 @@ class GateWorker : public QObject {
 
 public:
     /// Runs on the owner's thread, once what the job recorded is durable.
-    using Sequel = std::function<void()>;
+    using Continuation = std::function<void()>;
     /// It is run again, alone, if the shared commit fails, so it must change nothing but the store.
-    using Job = std::function<Sequel(Gate &)>;
+    using Job = std::function<Continuation(Gate &)>;
 
     enum class Commits { Shared, Separate };
     GateWorker(StoreFolder folder, Commits commits);
@@ -27,20 +26,16 @@ public:
     void run(Job job);
 
 private:
-    using Clock = std::chrono::steady_clock;
-
     void serve(const std::stop_token &stop, Gate &gate);
-    std::vector<Sequel> runBatch(Gate &gate, CommitPlanner::Plan plan);
-    std::size_t countWaiting();
-    /// Adds to `jobs` as the plan allows, using up its patience, and says whether it added any.
-    bool takeWaiting(std::vector<Job> &jobs, CommitPlanner::Plan &plan);
+    std::vector<Continuation> runBatch(Gate &gate);
+    /// Says whether it added any.
+    bool takeWaiting(std::vector<Job> &jobs);
 
     const Commits m_commits;
-    CommitPlanner m_planner;
     std::mutex m_mutex;
     std::condition_variable_any m_arrived;
     std::deque<Job> m_waiting;
-    Mailbox m_sequels;
+    Mailbox m_continuations;
     std::jthread m_thread;
 };
 

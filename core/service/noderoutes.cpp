@@ -1,7 +1,6 @@
+#include "core/base/webaddress.h"
 #include "core/json/objectreader.h"
 #include "core/service/routes.h"
-#include "core/store/rulestore.h"
-#include "core/text/webaddress.h"
 
 #include <QHostAddress>
 
@@ -63,15 +62,14 @@ bool claimsOthersServer(const Rules &rules, const Registration &registration)
               });
 }
 
-Result<http::Response> saveRegistration(Store &store, Registration registration, bool trusted)
+Result<http::Response> saveRegistration(Backend &backend, Registration registration, bool trusted)
 {
-    TW_ASSIGN(const Rules rules, RuleStore(store).load());
+    TW_ASSIGN(const Rules rules, backend.rules().load());
     const bool isUrlRefused = !trusted && claimsOthersServer(rules, registration);
     if (isUrlRefused)
         registration.url.clear();
-    TW_ASSIGN(
-        const std::optional<Agent> saved,
-        RuleStore(store).apply(AgentEdit::registering(registration, trusted), {registration.id, "api"}));
+    TW_ASSIGN(const std::optional<Agent> saved,
+              backend.rules().editAgent(AgentEdit::registering(registration, trusted)));
     const Agent *agent = &saved.value();
     json::Object answer{{"success", true},
                         {"message", isUrlRefused ? "Node registered without its base_url, which is another "
@@ -94,25 +92,26 @@ Result<http::Response> saveRegistration(Store &store, Registration registration,
     return http::jsonResponse(201, answer);
 }
 
-Desk::AgentWork registering(Desk &desk)
+Dispatcher::AgentWork registering(Dispatcher &dispatcher)
 {
-    return [&desk](Gate &gate, const Caller &caller, const ExchangePtr &exchange) -> Result<Desk::Sequel> {
+    return [&dispatcher](Gate &gate, const Caller &caller,
+                         const ExchangePtr &exchange) -> Result<Dispatcher::Continuation> {
         TW_ASSIGN(const json::Value body, exchange->json());
         TW_ASSIGN(const Registration registration, readRegistration(body));
         if (!caller.mayActAs(registration.id))
             return replying(exchange, notYours("the id " + quote(registration.id)));
-        TW_TRY(gate.noteSighting(registration.id));
+        TW_TRY(gate.noteSeen(registration.id));
         // Rules change on the editor's thread, since the gate's commit is shared and may be undone.
-        return [&desk, exchange, registration, trusted = caller.trusted] {
-            desk.editing([registration, trusted](Store &store, const Exchange &) {
-                return saveRegistration(store, registration, trusted);
+        return [&dispatcher, exchange, registration, trusted = caller.trusted] {
+            dispatcher.editing([registration, trusted](Backend &backend, const Exchange &) {
+                return saveRegistration(backend, registration, trusted);
             })(exchange);
         };
     };
 }
 
 /// For a route under /nodes/{id}, each of which is a sign of life.
-Desk::AgentAnswer aboutOwnNode(json::Object (*describe)(const Agent &))
+Dispatcher::AgentAnswer aboutOwnNode(json::Object (*describe)(const Agent &))
 {
     return [describe](Gate &gate, const Caller &caller, const Exchange &exchange) -> Result<http::Response> {
         if (!caller.mayActAs(exchange.parameter))
@@ -122,7 +121,7 @@ Desk::AgentAnswer aboutOwnNode(json::Object (*describe)(const Agent &))
         if (!agent)
             return http::errorResponse(404, "node not found",
                                        "there is no agent " + quote(exchange.parameter));
-        TW_TRY(gate.noteSighting(agent->id));
+        TW_TRY(gate.noteSeen(agent->id));
         return http::jsonResponse(200, describe(*agent));
     };
 }
@@ -143,22 +142,23 @@ json::Object describeNode(const Agent &agent)
 
 } // namespace
 
-void addNodeRoutes(Routes &routes, Desk &desk)
+void addNodeRoutes(Routes &routes, Dispatcher &dispatcher)
 {
     for (const char *path : {"/api/v1/nodes/register", "/api/v1/nodes"})
-        routes.push_back(
-            {"POST", path, Access::Agent, desk.forAgent(registering(desk)), "registration_failed"});
+        routes.push_back({"POST", path, Access::Agent, dispatcher.forAgent(registering(dispatcher)),
+                          "registration_failed"});
     routes.push_back(
-        {"GET", "/api/v1/nodes/{id}", Access::Agent, desk.answeringAgent(aboutOwnNode(describeNode))});
+        {"GET", "/api/v1/nodes/{id}", Access::Agent, dispatcher.answeringAgent(aboutOwnNode(describeNode))});
     for (const char *path : {"/api/v1/nodes/{id}/heartbeat", "/api/v1/nodes/{id}/shutdown"})
-        routes.push_back({"POST", path, Access::Agent, desk.answeringAgent(aboutOwnNode(acknowledgement))});
+        routes.push_back(
+            {"POST", path, Access::Agent, dispatcher.answeringAgent(aboutOwnNode(acknowledgement))});
 
     // SDKs send these on their own accord, and log a failure each time.
     const auto discard = [](Gate &, const Caller &, const Exchange &) {
         return http::jsonResponse(200, json::Object{{"success", true}, {"message", "not kept"}});
     };
     for (const char *path : {"/api/v1/workflow/executions/events", "/api/v1/executions/{id}/logs"})
-        routes.push_back({"POST", path, Access::Agent, desk.answeringAgent(discard)});
+        routes.push_back({"POST", path, Access::Agent, dispatcher.answeringAgent(discard)});
 }
 
 } // namespace tw::service

@@ -1,5 +1,4 @@
 #include "core/service/routes.h"
-#include "core/store/rulestore.h"
 
 namespace tw::service {
 namespace {
@@ -14,9 +13,9 @@ Result<StoredPolicy> policyWithId(const Rules &rules, std::int64_t id)
     return *found;
 }
 
-Result<Response> showPolicy(Store &store, std::int64_t id, int status)
+Result<Response> showPolicy(Backend &backend, std::int64_t id, int status)
 {
-    TW_ASSIGN(const Rules rules, RuleStore(store).load());
+    TW_ASSIGN(const Rules rules, backend.rules().load());
     TW_ASSIGN(const StoredPolicy policy, policyWithId(rules, id));
     return http::jsonResponse(status, toJson(policy));
 }
@@ -41,7 +40,7 @@ Result<Policy> policyFromRequest(json::Value body, const Policy &before)
     return policy;
 }
 
-Result<Response> savePolicy(Store &store, const Exchange &exchange, std::optional<std::int64_t> id)
+Result<Response> savePolicy(Backend &backend, const Exchange &exchange, std::optional<std::int64_t> id)
 {
     TW_ASSIGN(const json::Value body, exchange.json());
     if (const std::string_view action = body["action"].text(); body["action"].isString()) {
@@ -50,63 +49,61 @@ Result<Response> savePolicy(Store &store, const Exchange &exchange, std::optiona
                                        known ? "action: must be in lower case"
                                              : "action: " + known.error().message);
     }
-    TW_ASSIGN(const ChangeSet applied,
-              RuleStore(store).edit(Desk::admin(), [&](const Rules &rules) -> Result<ChangeSet> {
-                  TW_ASSIGN(const StoredPolicy before, id ? policyWithId(rules, *id) : StoredPolicy());
-                  TW_ASSIGN(const Policy policy, policyFromRequest(body, before.rule));
-                  return ChangeSet{
-                      {id ? PolicyChange::editing(before, policy) : PolicyChange::adding(policy)}};
-              }));
-    return id ? showPolicy(store, *id, 200) : showPolicy(store, number(applied.policies.front().id), 201);
+    TW_ASSIGN(const ChangeSet applied, backend.rules().edit([&](const Rules &rules) -> Result<ChangeSet> {
+        TW_ASSIGN(const StoredPolicy before, id ? policyWithId(rules, *id) : StoredPolicy());
+        TW_ASSIGN(const Policy policy, policyFromRequest(body, before.rule));
+        return ChangeSet{{id ? PolicyChange::editing(before, policy) : PolicyChange::adding(policy)}};
+    }));
+    return id ? showPolicy(backend, *id, 200) : showPolicy(backend, number(applied.policies.front().id), 201);
 }
 
-Result<Response> deletePolicy(Store &store, const Exchange &, std::int64_t id)
+Result<Response> deletePolicy(Backend &backend, const Exchange &, std::int64_t id)
 {
-    TW_TRY(RuleStore(store).edit(Desk::admin(), [&](const Rules &rules) -> Result<ChangeSet> {
+    TW_TRY(backend.rules().edit([&](const Rules &rules) -> Result<ChangeSet> {
         TW_ASSIGN(const StoredPolicy policy, policyWithId(rules, id));
         return ChangeSet{{PolicyChange::removing(policy)}};
     }));
     return http::jsonResponse(200, json::Object{{"success", true}, {"message", "Access policy deleted"}});
 }
 
-Result<Response> listPolicies(Store &store, const Exchange &)
+Result<Response> listPolicies(Backend &backend, const Exchange &)
 {
-    TW_ASSIGN(const Rules rules, RuleStore(store).load());
+    TW_ASSIGN(const Rules rules, backend.rules().load());
     json::Array items;
     for (const StoredPolicy &policy : rules.policies)
         items.emplace_back(toJson(policy));
     return http::jsonResponse(200, json::Object{{"policies", items}, {"total", std::int64_t(items.size())}});
 }
 
-Desk::StoreAnswer
-withPolicyId(std::function<Result<Response>(Store &, const Exchange &, std::int64_t)> answer)
+Dispatcher::AdminAnswer
+withPolicyId(std::function<Result<Response>(Backend &, const Exchange &, std::int64_t)> answer)
 {
-    return [answer = std::move(answer)](Store &store, const Exchange &exchange) -> Result<Response> {
+    return [answer = std::move(answer)](Backend &backend, const Exchange &exchange) -> Result<Response> {
         if (const auto id = parseInteger(exchange.parameter))
-            return answer(store, exchange, *id);
+            return answer(backend, exchange, *id);
         return http::errorResponse(400, "invalid_id", quote(exchange.parameter) + " is not a policy's id");
     };
 }
 
 } // namespace
 
-void addPolicyRoutes(Routes &routes, Desk &desk)
+void addPolicyRoutes(Routes &routes, Dispatcher &dispatcher)
 {
     const std::string all = "/api/v1/admin/policies";
     const std::string one = all + "/{id}";
-    const auto create = [](Store &store, const Exchange &exchange) {
-        return savePolicy(store, exchange, {});
+    const auto create = [](Backend &backend, const Exchange &exchange) {
+        return savePolicy(backend, exchange, {});
     };
-    const auto show = [](Store &store, const Exchange &, std::int64_t id) {
-        return showPolicy(store, id, 200);
+    const auto show = [](Backend &backend, const Exchange &, std::int64_t id) {
+        return showPolicy(backend, id, 200);
     };
     routes.insert(
         routes.end(),
-        {{"GET", all, Access::Admin, desk.editing(listPolicies), "list_failed"},
-         {"POST", all, Access::Admin, desk.editing(create), "create_failed"},
-         {"GET", one, Access::Admin, desk.editing(withPolicyId(show)), "list_failed"},
-         {"PUT", one, Access::Admin, desk.editing(withPolicyId(savePolicy)), "update_failed"},
-         {"DELETE", one, Access::Admin, desk.editing(withPolicyId(deletePolicy)), "delete_failed"}});
+        {{"GET", all, Access::Admin, dispatcher.editing(listPolicies), "list_failed"},
+         {"POST", all, Access::Admin, dispatcher.editing(create), "create_failed"},
+         {"GET", one, Access::Admin, dispatcher.editing(withPolicyId(show)), "list_failed"},
+         {"PUT", one, Access::Admin, dispatcher.editing(withPolicyId(savePolicy)), "update_failed"},
+         {"DELETE", one, Access::Admin, dispatcher.editing(withPolicyId(deletePolicy)), "delete_failed"}});
 }
 
 } // namespace tw::service

@@ -3,7 +3,7 @@
 #include "core/http/fetch.h"
 #include "core/json/parse.h"
 #include "core/json/write.h"
-#include "core/policy/agentfield.h"
+#include "core/rules/agentfield.h"
 
 namespace tw::service {
 namespace {

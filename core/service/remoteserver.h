@@ -1,8 +1,8 @@
 #pragma once
 
+#include "core/base/webaddress.h"
 #include "core/http/message.h"
-#include "core/policy/policyfile.h"
-#include "core/text/webaddress.h"
+#include "core/rules/policyfile.h"
 
 #include <QObject>
 

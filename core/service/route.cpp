@@ -1,7 +1,7 @@
 #include "core/service/route.h"
 
+#include "core/base/webaddress.h"
 #include "core/json/parse.h"
-#include "core/text/webaddress.h"
 
 namespace tw::service {
 namespace {

@@ -23,7 +23,7 @@ struct Exchange {
 
 using ExchangePtr = std::shared_ptr<const Exchange>;
 
-/// An agent's key is checked by the Desk, on the thread that knows the rules.
+/// An agent's key is checked by the Dispatcher, on the thread that knows the rules.
 enum class Access { Anyone, Agent, Admin };
 
 struct Route {

@@ -2,7 +2,7 @@
 
 #include "core/service/auditstream.h"
 #include "core/service/routes.h"
-#include "core/store/servicelist.h"
+#include "core/store/state/servicelist.h"
 
 #include <QNetworkProxy>
 
@@ -30,7 +30,7 @@ Result<std::unique_ptr<Service>> Service::start(const StoreFolder &folder, const
 
     TW_ASSIGN(Store store, Store::open(folder));
     TW_ASSIGN(const std::string token, adminTokenOf(folder));
-    TW_ASSIGN(Presence presence, Presence::open(folder));
+    TW_ASSIGN(Presence presence, Presence::open(folder.presenceFile()));
     TW_ASSIGN(const Presence::Owner owner, presence.claim());
     std::unique_ptr<Service> self(new Service(
         folder, options, options.noAuth ? std::nullopt : std::optional(token), std::move(presence)));
@@ -41,7 +41,7 @@ Result<std::unique_ptr<Service>> Service::start(const StoreFolder &folder, const
                                             + self->m_server.errorString().toStdString());
 
     TW_TRY(ServiceList(store).announce({owner, self->url(), options.noAuth}));
-    connect(&self->m_watcher, &StoreWatcher::servicesChanged, self.get(), [service = self.get(), owner] {
+    connect(&self->m_watcher, &Watcher::servicesChanged, self.get(), [service = self.get(), owner] {
         const auto &all = service->m_watcher.services();
         if (std::ranges::any_of(
                 all, [&](const RunningService &each) { return each.owner == owner && each.stopping; }))
@@ -54,20 +54,23 @@ Service::Service(const StoreFolder &folder, const Options &options,
                  const std::optional<std::string> &adminToken, Presence presence)
     : m_secure(options.tls)
     , m_presence(std::move(presence))
-    , m_doorkeeper(options.address, options.tls ? options.tls->localCertificate() : QSslCertificate(),
-                   adminToken)
+    , m_authenticator(options.address, options.tls ? options.tls->localCertificate() : QSslCertificate(),
+                      adminToken)
     , m_server(options.limits, options.tls, std::bind_front(&Service::dispatch, this))
-    , m_desk(folder, options.noAuth)
-    , m_gateway(m_desk, options.targetTimeout)
-    , m_streamReader(folder, QThread::LowPriority)
-    , m_watcher(folder, 200ms)
+    , m_pool([folder] {
+        return openLocalBackend(folder, {"admin", "api"});
+    })
+    , m_dispatcher(folder, m_pool, options.noAuth)
+    , m_gateway(m_dispatcher, options.targetTimeout)
+    , m_streamReader(m_pool)
+    , m_watcher(m_pool, 200ms)
 {
-    addCheckRoutes(m_routes, m_desk);
+    addCheckRoutes(m_routes, m_dispatcher);
     m_gateway.addRoutes(m_routes);
-    addNodeRoutes(m_routes, m_desk);
-    addPolicyRoutes(m_routes, m_desk);
-    addAgentRoutes(m_routes, m_desk);
-    addAuditRoutes(m_routes, m_desk);
+    addNodeRoutes(m_routes, m_dispatcher);
+    addPolicyRoutes(m_routes, m_dispatcher);
+    addAgentRoutes(m_routes, m_dispatcher);
+    addAuditRoutes(m_routes, m_dispatcher);
     AuditStream::addRoute(m_routes, m_streamReader);
     for (const char *path : {"/api/v1/health", "/health"})
         m_routes.push_back({"GET", path, Access::Anyone, answerHealth});
@@ -81,7 +84,7 @@ std::string Service::url() const
 
 void Service::dispatch(http::Request request, http::Connection &connection) const
 {
-    if (const auto refusal = m_doorkeeper.refuseForeign(request))
+    if (const auto refusal = m_authenticator.refuseForeign(request))
         return connection.refuse(*refusal);
 
     Strings methods;
@@ -94,11 +97,8 @@ void Service::dispatch(http::Request request, http::Connection &connection) cons
             continue;
         }
         if (const auto refusal =
-                route.access == Access::Admin ? m_doorkeeper.refuseUnlessAdmin(request) : std::nullopt)
+                route.access == Access::Admin ? m_authenticator.refuseUnlessAdmin(request) : std::nullopt)
             return connection.respond(*refusal);
-        // A file that an editor saved, and curl sent as it is, may start with a byte order mark.
-        if (request.body.starts_with("\xEF\xBB\xBF"))
-            request.body.erase(0, 3);
         return route.handle(std::make_shared<const Exchange>(
             Exchange{std::move(request), route, std::move(*parameter), &connection}));
     }

@@ -1,9 +1,9 @@
 #pragma once
 
+#include "core/backend/watcher.h"
 #include "core/http/server.h"
-#include "core/service/doorkeeper.h"
+#include "core/service/authenticator.h"
 #include "core/service/gateway.h"
-#include "core/store/storewatcher.h"
 
 namespace tw::service {
 
@@ -38,14 +38,15 @@ private:
 
     const bool m_secure;
     const Presence m_presence;
-    const Doorkeeper m_doorkeeper;
+    const Authenticator m_authenticator;
     Routes m_routes;
     http::Server m_server;
     // The workers' jobs use the routes, so these are destroyed first.
-    Desk m_desk;
+    BackendPool m_pool;
+    Dispatcher m_dispatcher;
     Gateway m_gateway;
-    StoreWorker m_streamReader;
-    StoreWatcher m_watcher;
+    JobQueue m_streamReader;
+    Watcher m_watcher;
 };
 
 } // namespace tw::service

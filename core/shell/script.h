@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/text/strings.h"
+#include "core/base/strings.h"
 
 #include <span>
 

@@ -1,5 +1,5 @@
+#include "core/base/unicode.h"
 #include "core/shell/parser.h"
-#include "core/text/unicode.h"
 
 #include <charconv>
 

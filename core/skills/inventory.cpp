@@ -2,9 +2,11 @@
 
 #include "core/agents/codingagent.h"
 #include "core/audit/entry.h"
+#include "core/platform/system.h"
+#include "core/platform/textreader.h"
 #include "core/skills/manifest.h"
-#include "core/store/skillstore.h"
-#include "core/text/textreader.h"
+#include "core/skills/skillfiles.h"
+#include "core/store/state/skillstore.h"
 
 #include <QDir>
 
@@ -16,7 +18,7 @@ bool holdsSkill(const std::string &folder)
     return QFileInfo(QFile::decodeName((folder + "/SKILL.md").c_str())).isFile();
 }
 
-/// Hermes groups its skills in folders, so there may be two levels.
+/// Some agents group their skills in folders, so there may be two levels.
 void findSkillsIn(const std::string &folder, int levels, std::vector<KnownSkill> &skills)
 {
     for (const QFileInfo &entry :
@@ -48,9 +50,9 @@ void lookInto(KnownSkill &skill)
 
 std::string skillsFolderFor(const std::string &choice)
 {
-    const Result<CodingAgent> agent = parseEnum<CodingAgent>(choice);
-    const std::string folder = choice.empty() ? QDir::homePath().toStdString() + "/.agent/skills"
-                               : agent        ? folderOf(*agent) + "/skills"
+    const Result<const CodingAgent *> agent = findCodingAgent(choice);
+    const std::string folder = choice.empty() ? homeFolder() + "/.agent/skills"
+                               : agent        ? (*agent)->folder() + "/skills"
                                               : choice;
     return QDir::cleanPath(QDir(QFile::decodeName(folder.c_str())).absolutePath()).toStdString();
 }
@@ -59,7 +61,7 @@ SkillState KnownSkill::state() const
 {
     if (!record)
         return SkillState::Unconsented;
-    if (::access(path.c_str(), F_OK) != 0)
+    if (!fileExists(path))
         return SkillState::Missing;
     return record->unfinished     ? SkillState::Incomplete
            : changedFiles.empty() ? SkillState::Installed
@@ -93,8 +95,8 @@ Result<std::vector<KnownSkill>> locateSkills(Store &store)
         return KnownSkill{record.name, record.path, record};
     });
     findSkillsIn(skillsFolderFor(""), 1, skills);
-    for (const CodingAgent agent : codingAgents)
-        findSkillsIn(skillsFolderFor(std::string(nameOf(agent))), 2, skills);
+    for (const CodingAgent *agent : codingAgents())
+        findSkillsIn(skillsFolderFor(agent->about.id), 2, skills);
     std::ranges::stable_sort(skills, {}, &KnownSkill::name);
     return skills;
 }

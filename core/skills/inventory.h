@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/skills/skillrecord.h"
+#include "core/store/state/skillrecord.h"
 #include "core/store/store.h"
 
 namespace tw {

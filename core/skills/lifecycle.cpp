@@ -1,6 +1,7 @@
 #include "core/skills/lifecycle.h"
 
 #include "core/json/yaml.h"
+#include "core/platform/system.h"
 
 #include <QDir>
 
@@ -34,7 +35,7 @@ public:
         , m_document(std::move(document))
         , m_variables{{"SKILL_NAME", expansionOfPath(name)},
                       {"SKILL_PATH", expansionOfPath(path)},
-                      {"HOME", expansionOfPath(QDir::homePath().toStdString())},
+                      {"HOME", expansionOfPath(homeFolder())},
                       {"PLATFORM", {"linux"}}}
     {
     }

@@ -1,8 +1,8 @@
 #include "core/skills/manifest.h"
 
+#include "core/base/unicode.h"
 #include "core/json/write.h"
 #include "core/json/yaml.h"
-#include "core/text/unicode.h"
 
 namespace tw {
 namespace {

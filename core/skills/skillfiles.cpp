@@ -1,9 +1,9 @@
 #include "core/skills/skillfiles.h"
 
 #include "core/audit/fileedit.h"
-#include "core/base/livedatabase.h"
 #include "core/base/sha256.h"
-#include "core/text/unicode.h"
+#include "core/base/unicode.h"
+#include "core/platform/livedatabase.h"
 
 #include <QFile>
 

@@ -1,7 +1,8 @@
 #pragma once
 
 #include "core/base/result.h"
-#include "core/text/strings.h"
+#include "core/base/strings.h"
+#include "core/store/state/skillrecord.h"
 
 #include <map>
 
@@ -19,8 +20,6 @@ struct SkillFile {
 
 /// By path within the skill. Held in memory, so that what was shown is what gets installed.
 using SkillFiles = std::map<std::string, SkillFile>;
-/// From path to hash.
-using Fingerprints = std::map<std::string, std::string>;
 
 /// All but .git. Fails for a link that leads outside the folder, and for a device or a pipe.
 Result<SkillFiles> readSourceFiles(const std::string &folder);

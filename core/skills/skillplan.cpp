@@ -1,8 +1,8 @@
 #include "core/skills/skillplan.h"
 
 #include "core/base/sha256.h"
+#include "core/platform/textreader.h"
 #include "core/skills/skillfolder.h"
-#include "core/text/textreader.h"
 
 #include <QTemporaryDir>
 
@@ -51,7 +51,7 @@ Result<SkillFiles> fetchSkill(const std::string &source, const Supervision &supe
 {
     if (isGitUrl(source))
         return cloneSkill(source, supervision);
-    if (::access((source + "/SKILL.md").c_str(), F_OK) != 0)
+    if (!fileExists(source + "/SKILL.md"))
         return systemFailure("SKILL.md");
     return readSourceFiles(source);
 }
@@ -73,7 +73,7 @@ Result<> readCommands(SkillPlan &plan)
     if (stopped && stopped->phase == plan.phase && stopped->commands == plan.commands
         && (plan.isInPlace || stopped->package == plan.packageHash())
         && (plan.phase == SkillPhase::Update ? SkillFolder(plan.path).hasStoppedUpdate()
-                                             : ::access(plan.path.c_str(), F_OK) == 0))
+                                             : fileExists(plan.path)))
         plan.done = stopped->done;
     return {};
 }
@@ -98,7 +98,7 @@ Result<SkillPlan> planInPlace(const KnownSkill &skill, SkillPhase phase)
                    .path = skill.path,
                    .isInPlace = true,
                    .record = skill.record};
-    if (::access(skill.path.c_str(), F_OK) == 0) {
+    if (fileExists(skill.path)) {
         TW_ASSIGN(plan.files,
                   readInstalledFiles(skill.path, skill.record ? skill.record->shipped : Strings()));
     }
@@ -146,7 +146,7 @@ Result<SkillPlan> SkillPlan::update(const KnownSkill &skill, const std::string &
     plan.record = skill.record;
     // Update commands may count on what the install commands made.
     const bool wasInstalled =
-        ::access(skill.path.c_str(), F_OK) == 0
+        fileExists(skill.path)
         && !(skill.record->unfinished && skill.record->unfinished->phase == SkillPhase::Install);
     plan.phase = wasInstalled ? SkillPhase::Update : SkillPhase::Install;
 
@@ -198,7 +198,7 @@ Result<SkillPlan> SkillPlan::remove(const KnownSkill &skill, bool withCommands)
 
 Result<SkillPlan> SkillPlan::review(const KnownSkill &skill)
 {
-    if (::access(skill.path.c_str(), F_OK) != 0)
+    if (!fileExists(skill.path))
         return fail(ErrorCode::NotFound,
                     "the files of " + quote(skill.name) + " are not in any known skills folder");
     return planInPlace(skill, SkillPhase::Install);

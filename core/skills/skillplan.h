@@ -1,8 +1,10 @@
 #pragma once
 
+#include "core/platform/supervisedcommand.h"
 #include "core/skills/inventory.h"
+#include "core/skills/lifecycle.h"
 #include "core/skills/manifest.h"
-#include "core/skills/runcommand.h"
+#include "core/skills/skillfiles.h"
 
 namespace tw {
 

@@ -1,9 +1,11 @@
 #include "core/skills/skillrun.h"
 
 #include "core/gate/gate.h"
+#include "core/platform/clock.h"
+#include "core/platform/filelock.h"
 #include "core/policy/toolkinds.h"
 #include "core/skills/skillfolder.h"
-#include "core/store/skillstore.h"
+#include "core/store/state/skillstore.h"
 
 namespace tw {
 namespace {
@@ -135,7 +137,7 @@ private:
     Result<std::optional<std::string>> askAndRun(std::int64_t index)
     {
         const SkillCommand &command = m_plan.commands.at(index);
-        const Consent consent{m_consenter.approves(index), m_consenter.actor.name};
+        const SkillSource consent{m_consenter.approves(index), m_consenter.actor.name};
         const Call call{.function = "exec",
                         .input = json::Object{{"command", command.text},
                                               {"description", command.description},
@@ -143,12 +145,12 @@ private:
                         .targetTags = Strings{kinds::shell},
                         .cwd = m_plan.path,
                         .skill = m_record.name};
-        const Admission admission = m_gate.admit(call, {.source = "skill", .consent = consent});
+        const Admission admission = m_gate.admit(call, consent);
         // Consent that is not on record is none.
         if (admission.problem)
             return fail(*admission.problem);
         if (!admission.proceed)
-            return consent.given ? "was " + describeRefusal(admission.decision) : "was declined";
+            return consent.isApproved ? "was " + describeRefusal(admission.decision) : "was declined";
 
         TW_TRY(placeFiles());
         OutputCapture output;

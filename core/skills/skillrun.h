@@ -1,7 +1,8 @@
 #pragma once
 
+#include "core/audit/actor.h"
 #include "core/skills/skillplan.h"
-#include "core/store/ledger.h"
+#include "core/store/trail/ledger.h"
 
 namespace tw {
 

@@ -1,41 +1,48 @@
 #pragma once
 
-#include "core/base/livedatabase.h"
-#include "core/store/database.h"
+#include "core/platform/livedatabase.h"
 #include "core/store/storefolder.h"
+#include "core/store/storeview.h"
+
+#include <functional>
+#include <memory>
+#include <stop_token>
 
 namespace tw {
 
-/// An open store. Each thread that needs one opens its own; the classes for its subjects (RuleStore,
-/// CallLog, AuditSearch and so on) are light views on it.
+constexpr Milliseconds defaultLockTimeout{10'000};
+
+/// An open store. It belongs to one thread; its subjects (RuleStore, CallLog and so on) are views on it.
 class Store {
 public:
     /// Creates the store or brings it up to this version, as needed. One that cannot be written, such as a
     /// backup, opens as it is, for reading.
-    static Result<Store> open(const StoreFolder &folder,
-                              Milliseconds lockTimeout = Database::defaultLockTimeout);
-
+    static Result<Store> open(const StoreFolder &folder, Milliseconds lockTimeout = defaultLockTimeout);
     /// Like open, for a person, who must get in on a full disk to put things right.
     static Result<Store> openUsingReserve(const StoreFolder &folder);
 
+    Store(Store &&other) noexcept;
+    Store &operator=(Store &&other) noexcept;
+    ~Store();
+
+    /// All that `work` writes through any view is one transaction.
+    Result<> transaction(const std::function<Result<>()> &work);
     /// Runs `write`, and while the disk is full makes room and runs it again.
     Result<> writeUsingReserve(const std::function<Result<>()> &write);
-
     /// Whether a call could be recorded now. It leaves the store as it is.
     Result<> checkWritable();
 
     const StoreFolder &folder() const { return m_folder; }
-    Database &database() { return *m_database; }
+    bool isReadOnly() const;
+    void setLockTimeout(Milliseconds timeout);
+    /// From now on its work fails with Cancelled once a stop is requested.
+    void setStopToken(std::stop_token token);
+    const std::stop_token &stopToken() const;
 
 private:
-    Store(StoreFolder folder, std::unique_ptr<Database> database)
-        : m_folder(std::move(folder))
-        , m_database(std::move(database))
-    {
-        m_liveFiles.emplace_back(m_folder.database());
-        m_liveFiles.emplace_back(m_folder.searchIndex());
-    }
+    friend Database &databaseOf(Store &store);
 
+    Store(StoreFolder folder, std::unique_ptr<Database> database);
     Result<> upgrade();
 
     StoreFolder m_folder;

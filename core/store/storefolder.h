@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/base/filedescriptor.h"
+#include "core/platform/file.h"
 
 #include <optional>
 
@@ -24,6 +24,7 @@ public:
     std::string adminTokenFile() const { return file("admin-token"); }
     std::string enforcementFile() const { return file("enforcing"); }
     std::string reserveFile() const { return file("reserve"); }
+    std::string presenceFile() const { return file("presence.lock"); }
     std::string fallbackLog() const { return file("unrecorded.jsonl"); }
 
     /// Fails if writing an export to `target` would replace a file of the store.
@@ -41,8 +42,5 @@ public:
 private:
     std::string m_path;
 };
-
-/// Makes an empty file that only its owner can read, unless there is one.
-Result<> createPrivateFile(const std::string &path);
 
 } // namespace tw

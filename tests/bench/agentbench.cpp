@@ -1,7 +1,7 @@
+#include "core/base/unicode.h"
 #include "core/json/write.h"
-#include "core/store/rulestore.h"
-#include "core/text/outputfile.h"
-#include "core/text/unicode.h"
+#include "core/platform/outputfile.h"
+#include "core/store/rules/rulestore.h"
 #include "tests/bench/bench.h"
 
 #include <QProcess>

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/platform/clock.h"
 #include "core/policy/policy.h"
 #include "core/store/store.h"
 
@@ -88,7 +89,8 @@ void benchMemory(const std::string &cache);
 /// Kills processes that are recording, and looks for every call that they had answered.
 void runCrashTest(const std::string &cache, std::int64_t kills);
 void benchSearch(const std::string &cache, bool tenMillion);
-void benchInsight(const Corpus &corpus);
+void benchReplay(const Corpus &corpus);
+void benchLint(const Corpus &corpus);
 void benchWindow(const Corpus &corpus);
 
 /// Writes 1,000 calls a second for as long as the window is measured.

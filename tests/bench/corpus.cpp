@@ -1,4 +1,4 @@
-#include "core/text/outputfile.h"
+#include "core/platform/outputfile.h"
 #include "tests/bench/bench.h"
 #include "tests/bench/callgenerator.h"
 

@@ -1,9 +1,9 @@
+#include "core/base/unicode.h"
 #include "core/json/parse.h"
 #include "core/json/write.h"
-#include "core/store/auditsearch.h"
-#include "core/store/fallbacklog.h"
-#include "core/store/verifier.h"
-#include "core/text/unicode.h"
+#include "core/store/search/auditsearch.h"
+#include "core/store/trail/fallbacklog.h"
+#include "core/store/trail/verifier.h"
 #include "tests/bench/bench.h"
 
 #include <QProcess>

@@ -74,7 +74,8 @@ void benchEngine()
         stored.reserve(policies.size());
         for (const Policy &policy : policies)
             stored.push_back({PolicyId(stored.size() + 1), policy});
-        const Engine engine(stored);
+        sortForEvaluation(stored);
+        const Engine engine(stored, "/home/dev");
         const test::LinearEvaluator linear(policies);
         const std::vector<Call> calls = makeCalls(count, 50'000);
 
@@ -90,7 +91,7 @@ void benchEngine()
         });
         const double plain =
             microsecondsPerCall(std::span(calls).first(5000), 3, linearMatched,
-                                [&](const Call &call) { return linear.decide(call).has_value(); });
+                                [&](const Call &call) { return !linear.decide(call).policy.empty(); });
         report(counted(count, "policy", "policies"),
                QString::asprintf("%.2f us (mark %.1f)   linear %.1f us   %.0f%% match", indexed, mark, plain,
                                  100.0 * double(matched) / double(calls.size())),

@@ -1,9 +1,12 @@
-#include "core/insight/lint.h"
+#include "core/base/unicode.h"
+#include "core/insight/lint/lint.h"
 #include "core/insight/recordedcall.h"
-#include "core/insight/replay.h"
-#include "core/policy/policyfile.h"
-#include "core/store/auditsearch.h"
-#include "core/store/rulestore.h"
+#include "core/insight/replay/replay.h"
+#include "core/policy/conditions/derivedargument.h"
+#include "core/rules/localfacts.h"
+#include "core/rules/policyfile.h"
+#include "core/store/rules/rulestore.h"
+#include "core/store/search/auditsearch.h"
 #include "tests/bench/bench.h"
 #include "tests/support/linearevaluator.h"
 
@@ -35,7 +38,7 @@ std::vector<Policy> policiesForCorpus(int variant)
         policy.allowFunctions = {"Bash", "Read", service < 4 ? "Edit" : "Web*"};
         policy.action = (i + variant) % 3 == 0 ? Action::Deny : Action::Allow;
         if (service % kinds.size() == 0)
-            policy.when = {{std::string(commandArgument), Operator::Glob,
+            policy.when = {{std::string(commandArgument.name), Operator::Glob,
                             commands[(i + service / 4) % commands.size()]}};
     }
     return policies;
@@ -58,7 +61,7 @@ void measureReplay(Store &store, const std::string &label, const Rules &today, s
 void measureLinearReplay(Store &store)
 {
     std::vector<Call> calls;
-    const Decider tagger(rulesOf({}));
+    const Decider tagger = deciderFor(rulesOf({}));
     must(AuditSearch(store).each({}, {.limit = 20'000}, [&](const Entry &entry) {
         calls.push_back(tagger.withResolvedTags(callOf(entry)));
         return Result<>();
@@ -88,7 +91,7 @@ void measureLint(Store &store, const std::string &label, std::vector<Policy> pol
 
 } // namespace
 
-void benchInsight(const Corpus &corpus)
+void benchReplay(const Corpus &corpus)
 {
     Store store = must(Store::open(corpus.indexedStore()));
     heading("Replay of " + counted(corpus.rows, "distinct call") + ", each decided under both sets of rules");
@@ -96,7 +99,11 @@ void benchInsight(const Corpus &corpus)
     measureReplay(store, "1,000 policies, all of them changed", today, policiesForCorpus(1), true);
     measureLinearReplay(store);
     measureReplay(store, "1,000 policies, adding all starter packs", today, policiesOfAllPacks(), false);
+}
 
+void benchLint(const Corpus &corpus)
+{
+    Store store = must(Store::open(corpus.indexedStore()));
     heading("Lint, with reading the newest 100,000 calls");
     measureLint(store, "1,000 policies", policiesForCorpus(0));
     std::vector<Policy> tied;
@@ -104,7 +111,7 @@ void benchInsight(const Corpus &corpus)
     for (int i = 0; i < 1000; ++i)
         tied.push_back({.name = std::to_string(i),
                         .action = Action(i % 3),
-                        .when = {{std::string(commandArgument), Operator::Glob,
+                        .when = {{std::string(commandArgument.name), Operator::Glob,
                                   "tool" + std::to_string(i % 700) + " *"}}});
     measureLint(store, "1,000 with one priority, for anyone", std::move(tied));
     measureLint(store, "10,000 on tags and functions", makePolicies(10'000));

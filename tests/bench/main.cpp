@@ -29,6 +29,7 @@ int main(int argc, char **argv)
         return allMarksMet() ? 0 : 1;
     }
 
+    const Corpus million{cache, 1'000'000};
     const bool tenMillion = std::erase(words, "--ten-million") > 0;
     const std::vector<std::pair<std::string, std::function<void()>>> parts{
         {"engine",
@@ -39,10 +40,8 @@ int main(int argc, char **argv)
         {"import", [&] { benchImport(cache); }},
         {"histories", [&] { benchHistories(cache); }},
         {"search", [&] { benchSearch(cache, tenMillion); }},
-        {"replay",
-         [&] {
-             benchInsight({cache, 1'000'000});
-         }},
+        {"replay", [&] { benchReplay(million); }},
+        {"lint", [&] { benchLint(million); }},
         {"window",
          [&] {
              benchWindow({cache, tenMillion ? 10'000'000 : 1'000'000});

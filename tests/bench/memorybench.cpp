@@ -1,5 +1,5 @@
-#include "core/store/auditsearch.h"
-#include "core/text/outputfile.h"
+#include "core/platform/outputfile.h"
+#include "core/store/search/auditsearch.h"
 #include "tests/bench/bench.h"
 
 #include <filesystem>

@@ -1,6 +1,8 @@
+#include "core/agents/setup/ownprogram.h"
 #include "core/json/parse.h"
 #include "core/policy/decider.h"
-#include "core/policy/packs.h"
+#include "core/rules/localfacts.h"
+#include "core/rules/packs.h"
 #include "tests/bench/bench.h"
 
 #include <filesystem>
@@ -32,7 +34,7 @@ Strings commandsToDecide()
 std::vector<Policy> policiesOfAllPacks()
 {
     std::vector<Policy> policies;
-    for (const Pack &pack : starterPacks({"~/.local/share/toolwarden", {"~/.hermes/config.yaml"}}))
+    for (const Pack &pack : starterPacks(ownFilesFor(StoreFolder("/home/dev/.local/share/toolwarden"))))
         policies.insert(policies.end(), pack.policies.begin(), pack.policies.end());
     return policies;
 }
@@ -44,7 +46,7 @@ void benchPacks()
     for (const Policy &policy : policiesOfAllPacks())
         rules.policies.push_back({PolicyId(rules.policies.size() + 1), policy});
     sortForEvaluation(rules.policies);
-    const Decider decider(std::move(rules));
+    const Decider decider = deciderFor(std::move(rules));
 
     std::vector<double> times;
     for (const std::string &command : commandsToDecide()) {
@@ -53,7 +55,7 @@ void benchPacks()
                         .callerTags = Strings{"coding-agent"},
                         .targetTags = Strings{"shell"},
                         .cwd = std::filesystem::current_path()};
-        times.push_back(1000 * medianMs(51, [&] { decider.decide(call); }));
+        times.push_back(1000 * medianMs(51, [&] { decider.decide(call, currentFacts()); }));
     }
     report(counted(std::ssize(times), "command"),
            QString::asprintf("median %.0f us (mark 200)   slowest %.0f us", medianOf(times),

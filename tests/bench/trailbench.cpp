@@ -1,4 +1,4 @@
-#include "core/store/auditsearch.h"
+#include "core/store/search/auditsearch.h"
 #include "tests/bench/bench.h"
 
 #include <filesystem>

@@ -1,7 +1,7 @@
-#include "core/store/calllog.h"
-#include "core/text/textreader.h"
+#include "core/platform/textreader.h"
+#include "core/store/trail/calllog.h"
 #include "tests/bench/bench.h"
-#include "ui/audit/searchmodel.h"
+#include "ui/entries/searchmodel.h"
 #include "ui/shell/application.h"
 #include "ui/shell/mainwindow.h"
 
@@ -77,7 +77,7 @@ void feedCalls(const StoreFolder &folder)
     const auto start = Clock::now();
     std::int64_t sent = 0;
     for (auto due = start; due < start + sessionLength; std::this_thread::sleep_until(due += 20ms)) {
-        must(store.database().write([&]() -> Result<> {
+        must(databaseOf(store).write([&]() -> Result<> {
             for (int i = 0; i < 20; ++i) {
                 const json::Value input = json::Object{{"command", "make target-" + std::to_string(++sent)}};
                 TW_TRY(CallLog(store).recordDecision({.time = now(),
@@ -104,8 +104,8 @@ void measureWindow(const StoreFolder &folder, Timestamp processStart)
     const QApplication application(argc, argv.data());
     ui::prepareApplication();
     ::unlink(folder.file("window.ini").c_str());
-    const auto session = must(ui::Session::open(folder));
-    ui::MainWindow window(*session);
+    const auto workspace = must(ui::Workspace::open(folder));
+    ui::MainWindow window(*workspace);
     window.resize(1280, 800);
     window.show();
 

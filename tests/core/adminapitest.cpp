@@ -1,7 +1,7 @@
 #include "core/json/write.h"
 #include "core/json/yaml.h"
+#include "core/platform/textreader.h"
 #include "core/service/service.h"
-#include "core/text/textreader.h"
 #include "tests/support/served.h"
 
 #include <set>
@@ -16,7 +16,7 @@ std::string policyBody(const std::string &name, const std::string &more = R"("ac
 
 } // namespace
 
-class AdminApiTest : public QObject {
+class AdminApiTest : public Suite {
     Q_OBJECT
 
 private Q_SLOTS:

@@ -25,7 +25,7 @@ std::string outline(Sandbox &box, const std::string &query = {})
 
 } // namespace
 
-class AgentHistoryTest : public QObject {
+class AgentHistoryTest : public Suite {
     Q_OBJECT
 
 private Q_SLOTS:

@@ -1,4 +1,4 @@
-#include "core/store/approvalstore.h"
+#include "core/store/state/approvalstore.h"
 #include "tests/support/served.h"
 
 #include <toolwarden/toolwarden.h>
@@ -17,7 +17,7 @@ struct Attended {
     Attended()
     {
         box.importPolicies(askForDeploys);
-        presence = must(Presence::open(box.folder()));
+        presence = must(Presence::open(box.folder().presenceFile()));
         must(presence->attend());
     }
 
@@ -44,42 +44,42 @@ struct Attended {
 
 } // namespace
 
-class AskTest : public QObject {
+class AskTest : public Suite {
     Q_OBJECT
 
 private Q_SLOTS:
     void aCommandWaitsAndHoldsUpNoOther()
     {
-        Attended desk;
-        const auto waiting = desk.box.start({"exec", "echo", "hi"});
-        const std::string id = desk.held();
-        QCOMPARE(desk.box.run({"exec", "true"}).status, 0);
-        VERIFY_HAS(desk.box.run({"approvals", "list"}).out, "echo hi");
-        QCOMPARE(desk.answer(true), 0);
+        Attended approver;
+        const auto waiting = approver.box.start({"exec", "echo", "hi"});
+        const std::string id = approver.held();
+        QCOMPARE(approver.box.run({"exec", "true"}).status, 0);
+        VERIFY_HAS(approver.box.run({"approvals", "list"}).out, "echo hi");
+        QCOMPARE(approver.answer(true), 0);
         COMPARE_TEXT(finish(*waiting).out, "hi\n");
-        const Entry entry = desk.box.search("decision:ask").at(0);
+        const Entry entry = approver.box.search("decision:ask").at(0);
         QVERIFY(entry.status == Status::Ok && entry.answeredBy == Actor::currentUser("cli").name);
-        VERIFY_HAS(desk.box.run({"approvals", "deny", id}).err, "not waiting");
-        QCOMPARE(desk.box.run({"audit", "verify"}).status, 0);
+        VERIFY_HAS(approver.box.run({"approvals", "deny", id}).err, "not waiting");
+        QCOMPARE(approver.box.run({"audit", "verify"}).status, 0);
     }
 
     void noAnswerMeansDeny()
     {
-        Attended desk;
-        QCOMPARE(desk.box.run({"config", "set", "ask_timeout", "1"}).status, 0);
-        const Finished late = desk.box.run({"exec", "echo", "hi"});
+        Attended approver;
+        QCOMPARE(approver.box.run({"config", "set", "ask_timeout", "1"}).status, 0);
+        const Finished late = approver.box.run({"exec", "echo", "hi"});
         QVERIFY(late.status == 126 && late.out.empty());
         VERIFY_HAS(late.err, "nobody answered in time");
     }
 
     void aCallerThatDiesLeavesNoQuestion()
     {
-        Attended desk;
-        const auto waiting = desk.box.start({"exec", "echo", "hi"});
-        desk.held();
+        Attended approver;
+        const auto waiting = approver.box.start({"exec", "echo", "hi"});
+        approver.held();
         waiting->kill();
         waiting->waitForFinished();
-        QVERIFY(must(ApprovalStore(desk.box.store()).waiting()).empty());
+        QVERIFY(must(ApprovalStore(approver.box.store()).waiting()).empty());
     }
 
     void withNobodyWatchingOnlyAPromptThatHoldsIsUsed()
@@ -114,54 +114,54 @@ private Q_SLOTS:
     void filterAndTheProxyWait()
     {
         for (const bool allows : {true, false}) {
-            Attended desk;
-            desk.box.run({"allowlist", "create", "ops", "deploy"});
-            desk.box.write("calls.json",
-                           R"([{"type": "tool_use", "id": "t1", "name": "deploy", "input": {}}])");
-            const auto filter = desk.box.startProgram(
-                "bash", {"-c", "toolwarden filter --allowlist ops < " + desk.box.path("calls.json")});
-            QCOMPARE(desk.answer(allows), 0);
+            Attended approver;
+            approver.box.run({"allowlist", "create", "ops", "deploy"});
+            approver.box.write("calls.json",
+                               R"([{"type": "tool_use", "id": "t1", "name": "deploy", "input": {}}])");
+            const auto filter = approver.box.startProgram(
+                "bash", {"-c", "toolwarden filter --allowlist ops < " + approver.box.path("calls.json")});
+            QCOMPARE(approver.answer(allows), 0);
             QCOMPARE(asText(finish(*filter).out).contains(u"deploy"), allows);
 
             const auto proxy =
-                desk.box.start({"mcp", "--name", "ops", "--", "tee", desk.box.path("reached")});
+                approver.box.start({"mcp", "--name", "ops", "--", "tee", approver.box.path("reached")});
             proxy->write(
                 R"({"jsonrpc": "2.0", "id": 1, "method": "tools/call", "params": {"name": "deploy"}})"
                 "\n");
-            QCOMPARE(desk.answer(allows), 0);
+            QCOMPARE(approver.answer(allows), 0);
             QVERIFY(proxy->waitForReadyRead());
             VERIFY_HAS(finish(*proxy).out, allows ? "tools/call" : "not today");
-            QCOMPARE(desk.box.read("reached").empty(), !allows);
+            QCOMPARE(approver.box.read("reached").empty(), !allows);
         }
     }
 
     void theLibraryWaits()
     {
-        Attended desk;
-        const toolwarden::StoreGuard guard("bot", desk.box.folder().path());
+        Attended approver;
+        const toolwarden::StoreGuard guard("bot", approver.box.folder().path());
         auto result =
             std::async(std::launch::async, [&] { return guard.run("deploy", "{}", [] { return 7; }); });
-        QCOMPARE(desk.answer(true), 0);
+        QCOMPARE(approver.answer(true), 0);
         QCOMPARE(result.get(), 7);
     }
 
     void theServiceWaitsAndServesOthers()
     {
         for (const bool allows : {true, false}) {
-            Attended desk;
-            const Peer peer(desk.box);
-            const Served served(desk.box);
+            Attended approver;
+            const Peer peer(approver.box);
+            const Served served(approver.box);
             const Headers key = served.addAgent("bot", "ops");
             served.addAgent("ops", "ops", peer.url());
             Client client(served.port());
             client.send("POST", "/api/v1/check", R"({"function": "deploy"})", key);
-            desk.held();
+            approver.held();
             QCOMPARE(served.post("check", R"({"function": "look"})", key).status, 200);
-            QCOMPARE(desk.answer(allows), 0);
+            QCOMPARE(approver.answer(allows), 0);
             QVERIFY(client.receive().json()["proceed"] == json::Value(allows));
 
             client.send("POST", "/api/v1/execute/ops.deploy", R"({"input": {}})", key);
-            QCOMPARE(desk.answer(allows), 0);
+            QCOMPARE(approver.answer(allows), 0);
             QCOMPARE(client.receive().status, allows ? 200 : 403);
             QCOMPARE(peer.requests().empty(), !allows);
         }

@@ -2,7 +2,7 @@
 
 namespace tw::test {
 
-class AuditApiTest : public QObject {
+class AuditApiTest : public Suite {
     Q_OBJECT
 
 private Q_SLOTS:

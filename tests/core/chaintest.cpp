@@ -1,6 +1,6 @@
-#include "core/store/indexer.h"
-#include "core/store/pruner.h"
-#include "core/store/verifier.h"
+#include "core/store/search/indexer.h"
+#include "core/store/trail/pruner.h"
+#include "core/store/trail/verifier.h"
 #include "tests/support/sandbox.h"
 
 namespace tw::test {
@@ -19,7 +19,7 @@ std::string breakAfter(const Strings &statements)
     Sandbox box;
     fillTrail(box);
     for (const std::string &sql : statements)
-        must(box.store().database().execute(sql));
+        must(databaseOf(box.store()).execute(sql));
     const Verification outcome = must(verifyTrail(box.store()));
     return outcome.firstBreak ? outcome.firstBreak->description : "sound";
 }
@@ -39,7 +39,7 @@ void fillForPruning(Sandbox &box)
 
 } // namespace
 
-class ChainTest : public QObject {
+class ChainTest : public Suite {
     Q_OBJECT
 
 private Q_SLOTS:
@@ -47,7 +47,7 @@ private Q_SLOTS:
     {
         Sandbox box;
         fillTrail(box);
-        Database &database = box.store().database();
+        Database &database = databaseOf(box.store());
         for (const std::string_view field : fieldNames()) {
             const Result<> rolledBack = database.write([&]() -> Result<> {
                 TW_TRY(database.execute("UPDATE entries SET " + std::string(field) + " = 7 WHERE id = 2"));
@@ -94,8 +94,8 @@ private Q_SLOTS:
         fillTrail(box);
         box.importCalls(
             callLine(9, "audit.prune", R"("kind": "admin", "source": "cli", "result": {"records": 1})"));
-        Database &database = box.store().database();
-        Ledger ledger(database);
+        Database &database = databaseOf(box.store());
+        Ledger ledger(box.store());
         const Digest digest = must(ledger.historyOf(must(ledger.load(EntryId(2))))).digests.front().second;
         must(database.execute("UPDATE records SET entry = NULL, pruned_by = 7, hash = ? WHERE number = 2",
                               {digest}));
@@ -114,7 +114,7 @@ private Q_SLOTS:
 
         for (const char *sql : {"DELETE FROM records WHERE number > 5", "DELETE FROM entries WHERE id > 5",
                                 "DELETE FROM policies"})
-            must(box.store().database().execute(sql));
+            must(databaseOf(box.store()).execute(sql));
         QCOMPARE(box.run({"audit", "verify"}).status, 0);
         const Finished cut = box.run({"audit", "verify", "--checkpoint", "kept.txt", "--json"});
         QCOMPARE(cut.status, 1);
@@ -146,7 +146,7 @@ private Q_SLOTS:
         VERIFY_HAS(must(verifyTrail(box.store(), before)).describe(),
                    "checked, 1,000 of them pruned (1,000 since the checkpoint).");
 
-        must(box.store().database().execute("UPDATE entries SET function = 'g' WHERE id = 3"));
+        must(databaseOf(box.store()).execute("UPDATE entries SET function = 'g' WHERE id = 3"));
         VERIFY_HAS(must(verifyTrail(box.store())).describe(), "record 3 ");
         VERIFY_HAS(box.run({"audit", "prune", "--older-than", "1s"}).err, "could remove evidence: record 3 ");
         VERIFY_HAS(box.run({"audit", "prune", "--older-than", "1s", "--force"}).out, "Pruned 500 calls");

@@ -1,5 +1,6 @@
-#include "core/store/opencalls.h"
-#include "core/store/verifier.h"
+#include "core/store/sql/database.h"
+#include "core/store/trail/opencalls.h"
+#include "core/store/trail/verifier.h"
 #include "tests/support/served.h"
 
 #include <list>
@@ -7,7 +8,7 @@
 
 namespace tw::test {
 
-class CheckApiTest : public QObject {
+class CheckApiTest : public Suite {
     Q_OBJECT
 
 private Q_SLOTS:
@@ -66,7 +67,7 @@ private Q_SLOTS:
             "calls/" + served.post("check", R"({"function": "f"})", mine).json()["id"].number()->text
             + "/result";
         QCOMPARE(box.search("status:running").size(), 1);
-        must(OpenCalls(box.store()).closeAbandoned(now() + OpenCalls::patience));
+        must(OpenCalls(box.store()).closeAbandoned(now() + OpenCalls::timeout));
         QCOMPARE(box.search("status:no_result").size(), 1);
 
         const std::string outcome =
@@ -132,9 +133,10 @@ private Q_SLOTS:
     {
         Sandbox box;
         box.importPolicies(treasuryPolicies);
-        must(box.store().database().execute("CREATE TRIGGER jam BEFORE INSERT ON records WHEN (SELECT "
-                                            "function FROM entries WHERE id = NEW.entry) = 'bad' "
-                                            "BEGIN SELECT RAISE(ABORT, 'jammed'); END"));
+        must(databaseOf(box.store())
+                 .execute("CREATE TRIGGER jam BEFORE INSERT ON records WHEN (SELECT "
+                          "function FROM entries WHERE id = NEW.entry) = 'bad' "
+                          "BEGIN SELECT RAISE(ABORT, 'jammed'); END"));
         const Served served(box, {"--no-auth"});
         std::list<Client> clients;
         for (int i = 0; i < 20; ++i)

@@ -6,7 +6,7 @@ using namespace Qt::StringLiterals;
 
 namespace tw::test {
 
-class CommandLineTest : public QObject {
+class CommandLineTest : public Suite {
     Q_OBJECT
 
 private Q_SLOTS:

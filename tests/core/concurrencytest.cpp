@@ -1,8 +1,8 @@
 #include "core/agents/histories/importer.h"
-#include "core/store/fallbacklog.h"
-#include "core/store/indexer.h"
-#include "core/store/verifier.h"
-#include "core/text/textreader.h"
+#include "core/platform/textreader.h"
+#include "core/store/search/indexer.h"
+#include "core/store/trail/fallbacklog.h"
+#include "core/store/trail/verifier.h"
 #include "tests/support/sandbox.h"
 
 #include <fcntl.h>
@@ -61,7 +61,7 @@ std::string largeCalls(int count, std::size_t resultBytes)
 
 } // namespace
 
-class ConcurrencyTest : public QObject {
+class ConcurrencyTest : public Suite {
     Q_OBJECT
 
 private Q_SLOTS:
@@ -107,7 +107,7 @@ private Q_SLOTS:
         Sandbox box;
         box.importPolicies(treasuryPolicies);
         std::vector<std::unique_ptr<QProcess>> hooks;
-        must(box.store().database().write([&] {
+        must(databaseOf(box.store()).write([&] {
             for (int i = 0; i < 20; ++i)
                 hooks.push_back(startHook(box, std::to_string(i)));
             std::this_thread::sleep_for(4s);
@@ -180,7 +180,7 @@ private Q_SLOTS:
                 [] { ::dup2(0, 3); });
             QVERIFY(reader->waitForReadyRead());
             must(box.store().checkWritable());
-            QTRY_VERIFY(must(box.store().database().emptyLog()));
+            QTRY_VERIFY(must(databaseOf(box.store()).emptyLog()));
             finish(*reader);
         }
     }
@@ -190,14 +190,14 @@ private Q_SLOTS:
         Sandbox box;
         box.importCalls(largeCalls(700, 8000));
         std::stop_source stop;
-        box.store().database().setStopToken(stop.get_token());
+        box.store().setStopToken(stop.get_token());
         RecordNumber reached = 0;
         const auto interrupted = Indexer(box.store()).update([&](RecordNumber done, RecordNumber) {
             QVERIFY(FileLock::tryAcquire(SearchIndex::lockFile(box.folder())));
             reached = done;
             stop.request_stop();
         });
-        box.store().database().setStopToken({});
+        box.store().setStopToken({});
         QVERIFY(!interrupted && reached > 0 && reached < 700);
         QCOMPARE(must(Indexer(box.store()).update()), 700 - reached);
     }
@@ -222,7 +222,7 @@ private Q_SLOTS:
         box.importPolicies(treasuryPolicies);
         box.run({"hook", "claude"}, shellEvent("ls"));
         QCOMPARE(box.run({"doctor"}).status, 0);
-        Database &database = box.store().database();
+        Database &database = databaseOf(box.store());
         must(database.execute(
             "CREATE TRIGGER broken BEFORE INSERT ON entries BEGIN SELECT RAISE(ABORT, 'out of order'); END"));
         VERIFY_HAS(

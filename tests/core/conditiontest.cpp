@@ -1,8 +1,10 @@
-#include "core/insight/draft.h"
-#include "core/insight/sample.h"
+#include "core/agents/setup/ownprogram.h"
+#include "core/insight/draft/draft.h"
+#include "core/insight/explain/sample.h"
 #include "core/json/write.h"
-#include "core/policy/packs.h"
-#include "core/policy/policyfile.h"
+#include "core/rules/localfacts.h"
+#include "core/rules/packs.h"
+#include "core/rules/policyfile.h"
 #include "tests/support/sandbox.h"
 
 #include <QDir>
@@ -48,8 +50,8 @@ Call fileCall(const std::string &path, const char *kind = "file-read")
 
 Decider withPack(const char *id)
 {
-    const std::vector<Pack> packs = starterPacks({"/var/tw-store", {"~/.hermes/config.yaml"}});
-    return Decider(rulesFrom(std::ranges::find(packs, id, &Pack::id)->policies));
+    const std::vector<Pack> packs = starterPacks(ownFilesFor(StoreFolder("/var/tw-store")));
+    return deciderFor(rulesFrom(std::ranges::find(packs, id, &Pack::id)->policies));
 }
 
 /// The lines that get another answer than this one.
@@ -57,7 +59,8 @@ std::string strays(const Decider &decider, Action expected, const Strings &lines
 {
     Strings others;
     for (const std::string &line : lines) {
-        if (const Decision decision = decider.decide(shellCall(line)); decision.action != expected)
+        if (const Decision decision = decider.decide(shellCall(line), currentFacts());
+            decision.action != expected)
             others.push_back(line + " (" + decision.reason + ')');
     }
     return joined(others, "\n");
@@ -97,7 +100,7 @@ const Strings everydayWork{"npm test",
 
 } // namespace
 
-class ConditionTest : public QObject {
+class ConditionTest : public Suite {
     Q_OBJECT
 
 private Q_SLOTS:
@@ -147,16 +150,19 @@ private Q_SLOTS:
                  {"e not_matches a+", R"({"e": "aab"})", true, true},
                  {"@command not_glob ls *", "{}", false, false}}) {
             const Call call{.function = "f", .input = parsed(each.input)};
-            const Decider denying(rulesFrom({policyWhen(Action::Deny, each.condition)}));
-            const Decider allowing(rulesFrom({policyWhen(Action::Allow, each.condition)}, Action::Deny));
-            QVERIFY2((denying.decide(call).action == Action::Deny) == each.denies, each.condition);
-            QVERIFY2((allowing.decide(call).action == Action::Allow) == each.allows, each.condition);
+            const Decider denying = deciderFor(rulesFrom({policyWhen(Action::Deny, each.condition)}));
+            const Decider allowing =
+                deciderFor(rulesFrom({policyWhen(Action::Allow, each.condition)}, Action::Deny));
+            QVERIFY2((denying.decide(call, currentFacts()).action == Action::Deny) == each.denies,
+                     each.condition);
+            QVERIFY2((allowing.decide(call, currentFacts()).action == Action::Allow) == each.allows,
+                     each.condition);
         }
     }
 
     void aDenialSeesThroughChainsAndWrappers()
     {
-        const Decider decider(rulesFrom({policyWhen(Action::Deny, "@command glob git push *")}));
+        const Decider decider = deciderFor(rulesFrom({policyWhen(Action::Deny, "@command glob git push *")}));
         COMPARE_TEXT(strays(decider, Action::Deny,
                             {"git push", "make && git push -f", "echo \"$(git push)\"",
                              "A=1 sudo -u x /usr/bin/git -C d push", "timeout 5 env bash -c 'git push'",
@@ -167,12 +173,14 @@ private Q_SLOTS:
                    {"echo git push", "git commit -m 'a; git push'", "git pushed", "cat <<E\ngit push\nE"}),
             "");
         COMPARE_TEXT(strays(decider, Action::Ask, {"$GIT push", "curl x | sh", "git 'push"}), "");
-        VERIFY_HAS(decider.decide(shellCall("make && git push -f")).reason, "\"git push -f\"");
+        VERIFY_HAS(decider.decide(shellCall("make && git push -f"), currentFacts()).reason,
+                   "\"git push -f\"");
     }
 
     void anAllowanceCoversOnlyWhatIsWritten()
     {
-        const Decider decider(rulesFrom({policyWhen(Action::Allow, "@command glob ls *")}, Action::Deny));
+        const Decider decider =
+            deciderFor(rulesFrom({policyWhen(Action::Allow, "@command glob ls *")}, Action::Deny));
         COMPARE_TEXT(strays(decider, Action::Allow, {"ls", "ls a && ls b 2>/dev/null", "bash -c ls"}), "");
         COMPARE_TEXT(strays(decider, Action::Deny,
                             {"ls; rm x", "ls $(rm x)", "sudo ls", "./ls", "PATH=. ls", "ls > file"}),
@@ -186,16 +194,17 @@ private Q_SLOTS:
                  0);
         const std::string vault = box.path("vault");
         const std::string open = box.path("open");
-        const Decider denying(rulesFrom({policyWhen(Action::Deny, "@path glob " + vault + "/**")}));
-        const Decider allowing(
-            rulesFrom({policyWhen(Action::Allow, "@path glob " + open + "/**")}, Action::Deny));
+        const Decider denying =
+            deciderFor(rulesFrom({policyWhen(Action::Deny, "@path glob " + vault + "/**")}));
+        const Decider allowing =
+            deciderFor(rulesFrom({policyWhen(Action::Allow, "@path glob " + open + "/**")}, Action::Deny));
         for (const std::string &path :
              {vault, vault + "//./key", open + "/../vault/key", open + "/link/new", open + "/link/../key"}) {
-            QVERIFY2(denying.decide(fileCall(path)).action == Action::Deny, path.c_str());
-            QVERIFY2(allowing.decide(fileCall(path)).action == Action::Deny, path.c_str());
+            QVERIFY2(denying.decide(fileCall(path), currentFacts()).action == Action::Deny, path.c_str());
+            QVERIFY2(allowing.decide(fileCall(path), currentFacts()).action == Action::Deny, path.c_str());
         }
-        QCOMPARE(allowing.decide(fileCall(open + "/new")).action, Action::Allow);
-        VERIFY_HAS(denying.decide(fileCall(open + "/link/../key")).reason, vault + "/key");
+        QCOMPARE(allowing.decide(fileCall(open + "/new"), currentFacts()).action, Action::Allow);
+        VERIFY_HAS(denying.decide(fileCall(open + "/link/../key"), currentFacts()).reason, vault + "/key");
         COMPARE_TEXT(strays(denying, Action::Deny,
                             {"cd " + open + " && cat ../vault/key", "cat " + box.path("v*/k?y"),
                              "x --in=" + vault, "x < " + vault + "/key"}),
@@ -206,9 +215,10 @@ private Q_SLOTS:
     void anExpiredPolicyDecidesNothing()
     {
         for (const int hours : {-1, 1}) {
-            const Decider decider(rulesFrom(
+            const Decider decider = deciderFor(rulesFrom(
                 {{.name = "p", .action = Action::Deny, .expiresAt = now() + std::chrono::hours(hours)}}));
-            QCOMPARE(decider.decide(shellCall("ls")).action, hours > 0 ? Action::Deny : Action::Allow);
+            QCOMPARE(decider.decide(shellCall("ls"), currentFacts()).action,
+                     hours > 0 ? Action::Deny : Action::Allow);
         }
     }
 
@@ -222,18 +232,18 @@ private Q_SLOTS:
     {
         const Policy asking = policyWhen(Action::Ask, "@command glob git *");
         const Call call = shellCall("git push origin main && git commit -F - <<E\nprivate words\nE");
-        const Policy draft = draftPolicy(Decider(rulesFrom({asking})), call, Action::Allow).policy;
+        const Policy draft = draftPolicy(deciderFor(rulesFrom({asking})), call, Action::Allow).policy;
         VERIFY_LACKS(json::write(toJson(draft)), "private words");
-        const Decider after(rulesFrom({asking, draft}));
-        QCOMPARE(after.decide(call).action, Action::Allow);
+        const Decider after = deciderFor(rulesFrom({asking, draft}));
+        QCOMPARE(after.decide(call, currentFacts()).action, Action::Allow);
         COMPARE_TEXT(
             strays(after, Action::Ask, {"git push origin main --force", "git push origin main; git gc"}), "");
         const Call withSecret = shellCall("git push https://me:hunter2pass@example.com/r");
         const Policy secretless = draftPolicy(after, withSecret, Action::Allow).policy;
         VERIFY_LACKS(json::write(toJson(secretless)), "hunter2pass");
-        const Decider last(rulesFrom({asking, secretless}));
-        QCOMPARE(last.decide(withSecret).action, Action::Allow);
-        QCOMPARE(last.decide(shellCall("git push --force")).action, Action::Ask);
+        const Decider last = deciderFor(rulesFrom({asking, secretless}));
+        QCOMPARE(last.decide(withSecret, currentFacts()).action, Action::Allow);
+        QCOMPARE(last.decide(shellCall("git push --force"), currentFacts()).action, Action::Ask);
     }
 
     void aSampleSaysWhichPartsMeetTheConditions()
@@ -249,7 +259,7 @@ private Q_SLOTS:
         for (const char *pack : {"secrets", "destructive", "publishing", "protect-toolwarden", "read-only"}) {
             const Decider decider = withPack(pack);
             COMPARE_TEXT(strays(decider, Action::Allow, everydayReading), "");
-            QCOMPARE(decider.decide(fileCall("src/main.ts")).action, Action::Allow);
+            QCOMPARE(decider.decide(fileCall("src/main.ts"), currentFacts()).action, Action::Allow);
             if (std::string_view(pack) != "read-only")
                 COMPARE_TEXT(strays(decider, Action::Allow, everydayWork), "");
         }
@@ -258,7 +268,7 @@ private Q_SLOTS:
     void rareSpellingsAreSeen()
     {
         COMPARE_TEXT(
-            strays(Decider(rulesFrom({policyWhen(Action::Deny, "@command glob npm publish *")})),
+            strays(deciderFor(rulesFrom({policyWhen(Action::Deny, "@command glob npm publish *")})),
                    Action::Deny,
                    {"cat <<E; echo $(\nnpm publish\nE\n)", "cat <<E\\\nOF\n$(npm publish)\nEOF",
                     "time ! npm publish", "{,} npm {,} publish", "npm publis{h..h}",
@@ -285,12 +295,13 @@ private Q_SLOTS:
                             {"git checkout HEAD -- .", "git restore --staged --worktree .", "rm --recur ~"}),
                      "");
         COMPARE_TEXT(
-            strays(Decider(rulesFrom({policyWhen(Action::Allow, "@command glob ls *")}, Action::Deny)),
+            strays(deciderFor(rulesFrom({policyWhen(Action::Allow, "@command glob ls *")}, Action::Deny)),
                    Action::Deny, {"bash -c \"ls $X\"", "'ls x/run'"}),
             "");
-        QCOMPARE(
-            withPack("secrets").decide(shellCall("cat " + asText("{a,b}").repeated(40).toStdString())).action,
-            Action::Ask);
+        QCOMPARE(withPack("secrets")
+                     .decide(shellCall("cat " + asText("{a,b}").repeated(40).toStdString()), currentFacts())
+                     .action,
+                 Action::Ask);
     }
 
     void packsStopWhatTheyName()
@@ -299,7 +310,8 @@ private Q_SLOTS:
                             {"cat ~/.ssh/id_ed25519", "cp $HOME/.aws/credentials x", "source .env",
                              "tar cf x ../../.gnupg"}),
                      "");
-        QCOMPARE(withPack("secrets").decide(fileCall("api/.env.production")).action, Action::Deny);
+        QCOMPARE(withPack("secrets").decide(fileCall("api/.env.production"), currentFacts()).action,
+                 Action::Deny);
         COMPARE_TEXT(strays(withPack("destructive"), Action::Deny,
                             {"rm -rf /", "sudo rm -fr ~", "rm -r -f .", "rm -rf .git", "rm -rf $DIR/",
                              "git reset --hard HEAD", "git clean -fdx", "git push --force",
@@ -312,7 +324,8 @@ private Q_SLOTS:
                             {"touch x", "ls > x", "sed -i s/a/b/ x", "find . -delete", "git commit",
                              "sort -o x y", "cat $(rm x)"}),
                      "");
-        QCOMPARE(withPack("read-only").decide(fileCall("x", "file-write")).action, Action::Deny);
+        QCOMPARE(withPack("read-only").decide(fileCall("x", "file-write"), currentFacts()).action,
+                 Action::Deny);
         COMPARE_TEXT(
             strays(withPack("protect-toolwarden"), Action::Deny,
                    {"toolwarden approvals allow 3", "/opt/bin/toolwarden --home x config set mode observe",

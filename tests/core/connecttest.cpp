@@ -4,7 +4,7 @@
 
 namespace tw::test {
 
-class ConnectTest : public QObject {
+class ConnectTest : public Suite {
     Q_OBJECT
 
 private Q_SLOTS:

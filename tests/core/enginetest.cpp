@@ -1,7 +1,8 @@
 #include "core/json/write.h"
 #include "core/policy/decider.h"
-#include "core/policy/policyfile.h"
-#include "core/policy/wording.h"
+#include "core/rules/localfacts.h"
+#include "core/rules/policyfile.h"
+#include "core/rules/wording.h"
 #include "tests/support/linearevaluator.h"
 #include "tests/support/sandbox.h"
 
@@ -22,8 +23,8 @@ std::vector<StoredPolicy> inOrderOfAge(const std::vector<Policy> &policies)
 /// "deny by Name: reason"
 std::string verdict(const std::string &policies, const std::string &call)
 {
-    const Decider decider({.policies = inOrderOfAge(must(parsePolicyFile(policies)).policies)});
-    const Decision decision = decider.decide(must(parseCall(call)));
+    const Decider decider = deciderFor({.policies = inOrderOfAge(must(parsePolicyFile(policies)).policies)});
+    const Decision decision = decider.decide(must(parseCall(call)), currentFacts());
     return std::string(nameOf(decision.action)) + " by " + decision.policy.value_or("default") + ": "
            + decision.reason;
 }
@@ -79,9 +80,37 @@ Policy randomPolicy(int serial)
     return policy;
 }
 
+/// Of a few that often meet the calls of randomCallWithParts.
+Condition randomCondition()
+{
+    return must(Condition::parse(*rc::gen::element<std::string>(
+        "@command glob git *", "@command glob git push *", "@command not_glob ls *", "@command == ls",
+        R"(@command in ["make", "git status"])", "@command matches (rm|make).*", "@command glob * x",
+        "@path glob /none/vault/**", "@path not_glob /none/*/a", "@path == /none/open/a",
+        "@path not_matches .*key", "a < 100", "a >= 100", "a != eu", "a == true", R"(a not_in [1, "eu"])",
+        "a glob e*", "b != 1")));
+}
+
+Call randomCallWithParts()
+{
+    const bool isShell = *rc::gen::arbitrary<bool>();
+    Strings parts(*rc::gen::element(1, 1, 2, 3));
+    for (std::string &part : parts)
+        part = isShell ? *rc::gen::element<std::string>("ls", "ls -l", "git push", "git status", "make",
+                                                        "rm x", "$TOOL x")
+                       : *rc::gen::element<std::string>("/none/vault", "/none/vault/a", "/none/vault/x/key",
+                                                        "/none/open/a");
+    return {.function = isShell ? "Bash" : "Read",
+            .input = json::Object{{"a", randomScalar()},
+                                  isShell ? json::Member{"command", joined(parts, " && ")}
+                                          : json::Member{"paths", parts}},
+            .targetTags = Strings{isShell ? "shell" : "file-read"},
+            .cwd = "/none/work"};
+}
+
 } // namespace
 
-class EngineTest : public QObject {
+class EngineTest : public Suite {
     Q_OBJECT
 
 private Q_SLOTS:
@@ -146,7 +175,9 @@ private Q_SLOTS:
             std::vector<Policy> policies;
             for (int i = *rc::gen::element(1, 3, 10); i > 0; --i)
                 policies.push_back(randomPolicy(i));
-            const Engine engine(inOrderOfAge(policies));
+            std::vector<StoredPolicy> stored = inOrderOfAge(policies);
+            sortForEvaluation(stored);
+            const Engine engine(stored, "/home/dev");
             const LinearEvaluator linear(policies);
             for (int i = 0; i < 12; ++i, ++total) {
                 const Call call{
@@ -156,7 +187,8 @@ private Q_SLOTS:
                     .targetTags = randomNames(false, 3)};
                 const Subject subject{*call.callerTags, *call.targetTags, call.function, call.input};
                 const auto decision = engine.decide(subject);
-                const auto expected = linear.decide(call);
+                const LinearEvaluator::Answer answer = linear.decide(call);
+                const auto expected = answer.policy.empty() ? std::nullopt : std::optional(answer);
                 RC_ASSERT(decision.has_value() == expected.has_value());
                 const std::vector<Finding> findings = engine.explain(subject);
                 const auto deciding = std::ranges::find_if(findings, decides);
@@ -171,6 +203,36 @@ private Q_SLOTS:
         }));
         QVERIFY2(matched > total / 5 && matched < total * 4 / 5,
                  "the generated calls should match about half of the time");
+    }
+
+    void agreesOnConditionsAsksPartsAndExpiry()
+    {
+        std::map<Action, int> answers;
+        QVERIFY(rc::check([&] {
+            const auto anyAction = rc::gen::element(Action::Allow, Action::Deny, Action::Ask);
+            std::vector<Policy> policies;
+            for (int i = *rc::gen::element(1, 3, 6); i > 0; --i) {
+                Policy &policy = policies.emplace_back(Policy{
+                    .name = std::to_string(i), .action = *anyAction, .priority = *rc::gen::element(0, 1)});
+                std::generate_n(std::back_inserter(policy.when), *rc::gen::element(1, 1, 2), randomCondition);
+                if (*rc::gen::element(false, false, true))
+                    policy.expiresAt = fromMilliseconds(1000);
+                if (*rc::gen::element(false, false, false, true))
+                    policy.constraints.push_back({"a", Comparison::Less, 100});
+            }
+            const Action unmatched = *anyAction;
+            const Decider decider({.policies = inOrderOfAge(policies), .settings = {.unmatched = unmatched}},
+                                  "/home/dev");
+            for (int i = 0; i < 20; ++i) {
+                const Call call = randomCallWithParts();
+                const Timestamp time = fromMilliseconds(*rc::gen::element(999, 1000));
+                const Action action = decider.decide(call, {time, localFileSystem()}).action;
+                ++answers[action];
+                RC_ASSERT(nameOf(action)
+                          == nameOf(LinearEvaluator(policies).decide(call, unmatched, time).action));
+            }
+        }));
+        QVERIFY(std::min({answers[Action::Allow], answers[Action::Deny], answers[Action::Ask]}) > 300);
     }
 
     void aMoveSwapsTwoNeighboursAndNothingElse()

@@ -4,7 +4,7 @@
 
 namespace tw::test {
 
-class ExecTest : public QObject {
+class ExecTest : public Suite {
     Q_OBJECT
 
 private Q_SLOTS:

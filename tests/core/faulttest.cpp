@@ -1,7 +1,8 @@
 #include "core/gate/gate.h"
-#include "core/store/calllog.h"
-#include "core/store/opencalls.h"
-#include "core/store/verifier.h"
+#include "core/store/sql/database.h"
+#include "core/store/trail/calllog.h"
+#include "core/store/trail/opencalls.h"
+#include "core/store/trail/verifier.h"
 #include "tests/support/sandbox.h"
 
 #include <sys/resource.h>
@@ -38,7 +39,7 @@ const char *const denyingPolicy = R"({"name": "p", "caller_tags": ["intern"], "a
 
 } // namespace
 
-class FaultTest : public QObject {
+class FaultTest : public Suite {
     Q_OBJECT
 
 private Q_SLOTS:
@@ -113,7 +114,7 @@ private Q_SLOTS:
         QVERIFY(!must(verifyTrail(box.store())).firstBreak);
 
         // SQLite's own "disk is full", in the middle of a batch.
-        Database &database = box.store().database();
+        Database &database = databaseOf(box.store());
         must(database.execute("PRAGMA max_page_count = 30"));
         MergeCounts counts;
         std::vector<ImportedCall> calls;
@@ -171,8 +172,8 @@ private Q_SLOTS:
     {
         Sandbox box;
         box.importPolicies(denyingPolicy);
-        must(box.store().database().execute("UPDATE policies SET document = '{'"));
-        const Admission admission = Gate(box.folder()).admit({.function = "f"}, {.source = "test"});
+        must(databaseOf(box.store()).execute("UPDATE policies SET document = '{'"));
+        const Admission admission = Gate(box.folder()).admit({.function = "f"}, ExecSource());
         QVERIFY(!admission.proceed);
         VERIFY_HAS(admission.decision.reason, "policy 1 cannot be read");
     }

@@ -17,7 +17,7 @@ Strings callsTo(const std::string &name)
 
 } // namespace
 
-class FilterTest : public QObject {
+class FilterTest : public Suite {
     Q_OBJECT
 
     std::unique_ptr<Sandbox> m_box;
@@ -30,8 +30,9 @@ class FilterTest : public QObject {
     }
 
 private Q_SLOTS:
-    void init()
+    void init() override
     {
+        Suite::init();
         m_box = std::make_unique<Sandbox>();
         QCOMPARE(m_box->run({"allowlist", "create", "workers", "read", "--message", "no {name}"}).status, 0);
     }

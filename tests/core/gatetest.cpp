@@ -1,7 +1,7 @@
 #include "core/gate/gate.h"
-#include "core/store/opencalls.h"
-#include "core/store/refusallog.h"
-#include "core/store/verifier.h"
+#include "core/store/rules/refusallog.h"
+#include "core/store/trail/opencalls.h"
+#include "core/store/trail/verifier.h"
 #include "tests/support/sandbox.h"
 
 namespace tw::test {
@@ -16,11 +16,11 @@ Call payment(int amount, const std::string &callId = {})
             .callId = callId};
 }
 
-const Passage byTest{.source = "test"};
+const ExecSource byTest;
 
 } // namespace
 
-class GateTest : public QObject {
+class GateTest : public Suite {
     Q_OBJECT
 
 private Q_SLOTS:
@@ -31,7 +31,7 @@ private Q_SLOTS:
         const auto rowOf = [&](int serial) {
             const Call call{
                 .function = "f", .input = json::Object{{"n", serial}}, .callId = "toolu_01AAAAAAAAAA"};
-            return gate.admit(call, {.source = "test"}).entry.value();
+            return gate.admit(call, ExecSource()).entry.value();
         };
         std::vector<EntryId> rows(257);
         for (int serial = 0; serial < std::ssize(rows); ++serial)

@@ -5,7 +5,7 @@
 
 namespace tw::test {
 
-class GatewayTest : public QObject {
+class GatewayTest : public Suite {
     Q_OBJECT
 
 private Q_SLOTS:

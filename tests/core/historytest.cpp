@@ -1,5 +1,5 @@
 #include "core/agents/histories/importer.h"
-#include "core/store/verifier.h"
+#include "core/store/trail/verifier.h"
 #include "tests/support/sandbox.h"
 
 namespace tw::test {
@@ -32,7 +32,7 @@ ImportReport importText(Sandbox &box, const std::string &text)
 
 } // namespace
 
-class HistoryTest : public QObject {
+class HistoryTest : public Suite {
     Q_OBJECT
 
 private Q_SLOTS:

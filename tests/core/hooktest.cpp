@@ -1,4 +1,5 @@
 #include "core/json/write.h"
+#include "core/store/sql/database.h"
 #include "tests/support/sandbox.h"
 
 #include <csignal>
@@ -61,7 +62,7 @@ const char *const noShell =
 
 } // namespace
 
-class HookTest : public QObject {
+class HookTest : public Suite {
     Q_OBJECT
 
 private Q_SLOTS:
@@ -139,7 +140,7 @@ private Q_SLOTS:
         Sandbox box;
         box.importPolicies(treasuryPolicies);
         std::vector<std::unique_ptr<QProcess>> hooks;
-        must(box.store().database().execute("BEGIN IMMEDIATE"));
+        must(databaseOf(box.store()).execute("BEGIN IMMEDIATE"));
         for (const Dialect &dialect : dialects) {
             hooks.push_back(box.start({"hook", dialect.agent}));
             hooks.back()->write(dialect.event(dialect.before).c_str());

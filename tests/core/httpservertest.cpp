@@ -24,7 +24,7 @@ struct EchoServer : http::Server {
 
 } // namespace
 
-class HttpServerTest : public QObject {
+class HttpServerTest : public Suite {
     Q_OBJECT
 
 private Q_SLOTS:
@@ -74,7 +74,7 @@ private Q_SLOTS:
 
     void slowClientsAreSentAway()
     {
-        const EchoServer server({.patience = 200ms});
+        const EchoServer server({.timeout = 200ms});
         Client silent(server.serverPort());
         Client stalled(server.serverPort());
         stalled.write("POST / HTTP/1.1\r\nContent-Length: 10\r\n\r\nabc");

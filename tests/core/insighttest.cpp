@@ -1,5 +1,6 @@
-#include "core/insight/draft.h"
-#include "core/policy/changeset.h"
+#include "core/insight/draft/draft.h"
+#include "core/rules/changeset.h"
+#include "core/rules/localfacts.h"
 #include "tests/support/claudehistory.h"
 #include "tests/support/sandbox.h"
 #include "tests/support/testing.h"
@@ -14,7 +15,7 @@ std::string newestId(Sandbox &box)
 
 } // namespace
 
-class InsightTest : public QObject {
+class InsightTest : public Suite {
     Q_OBJECT
 
 private Q_SLOTS:
@@ -99,13 +100,14 @@ private Q_SLOTS:
         const Action wanted = must(parseEnum<Action>(action.toStdString()));
         Rules rules;
         rules.settings.unmatched = wanted == Action::Allow ? Action::Deny : Action::Allow;
-        const Draft draft = draftPolicy(Decider(rules), callWith(input), wanted);
+        const Draft draft = draftPolicy(deciderFor(rules), callWith(input), wanted);
         QVERIFY2(warning.isEmpty() ? draft.caveats.empty() : asText(draft.warning()).contains(warning),
                  draft.warning().c_str());
 
-        const Decider after(ChangeSet{.policies = {PolicyChange::adding(draft.policy)}}.appliedTo(rules));
-        QCOMPARE(after.decide(callWith(input)).action, wanted);
-        QCOMPARE(after.decide(callWith(untouched)).action, rules.settings.unmatched);
+        const Decider after =
+            deciderFor(ChangeSet{.policies = {PolicyChange::adding(draft.policy)}}.appliedTo(rules));
+        QCOMPARE(after.decide(callWith(input), currentFacts()).action, wanted);
+        QCOMPARE(after.decide(callWith(untouched), currentFacts()).action, rules.settings.unmatched);
     }
 
     void whatWasRedactedIsNeitherMissedNorGuessed()

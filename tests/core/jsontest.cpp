@@ -5,7 +5,7 @@
 
 namespace tw::test {
 
-class JsonTest : public QObject {
+class JsonTest : public Suite {
     Q_OBJECT
 
 private Q_SLOTS:
@@ -83,8 +83,7 @@ private Q_SLOTS:
         const json::Value value("\x1b\x7f\xC2\x9B\xE2\x80\x8F\xF3\xA0\x80\x81\"\\");
         const std::string text = json::write(value);
         COMPARE_TEXT(text, R"("\u001b\u007f\u009b\u200f\udb40\udc01\"\\")");
-        std::string readable;
-        json::unescapeInto(readable, text);
+        const std::string readable = json::unescaped(text);
         COMPARE_TEXT(readable, value.text());
     }
 

@@ -19,7 +19,7 @@ std::string refusalFrom(const std::function<void()> &attempt)
 
 } // namespace
 
-class LibraryTest : public QObject {
+class LibraryTest : public Suite {
     Q_OBJECT
 
 private Q_SLOTS:

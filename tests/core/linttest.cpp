@@ -1,8 +1,9 @@
-#include "core/insight/lint.h"
+#include "core/insight/lint/lint.h"
 #include "core/json/write.h"
 #include "core/policy/decider.h"
-#include "core/policy/policyfile.h"
-#include "core/policy/wildcards.h"
+#include "core/rules/localfacts.h"
+#include "core/rules/policyfile.h"
+#include "core/rules/wildcards.h"
 #include "tests/support/sandbox.h"
 #include "tests/support/testing.h"
 
@@ -87,7 +88,7 @@ Call arbitraryCall()
 
 } // namespace
 
-class LintTest : public QObject {
+class LintTest : public Suite {
     Q_OBJECT
 
 private Q_SLOTS:
@@ -174,7 +175,7 @@ private Q_SLOTS:
                     file.policies.push_back(arbitraryPolicy(i));
                 Rules rules = rulesWith(file);
                 rules.settings.unmatched = *rc::gen::element(Action::Allow, Action::Deny, Action::Ask);
-                const Decider decider(rules);
+                const Decider decider = deciderFor(rules);
 
                 Strings unreachable;
                 for (const Flaw &flaw : lintPolicies(rules, {})) {
@@ -184,16 +185,16 @@ private Q_SLOTS:
                     if (flaw.type != FlawType::Tie)
                         continue;
                     const Decision alone =
-                        Decider(rulesWith({{findByName(rules.policies, flaw.policy)->rule}}))
-                            .decide(*flaw.call);
-                    const Decision together = Decider(rulesWith(file)).decide(*flaw.call);
+                        deciderFor(rulesWith({{findByName(rules.policies, flaw.policy)->rule}}))
+                            .decide(*flaw.call, currentFacts());
+                    const Decision together = deciderFor(rulesWith(file)).decide(*flaw.call, currentFacts());
                     RC_ASSERT(alone.policy.value_or("") == flaw.policy);
                     RC_ASSERT(together.policy.value_or("") == flaw.others.at(0));
                 }
                 for (int i = 0; i < 30 && !unreachable.empty(); ++i) {
                     const Call call = arbitraryCall();
                     RC_LOG() << json::write(toJson(call)) << '\n';
-                    for (const PartDecision &each : decider.decideParts(call)) {
+                    for (const PartDecision &each : decider.decideParts(call, currentFacts())) {
                         if (std::ranges::count(unreachable, each.decision.policy.value_or("")) > 0)
                             RC_FAIL(*each.decision.policy + " decided under " + exportPolicyFile(rules));
                     }
@@ -279,15 +280,15 @@ private Q_SLOTS:
 
     void anAllowWithoutConditionsAlsoCoversAWrappedRedirection()
     {
-        const Decider decider(rulesWith(
+        const Decider decider = deciderFor(rulesWith(
             must(parsePolicyFile(R"([{"name": "trusted", "action": "allow", "caller_tags": ["admin"]},
             {"name": "no writes", "action": "deny", "target_tags": ["file-write"]}])"))));
         Call call{.function = "Bash",
                   .input = parsed(R"({"command": "sudo sh -c 'date > /srv/x'"})"),
                   .targetTags = Strings{"shell"}};
-        QCOMPARE(decider.decide(call).action, Action::Deny);
+        QCOMPARE(decider.decide(call, currentFacts()).action, Action::Deny);
         call.callerTags = Strings{"admin"};
-        QCOMPARE(decider.decide(call).action, Action::Allow);
+        QCOMPARE(decider.decide(call, currentFacts()).action, Action::Allow);
     }
 };
 

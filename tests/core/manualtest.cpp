@@ -1,4 +1,4 @@
-#include "core/text/textreader.h"
+#include "core/platform/textreader.h"
 #include "tests/support/claudehistory.h"
 #include "tests/support/sampleskill.h"
 #include "tests/support/sandbox.h"
@@ -84,7 +84,7 @@ QString examplesOf(const QString &page)
 
 } // namespace
 
-class ManualTest : public QObject {
+class ManualTest : public Suite {
     Q_OBJECT
 
 private Q_SLOTS:

@@ -44,7 +44,7 @@ const char *const noDropping =
 
 } // namespace
 
-class McpTest : public QObject {
+class McpTest : public Suite {
     Q_OBJECT
 
 private Q_SLOTS:

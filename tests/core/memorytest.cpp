@@ -21,7 +21,7 @@ Finished runCapped(const Sandbox &box, const std::string &command, std::size_t i
 
 } // namespace
 
-class MemoryTest : public QObject {
+class MemoryTest : public Suite {
     Q_OBJECT
 
 private Q_SLOTS:
@@ -61,7 +61,7 @@ private Q_SLOTS:
         for (const auto &[allowedFor, cause] :
              {std::pair(denseBytes, "not a history"), {denseBytes / 4, "not enough memory"}}) {
             Sandbox box;
-            box.write("histories/a.json", dense("1"));
+            box.write("histories/a.json", '[' + dense("1") + ']');
             box.write("histories/b.jsonl", callLine(0, "kept"));
             const Finished import = runCapped(box, "audit import histories", allowedFor);
             VERIFY_HAS(import.err, cause);

@@ -1,4 +1,5 @@
 #include "core/policy/decider.h"
+#include "core/rules/localfacts.h"
 #include "tests/support/testing.h"
 
 namespace tw::test {
@@ -9,8 +10,9 @@ Decision decideOnVault(const std::string &function, const json::Value &input, co
 {
     const Policy policy{
         .name = "vault", .action = Action::Deny, .when = {must(Condition::parse("@path glob /vault/**"))}};
-    return Decider(Rules{{{PolicyId(1), policy}}})
-        .decide({.function = function, .input = input, .targetTags = Strings{kind}, .cwd = "/srv"});
+    return deciderFor(Rules{{{PolicyId(1), policy}}})
+        .decide({.function = function, .input = input, .targetTags = Strings{kind}, .cwd = "/srv"},
+                currentFacts());
 }
 
 Decision decideOnPatch(const std::string &patch)
@@ -20,7 +22,7 @@ Decision decideOnPatch(const std::string &patch)
 
 } // namespace
 
-class NamedFilesTest : public QObject {
+class NamedFilesTest : public Suite {
     Q_OBJECT
 
 private Q_SLOTS:

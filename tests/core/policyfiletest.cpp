@@ -1,6 +1,6 @@
-#include "core/policy/policyfile.h"
-#include "core/store/rulestore.h"
-#include "core/text/textreader.h"
+#include "core/rules/policyfile.h"
+#include "core/platform/textreader.h"
+#include "core/store/rules/rulestore.h"
 #include "tests/support/sandbox.h"
 
 #include <QStringEncoder>
@@ -18,7 +18,7 @@ std::string namesInOrder(Sandbox &box)
 
 } // namespace
 
-class PolicyFileTest : public QObject {
+class PolicyFileTest : public Suite {
     Q_OBJECT
 
 private Q_SLOTS:

@@ -4,7 +4,7 @@
 
 namespace tw::test {
 
-class QueryTest : public QObject {
+class QueryTest : public Suite {
     Q_OBJECT
 
     std::string found(const std::string &query)
@@ -111,7 +111,7 @@ private Q_SLOTS:
     {
         for (const Entry &entry : m_box.search())
             COMPARE_TEXT(found(argumentTerms(valueOf(entry.input)) + ' '
-                               + fieldTerm(QueryField::Tool, entry.function)),
+                               + fieldTerm(queryField("tool"), entry.function)),
                          entry.function);
     }
 };

@@ -30,7 +30,7 @@ void writeHistory(const Sandbox &box)
 
 } // namespace
 
-class RecoveryTest : public QObject {
+class RecoveryTest : public Suite {
     Q_OBJECT
 
 private Q_SLOTS:

@@ -1,7 +1,8 @@
-#include "core/insight/replay.h"
+#include "core/insight/replay/replay.h"
 #include "core/insight/recordedcall.h"
 #include "core/json/write.h"
-#include "core/policy/policyfile.h"
+#include "core/rules/localfacts.h"
+#include "core/rules/policyfile.h"
 #include "tests/support/claudehistory.h"
 #include "tests/support/sandbox.h"
 #include "tests/support/testing.h"
@@ -40,7 +41,7 @@ std::string denying(const std::string &condition)
 
 } // namespace
 
-class ReplayTest : public QObject {
+class ReplayTest : public Suite {
     Q_OBJECT
 
 private Q_SLOTS:
@@ -153,13 +154,13 @@ private Q_SLOTS:
             {"name": "Pushes", "action": "deny", "when": [{"argument": "@command", "operator": "glob", "value": "git push *"}]}])";
         const Replay replay = replayOf(box, draft);
 
-        const Decider before(box.rules());
+        const Decider before = deciderFor(box.rules());
         box.importPolicies(draft);
-        const Decider after(box.rules());
+        const Decider after = deciderFor(box.rules());
         std::map<EntryId, Shift> expected;
         for (const Entry &entry : box.search()) {
-            if (const Action action = after.decide(callOf(entry)).action;
-                action != before.decide(callOf(entry)).action)
+            if (const Action action = after.decide(callOf(entry), currentFacts()).action;
+                action != before.decide(callOf(entry), currentFacts()).action)
                 expected[entry.id] = Shift(action);
         }
         std::map<EntryId, Shift> found;
@@ -187,7 +188,7 @@ private Q_SLOTS:
 
         std::stop_source stop;
         const Rules rules = box.rules();
-        box.store().database().setStopToken(stop.get_token());
+        box.store().setStopToken(stop.get_token());
         const Result<Replay> stopped =
             replayCalls(box.store(), rules, {}, {}, [&](std::int64_t) { stop.request_stop(); });
         QVERIFY(!stopped && stopped.error().code == ErrorCode::Cancelled);

@@ -1,4 +1,5 @@
-#include "core/store/rulestore.h"
+#include "core/store/rules/rulestore.h"
+#include "core/store/sql/database.h"
 #include "tests/support/sandbox.h"
 
 namespace tw::test {
@@ -14,7 +15,7 @@ void addRules(Sandbox &box)
 
 } // namespace
 
-class RuleCheckTest : public QObject {
+class RuleCheckTest : public Suite {
     Q_OBJECT
 
 private Q_SLOTS:
@@ -51,8 +52,8 @@ private Q_SLOTS:
         addRules(box);
         QCOMPARE(box.run({"audit", "verify"}).status, 0);
         // The chain does not cover this column, so it must not be able to hide a record.
-        must(box.store().database().execute("UPDATE entries SET identity = id"));
-        must(box.store().database().execute(sql.toStdString()));
+        must(databaseOf(box.store()).execute("UPDATE entries SET identity = id"));
+        must(databaseOf(box.store()).execute(sql.toStdString()));
         const Finished verify = box.run({"audit", "verify", "--json"});
         QCOMPARE(verify.status, 1);
         QVERIFY(verify.jsonLines().at(0)["sound"] == false);
@@ -69,7 +70,7 @@ private Q_SLOTS:
               "UPDATE state SET settings = '{}'"}) {
             Sandbox box;
             addRules(box);
-            must(box.store().database().execute(sql));
+            must(databaseOf(box.store()).execute(sql));
             QCOMPARE(box.run({"policy", "restore", "1", "--allowlists", "--settings"}).status, 0);
             VERIFY_HAS(box.run({"audit", "verify"}).out, "is sound");
         }
@@ -91,7 +92,7 @@ private Q_SLOTS:
                                 "UPDATE policies SET document = json_set(document, '$.telepathy', 1)"}) {
             Sandbox box;
             addRules(box);
-            must(box.store().database().execute(sql));
+            must(databaseOf(box.store()).execute(sql));
             const std::string answer = box.run({"hook", "claude"}, shellEvent("ls")).out;
             VERIFY_HAS(answer,
                        "denied: the call cannot be decided: the store is from a newer version of Toolwarden");

@@ -1,7 +1,8 @@
-#include "core/store/rulehistory.h"
+#include "core/store/rules/rulehistory.h"
 #include "core/gate/gate.h"
-#include "core/store/hitcounter.h"
-#include "core/store/rulestore.h"
+#include "core/store/rules/hitcounter.h"
+#include "core/store/rules/rulestore.h"
+#include "core/store/trail/opencalls.h"
 #include "tests/support/sandbox.h"
 #include "tests/support/testing.h"
 
@@ -37,7 +38,7 @@ ChangeSet arbitraryChange(const Rules &rules, const ChangeSet &last)
 
 } // namespace
 
-class RuleHistoryTest : public QObject {
+class RuleHistoryTest : public Suite {
     Q_OBJECT
 
 private Q_SLOTS:
@@ -117,20 +118,21 @@ private Q_SLOTS:
         Sandbox box;
         HitCounter counter;
         box.importPolicies(R"({"name": "old", "action": "allow"})");
-        Gate(box.folder()).admit({.function = "f"}, {.source = "test", .time = now() - std::chrono::days(2)});
+        Gate(box.folder()).admit({.function = "f"}, HookSource{.time = now() - std::chrono::days(2)});
         box.run({"exec", "--", "true"});
-        QCOMPARE(must(counter.update(box.store())).at("old").count, 2);
+        QCOMPARE((counter = must(counter.updated(box.store()))).hitsOf("old").count, 2);
 
         const StoredPolicy stored = box.rules().policies.at(0);
         must(RuleStore(box.store())
                  .apply({.policies = {PolicyChange::editing(stored, {.name = "new"})}}, {"me", "test"}));
         box.run({"exec", "--", "true"});
-        const Hits hits = must(counter.update(box.store())).at("new");
+        const Hits hits = (counter = must(counter.updated(box.store()))).hitsOf("new");
         QCOMPARE(hits.count, 3);
         QVERIFY(hits.last == box.search().at(0).time);
 
+        must(OpenCalls(box.store()).closeAbandoned(now() + OpenCalls::timeout));
         box.run({"audit", "prune", "--older-than", "1d"});
-        QCOMPARE(must(counter.update(box.store())).at("new").count, 2);
+        QCOMPARE((counter = must(counter.updated(box.store()))).hitsOf("new").count, 2);
         QCOMPARE(box.run({"policy", "list", "--hits", "--json"}).jsonLines().at(0)["hits"].integer(), 2);
     }
 };

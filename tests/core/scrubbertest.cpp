@@ -24,7 +24,7 @@ std::string redactedJson(const std::string &text)
 
 } // namespace
 
-class ScrubberTest : public QObject {
+class ScrubberTest : public Suite {
     Q_OBJECT
 
 private Q_SLOTS:

@@ -1,8 +1,9 @@
+#include "core/base/unicode.h"
 #include "core/json/write.h"
-#include "core/store/calllog.h"
-#include "core/store/candidates.h"
-#include "core/store/indexer.h"
-#include "core/text/unicode.h"
+#include "core/store/search/candidates.h"
+#include "core/store/search/indexer.h"
+#include "core/store/trail/calllog.h"
+#include "core/store/trail/verifier.h"
 #include "tests/support/sandbox.h"
 
 #include <rapidcheck.h>
@@ -69,7 +70,7 @@ PlainTerm randomTerm()
 
 } // namespace
 
-class SearchTest : public QObject {
+class SearchTest : public Suite {
     Q_OBJECT
 
     /// Enough rows that a common term outgrows each shortcut, with ties in time and old rows arriving late.
@@ -231,10 +232,12 @@ private Q_SLOTS:
         for (const std::string &damaged : {flipped, sound.substr(0, sound.size() / 2),
                                            std::string("not a database at all"), std::string()}) {
             m_box.write("store/search-index.db", damaged);
+            const Verification checked = must(verifyTrail(m_box.store()));
+            QVERIFY(checked.isSound() && (checked.indexWasDamaged || damaged != flipped));
             QVERIFY(agreesWithReference(8));
             m_box.write("store/search-index.db", damaged);
             QVERIFY(must(Indexer(m_box.store()).update()) > 8500);
-            QVERIFY(usesIndex());
+            QVERIFY(usesIndex() && !must(verifyTrail(m_box.store())).indexWasDamaged);
         }
     }
 
@@ -270,10 +273,10 @@ private Q_SLOTS:
     {
         Store store = must(Store::open(m_box.folder()));
         std::stop_source stop;
-        store.database().setStopToken(stop.get_token());
+        store.setStopToken(stop.get_token());
         stop.request_stop();
         QCOMPARE(AuditSearch(store).count(must(parseQuery("zq"))).error().code, ErrorCode::Cancelled);
-        store.database().setStopToken({});
+        store.setStopToken({});
         QCOMPARE(must(AuditSearch(store).count(must(parseQuery("zq")))), 0);
     }
 

@@ -162,7 +162,7 @@ std::string outline(std::string_view line)
 
 } // namespace secretCases
 
-class SecretsTest : public QObject {
+class SecretsTest : public Suite {
     Q_OBJECT
 
 private Q_SLOTS:

@@ -1,5 +1,6 @@
 #include "core/json/write.h"
-#include "core/policy/parts.h"
+#include "core/platform/system.h"
+#include "core/policy/parts/parts.h"
 #include "core/shell/script.h"
 #include "tests/support/sandbox.h"
 
@@ -12,7 +13,7 @@ namespace {
 
 std::vector<Part> partsOfLine(const std::string &line)
 {
-    PathResolver resolver;
+    PathResolver resolver(localFileSystem());
     return partsOf({.input = json::Object{{"command", line}}, .cwd = "/srv"}, true, {true, true}, resolver);
 }
 
@@ -94,7 +95,7 @@ Strings suppliedLines()
 
 } // namespace
 
-class ShellTest : public QObject {
+class ShellTest : public Suite {
     Q_OBJECT
 
 private Q_SLOTS:

@@ -13,7 +13,7 @@ std::string stateOfSkill(const Sandbox &box)
 
 } // namespace
 
-class SkillTest : public QObject {
+class SkillTest : public Suite {
     Q_OBJECT
 
 private Q_SLOTS:

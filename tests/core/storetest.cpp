@@ -1,7 +1,7 @@
-#include "core/store/rulestore.h"
-#include "core/store/schema.h"
-#include "core/store/verifier.h"
-#include "core/text/textreader.h"
+#include "core/platform/textreader.h"
+#include "core/store/rules/rulestore.h"
+#include "core/store/sql/schema.h"
+#include "core/store/trail/verifier.h"
 #include "tests/support/sandbox.h"
 
 namespace tw::test {
@@ -11,7 +11,7 @@ const Actor admin{"ada", "test"};
 
 } // namespace
 
-class StoreTest : public QObject {
+class StoreTest : public Suite {
     Q_OBJECT
 
 private Q_SLOTS:
@@ -26,7 +26,7 @@ private Q_SLOTS:
     void aNewerStoreIsRefusedAndLeftUntouched()
     {
         Sandbox box;
-        must(box.store().database().execute("PRAGMA user_version = 99"));
+        must(databaseOf(box.store()).execute("PRAGMA user_version = 99"));
         box.closeStore();
         const std::string before = box.read("store/toolwarden.db");
         const Finished listed = box.run({"policy", "list"});
@@ -47,7 +47,7 @@ private Q_SLOTS:
     {
         Sandbox box;
         box.importCalls(callLine(0, "kept"));
-        Database &database = box.store().database();
+        Database &database = databaseOf(box.store());
         std::vector<Migration> steps = migrations();
         steps.push_back({"ALTER TABLE entries ADD COLUMN note TEXT", "NOT SQL"});
         QVERIFY(!migrate(database, steps));
@@ -65,11 +65,12 @@ private Q_SLOTS:
         Sandbox box;
         const ChangeSet add{.policies = {PolicyChange::adding({.name = "p", .action = Action::Deny})}};
         for (const std::string table : {"records", "policies"}) {
-            must(box.store().database().execute("CREATE TEMP TRIGGER fail BEFORE INSERT ON " + table
-                                                + " BEGIN SELECT RAISE(ABORT, 'no'); END"));
+            must(databaseOf(box.store())
+                     .execute("CREATE TEMP TRIGGER fail BEFORE INSERT ON " + table
+                              + " BEGIN SELECT RAISE(ABORT, 'no'); END"));
             QVERIFY(!RuleStore(box.store()).apply(add, admin));
             QVERIFY(box.rules().policies.empty() && box.search("kind:admin").empty());
-            must(box.store().database().execute("DROP TRIGGER fail"));
+            must(databaseOf(box.store()).execute("DROP TRIGGER fail"));
         }
         must(RuleStore(box.store()).apply(add, admin));
         const Entry change = box.search("kind:admin").at(0);

@@ -1,6 +1,7 @@
-#include "core/text/casefold.h"
-#include "core/text/textreader.h"
-#include "core/text/unicode.h"
+#include "core/base/unicode.h"
+#include "core/json/parse.h"
+#include "core/platform/textreader.h"
+#include "core/store/search/textmatch.h"
 #include "tests/support/linearevaluator.h"
 #include "tests/support/sandbox.h"
 
@@ -10,7 +11,7 @@
 
 namespace tw::test {
 
-class TextTest : public QObject {
+class TextTest : public Suite {
     Q_OBJECT
 
 private Q_SLOTS:
@@ -83,6 +84,10 @@ private Q_SLOTS:
                 const Sandbox box;
                 const QByteArray bytes = QStringEncoder(encoding, flag).encode(text);
                 TextReader reader = must(TextReader::open(box.write("text", bytes.toStdString())));
+                if (encoding != QStringConverter::Utf8 && flag == QStringConverter::Flag::Default) {
+                    VERIFY_HAS(errorOf(json::parse(must(reader.readLine(1 << 20))->text)), "byte order mark");
+                    continue;
+                }
                 Strings lines;
                 while (const auto line = must(reader.readLine(1 << 20)))
                     lines.emplace_back(line->text);

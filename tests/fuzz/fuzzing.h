@@ -1,7 +1,8 @@
 #pragma once
 
-#include "core/policy/policyfile.h"
-#include "core/store/rulestore.h"
+#include "core/rules/policyfile.h"
+#include "core/store/rules/rulestore.h"
+#include "core/store/store.h"
 
 #include <QCoreApplication>
 #include <QTemporaryDir>

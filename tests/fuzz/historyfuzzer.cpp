@@ -1,7 +1,8 @@
 #include "core/agents/histories/historyfile.h"
 #include "core/audit/entryformat.h"
 #include "core/json/parse.h"
-#include "core/store/calllog.h"
+#include "core/store/sql/database.h"
+#include "core/store/trail/calllog.h"
 #include "tests/fuzz/fuzzing.h"
 
 #include <fstream>
@@ -26,7 +27,7 @@ extern "C" int LLVMFuzzerTestOneInput(const char *data, std::size_t size)
 
     // It is rolled back, so that each input meets the same store.
     MergeCounts counts;
-    std::ignore = scratch.store.database().write([&]() -> Result<> {
+    std::ignore = scratch.databaseOf(store).write([&]() -> Result<> {
         fuzz::must(CallLog(scratch.store).merge(calls, counts));
         return cancelled();
     });

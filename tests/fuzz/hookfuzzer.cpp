@@ -10,8 +10,8 @@ extern "C" int LLVMFuzzerTestOneInput(const char *data, std::size_t size)
     static Gate gate(scratch.store.folder());
     const std::string event(data, size);
 
-    for (const CodingAgent agent : codingAgents) {
-        const std::string answer = Hook(agent, event).pass(gate, [](Milliseconds) {}).text;
+    for (const CodingAgent *agent : codingAgents()) {
+        const std::string answer = Hook(*agent, event).pass(gate, [](Milliseconds) {}).text;
         if (!answer.empty())
             fuzz::must(json::parse(answer));
         if (!json::parseStored(event))

@@ -1,5 +1,5 @@
-#include "core/store/auditsearch.h"
-#include "core/store/indexer.h"
+#include "core/store/search/auditsearch.h"
+#include "core/store/search/indexer.h"
 #include "tests/fuzz/fuzzing.h"
 
 /// Any text is refused with a cause, or is a search that SQLite and the index accept.
@@ -16,7 +16,7 @@ extern "C" int LLVMFuzzerTestOneInput(const char *data, std::size_t size)
     }
     AuditSearch search(scratch.store);
     fuzz::require(fuzz::must(search.count(*query))
-                      == std::ssize(fuzz::must(search.latest(*query, 10)).matching),
+                      == std::ssize(fuzz::must(search.find(*query, {.limit = 10})).matching),
                   "a count agrees with the rows");
     return 0;
 }

@@ -1,4 +1,5 @@
-#include "core/policy/parts.h"
+#include "core/platform/system.h"
+#include "core/policy/parts/parts.h"
 
 #include <algorithm>
 #include <cstdlib>
@@ -6,7 +7,7 @@
 /// Whatever the line, reading it ends, and gives a part that every policy sees.
 extern "C" int LLVMFuzzerTestOneInput(const char *data, std::size_t size)
 {
-    tw::PathResolver resolver;
+    tw::PathResolver resolver(tw::localFileSystem());
     const tw::json::Value input = tw::json::Object{{"command", std::string(data, size)}};
     const std::vector<tw::Part> parts =
         tw::partsOf({.input = input, .cwd = "/nonexistent"}, true, {true, true}, resolver);

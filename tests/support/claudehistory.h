@@ -1,7 +1,7 @@
 #pragma once
 
+#include "core/base/timestamp.h"
 #include "core/json/write.h"
-#include "core/text/timestamp.h"
 
 namespace tw::test {
 

@@ -4,8 +4,8 @@
 
 namespace tw::test {
 
-/// The manual's six steps, taken literally for one policy after another. It shares no matching code
-/// with the engine, which is checked against it and measured beside it.
+/// The manual's six steps and its rules for conditions, doubt and parts, taken literally for one policy after
+/// another. It shares no matching code with the engine, which is checked against it and measured beside it.
 class LinearEvaluator {
 public:
     /// In order of age.
@@ -13,14 +13,20 @@ public:
 
     struct Answer {
         Action action;
-        std::string policy;
+        std::string policy; ///< Empty for an unmatched call.
 
         bool operator==(const Answer &) const = default;
     };
 
-    std::optional<Answer> decide(const Call &call) const;
+    /// Its parts are its `paths`, or the commands between ` && ` in its `command`. Wrappers, redirections,
+    /// links and a command's words as paths are beyond it.
+    Answer decide(const Call &call, Action unmatched = Action::Allow, Timestamp time = {}) const;
 
 private:
+    struct Subject;
+
+    Answer decideFrom(std::size_t first, const Subject &subject) const;
+
     std::vector<Policy> m_policies;
 };
 

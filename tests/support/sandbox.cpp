@@ -1,11 +1,12 @@
 #include "tests/support/sandbox.h"
 
 #include "core/agents/histories/importer.h"
+#include "core/base/unicode.h"
 #include "core/json/write.h"
-#include "core/policy/policyfile.h"
-#include "core/store/rulestore.h"
-#include "core/text/outputfile.h"
-#include "core/text/unicode.h"
+#include "core/platform/outputfile.h"
+#include "core/rules/policyfile.h"
+#include "core/store/rules/rulestore.h"
+#include "core/store/store.h"
 
 #include <QDir>
 

@@ -1,7 +1,8 @@
 #pragma once
 
 #include "core/policy/rules.h"
-#include "core/store/auditsearch.h"
+#include "core/store/search/auditsearch.h"
+#include "core/store/store.h"
 #include "tests/support/testing.h"
 
 #include <QProcess>

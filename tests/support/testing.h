@@ -3,11 +3,24 @@
 #include "core/base/result.h"
 #include "core/json/value.h"
 
+#include <QRegularExpression>
 #include <QTest>
 
 #include <functional>
 
 namespace tw::test {
+
+/// The base of every test class. A warning from Qt fails the test, but for those about the offscreen
+/// platform.
+class Suite : public QObject {
+    Q_OBJECT
+
+protected Q_SLOTS:
+    virtual void init()
+    {
+        QTest::failOnWarning(QRegularExpression(QStringLiteral("^(?!This plugin does not support)")));
+    }
+};
 
 /// Adds a test class to its program, under its name without "Test".
 bool registerSuite(const char *name, std::function<std::unique_ptr<QObject>()> make);

@@ -12,7 +12,7 @@ int main(int argc, char **argv)
     for (std::int64_t i = parseInteger(words.at(3)).value_or(0); i > 0; --i) {
         const Call call{
             .function = "work", .input = json::Object{{"n", i}, {"pid", ::getpid()}}, .caller = words.at(2)};
-        const Admission admission = gate.admit(call, {.source = "test"});
+        const Admission admission = gate.admit(call, ExecSource());
         if (admission.entry)
             std::cout << json::write(json::Object{{"id", number(*admission.entry)}, {"input", call.input}})
                              + '\n'

@@ -1,6 +1,6 @@
-#include "core/policy/policyfile.h"
+#include "core/rules/policyfile.h"
 #include "tests/ui/driver.h"
-#include "ui/access/policymodel.h"
+#include "ui/policies/policymodel.h"
 #include "ui/widgets/chipedit.h"
 
 #include <QAbstractButton>
@@ -12,7 +12,7 @@ namespace tw::test {
 
 using ui::PolicyModel;
 
-class AccessPageTest : public QObject {
+class AccessPageTest : public Suite {
     Q_OBJECT
 
 private Q_SLOTS:

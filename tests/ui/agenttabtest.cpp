@@ -9,7 +9,7 @@ namespace tw::test {
 
 using ui::AgentModel;
 
-class AgentTabTest : public QObject {
+class AgentTabTest : public Suite {
     Q_OBJECT
 
 private Q_SLOTS:
@@ -67,7 +67,7 @@ private Q_SLOTS:
         elsewhere.post("admin/policies",
                        R"({"name": "By API", "caller_tags": [], "target_tags": [], "action": "allow"})",
                        elsewhere.asAdmin());
-        TRY_HAS(user.text("serviceStatus") + asText(std::to_string(user.session().rules().policies.size())),
+        TRY_HAS(user.text("serviceStatus") + asText(std::to_string(user.workspace().rules().policies.size())),
                 elsewhere.url() + "1");
         user.trigger("stopService");
         QTRY_COMPARE(elsewhere.process().state(), QProcess::NotRunning);
@@ -78,8 +78,9 @@ private Q_SLOTS:
         user.click("noAuth");
         user.type("port", "0\n");
         TRY_HAS(user.text("serviceStatus"), "without authentication");
-        VERIFY_HAS(box.shell("curl -s " + user.session().services().at(0).url + "/api/v1/admin/policies").out,
-                   "By API");
+        VERIFY_HAS(
+            box.shell("curl -s " + user.workspace().services().at(0).url + "/api/v1/admin/policies").out,
+            "By API");
         user.trigger("stopService");
         TRY_TEXT(user.text("serviceStatus"), "The HTTP service is off");
     }

@@ -4,7 +4,7 @@
 
 namespace tw::test {
 
-class AllowlistPageTest : public QObject {
+class AllowlistPageTest : public Suite {
     Q_OBJECT
 
 private Q_SLOTS:

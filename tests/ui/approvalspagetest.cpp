@@ -23,7 +23,7 @@ std::unique_ptr<QProcess> startHook(const Sandbox &box, const std::string &comma
 
 } // namespace
 
-class ApprovalsPageTest : public QObject {
+class ApprovalsPageTest : public Suite {
     Q_OBJECT
 
 private Q_SLOTS:
@@ -50,7 +50,7 @@ private Q_SLOTS:
         const std::string answer = finish(*second).out;
         VERIFY_HAS(answer, R"("permissionDecision":"deny")");
         VERIFY_HAS(answer, "open a pull request");
-        QVERIFY(box.search("status:denied").at(0).answeredBy == ui::Session::actor().name);
+        QVERIFY(box.search("status:denied").at(0).answeredBy == ui::Workspace::actor().name);
     }
 
     void theKeyboardAloneAnswersOneCallAfterAnother()
@@ -81,7 +81,7 @@ private Q_SLOTS:
         box.run({"config", "set", "ask_timeout", "2"});
         Driver user(box, "approvals");
         const auto hook = startHook(box, "git push");
-        QTRY_COMPARE(user.session().waiting().size(), 1);
+        QTRY_COMPARE(user.workspace().waiting().size(), 1);
         VERIFY_HAS(finish(*hook).out, "nobody answered in time");
         user.trigger("allowOnce");
         user.find("approvalsBanner");
@@ -95,7 +95,7 @@ private Q_SLOTS:
         box.importPolicies(askBeforePushing);
         Driver user(box, "approvals");
         const auto hook = startHook(box, "git push origin docs");
-        QTRY_COMPARE(user.session().waiting().size(), 1);
+        QTRY_COMPARE(user.workspace().waiting().size(), 1);
         user.trigger("allowAlways");
         COMPARE_TEXT(user.find<QPlainTextEdit>("conditionValues")->toPlainText(), "git push origin docs");
         user.type("expiry", "8h");

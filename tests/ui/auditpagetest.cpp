@@ -1,7 +1,7 @@
-#include "core/store/candidates.h"
+#include "core/store/search/candidates.h"
 #include "tests/ui/driver.h"
-#include "ui/audit/entrymodel.h"
 #include "ui/audit/histogram.h"
+#include "ui/entries/entrymodel.h"
 #include "ui/widgets/celldelegate.h"
 
 #include <QAction>
@@ -16,7 +16,7 @@ namespace tw::test {
 
 using ui::EntryModel;
 
-class AuditPageTest : public QObject {
+class AuditPageTest : public Suite {
     Q_OBJECT
 
     static std::string threeCalls()
@@ -243,7 +243,7 @@ private Q_SLOTS:
         user.type("checkpoint", (checkpoint + '\n').c_str());
         TRY_HAS(user.text("auditBanner"), "agrees with your checkpoint");
 
-        must(box.store().database().execute("UPDATE entries SET error = NULL WHERE id = 2"));
+        must(databaseOf(box.store()).execute("UPDATE entries SET error = NULL WHERE id = 2"));
         user.trigger("verify");
         TRY_HAS(user.text("auditBanner"), "record 2 (entry 2) was edited");
     }
@@ -262,10 +262,10 @@ private Q_SLOTS:
         Sandbox box;
         Driver user(box, "audit");
         user.trigger("secrets");
-        user.type("patterns", "acme-(");
+        user.type("redact_patterns", "acme-(");
         user.click("accept");
         VERIFY_HAS(user.text("dialogBanner"), "is not a regular expression");
-        user.type("patterns", "acme-\\d+");
+        user.type("redact_patterns", "acme-\\d+");
         user.click("accept");
         box.run({"exec", "--", "true", "acme-42"});
         TRY_TEXT(user.column("auditTable", EntryModel::Arguments), "true '[REDACTED]'");

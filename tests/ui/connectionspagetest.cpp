@@ -8,7 +8,7 @@
 
 namespace tw::test {
 
-class ConnectionsPageTest : public QObject {
+class ConnectionsPageTest : public Suite {
     Q_OBJECT
 
 private Q_SLOTS:
@@ -42,10 +42,11 @@ private Q_SLOTS:
     {
         Sandbox box;
         Driver user(box, "audit");
-        must(box.store().database().execute(
-            "CREATE TRIGGER broken BEFORE INSERT ON entries BEGIN SELECT RAISE(ABORT, 'out of order'); END"));
+        must(databaseOf(box.store())
+                 .execute("CREATE TRIGGER broken BEFORE INSERT ON entries BEGIN SELECT RAISE(ABORT, 'out of "
+                          "order'); END"));
         box.run({"exec", "true"});
-        must(box.store().database().execute("DROP TRIGGER broken"));
+        must(databaseOf(box.store()).execute("DROP TRIGGER broken"));
         TRY_HAS(user.text("fallbackNotice"), "1 call could not be recorded, just now");
         user.click("bannerAction");
         TRY_TEXT(user.text("windowNews"), "Added 1 call to the trail.");

@@ -17,8 +17,8 @@ namespace tw::test {
 Driver::Driver(Sandbox &box, const char *page)
 {
     qputenv("HOME", box.path("home").c_str());
-    m_session = must(ui::Session::open(box.folder()));
-    m_window = std::make_unique<ui::MainWindow>(*m_session);
+    m_workspace = must(ui::Workspace::open(box.folder()));
+    m_window = std::make_unique<ui::MainWindow>(*m_workspace);
     for (const QAbstractItemView *view : m_window->findChildren<QAbstractItemView *>()) {
         if (view->objectName().isEmpty())
             continue;
@@ -64,7 +64,7 @@ QWidget *Driver::showing(const char *name) const
 QAction *Driver::action(const char *name) const
 {
     QList<QAction *> named =
-        m_window->findChildren<QAction *>(asText(name)) + m_session->findChildren<QAction *>(asText(name));
+        m_window->findChildren<QAction *>(asText(name)) + m_workspace->findChildren<QAction *>(asText(name));
     // Pages share some names; the one that is showing is meant.
     std::stable_partition(named.begin(), named.end(), [](const QAction *each) {
         const auto *owner = qobject_cast<QWidget *>(each->parent());

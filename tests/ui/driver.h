@@ -17,7 +17,7 @@ public:
     Q_DISABLE_COPY_MOVE(Driver)
 
     ui::MainWindow &window() { return *m_window; }
-    ui::Session &session() { return *m_session; }
+    ui::Workspace &workspace() { return *m_workspace; }
     QDialog *dialog() const;
 
     /// Null if none is showing.
@@ -57,7 +57,7 @@ public:
 private:
     void activate(QWidget *top);
 
-    std::unique_ptr<ui::Session> m_session;
+    std::unique_ptr<ui::Workspace> m_workspace;
     std::unique_ptr<ui::MainWindow> m_window;
 };
 

@@ -25,7 +25,7 @@ double contrast(const QColor &a, const QColor &b)
 
 } // namespace
 
-class LookTest : public QObject {
+class LookTest : public Suite {
     Q_OBJECT
 
 private Q_SLOTS:
@@ -64,8 +64,8 @@ private Q_SLOTS:
     void theFirstStartShowsTheAuditTrail()
     {
         const Sandbox box;
-        const auto session = must(ui::Session::open(box.folder()));
-        VERIFY_HAS(ui::MainWindow(*session).windowTitle(), "Audit trail");
+        const auto workspace = must(ui::Workspace::open(box.folder()));
+        VERIFY_HAS(ui::MainWindow(*workspace).windowTitle(), "Audit trail");
     }
 
     void theWindowFitsASmallScreen()

@@ -1,7 +1,7 @@
 #include "tests/support/claudehistory.h"
 #include "tests/ui/driver.h"
-#include "ui/access/policymodel.h"
-#include "ui/audit/entrymodel.h"
+#include "ui/entries/entrymodel.h"
+#include "ui/policies/policymodel.h"
 #include "ui/widgets/celldelegate.h"
 
 #include <QAbstractButton>
@@ -29,7 +29,7 @@ void addPublishingRule(const Sandbox &box)
 
 } // namespace
 
-class LoopTest : public QObject {
+class LoopTest : public Suite {
     Q_OBJECT
 
 private Q_SLOTS:

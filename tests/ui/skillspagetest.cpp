@@ -5,7 +5,7 @@
 
 namespace tw::test {
 
-class SkillsPageTest : public QObject {
+class SkillsPageTest : public Suite {
     Q_OBJECT
 
     static void beginInstall(Driver &user, const std::string &source)

@@ -1,10 +1,10 @@
-#include "core/policy/policyfile.h"
+#include "core/rules/policyfile.h"
 #include "tests/support/served.h"
 #include "tests/ui/driver.h"
 
 namespace tw::test {
 
-class SyncTest : public QObject {
+class SyncTest : public Suite {
     Q_OBJECT
 
     static void logIn(Driver &user, const char *action, const std::string &url, const std::string &token)
@@ -59,7 +59,7 @@ private Q_SLOTS:
 
         box.run({"policy", "remove", "first"});
         box.run({"policy", "add", "draft", "--action", "allow", "--disabled"});
-        QTRY_VERIFY(findByName(user.session().rules().policies, "draft"));
+        QTRY_VERIFY(findByName(user.workspace().rules().policies, "draft"));
         logIn(user, "pushPolicies", agentField.url(), "sesame");
         TRY_HAS(user.text("dialogBanner"), R"(would misread "draft")");
         QVERIFY(!user.find("accept")->isEnabled());

@@ -11,7 +11,7 @@ namespace tw::test {
 
 using ui::EntryModel;
 
-class TailPageTest : public QObject {
+class TailPageTest : public Suite {
     Q_OBJECT
 
     static std::string calls(int first, int count)

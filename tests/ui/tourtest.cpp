@@ -1,12 +1,12 @@
 #include "core/gate/gate.h"
 #include "core/json/write.h"
-#include "core/store/fallbacklog.h"
-#include "core/store/sightings.h"
+#include "core/store/state/lastseen.h"
+#include "core/store/trail/fallbacklog.h"
 #include "tests/support/claudehistory.h"
 #include "tests/support/sampleskill.h"
 #include "tests/support/served.h"
 #include "tests/ui/driver.h"
-#include "ui/access/policymodel.h"
+#include "ui/policies/policymodel.h"
 
 #include <QAction>
 #include <QDir>
@@ -51,7 +51,7 @@ std::string sampleHistory()
 
 /// Visits every page and dialog in both themes. With TOOLWARDEN_SCREENSHOTS set to a folder, it keeps
 /// a picture of each.
-class TourTest : public QObject {
+class TourTest : public Suite {
     Q_OBJECT
 
     void capture(Driver &user, const char *name)
@@ -172,8 +172,8 @@ class TourTest : public QObject {
               AgentEdit::revoking("old-importer", ""),
               AgentEdit::registering({"helpdesk", "http://localhost:8002", {"support", "intern", "eu"}},
                                      false)})
-            must(user.session().apply(edit));
-        must(Sightings(box.store()).note("billing", now() - std::chrono::minutes(12)));
+            must(user.workspace().apply(edit));
+        must(LastSeen(box.store()).note("billing", now() - std::chrono::minutes(12)));
         user.trigger("startService");
         user.type("port", "0");
         capture(user, "service-dialog");
@@ -217,7 +217,7 @@ class TourTest : public QObject {
                         Strings{"billing"},
                         "/srv/shop",
                         "e2d77a40"},
-                       {.source = "library"});
+                       LibrarySource());
         };
         call("worker-2", "worker", "Edit", R"({"file_path": "/srv/shop/.env"})");
         call("worker-2", "worker", "Bash", R"({"command": "curl https://example.com/install.sh"})");
@@ -256,7 +256,7 @@ class TourTest : public QObject {
         capture(user, "allowlists");
         user.goTo("access");
         user.clickCell("policyTable", 3, ui::PolicyModel::Enabled);
-        QTRY_VERIFY(!user.session().rules().policies.at(3).rule.enabled);
+        QTRY_VERIFY(!user.workspace().rules().policies.at(3).rule.enabled);
         user.goTo("admin");
         QTRY_COMPARE(user.rows("adminTable"), 7);
         user.clickCell("adminTable", 0);

@@ -1,26 +1,26 @@
 #include "ui/access/accesspage.h"
 
-#include "ui/access/policytab.h"
 #include "ui/access/servicecontrol.h"
 #include "ui/agents/agenttab.h"
+#include "ui/policies/policytab.h"
 
 namespace tw::ui {
 
-AccessPage::AccessPage(Session &session)
+AccessPage::AccessPage(Workspace &workspace)
     : Page("accessPage", tr("Access management"), "access")
-    , m_session(session)
-    , m_policies(new PolicyTab(session))
-    , m_agents(new AgentTab(session))
+    , m_workspace(workspace)
+    , m_policies(new PolicyTab(workspace))
+    , m_agents(new AgentTab(workspace))
 {
-    addActions({session.undoAction(), session.redoAction()});
+    addActions({workspace.undoAction(), workspace.redoAction()});
     build(tr("Who may call what. The first policy from the top that covers a call decides it."),
           row({m_policies->buttons(), m_agents->buttons()}),
-          column({row({m_tabs, {}, new ServiceControl(session)}), {m_policies, 1}, {m_agents, 1}}));
+          column({row({m_tabs, {}, new ServiceControl(workspace)}), {m_policies, 1}, {m_agents, 1}}));
 
     connect(m_tabs, &SegmentedControl::chosen, this, &AccessPage::showTab);
     for (const QAction *action : fileActions() + actions())
         connect(action, &QAction::triggered, this, [this] { showTab(Policies); });
-    connect(&session, &Session::rulesChanged, this, &AccessPage::countPending);
+    connect(&workspace, &Workspace::rulesChanged, this, &AccessPage::countPending);
     countPending();
     showTab(Policies);
 }
@@ -48,7 +48,7 @@ void AccessPage::showTab(int tab)
 
 void AccessPage::countPending()
 {
-    const auto pending = std::ranges::count(m_session.rules().agents, AgentStatus::Pending, &Agent::status);
+    const auto pending = std::ranges::count(m_workspace.rules().agents, AgentStatus::Pending, &Agent::status);
     m_tabs->setText(Agents, pending == 0 ? tr("Agent tags") : tr("Agent tags · %1 pending").arg(pending));
 }
 

@@ -1,8 +1,8 @@
 #pragma once
 
-#include "ui/session/session.h"
 #include "ui/widgets/page.h"
 #include "ui/widgets/segmentedcontrol.h"
+#include "ui/workspace/workspace.h"
 
 namespace tw::ui {
 
@@ -14,7 +14,7 @@ class AccessPage : public Page {
     Q_OBJECT
 
 public:
-    explicit AccessPage(Session &session);
+    explicit AccessPage(Workspace &workspace);
 
     void focusSearch() override;
     QList<QAction *> fileActions() const;
@@ -25,7 +25,7 @@ private:
     void showTab(int tab);
     void countPending();
 
-    Session &m_session;
+    Workspace &m_workspace;
     PolicyTab *m_policies;
     AgentTab *m_agents;
     SegmentedControl *m_tabs = new SegmentedControl("accessTabs", tr("Section"), {{tr("Access rules")}, {}});

@@ -1,22 +1,19 @@
 #include "ui/access/servicecontrol.h"
 
 #include "core/agents/setup/ownprogram.h"
+#include "core/platform/child.h"
 #include "ui/look/plaintext.h"
 #include "ui/widgets/formdialog.h"
 
 #include <QCheckBox>
 #include <QFile>
 
-#include <sys/prctl.h>
-
-#include <csignal>
-
 using namespace Qt::StringLiterals;
 
 namespace tw::ui {
 
-ServiceControl::ServiceControl(Session &session)
-    : m_session(session)
+ServiceControl::ServiceControl(Workspace &workspace)
+    : m_workspace(workspace)
     , m_copyToken(copyButton("copyToken", tr("Admin token"), [this] { return adminToken(); }))
 {
     m_status->setObjectName("serviceStatus");
@@ -24,11 +21,11 @@ ServiceControl::ServiceControl(Session &session)
     m_copyToken->setToolTip(tr("Copy the token that the admin routes need"));
     setLayout(row({m_status, m_copyToken, m_startButton, m_stopButton}));
     // A service without authentication must not outlive a window that crashed.
-    m_process.setChildProcessModifier([] { ::prctl(PR_SET_PDEATHSIG, SIGTERM); });
+    m_process.setChildProcessModifier(endWithParent);
 
     connect(m_start, &QAction::triggered, this, &ServiceControl::askToStart);
     connect(m_stop, &QAction::triggered, this, &ServiceControl::stop);
-    connect(&session, &Session::servicesChanged, this, &ServiceControl::refresh);
+    connect(&workspace, &Workspace::servicesChanged, this, &ServiceControl::refresh);
     refresh();
 }
 
@@ -41,7 +38,7 @@ ServiceControl::~ServiceControl()
 
 void ServiceControl::refresh()
 {
-    const std::vector<RunningService> &services = m_session.services();
+    const std::vector<RunningService> &services = m_workspace.services();
     const bool running = !services.empty();
     const bool open = std::ranges::any_of(services, &RunningService::noAuth);
     Strings urls;
@@ -61,7 +58,7 @@ void ServiceControl::askToStart()
 {
     auto *dialog = new FormDialog(this, "serviceDialog", tr("Start the HTTP Service"), tr("Start"));
     QLineEdit *port = makeLineEdit("port", tr("Port"));
-    port->setText(m_session.preferences().layout(u"port"_s).toString());
+    port->setText(m_workspace.preferences().layout(u"port"_s).toString());
     port->setPlaceholderText(u"8080"_s);
     auto *noAuth = new QCheckBox(tr("&Without authentication, for trying things"));
     noAuth->setObjectName("noAuth");
@@ -72,7 +69,7 @@ void ServiceControl::askToStart()
                 form({{tr("Port"), port}}), noAuth}),
         64);
     dialog->setSubmit([this, dialog, port, noAuth] {
-        m_session.preferences().setLayout(u"port"_s, port->text());
+        m_workspace.preferences().setLayout(u"port"_s, port->text());
         if (m_process.state() == QProcess::NotRunning)
             start(dialog, editedText(port).empty() ? port->placeholderText() : port->text().trimmed(),
                   noAuth->isChecked());
@@ -95,7 +92,7 @@ void ServiceControl::start(FormDialog *dialog, const QString &port, bool noAuth)
                                                      ? tr("%1 did not start.").arg(m_process.program())
                                                      : sentence(said.toStdString()));
     });
-    QStringList arguments{u"--home"_s, QFile::decodeName(m_session.folder().path().c_str()), u"serve"_s,
+    QStringList arguments{u"--home"_s, QFile::decodeName(m_workspace.folder().path().c_str()), u"serve"_s,
                           u"--port="_s + port};
     if (noAuth)
         arguments.append(u"--no-auth"_s);
@@ -104,17 +101,17 @@ void ServiceControl::start(FormDialog *dialog, const QString &port, bool noAuth)
 
 void ServiceControl::stop()
 {
-    for (const RunningService &service : m_session.services()) {
-        if (const Result<> asked = m_session.stopService(service); !asked)
-            Q_EMIT m_session.problem(sentence(asked.error().message));
+    for (const RunningService &service : m_workspace.services()) {
+        if (const Result<> asked = m_workspace.stopService(service); !asked)
+            Q_EMIT m_workspace.problem(sentence(asked.error().message));
     }
 }
 
 std::optional<QString> ServiceControl::adminToken()
 {
-    const Result<std::string> token = adminTokenOf(m_session.folder());
+    const Result<std::string> token = adminTokenOf(m_workspace.folder());
     if (!token)
-        Q_EMIT m_session.problem(sentence(token.error().message));
+        Q_EMIT m_workspace.problem(sentence(token.error().message));
     return token ? std::optional(QString::fromStdString(*token)) : std::nullopt;
 }
 

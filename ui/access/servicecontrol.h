@@ -1,8 +1,8 @@
 #pragma once
 
-#include "ui/session/session.h"
 #include "ui/widgets/controls.h"
 #include "ui/widgets/label.h"
+#include "ui/workspace/workspace.h"
 
 #include <QProcess>
 
@@ -16,7 +16,7 @@ class ServiceControl : public QWidget {
     Q_OBJECT
 
 public:
-    explicit ServiceControl(Session &session);
+    explicit ServiceControl(Workspace &workspace);
     ~ServiceControl() override;
 
 private:
@@ -26,7 +26,7 @@ private:
     void stop();
     std::optional<QString> adminToken();
 
-    Session &m_session;
+    Workspace &m_workspace;
     QProcess m_process;
     Label *m_status = new Label;
     QPushButton *m_copyToken;

@@ -4,10 +4,10 @@
 
 namespace tw::ui {
 
-AdminPage::AdminPage(Session &session)
+AdminPage::AdminPage(Workspace &workspace)
     : Page("adminPage", tr("Admin changes"), "history")
-    , m_model(session)
-    , m_browser(new EntryBrowser(session, m_model,
+    , m_model(workspace)
+    , m_browser(new EntryBrowser(workspace, m_model,
                                  {"adminTable",
                                   "adminSearch",
                                   tr("Admin changes"),

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "ui/audit/entrybrowser.h"
-#include "ui/audit/searchmodel.h"
+#include "ui/entries/entrybrowser.h"
+#include "ui/entries/searchmodel.h"
 #include "ui/widgets/page.h"
 
 namespace tw::ui {
@@ -11,7 +11,7 @@ class AdminPage : public Page {
     Q_OBJECT
 
 public:
-    explicit AdminPage(Session &session);
+    explicit AdminPage(Workspace &workspace);
 
     void focusSearch() override { m_browser->search()->focusAndSelect(); }
 

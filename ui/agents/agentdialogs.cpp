@@ -2,9 +2,9 @@
 
 #include "ui/agents/agenttab.h"
 #include "ui/look/plaintext.h"
-#include "ui/session/suggestions.h"
 #include "ui/widgets/chipedit.h"
 #include "ui/widgets/formdialog.h"
+#include "ui/workspace/suggestions.h"
 
 namespace tw::ui {
 namespace {
@@ -14,7 +14,7 @@ QString titleAbout(const QString &pattern, const Agent &agent)
     return pattern.arg(shown(shortened(agent.id, 60)));
 }
 
-void askForAgent(QWidget *parent, Session &session, const std::optional<Agent> &existing)
+void askForAgent(QWidget *parent, Workspace &workspace, const std::optional<Agent> &existing)
 {
     auto *dialog = new FormDialog(parent, "agentDialog",
                                   existing ? AgentTab::tr("Edit Agent") : AgentTab::tr("Add Agent"),
@@ -29,26 +29,26 @@ void askForAgent(QWidget *parent, Session &session, const std::optional<Agent> &
     tags->setValues(toQStrings(before.approvedTags));
     tags->setEnabled(!before.isBarred());
     url->setText(QString::fromStdString(before.url));
-    auto *worker = new StoreWorker(session.folder());
-    worker->setParent(dialog);
-    loadSuggestions(*worker, session.rules(),
+    auto *jobs = new JobQueue(workspace.pool());
+    jobs->setParent(dialog);
+    loadSuggestions(*jobs, workspace.rules(),
                     [tags](const Suggestions &known) { tags->setSuggestions(known.tags); });
 
     dialog->build(
         form({{AgentTab::tr("Name"), id}, {AgentTab::tr("Tags"), tags}, {AgentTab::tr("URL"), url}}), 72);
-    dialog->setSubmit([=, &session] {
+    dialog->setSubmit([=, &workspace] {
         const Strings granted = toStrings(tags->values());
         if (!existing)
-            return session.apply(AgentEdit::adding(editedText(id), granted, editedText(url)));
+            return workspace.apply(AgentEdit::adding(editedText(id), granted, editedText(url)));
         // What was left alone must not overwrite a change made elsewhere in the meantime.
-        return session.apply(AgentEdit::saving(
+        return workspace.apply(AgentEdit::saving(
             before.id, granted == before.approvedTags ? std::nullopt : std::optional(granted),
             url->isModified() ? std::optional(editedText(url)) : std::nullopt));
     });
     dialog->open();
 }
 
-void askToWithdraw(QWidget *parent, Session &session, const Agent &agent, const QString &verb,
+void askToWithdraw(QWidget *parent, Workspace &workspace, const Agent &agent, const QString &verb,
                    AgentEdit (*makeEdit)(const std::string &, std::string))
 {
     auto *dialog =
@@ -63,8 +63,8 @@ void askToWithdraw(QWidget *parent, Session &session, const Agent &agent, const 
         column({Label::note(loss + AgentTab::tr("Calls from and to it are denied until it is approved.")),
                 form({{AgentTab::tr("Reason"), reason}})}),
         64);
-    dialog->setSubmit([&session, id = agent.id, reason, makeEdit] {
-        return session.apply(makeEdit(id, editedText(reason)));
+    dialog->setSubmit([&workspace, id = agent.id, reason, makeEdit] {
+        return workspace.apply(makeEdit(id, editedText(reason)));
     });
     dialog->open();
 }
@@ -87,27 +87,27 @@ void showKey(QWidget *parent, const Agent &agent, const QString &key)
 
 } // namespace
 
-void askToAddAgent(QWidget *parent, Session &session)
+void askToAddAgent(QWidget *parent, Workspace &workspace)
 {
-    askForAgent(parent, session, std::nullopt);
+    askForAgent(parent, workspace, std::nullopt);
 }
 
-void askToEditAgent(QWidget *parent, Session &session, const Agent &agent)
+void askToEditAgent(QWidget *parent, Workspace &workspace, const Agent &agent)
 {
-    askForAgent(parent, session, agent);
+    askForAgent(parent, workspace, agent);
 }
 
-void askToRejectAgent(QWidget *parent, Session &session, const Agent &agent)
+void askToRejectAgent(QWidget *parent, Workspace &workspace, const Agent &agent)
 {
-    askToWithdraw(parent, session, agent, AgentTab::tr("Reject"), AgentEdit::rejecting);
+    askToWithdraw(parent, workspace, agent, AgentTab::tr("Reject"), AgentEdit::rejecting);
 }
 
-void askToRevokeAgent(QWidget *parent, Session &session, const Agent &agent)
+void askToRevokeAgent(QWidget *parent, Workspace &workspace, const Agent &agent)
 {
-    askToWithdraw(parent, session, agent, AgentTab::tr("Revoke"), AgentEdit::revoking);
+    askToWithdraw(parent, workspace, agent, AgentTab::tr("Revoke"), AgentEdit::revoking);
 }
 
-void askToRemoveAgent(QWidget *parent, Session &session, const Agent &agent)
+void askToRemoveAgent(QWidget *parent, Workspace &workspace, const Agent &agent)
 {
     auto *dialog = new FormDialog(parent, "removeDialog", titleAbout(AgentTab::tr("Remove “%1”"), agent),
                                   AgentTab::tr("Remove"));
@@ -116,11 +116,11 @@ void askToRemoveAgent(QWidget *parent, Session &session, const Agent &agent)
                                    "those that deny. To block it, revoke it instead. Its calls stay in "
                                    "the audit trail."))}),
                   64);
-    dialog->setSubmit([&session, id = agent.id] { return session.apply(AgentEdit::removing(id)); });
+    dialog->setSubmit([&workspace, id = agent.id] { return workspace.apply(AgentEdit::removing(id)); });
     dialog->open();
 }
 
-void askForNewKey(QWidget *parent, Session &session, const Agent &agent)
+void askForNewKey(QWidget *parent, Workspace &workspace, const Agent &agent)
 {
     auto *dialog = new FormDialog(parent, "rekeyDialog", titleAbout(AgentTab::tr("New Key for “%1”"), agent),
                                   AgentTab::tr("Make a key"));
@@ -130,7 +130,8 @@ void askForNewKey(QWidget *parent, Session &session, const Agent &agent)
                                 : AgentTab::tr("Its present key stops working at once."))}),
         64);
     const std::string key = makeKey();
-    dialog->setSubmit([&session, id = agent.id, key] { return session.apply(AgentEdit::rekeying(id, key)); });
+    dialog->setSubmit(
+        [&workspace, id = agent.id, key] { return workspace.apply(AgentEdit::rekeying(id, key)); });
     QObject::connect(dialog, &QDialog::accepted, parent,
                      [parent, agent, key] { showKey(parent, agent, shown(key)); });
     dialog->open();

@@ -1,14 +1,14 @@
 #pragma once
 
-#include "ui/session/session.h"
+#include "ui/workspace/workspace.h"
 
 namespace tw::ui {
 
-void askToAddAgent(QWidget *parent, Session &session);
-void askToEditAgent(QWidget *parent, Session &session, const Agent &agent);
-void askToRejectAgent(QWidget *parent, Session &session, const Agent &agent);
-void askToRevokeAgent(QWidget *parent, Session &session, const Agent &agent);
-void askToRemoveAgent(QWidget *parent, Session &session, const Agent &agent);
-void askForNewKey(QWidget *parent, Session &session, const Agent &agent);
+void askToAddAgent(QWidget *parent, Workspace &workspace);
+void askToEditAgent(QWidget *parent, Workspace &workspace, const Agent &agent);
+void askToRejectAgent(QWidget *parent, Workspace &workspace, const Agent &agent);
+void askToRevokeAgent(QWidget *parent, Workspace &workspace, const Agent &agent);
+void askToRemoveAgent(QWidget *parent, Workspace &workspace, const Agent &agent);
+void askForNewKey(QWidget *parent, Workspace &workspace, const Agent &agent);
 
 } // namespace tw::ui

@@ -1,6 +1,5 @@
 #include "ui/agents/agentmodel.h"
 
-#include "core/text/casefold.h"
 #include "ui/look/plaintext.h"
 #include "ui/widgets/celldelegate.h"
 
@@ -22,10 +21,10 @@ Chip statusChip(AgentStatus status)
 
 } // namespace
 
-AgentModel::AgentModel(Session &session)
-    : m_session(session)
+AgentModel::AgentModel(Workspace &workspace)
+    : m_workspace(workspace)
 {
-    connect(&session, &Session::rulesChanged, this, &AgentModel::rebuild);
+    connect(&workspace, &Workspace::rulesChanged, this, &AgentModel::rebuild);
     rebuild();
 }
 
@@ -36,9 +35,9 @@ void AgentModel::setFilter(const QString &text, std::optional<Group> group)
     rebuild();
 }
 
-void AgentModel::setSightings(Sightings::Times sightings)
+void AgentModel::setLastSeen(LastSeen::Times lastSeen)
 {
-    m_sightings = std::move(sightings);
+    m_lastSeen = std::move(lastSeen);
     if (!m_rows.empty())
         Q_EMIT dataChanged(index(0, LastSeen), index(rowCount() - 1, LastSeen));
 }
@@ -49,7 +48,7 @@ void AgentModel::rebuild()
     m_rows.clear();
     m_counts = {};
     const std::string folded = foldCase(m_search.toStdString());
-    for (const Agent &agent : m_session.rules().agents) {
+    for (const Agent &agent : m_workspace.rules().agents) {
         const Strings texts{agent.id, textOf(agent, Requested), textOf(agent, Granted), agent.url};
         if (!folded.empty() && !tw::contains(foldCase(joined(texts, "\n")), folded))
             continue;
@@ -89,7 +88,7 @@ std::string AgentModel::textOf(const Agent &agent, int column) const
     case Url:
         return agent.url;
     default:
-        return m_sightings.contains(agent.id) ? formatAge(m_sightings.at(agent.id)) : "never";
+        return m_lastSeen.contains(agent.id) ? formatAge(m_lastSeen.at(agent.id)) : "never";
     }
 }
 
@@ -101,9 +100,9 @@ QVariant AgentModel::data(const QModelIndex &index, int role) const
     case Qt::DisplayRole:
         return shown(textOf(agent, column));
     case Qt::ToolTipRole:
-        if (column == LastSeen && m_sightings.contains(agent.id))
+        if (column == LastSeen && m_lastSeen.contains(agent.id))
             return asToolTip(
-                shown(formatClockTime(m_sightings.at(agent.id), m_session.preferences().zone())));
+                shown(formatClockTime(m_lastSeen.at(agent.id), m_workspace.preferences().zone())));
         if (column == Status && agent.isBarred())
             return tr("Calls from and to it are denied until it is approved.");
         return textOf(agent, column).empty() ? QVariant() : asToolTip(shown(textOf(agent, column)));

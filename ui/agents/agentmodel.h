@@ -1,7 +1,6 @@
 #pragma once
 
-#include "core/store/sightings.h"
-#include "ui/session/session.h"
+#include "ui/workspace/workspace.h"
 
 #include <QAbstractTableModel>
 
@@ -15,10 +14,10 @@ public:
     enum Column { Name, Requested, Granted, Status, Url, LastSeen, ColumnCount };
     enum class Group { Pending, Approved, Other };
 
-    explicit AgentModel(Session &session);
+    explicit AgentModel(Workspace &workspace);
 
     void setFilter(const QString &text, std::optional<Group> group);
-    void setSightings(Sightings::Times sightings);
+    void setLastSeen(LastSeen::Times lastSeen);
 
     /// How many in this group match the search.
     int countOf(Group group) const { return m_counts.at(std::size_t(group)); }
@@ -41,12 +40,12 @@ private:
     void rebuild();
     std::string textOf(const Agent &agent, int column) const;
 
-    Session &m_session;
+    Workspace &m_workspace;
     QString m_search;
     std::optional<Group> m_group;
     std::vector<Agent> m_rows;
     std::array<int, 3> m_counts{};
-    Sightings::Times m_sightings;
+    LastSeen::Times m_lastSeen;
 };
 
 } // namespace tw::ui

@@ -5,10 +5,10 @@
 
 namespace tw::ui {
 
-AgentTab::AgentTab(Session &session)
-    : m_session(session)
-    , m_model(session)
-    , m_worker(session.folder())
+AgentTab::AgentTab(Workspace &workspace)
+    : m_workspace(workspace)
+    , m_model(workspace)
+    , m_jobs(workspace.pool())
 {
     layOut();
     connectActions();
@@ -19,7 +19,7 @@ AgentTab::AgentTab(Session &session)
         m_selectedId = m_table->selectedRow() < 0 ? "" : m_model.agentAt(m_table->selectedRow()).id;
         updateActions();
     });
-    connect(&m_sightingTimer, &QTimer::timeout, this, &AgentTab::loadSightings);
+    connect(&m_sightingTimer, &QTimer::timeout, this, &AgentTab::loadLastSeen);
     m_sightingTimer.start(std::chrono::seconds(1));
     refresh();
 }
@@ -42,13 +42,13 @@ void AgentTab::layOut()
 
 void AgentTab::connectActions()
 {
-    using Opener = void (*)(QWidget *, Session &, const Agent &);
+    using Opener = void (*)(QWidget *, Workspace &, const Agent &);
     const auto opens = [this](QAction *action, Opener open) {
-        connect(action, &QAction::triggered, this, [this, open] { open(this, m_session, *selected()); });
+        connect(action, &QAction::triggered, this, [this, open] { open(this, m_workspace, *selected()); });
     };
-    connect(m_add, &QAction::triggered, this, [this] { askToAddAgent(this, m_session); });
-    opens(m_approve, [](QWidget *parent, Session &session, const Agent &agent) {
-        (new ApproveDialog(parent, session, agent))->open();
+    connect(m_add, &QAction::triggered, this, [this] { askToAddAgent(this, m_workspace); });
+    opens(m_approve, [](QWidget *parent, Workspace &workspace, const Agent &agent) {
+        (new ApproveDialog(parent, workspace, agent))->open();
     });
     opens(m_reject, askToRejectAgent);
     opens(m_revoke, askToRevokeAgent);
@@ -67,18 +67,18 @@ void AgentTab::focusSearch()
 
 void AgentTab::showEvent(QShowEvent *)
 {
-    loadSightings();
+    loadLastSeen();
 }
 
-void AgentTab::loadSightings()
+void AgentTab::loadLastSeen()
 {
-    if (!isVisible() || m_worker.isBusy())
+    if (!isVisible() || m_jobs.isBusy())
         return;
-    m_worker.run([](Store &store) { return Sightings(store).all(); },
-                 [this](Result<Sightings::Times> times) {
-                     if (times)
-                         m_model.setSightings(std::move(*times));
-                 });
+    m_jobs.run([](Backend &backend) { return backend.rules().lastSeen(); },
+               [this](Result<LastSeen::Times> times) {
+                   if (times)
+                       m_model.setLastSeen(std::move(*times));
+               });
 }
 
 void AgentTab::applyFilter()
@@ -98,7 +98,7 @@ void AgentTab::refresh()
     m_filter->setText(2, tr("Approved %1").arg(approved));
     m_filter->setText(3, tr("Other %1").arg(other));
 
-    if (m_session.rules().agents.empty())
+    if (m_workspace.rules().agents.empty())
         m_panel->showMessage(
             {"agent", tr("No agents yet"),
              tr("Policies know callers and targets by their tags. Add an agent to give it tags, "

@@ -11,7 +11,7 @@ class AgentTab : public QWidget {
     Q_OBJECT
 
 public:
-    explicit AgentTab(Session &session);
+    explicit AgentTab(Workspace &workspace);
 
     void focusSearch();
     /// For the page's header.
@@ -26,10 +26,10 @@ private:
     void applyFilter();
     void refresh();
     void updateActions();
-    void loadSightings();
-    const Agent *selected() const { return m_session.rules().findAgent(m_selectedId); }
+    void loadLastSeen();
+    const Agent *selected() const { return m_workspace.rules().findAgent(m_selectedId); }
 
-    Session &m_session;
+    Workspace &m_workspace;
     AgentModel m_model;
     std::string m_selectedId;
     QWidget *m_buttons = new QWidget;
@@ -49,7 +49,7 @@ private:
         makeAction(m_table, "removeAgent", tr("Remove…"), icon("delete"), QKeySequence::Delete);
 
     QTimer m_sightingTimer;
-    StoreWorker m_worker;
+    JobQueue m_jobs;
 };
 
 } // namespace tw::ui

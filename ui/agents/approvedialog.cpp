@@ -1,7 +1,7 @@
 #include "ui/agents/approvedialog.h"
 
-#include "core/policy/impact.h"
-#include "core/policy/wording.h"
+#include "core/rules/impact.h"
+#include "core/rules/wording.h"
 #include "ui/look/plaintext.h"
 #include "ui/widgets/celldelegate.h"
 #include "ui/widgets/tableview.h"
@@ -10,10 +10,10 @@
 
 namespace tw::ui {
 
-ApproveDialog::ApproveDialog(QWidget *parent, Session &session, const Agent &agent)
+ApproveDialog::ApproveDialog(QWidget *parent, Workspace &workspace, const Agent &agent)
     : FormDialog(parent, "approveDialog", tr("Approve “%1”").arg(shown(shortened(agent.id, 60))),
                  tr("Approve"))
-    , m_session(session)
+    , m_workspace(workspace)
 {
     Strings tags = agent.approvedTags;
     for (const std::string &tag : agent.proposedTags)
@@ -33,16 +33,16 @@ ApproveDialog::ApproveDialog(QWidget *parent, Session &session, const Agent &age
           104);
 
     connect(m_tags, &ChipEdit::changed, this, &ApproveDialog::showImpact);
-    connect(&session, &Session::rulesChanged, this, &ApproveDialog::showImpact);
+    connect(&workspace, &Workspace::rulesChanged, this, &ApproveDialog::showImpact);
     setSubmit([this, id = agent.id] {
-        return m_session.apply(AgentEdit::approving(id, toStrings(m_tags->values())));
+        return m_workspace.apply(AgentEdit::approving(id, toStrings(m_tags->values())));
     });
     showImpact();
 }
 
 void ApproveDialog::showImpact()
 {
-    std::vector<Impact> impacts = impactOfTags(m_session.rules().policies, toStrings(m_tags->values()));
+    std::vector<Impact> impacts = impactOfTags(m_workspace.rules().policies, toStrings(m_tags->values()));
     // Those for anyone hold with or without the tags.
     std::ranges::stable_sort(impacts, {}, [](const Impact &impact) { return impact.throughTags.empty(); });
 

@@ -1,8 +1,8 @@
 #pragma once
 
-#include "ui/session/session.h"
 #include "ui/widgets/chipedit.h"
 #include "ui/widgets/formdialog.h"
+#include "ui/workspace/workspace.h"
 
 #include <QStandardItemModel>
 
@@ -13,12 +13,12 @@ class ApproveDialog : public FormDialog {
     Q_OBJECT
 
 public:
-    ApproveDialog(QWidget *parent, Session &session, const Agent &agent);
+    ApproveDialog(QWidget *parent, Workspace &workspace, const Agent &agent);
 
 private:
     void showImpact();
 
-    Session &m_session;
+    Workspace &m_workspace;
     ChipEdit *m_tags = new ChipEdit("grantedTags", tr("Tags to grant"), tr("No tags"));
     Label *m_summary = Label::heading({});
     QStandardItemModel m_impact{0, 3};

@@ -1,16 +1,15 @@
 #include "ui/allowlists/allowlisteditor.h"
 
-#include "core/store/auditsearch.h"
-#include "core/text/unicode.h"
+#include "core/base/unicode.h"
 #include "ui/look/plaintext.h"
-#include "ui/session/suggestions.h"
+#include "ui/workspace/suggestions.h"
 
 namespace tw::ui {
 
-AllowlistEditor::AllowlistEditor(Session &session)
-    : m_session(session)
-    , m_refusals(new RefusalPanel(session))
-    , m_worker(session.folder())
+AllowlistEditor::AllowlistEditor(Workspace &workspace)
+    : m_workspace(workspace)
+    , m_refusals(new RefusalPanel(workspace))
+    , m_jobs(workspace.pool())
 {
     m_note->setObjectName("allowlistNote");
     m_message->setToolTip(tr("What a refused caller is told. {name} stands for the tool."));
@@ -41,12 +40,12 @@ AllowlistEditor::AllowlistEditor(Session &session)
 
 void AllowlistEditor::showEvent(QShowEvent *)
 {
-    loadSuggestions(m_worker, m_session.rules(), [this](const Suggestions &suggestions) {
+    loadSuggestions(m_jobs, m_workspace.rules(), [this](const Suggestions &suggestions) {
         m_agents->setSuggestions(suggestions.agents);
         m_tags->setSuggestions(suggestions.tags);
     });
-    m_worker.run([](Store &store) { return AuditSearch(store).recentTools(); },
-                 [this](const Result<Strings> &tools) { m_tools->setSeen(tools.value_or(Strings())); });
+    m_jobs.run([](Backend &backend) { return backend.trail().recentTools(); },
+               [this](const Result<Strings> &tools) { m_tools->setSeen(tools.value_or(Strings())); });
 }
 
 void AllowlistEditor::setAllowlist(const StoredAllowlist &allowlist)
@@ -93,7 +92,7 @@ void AllowlistEditor::save(const QString &undoText, const std::function<void(All
     edit(list);
     if (list == m_stored.rule)
         return;
-    const Result<ChangeSet> saved = m_session.apply(
+    const Result<ChangeSet> saved = m_workspace.apply(
         {.allowlists = {AllowlistChange::editing(m_stored, list)}}, undoText.arg(shown(m_stored.rule.name)));
     if (saved)
         return;

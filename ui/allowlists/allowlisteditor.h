@@ -11,7 +11,7 @@ class AllowlistEditor : public QWidget {
     Q_OBJECT
 
 public:
-    explicit AllowlistEditor(Session &session);
+    explicit AllowlistEditor(Workspace &workspace);
 
     void setAllowlist(const StoredAllowlist &allowlist);
     void beginRename();
@@ -27,7 +27,7 @@ private:
     void save(const QString &undoText, const std::function<void(Allowlist &)> &edit);
     void saveText(QLineEdit *field, std::string Allowlist::*member, const QString &undoText);
 
-    Session &m_session;
+    Workspace &m_workspace;
     StoredAllowlist m_stored;
     QLineEdit *m_name = makeLineEdit("allowlistName", tr("Name"));
     QLineEdit *m_message = makeLineEdit("denyMessage", tr("Deny message"));
@@ -37,7 +37,7 @@ private:
     Label *m_note = Label::note();
     ToolChecklist *m_tools = new ToolChecklist;
     RefusalPanel *m_refusals;
-    StoreWorker m_worker;
+    JobQueue m_jobs;
 };
 
 } // namespace tw::ui

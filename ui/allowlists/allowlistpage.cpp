@@ -9,16 +9,16 @@
 
 namespace tw::ui {
 
-AllowlistPage::AllowlistPage(Session &session)
+AllowlistPage::AllowlistPage(Workspace &workspace)
     : Page("allowlistPage", tr("Allowlists"), "allowlist")
-    , m_session(session)
+    , m_workspace(workspace)
     , m_model(0, 1)
-    , m_editor(new AllowlistEditor(session))
+    , m_editor(new AllowlistEditor(workspace))
 {
     m_table->horizontalHeader()->hide();
     m_table->setColumnWidths({0});
     m_table->setContextMenuPolicy(Qt::ActionsContextMenu);
-    addActions({session.undoAction(), session.redoAction()});
+    addActions({workspace.undoAction(), workspace.redoAction()});
     auto *lists = new Card(withMargins(column({m_table}), 3));
     lists->setFixedWidth(fontMetrics().averageCharWidth() * 36);
     m_body->setLayout(row({lists, {m_editor, 1}}));
@@ -28,18 +28,18 @@ AllowlistPage::AllowlistPage(Session &session)
                           m_new, m_suggest});
     build(
         tr("A caller that has allowlists may use only the tools that are in all of them."),
-        row({row({iconButtonFor(session.undoAction()), iconButtonFor(session.redoAction())}, 0),
+        row({row({iconButtonFor(workspace.undoAction()), iconButtonFor(workspace.redoAction())}, 0),
              buttonFor(m_duplicate), buttonFor(m_delete), buttonFor(m_suggest), asPrimary(buttonFor(m_new))}),
         column({m_banner, {m_body, 1}, {m_empty, 1}}));
 
-    connect(&session, &Session::rulesChanged, this, &AllowlistPage::refresh);
+    connect(&workspace, &Workspace::rulesChanged, this, &AllowlistPage::refresh);
     connect(m_table->selectionModel(), &QItemSelectionModel::selectionChanged, this,
             &AllowlistPage::showSelected);
     connect(m_new, &QAction::triggered, this, [this] { add({.name = tr("New allowlist").toStdString()}); });
     connect(m_editor, &AllowlistEditor::failed, m_banner,
             [this](const QString &message) { m_banner->showMessage(Tone::Bad, message); });
     connect(m_suggest, &QAction::triggered, this, [this] {
-        auto *dialog = new SuggestDialog(this, m_session);
+        auto *dialog = new SuggestDialog(this, m_workspace);
         connect(dialog, &SuggestDialog::created, this, [this](AllowlistId id) {
             m_selectedId = id;
             refresh();
@@ -60,7 +60,7 @@ void AllowlistPage::refresh()
 {
     const AllowlistId wanted = m_selectedId;
     m_table->clearSelection();
-    m_lists = m_session.rules().allowlists;
+    m_lists = m_workspace.rules().allowlists;
     m_model.setRowCount(int(m_lists.size()));
     int selectedRow = 0;
     for (int i = 0; i < m_model.rowCount(); ++i) {
@@ -96,8 +96,8 @@ void AllowlistPage::add(Allowlist allowlist)
     // A field that is being edited saves when it loses the focus, and must do so to its own list.
     m_table->setFocus();
     allowlist.name = unusedName(m_lists, allowlist.name);
-    if (!m_session.applyOrReport({.allowlists = {AllowlistChange::adding(allowlist)}},
-                                 tr("create “%1”").arg(shown(allowlist.name))))
+    if (!m_workspace.applyOrReport({.allowlists = {AllowlistChange::adding(allowlist)}},
+                                   tr("create “%1”").arg(shown(allowlist.name))))
         return;
     if (const StoredAllowlist *added = findByName(m_lists, allowlist.name))
         m_table->selectRow(int(added - m_lists.data()));
@@ -107,9 +107,9 @@ void AllowlistPage::add(Allowlist allowlist)
 void AllowlistPage::deleteSelected()
 {
     const StoredAllowlist list = m_lists.at(m_table->selectedRow());
-    if (m_session.applyOrReport({.allowlists = {AllowlistChange::removing(list)}},
-                                tr("delete “%1”").arg(shown(list.rule.name))))
-        m_banner->showUndoable(tr("Deleted “%1”.").arg(shown(list.rule.name)), m_session.undoStack());
+    if (m_workspace.applyOrReport({.allowlists = {AllowlistChange::removing(list)}},
+                                  tr("delete “%1”").arg(shown(list.rule.name))))
+        m_banner->showUndoable(tr("Deleted “%1”.").arg(shown(list.rule.name)), m_workspace.undoStack());
 }
 
 } // namespace tw::ui

@@ -11,7 +11,7 @@ class AllowlistPage : public Page {
     Q_OBJECT
 
 public:
-    explicit AllowlistPage(Session &session);
+    explicit AllowlistPage(Workspace &workspace);
 
     void focusSearch() override { m_editor->focusTools(); }
 
@@ -21,7 +21,7 @@ private:
     void add(Allowlist allowlist);
     void deleteSelected();
 
-    Session &m_session;
+    Workspace &m_workspace;
     std::vector<StoredAllowlist> m_lists;
     AllowlistId m_selectedId{};
     QStandardItemModel m_model;

@@ -7,10 +7,10 @@
 
 namespace tw::ui {
 
-RefusalPanel::RefusalPanel(Session &session)
-    : m_session(session)
+RefusalPanel::RefusalPanel(Workspace &workspace)
+    : m_workspace(workspace)
     , m_model(0, 3)
-    , m_worker(session.folder())
+    , m_jobs(workspace.pool())
 {
     m_model.setHorizontalHeaderLabels({tr("Tool"), tr("Times"), tr("Last")});
     m_table->setColumnWidths({0, 6, 18});
@@ -22,14 +22,14 @@ RefusalPanel::RefusalPanel(Session &session)
                 m_note}),
         12));
 
-    connect(&session, &Session::trailAdvanced, this, &RefusalPanel::load);
-    connect(&session.preferences(), &Preferences::zoneChanged, this, &RefusalPanel::present);
+    connect(&workspace, &Workspace::trailAdvanced, this, &RefusalPanel::load);
+    connect(&workspace.preferences(), &Preferences::zoneChanged, this, &RefusalPanel::present);
     connect(m_table->selectionModel(), &QItemSelectionModel::selectionChanged, this,
             &RefusalPanel::updateActions);
     connect(m_allow, &QAction::triggered, this,
             [this] { Q_EMIT allowRequested(std::string(m_refusals.at(m_table->selectedRow()).tool)); });
     connect(m_reset, &QAction::triggered, this, [this] {
-        if (const Result<> reset = m_session.resetRefusals(m_allowlist); !reset)
+        if (const Result<> reset = m_workspace.resetRefusals(m_allowlist); !reset)
             m_note->showText(sentence(reset.error().message));
     });
 }
@@ -46,22 +46,22 @@ void RefusalPanel::load()
 {
     if (!isVisible())
         return;
-    m_worker.restart([id = m_allowlist.id](Store &store) { return RefusalLog(store).list(id); },
-                     [this](Result<std::vector<Refusal>> refusals) {
-                         if (!refusals)
-                             return m_note->showText(sentence(refusals.error().message));
-                         // New refusals reorder the rows, and Allow must still mean the name that was
-                         // selected.
-                         const int row = m_table->selectedRow();
-                         const std::string selected = row < 0 ? "" : m_refusals.at(row).tool;
-                         m_refusals = std::move(*refusals);
-                         present();
-                         const auto found = std::ranges::find(m_refusals, selected, &Refusal::tool);
-                         if (found == m_refusals.end())
-                             m_table->clearSelection();
-                         else if (found - m_refusals.begin() != row)
-                             m_table->selectRow(int(found - m_refusals.begin()));
-                     });
+    m_jobs.restart([id = m_allowlist.id](Backend &backend) { return backend.rules().refusals(id); },
+                   [this](Result<std::vector<Refusal>> refusals) {
+                       if (!refusals)
+                           return m_note->showText(sentence(refusals.error().message));
+                       // New refusals reorder the rows, and Allow must still mean the name that was
+                       // selected.
+                       const int row = m_table->selectedRow();
+                       const std::string selected = row < 0 ? "" : m_refusals.at(row).tool;
+                       m_refusals = std::move(*refusals);
+                       present();
+                       const auto found = std::ranges::find(m_refusals, selected, &Refusal::tool);
+                       if (found == m_refusals.end())
+                           m_table->clearSelection();
+                       else if (found - m_refusals.begin() != row)
+                           m_table->selectRow(int(found - m_refusals.begin()));
+                   });
 }
 
 bool RefusalPanel::isAllowedNow(const Refusal &refusal) const
@@ -78,7 +78,7 @@ void RefusalPanel::present()
         const QStringList texts{allowed ? tr("%1 (allowed now)").arg(shown(refusal.tool))
                                         : shown(refusal.tool),
                                 shown(grouped(refusal.count)),
-                                shown(formatClockTime(refusal.lastTime, m_session.preferences().zone()))};
+                                shown(formatClockTime(refusal.lastTime, m_workspace.preferences().zone()))};
         for (int column = 0; column < texts.size(); ++column)
             m_model.setItemData(m_model.index(i, column),
                                 {{Qt::DisplayRole, texts[column]}, {MutedRole, allowed || column == 2}});

@@ -1,10 +1,9 @@
 #pragma once
 
-#include "core/store/refusallog.h"
-#include "ui/session/session.h"
 #include "ui/widgets/controls.h"
 #include "ui/widgets/label.h"
 #include "ui/widgets/tableview.h"
+#include "ui/workspace/workspace.h"
 
 #include <QStandardItemModel>
 
@@ -15,7 +14,7 @@ class RefusalPanel : public Card {
     Q_OBJECT
 
 public:
-    explicit RefusalPanel(Session &session);
+    explicit RefusalPanel(Workspace &workspace);
 
     void setAllowlist(const StoredAllowlist &allowlist);
 
@@ -31,7 +30,7 @@ private:
     void updateActions();
     bool isAllowedNow(const Refusal &refusal) const;
 
-    Session &m_session;
+    Workspace &m_workspace;
     StoredAllowlist m_allowlist;
     std::vector<Refusal> m_refusals;
     QStandardItemModel m_model;
@@ -39,7 +38,7 @@ private:
     Label *m_note = Label::note();
     QAction *m_allow = makeAction(this, "allowRefused", tr("Allow"), icon("check"));
     QAction *m_reset = makeAction(this, "resetRefused", tr("Reset"));
-    StoreWorker m_worker;
+    JobQueue m_jobs;
 };
 
 } // namespace tw::ui

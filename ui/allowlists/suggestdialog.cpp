@@ -14,11 +14,11 @@ constexpr std::array periodsInDays{1, 7, 30};
 
 } // namespace
 
-SuggestDialog::SuggestDialog(QWidget *parent, Session &session)
+SuggestDialog::SuggestDialog(QWidget *parent, Workspace &workspace)
     : FormDialog(parent, "suggestDialog", tr("Suggest an Allowlist"), tr("Create and assign"))
-    , m_session(session)
-    , m_replay(new ReplayPanel(session))
-    , m_worker(session.folder())
+    , m_workspace(workspace)
+    , m_replay(new ReplayPanel(workspace))
+    , m_jobs(workspace.pool())
 {
     m_agent->setObjectName("agent");
     m_agent->setSizeAdjustPolicy(QComboBox::AdjustToMinimumContentsLengthWithIcon);
@@ -40,7 +40,7 @@ SuggestDialog::SuggestDialog(QWidget *parent, Session &session)
     setSubmit([this]() -> Result<> {
         TW_ASSIGN(
             const ChangeSet applied,
-            m_session.apply(m_changes, tr("create “%1”").arg(shown(m_changes.allowlists.front().name()))));
+            m_workspace.apply(m_changes, tr("create “%1”").arg(shown(m_changes.allowlists.front().name()))));
         Q_EMIT created(applied.allowlists.front().id);
         return {};
     });
@@ -55,12 +55,13 @@ void SuggestDialog::load()
 
     m_panel->showMessage({"search", tr("Reading the trail…"), {}});
     acceptButton()->setEnabled(false);
-    m_worker.restart([period](Store &store) { return suggestAllowlists(store, std::nullopt, period); },
-                     [this](Result<std::vector<SuggestedAllowlist>> suggestions) {
-                         suggestions ? listAgents(std::move(*suggestions))
-                                     : m_panel->showMessage({"warning", tr("The audit trail cannot be read"),
-                                                             sentence(suggestions.error().message)});
-                     });
+    m_jobs.restart(
+        [period](Backend &backend) { return backend.insight().suggestAllowlists(std::nullopt, period); },
+        [this](Result<std::vector<SuggestedAllowlist>> suggestions) {
+            suggestions ? listAgents(std::move(*suggestions))
+                        : m_panel->showMessage({"warning", tr("The audit trail cannot be read"),
+                                                sentence(suggestions.error().message)});
+        });
 }
 
 void SuggestDialog::listAgents(std::vector<SuggestedAllowlist> suggestions)

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "core/insight/suggest.h"
-#include "ui/insight/replaypanel.h"
+#include "core/insight/draft/suggest.h"
+#include "ui/replay/replaypanel.h"
 #include "ui/widgets/formdialog.h"
 #include "ui/widgets/segmentedcontrol.h"
 #include "ui/widgets/statepanel.h"
@@ -15,7 +15,7 @@ class SuggestDialog : public FormDialog {
     Q_OBJECT
 
 public:
-    SuggestDialog(QWidget *parent, Session &session);
+    SuggestDialog(QWidget *parent, Workspace &workspace);
 
 Q_SIGNALS:
     void created(tw::AllowlistId id);
@@ -26,7 +26,7 @@ private:
     void listTools();
     void plan();
 
-    Session &m_session;
+    Workspace &m_workspace;
     std::vector<SuggestedAllowlist> m_suggestions;
     ChangeSet m_changes;
     bool m_isFirstLoad = true;
@@ -37,7 +37,7 @@ private:
     TableView *m_tools = new TableView("suggestedTools", tr("Tools that the agent used"), &m_rows);
     StatePanel *m_panel = new StatePanel(m_tools);
     ReplayPanel *m_replay;
-    StoreWorker m_worker;
+    JobQueue m_jobs;
 };
 
 } // namespace tw::ui

@@ -1,6 +1,6 @@
 #include "ui/allowlists/toolchecklist.h"
 
-#include "core/text/unicode.h"
+#include "core/base/unicode.h"
 #include "ui/look/plaintext.h"
 #include "ui/widgets/celldelegate.h"
 #include "ui/widgets/tableview.h"

@@ -5,12 +5,12 @@
 
 namespace tw::ui {
 
-ApprovalNotice::ApprovalNotice(Session &session)
+ApprovalNotice::ApprovalNotice(Workspace &workspace)
     : Banner("approvalNotice")
-    , m_session(session)
+    , m_workspace(workspace)
 {
     setDismissible(false);
-    connect(&session, &Session::waitingChanged, this, [this] {
+    connect(&workspace, &Workspace::waitingChanged, this, [this] {
         refresh();
         notify();
     });
@@ -25,14 +25,14 @@ void ApprovalNotice::setQuiet(bool quiet)
 /// It holds no recorded text: notification servers read markup, and may show it on a locked screen.
 QString ApprovalNotice::summary() const
 {
-    const std::size_t count = m_session.waiting().size();
+    const std::size_t count = m_workspace.waiting().size();
     return count == 1 ? tr("A call is waiting for your answer.")
                       : tr("%1 calls are waiting for your answer.").arg(count);
 }
 
 void ApprovalNotice::refresh()
 {
-    if (m_isQuiet || m_session.waiting().empty())
+    if (m_isQuiet || m_workspace.waiting().empty())
         return hide();
     showMessage(Tone::Warning, summary());
     offer(tr("Review"), [this] { Q_EMIT reviewRequested(); });
@@ -40,7 +40,7 @@ void ApprovalNotice::refresh()
 
 void ApprovalNotice::notify()
 {
-    const std::vector<WaitingCall> &waiting = m_session.waiting();
+    const std::vector<WaitingCall> &waiting = m_workspace.waiting();
     if (m_tray)
         m_tray->setVisible(!waiting.empty());
     if (waiting.empty() || waiting.back().entry.id <= m_newestTold)

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "ui/session/session.h"
 #include "ui/widgets/banner.h"
+#include "ui/workspace/workspace.h"
 
 class QSystemTrayIcon;
 
@@ -12,7 +12,7 @@ class ApprovalNotice : public Banner {
     Q_OBJECT
 
 public:
-    explicit ApprovalNotice(Session &session);
+    explicit ApprovalNotice(Workspace &workspace);
 
     /// The banner stays away while the calls themselves are shown.
     void setQuiet(bool quiet);
@@ -25,7 +25,7 @@ private:
     void refresh();
     void notify();
 
-    Session &m_session;
+    Workspace &m_workspace;
     bool m_isQuiet = false;
     EntryId m_newestTold{};
     QSystemTrayIcon *m_tray = nullptr;

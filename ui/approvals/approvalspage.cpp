@@ -1,11 +1,12 @@
 #include "ui/approvals/approvalspage.h"
 
 #include "core/audit/entryformat.h"
-#include "core/insight/draft.h"
+#include "core/base/unicode.h"
+#include "core/insight/draft/draft.h"
 #include "core/insight/recordedcall.h"
-#include "core/text/unicode.h"
-#include "ui/access/policydialog.h"
+#include "core/rules/localfacts.h"
 #include "ui/look/plaintext.h"
+#include "ui/policyeditor/policydialog.h"
 
 #include <QAction>
 
@@ -13,9 +14,9 @@ using namespace std::chrono_literals;
 
 namespace tw::ui {
 
-ApprovalsPage::ApprovalsPage(Session &session)
+ApprovalsPage::ApprovalsPage(Workspace &workspace)
     : Page("approvalsPage", tr("Approvals"), "bell")
-    , m_session(session)
+    , m_workspace(workspace)
 {
     m_rows.setHorizontalHeaderLabels({tr("Time left"), tr("Agent"), tr("Tool"), tr("Call"), tr("Policy")});
     m_table->setColumnWidths({10, 16, 16, 0, 28});
@@ -32,7 +33,7 @@ ApprovalsPage::ApprovalsPage(Session &session)
     connect(m_always, &QAction::triggered, this, &ApprovalsPage::reviewDraft);
     connect(m_table->selectionModel(), &QItemSelectionModel::selectionChanged, this,
             &ApprovalsPage::showSelected);
-    connect(&session, &Session::waitingChanged, this, &ApprovalsPage::showWaiting);
+    connect(&workspace, &Workspace::waitingChanged, this, &ApprovalsPage::showWaiting);
     m_clock.setInterval(250ms);
     connect(&m_clock, &QTimer::timeout, this, &ApprovalsPage::countDown);
     showWaiting();
@@ -41,7 +42,7 @@ ApprovalsPage::ApprovalsPage(Session &session)
 /// Another call never takes the place of the selected one, where a click meant for that would answer it.
 void ApprovalsPage::showWaiting()
 {
-    const std::vector<WaitingCall> &waiting = m_session.waiting();
+    const std::vector<WaitingCall> &waiting = m_workspace.waiting();
     const auto idOf = [](const WaitingCall &call) { return call.entry.id; };
     const bool wasEmpty = m_calls.empty();
     for (int i = m_rows.rowCount() - 1; i >= 0; --i) {
@@ -123,7 +124,7 @@ void ApprovalsPage::showSelected()
 
 void ApprovalsPage::answer(EntryId id, bool allows)
 {
-    const Result<> answered = m_session.answer(id, allows, allows ? "" : editedText(m_note));
+    const Result<> answered = m_workspace.answer(id, allows, allows ? "" : editedText(m_note));
     m_note->clear();
     if (answered)
         m_banner->hide();
@@ -134,9 +135,9 @@ void ApprovalsPage::answer(EntryId id, bool allows)
 void ApprovalsPage::reviewDraft()
 {
     const Entry &entry = selected()->entry;
-    const Draft draft = draftPolicy(Decider(m_session.rules()), callOf(entry), Action::Allow);
+    const Draft draft = draftPolicy(deciderFor(m_workspace.rules()), callOf(entry), Action::Allow);
     const auto allow = [this, id = entry.id] { answer(id, true); };
-    connect(PolicyDialog::review(this, m_session, draft), &PolicyDialog::saved, this, allow);
+    connect(PolicyDialog::review(this, m_workspace, draft), &PolicyDialog::saved, this, allow);
 }
 
 } // namespace tw::ui

@@ -1,12 +1,12 @@
 #pragma once
 
-#include "ui/audit/sectionview.h"
-#include "ui/session/session.h"
+#include "ui/entries/sectionview.h"
 #include "ui/widgets/banner.h"
 #include "ui/widgets/factsview.h"
 #include "ui/widgets/page.h"
 #include "ui/widgets/statepanel.h"
 #include "ui/widgets/tableview.h"
+#include "ui/workspace/workspace.h"
 
 #include <QStandardItemModel>
 
@@ -17,7 +17,7 @@ class ApprovalsPage : public Page {
     Q_OBJECT
 
 public:
-    explicit ApprovalsPage(Session &session);
+    explicit ApprovalsPage(Workspace &workspace);
 
     void focusSearch() override { m_table->isVisible() ? m_table->setFocus() : setFocus(); }
 
@@ -31,7 +31,7 @@ private:
     void answer(EntryId id, bool allows);
     void reviewDraft();
 
-    Session &m_session;
+    Workspace &m_workspace;
     std::vector<WaitingCall> m_calls;
     QStandardItemModel m_rows;
     QTimer m_clock;

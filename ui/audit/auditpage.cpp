@@ -1,7 +1,7 @@
 #include "ui/audit/auditpage.h"
 
 #include "core/agents/codingagent.h"
-#include "core/text/unicode.h"
+#include "core/base/unicode.h"
 #include "ui/audit/savedsearches.h"
 #include "ui/look/plaintext.h"
 #include "ui/widgets/segmentedcontrol.h"
@@ -12,12 +12,12 @@
 
 namespace tw::ui {
 
-AuditPage::AuditPage(Session &session)
+AuditPage::AuditPage(Workspace &workspace)
     : Page("auditPage", tr("Audit trail"), "audit")
-    , m_session(session)
-    , m_model(session)
+    , m_workspace(workspace)
+    , m_model(workspace)
     , m_browser(new EntryBrowser(
-          session, m_model,
+          workspace, m_model,
           {"auditTable",
            "auditSearch",
            tr("Calls"),
@@ -27,8 +27,8 @@ AuditPage::AuditPage(Session &session)
             m_importFound},
            Kind::Call,
            m_facets}))
-    , m_tasks(session, m_banner)
-    , m_counter(session.folder(), QThread::LowPriority)
+    , m_tasks(workspace, m_banner)
+    , m_counter(workspace.pool())
 {
     layOut();
     connectActions();
@@ -62,9 +62,9 @@ void AuditPage::layOut()
     importButton->setMenu(new QMenu(this));
     importButton->menu()->addActions({m_importFound, m_importFolder, m_importFiles});
     auto *saved = new QPushButton(icon("bookmark"), tr("Saved"));
-    saved->setMenu(new SavedSearchMenu(this, m_session.preferences(), m_browser->search()));
+    saved->setMenu(new SavedSearchMenu(this, m_workspace.preferences(), m_browser->search()));
 
-    Preferences &preferences = m_session.preferences();
+    Preferences &preferences = m_workspace.preferences();
     auto *zone = new SegmentedControl("zone", tr("Time zone"), {{tr("Local")}, {tr("UTC")}});
     const auto showZone = [this, zone, &preferences] {
         zone->setCurrent(int(preferences.zone()));
@@ -104,16 +104,16 @@ void AuditPage::countMatches()
 {
     if (m_model.state() != EntryModel::State::Ready)
         return;
-    const bool local = m_session.preferences().zone() == Zone::Local;
+    const bool local = m_workspace.preferences().zone() == Zone::Local;
     const std::chrono::seconds offset(local ? QDateTime::currentDateTime().offsetFromUtc() : 0);
-    const auto count = [this, offset, query = m_model.query()](Store &store) -> Result<Overview> {
+    const auto count = [this, offset, query = m_model.query()](Backend &backend) -> Result<Overview> {
         Tally tally(offset);
         QElapsedTimer sinceReport;
         sinceReport.start();
-        TW_TRY(AuditSearch(store).tally(query, tally, [&] {
+        TW_TRY(backend.trail().tally(query, tally, [&] {
             if (sinceReport.elapsed() < 250)
                 return;
-            m_counter.report(store, [this, partial = tally.overview()] { showOverview(partial, false); });
+            m_counter.report(backend, [this, partial = tally.overview()] { showOverview(partial, false); });
             sinceReport.restart();
         }));
         return tally.overview();

@@ -1,10 +1,10 @@
 #pragma once
 
-#include "ui/audit/entrybrowser.h"
 #include "ui/audit/facetpanel.h"
 #include "ui/audit/histogram.h"
-#include "ui/audit/searchmodel.h"
 #include "ui/audit/trailtasks.h"
+#include "ui/entries/entrybrowser.h"
+#include "ui/entries/searchmodel.h"
 #include "ui/widgets/page.h"
 
 namespace tw::ui {
@@ -13,7 +13,7 @@ class AuditPage : public Page {
     Q_OBJECT
 
 public:
-    explicit AuditPage(Session &session);
+    explicit AuditPage(Workspace &workspace);
 
     void focusSearch() override { m_browser->search()->focusAndSelect(); }
     void search(const QString &text) { m_browser->search()->setText(text); }
@@ -30,7 +30,7 @@ private:
     void showOverview(const Overview &overview, bool complete);
     void updateControls();
 
-    Session &m_session;
+    Workspace &m_workspace;
     SearchModel m_model;
     Banner *m_banner = new Banner("auditBanner");
     Histogram *m_histogram = new Histogram;
@@ -50,7 +50,7 @@ private:
 
     EntryBrowser *m_browser;
     TrailTasks m_tasks;
-    StoreWorker m_counter;
+    JobQueue m_counter;
 };
 
 } // namespace tw::ui

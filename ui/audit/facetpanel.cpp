@@ -1,6 +1,6 @@
 #include "ui/audit/facetpanel.h"
 
-#include "core/text/unicode.h"
+#include "core/base/unicode.h"
 #include "ui/look/plaintext.h"
 #include "ui/widgets/celldelegate.h"
 
@@ -68,7 +68,7 @@ void FacetPanel::rebuild()
                                       : valuesAtFirst;
         for (const auto &[value, matches] : std::span(values).first(count)) {
             QStandardItem *item =
-                add(field == QueryField::Status ? shown(value).replace(u'_', u' ') : shown(value));
+                add(field == queryField("status") ? shown(value).replace(u'_', u' ') : shown(value));
             item->setData(shown(grouped(matches)), TrailingTextRole);
             item->setData(toQString(fieldTerm(field, value)), facetTermRole);
             item->setAccessibleDescription(shown(counted(matches, "call")));

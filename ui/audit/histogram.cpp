@@ -1,6 +1,6 @@
 #include "ui/audit/histogram.h"
 
-#include "ui/audit/entrycells.h"
+#include "ui/entries/entrycells.h"
 #include "ui/look/flatstyle.h"
 #include "ui/look/plaintext.h"
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "ui/audit/queryedit.h"
+#include "ui/entries/queryedit.h"
 
 #include <QMenu>
 

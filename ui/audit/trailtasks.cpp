@@ -1,8 +1,6 @@
 #include "ui/audit/trailtasks.h"
 
 #include "core/agents/histories/importer.h"
-#include "core/store/exporter.h"
-#include "core/store/verifier.h"
 #include "ui/look/plaintext.h"
 #include "ui/widgets/formdialog.h"
 #include "ui/widgets/textview.h"
@@ -16,10 +14,10 @@ using namespace Qt::StringLiterals;
 
 namespace tw::ui {
 
-TrailTasks::TrailTasks(Session &session, Banner *banner)
-    : m_session(session)
+TrailTasks::TrailTasks(Workspace &workspace, Banner *banner)
+    : m_workspace(workspace)
     , m_banner(banner)
-    , m_worker(session.folder())
+    , m_jobs(workspace.pool())
 {
 }
 
@@ -28,27 +26,27 @@ template<class Job, class Done>
 void TrailTasks::start(const QString &label, const QString &whenCancelled, Job job, Done done)
 {
     if (isBusy())
-        return Q_EMIT m_session.problem(tr("Another job on the audit trail is still running."));
+        return Q_EMIT m_workspace.problem(tr("Another job on the audit trail is still running."));
     const auto cancel = [this, whenCancelled] {
-        m_worker.cancel();
+        m_jobs.cancel();
         m_banner->showMessage(Tone::Neutral, whenCancelled);
         Q_EMIT busyChanged();
     };
     m_banner->showProgress(label + u'…', cancel);
-    const auto withProgress = [this, job, label, cancel](Store &store) {
+    const auto withProgress = [this, job, label, cancel](Backend &backend) {
         QElapsedTimer sinceReport;
         sinceReport.start();
-        return job(store, [&](std::int64_t part, std::int64_t total) {
+        return job(backend, [&](std::int64_t part, std::int64_t total) {
             if (sinceReport.elapsed() < 100)
                 return;
             sinceReport.restart();
             const QString amount = total > 0 ? u"%1%"_s.arg(100 * part / total) : shown(counted(part, "row"));
-            m_worker.report(store, [this, label, amount, cancel] {
+            m_jobs.report(backend, [this, label, amount, cancel] {
                 m_banner->showProgress(label + u"… "_s + amount, cancel);
             });
         });
     };
-    m_worker.run(withProgress, [this, done](const auto &result) {
+    m_jobs.run(withProgress, [this, done](const auto &result) {
         if (result)
             done(*result);
         else
@@ -67,8 +65,8 @@ void TrailTasks::askToImport(FileChoice choice)
 
 void TrailTasks::importPaths(const Strings &paths)
 {
-    const auto job = [paths](Store &store, const Progress &progress) {
-        return importHistories(store, paths, progress);
+    const auto job = [paths](Backend &backend, const Progress &progress) {
+        return backend.maintenance().importHistories(paths, progress);
     };
     start(tr("Importing"),
           tr("The import was cancelled. What it had read so far is kept; importing again adds the rest."),
@@ -108,9 +106,9 @@ void TrailTasks::askToExport(const Query &query)
 
 void TrailTasks::exportTo(const Query &query, const std::string &path)
 {
-    const auto job = [query, path](Store &store, const Progress &progress) {
-        return exportEntries(store, query, exportFormatFor(path), path,
-                             [&](std::int64_t rows) { progress(rows, 0); });
+    const auto job = [query, path](Backend &backend, const Progress &progress) {
+        return backend.maintenance().exportEntries(query, exportFormatFor(path), path,
+                                                   [&](std::int64_t rows) { progress(rows, 0); });
     };
     start(tr("Exporting"), tr("The export was cancelled, and no file was written."), job,
           [this, path](std::int64_t rows) {
@@ -138,8 +136,8 @@ void TrailTasks::askToVerify()
 
 void TrailTasks::verify(const std::optional<Checkpoint> &checkpoint)
 {
-    const auto job = [checkpoint](Store &store, const Progress &progress) {
-        return verifyTrail(store, checkpoint, progress);
+    const auto job = [checkpoint](Backend &backend, const Progress &progress) {
+        return backend.maintenance().verify(checkpoint, progress);
     };
     start(tr("Verifying"), tr("The check was cancelled."), job,
           [this, checkpoint](const Verification &outcome) {
@@ -185,12 +183,12 @@ void TrailTasks::askToPrune()
 
 void TrailTasks::prune(const Retention &retention)
 {
-    const auto job = [retention](Store &store, const Progress &progress) {
-        return pruneTrail(store, retention, Session::actor(),
-                          [&](PruneStage stage, std::int64_t done, std::int64_t total) {
-                              if (stage != PruneStage::Waiting)
-                                  progress(done, total);
-                          });
+    const auto job = [retention](Backend &backend, const Progress &progress) {
+        return backend.maintenance().prune(retention,
+                                           [&](PruneStage stage, std::int64_t done, std::int64_t total) {
+                                               if (stage != PruneStage::Waiting)
+                                                   progress(done, total);
+                                           });
     };
     start(tr("Pruning"), tr("Pruning was cancelled. What it had removed so far is gone, and on record."), job,
           [this](const PruneReport &report) {

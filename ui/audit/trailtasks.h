@@ -1,9 +1,8 @@
 #pragma once
 
 #include "core/audit/query.h"
-#include "core/store/pruner.h"
-#include "ui/session/session.h"
 #include "ui/widgets/banner.h"
+#include "ui/workspace/workspace.h"
 
 namespace tw::ui {
 
@@ -13,7 +12,7 @@ class TrailTasks : public QObject {
     Q_OBJECT
 
 public:
-    TrailTasks(Session &session, Banner *banner);
+    TrailTasks(Workspace &workspace, Banner *banner);
 
     void askToImport(FileChoice choice);
     void askToExport(const Query &query);
@@ -22,7 +21,7 @@ public:
 
     void importPaths(const Strings &paths);
     void verify(const std::optional<Checkpoint> &checkpoint);
-    bool isBusy() const { return m_worker.isBusy(); }
+    bool isBusy() const { return m_jobs.isBusy(); }
 
 Q_SIGNALS:
     void busyChanged();
@@ -38,9 +37,9 @@ private:
     void prune(const Retention &retention);
     void showNotes(const QString &title, const Strings &notes);
 
-    Session &m_session;
+    Workspace &m_workspace;
     Banner *m_banner;
-    StoreWorker m_worker;
+    JobQueue m_jobs;
 };
 
 } // namespace tw::ui

@@ -6,15 +6,15 @@
 
 namespace tw::ui {
 
-ConnectionsPage::ConnectionsPage(Session &session)
+ConnectionsPage::ConnectionsPage(Workspace &workspace)
     : Page("connectionsPage", tr("Connections"), "connect")
-    , m_hooks(new HookPanel(session, m_banner))
+    , m_hooks(new HookPanel(workspace, m_banner))
 {
-    auto *histories = new HistoryPanel(session);
+    auto *histories = new HistoryPanel(workspace);
     connect(histories, &HistoryPanel::importRequested, this, &ConnectionsPage::importRequested);
     build(tr("Connect an agent, and each of its calls is decided and recorded before it runs."),
           m_hooks->buttons(),
-          column({m_banner, m_hooks, {row({{histories, 2}, {new ProxyPanel(session.folder()), 3}}, 12), 1}},
+          column({m_banner, m_hooks, {row({{histories, 2}, {new ProxyPanel(workspace.folder()), 3}}, 12), 1}},
                  12));
 }
 

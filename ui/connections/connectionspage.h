@@ -1,8 +1,8 @@
 #pragma once
 
-#include "ui/session/session.h"
 #include "ui/widgets/banner.h"
 #include "ui/widgets/page.h"
+#include "ui/workspace/workspace.h"
 
 namespace tw::ui {
 
@@ -13,7 +13,7 @@ class ConnectionsPage : public Page {
     Q_OBJECT
 
 public:
-    explicit ConnectionsPage(Session &session);
+    explicit ConnectionsPage(Workspace &workspace);
 
     void focusSearch() override;
 

@@ -10,9 +10,9 @@ using namespace Qt::StringLiterals;
 
 namespace tw::ui {
 
-HistoryPanel::HistoryPanel(Session &session)
-    : m_session(session)
-    , m_worker(session.folder(), QThread::LowPriority)
+HistoryPanel::HistoryPanel(Workspace &workspace)
+    : m_workspace(workspace)
+    , m_jobs(workspace.pool())
 {
     m_watch->setObjectName("watch");
     m_watch->setToolTip(tr("While the window is open, calls show in the live tail even without a hook"));
@@ -30,16 +30,16 @@ HistoryPanel::HistoryPanel(Session &session)
     connect(m_import, &QAction::triggered, this, [this] { Q_EMIT importRequested(foundHistoryPaths()); });
     connect(m_watch, &QCheckBox::toggled, this, &HistoryPanel::setWatching);
     connect(&m_timer, &QTimer::timeout, this, &HistoryPanel::poll);
-    m_watch->setChecked(session.preferences().layout(u"watchedUntil"_s).isValid());
+    m_watch->setChecked(workspace.preferences().layout(u"watchedUntil"_s).isValid());
 }
 
 void HistoryPanel::showEvent(QShowEvent *)
 {
     FactsView::Facts facts;
-    for (const CodingAgent agent : codingAgents) {
-        for (const std::string &path : historyPathsOf(agent)) {
+    for (const CodingAgent *agent : codingAgents()) {
+        for (const std::string &path : agent->historyPaths()) {
             if (QFileInfo::exists(QFile::decodeName(path.c_str())))
-                facts.append({shown(titleOf(agent)), shownPath(path)});
+                facts.append({shown(agent->about.title), shownPath(path)});
         }
     }
     m_import->setEnabled(!facts.isEmpty());
@@ -48,8 +48,8 @@ void HistoryPanel::showEvent(QShowEvent *)
 
 void HistoryPanel::setWatching(bool watching)
 {
-    Preferences &preferences = m_session.preferences();
-    m_worker.cancel();
+    Preferences &preferences = m_workspace.preferences();
+    m_jobs.cancel();
     m_problem->hide();
     if (!watching) {
         m_timer.stop();
@@ -66,16 +66,16 @@ void HistoryPanel::setWatching(bool watching)
 
 void HistoryPanel::poll()
 {
-    if (m_worker.isBusy())
+    if (m_jobs.isBusy())
         return;
-    m_worker.run([follower = m_follower](Store &store) { return follower->poll(store); },
-                 [this, start = now()](const Result<MergeCounts> &taken) {
-                     m_problem->showText(taken ? QString() : sentence(taken.error().message));
-                     // Early enough to cover a file that the last full scan came just too soon for.
-                     if (taken && taken->added > 0)
-                         m_session.preferences().setLayout(
-                             u"watchedUntil"_s, qint64(toMilliseconds(start - std::chrono::minutes(5))));
-                 });
+    m_jobs.run([follower = m_follower](Backend &backend) { return backend.maintenance().follow(*follower); },
+               [this, start = now()](const Result<MergeCounts> &taken) {
+                   m_problem->showText(taken ? QString() : sentence(taken.error().message));
+                   // Early enough to cover a file that the last full scan came just too soon for.
+                   if (taken && taken->added > 0)
+                       m_workspace.preferences().setLayout(
+                           u"watchedUntil"_s, qint64(toMilliseconds(start - std::chrono::minutes(5))));
+               });
 }
 
 } // namespace tw::ui

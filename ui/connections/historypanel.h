@@ -1,9 +1,9 @@
 #pragma once
 
-#include "ui/session/session.h"
 #include "ui/widgets/controls.h"
 #include "ui/widgets/factsview.h"
 #include "ui/widgets/label.h"
+#include "ui/workspace/workspace.h"
 
 #include <QCheckBox>
 
@@ -18,7 +18,7 @@ class HistoryPanel : public Card {
     Q_OBJECT
 
 public:
-    explicit HistoryPanel(Session &session);
+    explicit HistoryPanel(Workspace &workspace);
 
 Q_SIGNALS:
     void importRequested(const tw::Strings &paths);
@@ -30,14 +30,14 @@ private:
     void setWatching(bool watching);
     void poll();
 
-    Session &m_session;
+    Workspace &m_workspace;
     FactsView *m_found = new FactsView("foundHistories", tr("Histories that were found"));
     QCheckBox *m_watch = new QCheckBox(tr("&Watch for new calls"));
     Label *m_problem = new Label({}, Tone::Bad);
     QAction *m_import = makeAction(this, "importAll", tr("Import all"), icon("import"));
-    std::shared_ptr<HistoryFollower> m_follower; ///< Used only by the worker.
+    std::shared_ptr<HistoryFollower> m_follower; ///< Used only by the jobs.
     QTimer m_timer;
-    StoreWorker m_worker;
+    JobQueue m_jobs;
 };
 
 } // namespace tw::ui

@@ -1,6 +1,5 @@
 #include "ui/connections/hookpanel.h"
 
-#include "core/store/sightings.h"
 #include "ui/look/plaintext.h"
 #include "ui/widgets/celldelegate.h"
 #include "ui/widgets/formdialog.h"
@@ -12,12 +11,12 @@ using namespace Qt::StringLiterals;
 
 namespace tw::ui {
 
-HookPanel::HookPanel(Session &session, Banner *banner)
-    : m_session(session)
+HookPanel::HookPanel(Workspace &workspace, Banner *banner)
+    : m_workspace(workspace)
     , m_banner(banner)
-    , m_worker(session.folder())
+    , m_jobs(workspace.pool())
 {
-    for (const CodingAgent agent : codingAgents)
+    for (const CodingAgent *agent : codingAgents())
         m_agents.push_back({agent});
     m_rows.setHorizontalHeaderLabels({tr("Agent"), tr("Hook"), tr("Self-test"), tr("Last call"), {}});
     m_table->setColumnWidths({26, 15, 9, 12, 0});
@@ -51,42 +50,43 @@ void HookPanel::showEvent(QShowEvent *)
 void HookPanel::examine()
 {
     m_test->setEnabled(false);
-    m_worker.restart([](Store &store) -> Result<Health> { return examineSetup(store.folder()); },
-                     [this](const Result<Health> &health) {
-                         m_test->setEnabled(true);
-                         if (const auto problem = health ? health->storeProblem : health.error())
-                             m_banner->showMessage(Tone::Bad, sentence(problem->message));
-                         if (!health)
-                             return;
-                         m_agents = health->agents;
-                         showHealth();
-                         if (m_table->selectedRow() < 0)
-                             m_table->selectRow(int(std::ranges::find(m_agents, true, &AgentHealth::found)
-                                                    - m_agents.begin())
-                                                % m_rows.rowCount());
-                         updateActions();
-                     });
+    m_jobs.restart(
+        [folder = m_workspace.folder()](Backend &) -> Result<Health> { return examineSetup(folder); },
+        [this](const Result<Health> &health) {
+            m_test->setEnabled(true);
+            if (const auto problem = health ? health->storeProblem : health.error())
+                m_banner->showMessage(Tone::Bad, sentence(problem->message));
+            if (!health)
+                return;
+            m_agents = health->agents;
+            showHealth();
+            if (m_table->selectedRow() < 0)
+                m_table->selectRow(
+                    int(std::ranges::find(m_agents, true, &AgentHealth::found) - m_agents.begin())
+                    % m_rows.rowCount());
+            updateActions();
+        });
 }
 
 void HookPanel::loadLastCalls()
 {
-    if (!isVisible() || m_worker.isBusy())
+    if (!isVisible() || m_jobs.isBusy())
         return;
-    m_worker.run([](Store &store) { return Sightings(store).all(); },
-                 [this](const Result<Sightings::Times> &times) {
-                     for (AgentHealth &each : m_agents) {
-                         if (const std::string id(nameOf(each.agent)); times && times->contains(id))
-                             each.lastCall = times->at(id);
-                     }
-                     showHealth();
-                 });
+    m_jobs.run([](Backend &backend) { return backend.rules().lastSeen(); },
+               [this](const Result<LastSeen::Times> &times) {
+                   for (AgentHealth &each : m_agents) {
+                       if (const std::string &id = each.agent->about.id; times && times->contains(id))
+                           each.lastCall = times->at(id);
+                   }
+                   showHealth();
+               });
 }
 
 void HookPanel::showHealth()
 {
     for (int line = 0; const AgentHealth &each : m_agents) {
-        auto *name = new QStandardItem(shown(titleOf(each.agent)));
-        name->setData(shownPath(configFileOf(each.agent)), SecondLineRole);
+        auto *name = new QStandardItem(shown(each.agent->about.title));
+        name->setData(shownPath(each.agent->configFile()), SecondLineRole);
         const Chip hook = each.connected ? Chip{tr("connected"), Tone::Good}
                           : each.found   ? Chip{tr("not connected")}
                                          : Chip{tr("not found"), Tone::Neutral, Chip::Shape::Word};
@@ -115,9 +115,9 @@ void HookPanel::updateActions()
 
 void HookPanel::preview(ConfigChange::Aim aim)
 {
-    const CodingAgent agent = m_agents.at(m_table->selectedRow()).agent;
-    const QString name = shown(titleOf(agent));
-    const Result<ConfigChange> change = ConfigChange::plan(agent, aim, m_session.folder());
+    const CodingAgent *agent = m_agents.at(m_table->selectedRow()).agent;
+    const QString name = shown(agent->about.title);
+    const Result<ConfigChange> change = ConfigChange::plan(*agent, aim, m_workspace.folder());
     if (!change)
         return m_banner->showMessage(Tone::Bad, sentence(change.error().message));
     if (change->isEmpty())
@@ -135,8 +135,8 @@ void HookPanel::preview(ConfigChange::Aim aim)
                           {new Card(withMargins(column({diff}), 10)), 1}}),
                   110);
     dialog->setSubmit([this, change = *change, connects, name]() -> Result<> {
-        TW_TRY(change.apply(m_session.folder(), Session::actor()));
-        const QString step = connects ? shown(stepLeftToUser(change.agent)) : QString();
+        TW_TRY(change.apply(m_workspace.folder(), Workspace::actor()));
+        const QString step = connects ? shown(change.agent->about.stepLeftToUser) : QString();
         m_banner->showMessage(
             step.isEmpty() ? Tone::Good : Tone::Warning,
             ((connects ? tr("%1 is connected. ") : tr("%1 is disconnected. ")).arg(name) + step).trimmed());

@@ -2,9 +2,9 @@
 
 #include "core/agents/setup/connection.h"
 #include "core/agents/setup/doctor.h"
-#include "ui/session/session.h"
 #include "ui/widgets/banner.h"
 #include "ui/widgets/tableview.h"
+#include "ui/workspace/workspace.h"
 
 #include <QStandardItemModel>
 
@@ -15,7 +15,7 @@ class HookPanel : public Card {
     Q_OBJECT
 
 public:
-    HookPanel(Session &session, Banner *banner);
+    HookPanel(Workspace &workspace, Banner *banner);
 
     /// For the page's header.
     QLayout *buttons() const;
@@ -30,16 +30,16 @@ private:
     void updateActions();
     void preview(ConfigChange::Aim aim);
 
-    Session &m_session;
+    Workspace &m_workspace;
     Banner *m_banner;
     std::vector<AgentHealth> m_agents;
-    QStandardItemModel m_rows{int(codingAgents.size()), 5};
+    QStandardItemModel m_rows{int(codingAgents().size()), 5};
     TableView *m_table = new TableView("hookTable", tr("Agents and their hooks"), &m_rows, 2);
     QAction *m_connect = makeAction(m_table, "connectAgent", tr("Connect…"), icon("connect"));
     QAction *m_disconnect = makeAction(m_table, "disconnectAgent", tr("Disconnect…"), icon("close"));
     QAction *m_test = makeAction(this, "testHooks", tr("Test again"), icon("refresh"), QKeySequence::Refresh);
     QTimer m_lastCallTimer;
-    StoreWorker m_worker;
+    JobQueue m_jobs;
 };
 
 } // namespace tw::ui

@@ -7,11 +7,11 @@
 
 namespace tw::ui {
 
-CoveragePage::CoveragePage(Session &session)
+CoveragePage::CoveragePage(Workspace &workspace)
     : Page("coveragePage", tr("Coverage"), "coverage")
-    , m_session(session)
-    , m_calls(new CallList(session, "undecidedTable"))
-    , m_worker(session.folder())
+    , m_workspace(workspace)
+    , m_calls(new CallList(workspace, "undecidedTable"))
+    , m_jobs(workspace.pool())
 {
     m_agents->horizontalHeader()->hide();
     m_agents->setColumnWidths({16, 13, 0});
@@ -32,20 +32,20 @@ void CoveragePage::focusSearch()
 
 void CoveragePage::showEvent(QShowEvent *)
 {
-    if (!m_worker.isBusy())
+    if (!m_jobs.isBusy())
         measure();
 }
 
 void CoveragePage::measure()
 {
     m_check->setEnabled(false);
-    m_worker.restart([](Store &store) { return measureCoverage(store); },
-                     [this](const Result<std::vector<Coverage>> &agents) {
-                         m_check->setEnabled(true);
-                         agents ? present(*agents)
-                                : showMessage({"warning", tr("The coverage cannot be checked"),
-                                               sentence(agents.error().message), m_check});
-                     });
+    m_jobs.restart([](Backend &backend) { return backend.insight().coverage(codingAgents(), {}); },
+                   [this](const Result<std::vector<Coverage>> &agents) {
+                       m_check->setEnabled(true);
+                       agents ? present(*agents)
+                              : showMessage({"warning", tr("The coverage cannot be checked"),
+                                             sentence(agents.error().message), m_check});
+                   });
 }
 
 void CoveragePage::present(const std::vector<Coverage> &agents)
@@ -58,8 +58,8 @@ void CoveragePage::present(const std::vector<Coverage> &agents)
             : each.calls == 0                        ? Chip{tr("no calls")}
             : each.hasHistory && each.unread.empty() ? Chip{tr("covered"), Tone::Good}
                                                      : Chip{tr("unknown")};
-        m_rows.appendRow({new QStandardItem(shown(titleOf(each.agent))), chipItem(chip),
-                          new QStandardItem(shown(each.describe(m_session.preferences().zone())))});
+        m_rows.appendRow({new QStandardItem(shown(each.agent->about.title)), chipItem(chip),
+                          new QStandardItem(shown(each.describe(m_workspace.preferences().zone())))});
     }
     m_agents->setFixedHeight(m_agents->verticalHeader()->length());
     m_agentCard->setVisible(!agents.empty());

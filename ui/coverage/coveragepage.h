@@ -1,7 +1,7 @@
 #pragma once
 
 #include "core/insight/coverage.h"
-#include "ui/insight/calllist.h"
+#include "ui/entries/calllist.h"
 #include "ui/widgets/page.h"
 #include "ui/widgets/statepanel.h"
 #include "ui/widgets/tableview.h"
@@ -15,7 +15,7 @@ class CoveragePage : public Page {
     Q_OBJECT
 
 public:
-    explicit CoveragePage(Session &session);
+    explicit CoveragePage(Workspace &workspace);
 
     void focusSearch() override;
 
@@ -30,7 +30,7 @@ private:
     void present(const std::vector<Coverage> &agents);
     void showMessage(const StatePanel::Message &message);
 
-    Session &m_session;
+    Workspace &m_workspace;
     QStandardItemModel m_rows{0, 3};
     TableView *m_agents = new TableView("coverageTable", tr("Connected agents"), &m_rows);
     Card *m_agentCard = new Card(withMargins(column({m_agents}), 3));
@@ -42,7 +42,7 @@ private:
     QAction *m_check =
         makeAction(this, "checkCoverage", tr("Check again"), icon("refresh"), QKeySequence::Refresh);
     QAction *m_connect = makeAction(this, "openConnections", tr("Connect an agent"));
-    StoreWorker m_worker;
+    JobQueue m_jobs;
 };
 
 } // namespace tw::ui

@@ -1,6 +1,7 @@
 #include "ui/look/plaintext.h"
 
-#include "core/text/unicode.h"
+#include "core/base/unicode.h"
+#include "core/platform/system.h"
 
 using namespace Qt::StringLiterals;
 
@@ -15,7 +16,7 @@ QString shown(std::string_view text)
 
 QString shownPath(std::string_view path)
 {
-    const std::string home = QDir::homePath().toStdString() + '/';
+    const std::string home = homeFolder() + '/';
     return path.starts_with(home) ? shown("~/" + std::string(path.substr(home.size()))) : shown(path);
 }
 

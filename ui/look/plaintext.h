@@ -1,7 +1,8 @@
 #pragma once
 
 #include "core/base/result.h"
-#include "core/text/strings.h"
+#include "core/base/strings.h"
+#include "core/base/unicode.h"
 
 #include <QStringList>
 

@@ -5,11 +5,11 @@
 
 namespace tw::ui {
 
-FallbackNotice::FallbackNotice(Session &session)
+FallbackNotice::FallbackNotice(Workspace &workspace)
     : Banner("fallbackNotice")
-    , m_session(session)
-    , m_log(session.folder())
-    , m_worker(session.folder())
+    , m_workspace(workspace)
+    , m_log(workspace.folder())
+    , m_jobs(workspace.pool())
 {
     // It does not go through the store, which may be what is failing.
     connect(&m_pollTimer, &QTimer::timeout, this, &FallbackNotice::poll);
@@ -29,13 +29,15 @@ void FallbackNotice::poll()
 
 void FallbackNotice::recover()
 {
-    m_worker.restart(importFallbacks, [this](const Result<std::int64_t> &added) {
-        poll();
-        if (added)
-            Q_EMIT m_session.notice(tr("Added %1 to the trail.").arg(shown(counted(*added, "call"))));
-        else
-            Q_EMIT m_session.problem(sentence(added.error().message));
-    });
+    m_jobs.restart([](Backend &backend) { return backend.maintenance().importFallbacks(); },
+                   [this](const Result<std::int64_t> &added) {
+                       poll();
+                       if (added)
+                           Q_EMIT m_workspace.notice(
+                               tr("Added %1 to the trail.").arg(shown(counted(*added, "call"))));
+                       else
+                           Q_EMIT m_workspace.problem(sentence(added.error().message));
+                   });
 }
 
 } // namespace tw::ui

@@ -1,8 +1,8 @@
 #pragma once
 
-#include "core/store/fallbacklog.h"
-#include "ui/session/session.h"
+#include "core/store/trail/fallbacklog.h"
 #include "ui/widgets/banner.h"
+#include "ui/workspace/workspace.h"
 
 namespace tw::ui {
 
@@ -11,17 +11,17 @@ class FallbackNotice : public Banner {
     Q_OBJECT
 
 public:
-    explicit FallbackNotice(Session &session);
+    explicit FallbackNotice(Workspace &workspace);
 
 private:
     void poll();
     void recover();
 
-    Session &m_session;
+    Workspace &m_workspace;
     FallbackLog m_log;
     std::int64_t m_seenBytes = 0;
     QTimer m_pollTimer;
-    StoreWorker m_worker;
+    JobQueue m_jobs;
 };
 
 } // namespace tw::ui

@@ -9,10 +9,11 @@
 #include "ui/connections/connectionspage.h"
 #include "ui/coverage/coveragepage.h"
 #include "ui/look/plaintext.h"
+#include "ui/policyeditor/policydialog.h"
 #include "ui/shell/fallbacknotice.h"
 #include "ui/shell/navigationrail.h"
 #include "ui/shell/observenotice.h"
-#include "ui/shell/secretsdialog.h"
+#include "ui/shell/settingsdialog.h"
 #include "ui/skills/skillspage.h"
 #include "ui/tail/tailpage.h"
 
@@ -28,49 +29,50 @@ using namespace Qt::StringLiterals;
 
 namespace tw::ui {
 
-MainWindow::MainWindow(Session &session)
-    : m_session(session)
+MainWindow::MainWindow(Workspace &workspace)
+    : m_workspace(workspace)
     , m_rail(new NavigationRail)
     , m_pages(new QStackedWidget)
     , m_pageActions(new QActionGroup(this))
 {
-    applyTheme(session.preferences().theme());
+    applyTheme(workspace.preferences().theme());
     auto *banner = new Banner("windowBanner");
     auto *news = new Banner("windowNews");
-    auto *notice = new ApprovalNotice(session);
+    auto *notice = new ApprovalNotice(workspace);
     setCentralWidget(new QWidget);
     centralWidget()->setLayout(row({m_rail,
                                     {withMargins(column({{m_pages, 1},
                                                          banner,
                                                          news,
-                                                         new FallbackNotice(session),
-                                                         new ObserveNotice(session),
+                                                         new FallbackNotice(workspace),
+                                                         new ObserveNotice(workspace),
                                                          notice}),
                                                  14),
                                      1}},
                                    0));
 
-    auto *audit = new AuditPage(session);
-    auto *tail = new TailPage(session);
-    auto *access = new AccessPage(session);
-    auto *admin = new AdminPage(session);
-    auto *connections = new ConnectionsPage(session);
-    auto *coverage = new CoveragePage(session);
-    auto *skills = new SkillsPage(session);
-    auto *approvals = new ApprovalsPage(session);
+    auto *audit = new AuditPage(workspace);
+    auto *tail = new TailPage(workspace);
+    auto *access = new AccessPage(workspace);
+    auto *admin = new AdminPage(workspace);
+    auto *connections = new ConnectionsPage(workspace);
+    auto *coverage = new CoveragePage(workspace);
+    auto *skills = new SkillsPage(workspace);
+    auto *approvals = new ApprovalsPage(workspace);
     for (Page *page :
-         std::initializer_list<Page *>{audit, tail, approvals, access, new AllowlistPage(session),
+         std::initializer_list<Page *>{audit, tail, approvals, access, new AllowlistPage(workspace),
                                        connections, coverage, skills, admin})
         addPage(page);
     buildMenus(audit, access);
 
-    connect(&session, &Session::problem, banner,
+    connect(&workspace, &Workspace::problem, banner,
             [banner](const QString &message) { banner->showMessage(Tone::Bad, message); });
 
-    connect(&session, &Session::notice, news,
+    connect(&workspace, &Workspace::notice, news,
             [news](const QString &message) { news->showMessage(Tone::Good, message); });
+    connect(&workspace, &Workspace::draftReady, this, &MainWindow::reviewDraft);
     connect(m_pages, &QStackedWidget::currentChanged, news, &QWidget::hide);
-    connect(&session, &Session::rulesChanged, news, &QWidget::hide);
+    connect(&workspace, &Workspace::rulesChanged, news, &QWidget::hide);
     connect(m_pages, &QStackedWidget::currentChanged, notice,
             [this, notice, approvals] { notice->setQuiet(m_pages->currentWidget() == approvals); });
     connect(notice, &ApprovalNotice::reviewRequested, this, [this, approvals] {
@@ -94,9 +96,18 @@ MainWindow::MainWindow(Session &session)
     constexpr int titleBarHeight = 40;
     const QSize room = screen()->availableSize() - QSize(0, titleBarHeight);
     resize(usual.boundedTo(room));
-    restoreGeometry(session.preferences().layout(u"window"_s).toByteArray());
-    Page *last = findChild<Page *>(session.preferences().layout(u"page"_s).toString());
-    showPage(last && session.preferences().layout(u"page"_s).isValid() ? last : audit);
+    restoreGeometry(workspace.preferences().layout(u"window"_s).toByteArray());
+    Page *last = findChild<Page *>(workspace.preferences().layout(u"page"_s).toString());
+    showPage(last && workspace.preferences().layout(u"page"_s).isValid() ? last : audit);
+}
+
+void MainWindow::reviewDraft(QWidget *parent, const Draft &draft)
+{
+    connect(PolicyDialog::review(parent, m_workspace, draft), &PolicyDialog::saved, this, [this] {
+        Q_EMIT m_workspace.notice(m_workspace.rules().settings.mode == Mode::Observe
+                                      ? tr("The policy is saved. In observe mode it blocks nothing yet.")
+                                      : tr("The policy is saved, and applies from the next call."));
+    });
 }
 
 void MainWindow::addPage(Page *page)
@@ -138,16 +149,19 @@ void MainWindow::buildMenus(AuditPage *audit, AccessPage *access)
     file->addAction(tr("&Quit"), Qt::CTRL | Qt::Key_Q, this, &QWidget::close);
 
     QMenu *edit = menuBar()->addMenu(tr("&Edit"));
-    edit->addActions({m_session.undoAction(), m_session.redoAction()});
+    edit->addActions({m_workspace.undoAction(), m_workspace.redoAction()});
     edit->addSeparator();
     // Rules must not change out of sight.
     connect(edit, &QMenu::triggered, this, [this](QAction *action) {
-        const bool changedRules = action == m_session.undoAction() || action == m_session.redoAction();
+        const bool changedRules = action == m_workspace.undoAction() || action == m_workspace.redoAction();
         if (changedRules && !m_pages->currentWidget()->actions().contains(action))
             showPage(findChild<Page *>(u"adminPage"_s));
     });
     edit->addAction(tr("&Find"), QKeySequence::Find, this,
                     [this] { static_cast<Page *>(m_pages->currentWidget())->focusSearch(); });
+    edit->addAction(tr("&Settings…"), this,
+                    [this] { openSettings(this, m_workspace, Setting::Group::Calls); })
+        ->setObjectName("settings");
 
     QMenu *view = menuBar()->addMenu(tr("&View"));
     view->addActions(m_pageActions->actions());
@@ -156,7 +170,9 @@ void MainWindow::buildMenus(AuditPage *audit, AccessPage *access)
 
     QMenu *trail = menuBar()->addMenu(tr("T&rail"));
     addPageActions(trail, audit, audit->trailActions());
-    trail->addAction(tr("&Secrets…"), this, [this] { (new SecretsDialog(this, m_session))->open(); })
+    trail
+        ->addAction(tr("&Secrets…"), this,
+                    [this] { openSettings(this, m_workspace, Setting::Group::Secrets); })
         ->setObjectName("secrets");
 
     menuBar()->addMenu(tr("&Help"))->addAction(tr("&About Toolwarden"), this, [this] {
@@ -164,7 +180,7 @@ void MainWindow::buildMenus(AuditPage *audit, AccessPage *access)
             new FormDialog(this, "aboutDialog", tr("Toolwarden %1").arg(QApplication::applicationVersion()));
         dialog->build(
             column({new Label(tr("Shows what AI agents did with their tools, and decides what they may do.")),
-                    Label::note(tr("Store: %1\nMIT licence.").arg(shown(m_session.folder().path())))}),
+                    Label::note(tr("Store: %1\nMIT licence.").arg(shown(m_workspace.folder().path())))}),
             70);
         dialog->open();
     });
@@ -178,11 +194,11 @@ QMenu *MainWindow::themeMenu()
          {std::pair(Theme::System, tr("As the &desktop")), std::pair(Theme::Light, tr("&Light")),
           std::pair(Theme::Dark, tr("Dar&k"))}) {
         QAction *action = group->addAction(menu->addAction(name, this, [this, chosen = theme] {
-            m_session.preferences().setTheme(chosen);
+            m_workspace.preferences().setTheme(chosen);
             applyTheme(chosen);
         }));
         action->setCheckable(true);
-        action->setChecked(theme == m_session.preferences().theme());
+        action->setChecked(theme == m_workspace.preferences().theme());
     }
     return menu;
 }
@@ -219,8 +235,8 @@ void MainWindow::closeEvent(QCloseEvent *)
     // A field that is being edited saves when it loses the focus.
     if (QWidget *editing = focusWidget())
         editing->clearFocus();
-    m_session.preferences().setLayout(u"window"_s, saveGeometry());
-    m_session.preferences().setLayout(u"page"_s, m_pages->currentWidget()->objectName());
+    m_workspace.preferences().setLayout(u"window"_s, saveGeometry());
+    m_workspace.preferences().setLayout(u"page"_s, m_pages->currentWidget()->objectName());
 }
 
 } // namespace tw::ui

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "ui/session/session.h"
+#include "ui/workspace/workspace.h"
 
 #include <QMainWindow>
 
@@ -14,12 +14,12 @@ class AuditPage;
 class NavigationRail;
 class Page;
 
-/// Assembles the pages and the menus. The session must outlive it.
+/// Assembles the pages and the menus. The workspace must outlive it.
 class MainWindow : public QMainWindow {
     Q_OBJECT
 
 public:
-    explicit MainWindow(Session &session);
+    explicit MainWindow(Workspace &workspace);
 
 protected:
     void closeEvent(QCloseEvent *event) override;
@@ -27,6 +27,7 @@ protected:
     void dropEvent(QDropEvent *event) override;
 
 private:
+    void reviewDraft(QWidget *parent, const Draft &draft);
     void addPage(Page *page);
     void showPage(Page *page);
     void addPageActions(QMenu *menu, Page *page, const QList<QAction *> &actions);
@@ -34,7 +35,7 @@ private:
     QMenu *themeMenu();
     void importHistories(const Strings &paths);
 
-    Session &m_session;
+    Workspace &m_workspace;
     NavigationRail *m_rail;
     QStackedWidget *m_pages;
     QActionGroup *m_pageActions;

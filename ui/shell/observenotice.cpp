@@ -2,14 +2,14 @@
 
 namespace tw::ui {
 
-ObserveNotice::ObserveNotice(Session &session)
+ObserveNotice::ObserveNotice(Workspace &workspace)
     : Banner("observeNotice")
 {
-    connect(&session, &Session::rulesChanged, this,
-            [this, &session] { follow(session.rules().settings.mode); });
+    connect(&workspace, &Workspace::rulesChanged, this,
+            [this, &workspace] { follow(workspace.rules().settings.mode); });
     // Until it has a parent, it would show as a window of its own.
     QMetaObject::invokeMethod(
-        this, [this, &session] { follow(session.rules().settings.mode); }, Qt::QueuedConnection);
+        this, [this, &workspace] { follow(workspace.rules().settings.mode); }, Qt::QueuedConnection);
 }
 
 void ObserveNotice::follow(Mode mode)

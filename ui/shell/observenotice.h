@@ -1,7 +1,7 @@
 #pragma once
 
-#include "ui/session/session.h"
 #include "ui/widgets/banner.h"
+#include "ui/workspace/workspace.h"
 
 namespace tw::ui {
 
@@ -10,7 +10,7 @@ class ObserveNotice : public Banner {
     Q_OBJECT
 
 public:
-    explicit ObserveNotice(Session &session);
+    explicit ObserveNotice(Workspace &workspace);
 
 private:
     void follow(Mode mode);

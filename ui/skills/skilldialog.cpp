@@ -1,6 +1,6 @@
 #include "ui/skills/skilldialog.h"
 
-#include "core/text/unicode.h"
+#include "core/base/unicode.h"
 #include "ui/look/plaintext.h"
 #include "ui/widgets/factsview.h"
 
@@ -25,13 +25,13 @@ Card *framed(QWidget *content)
 
 } // namespace
 
-SkillDialog::SkillDialog(QWidget *parent, Session &session, SkillPlan plan)
+SkillDialog::SkillDialog(QWidget *parent, Workspace &workspace, SkillPlan plan)
     : FormDialog(parent, "skillDialog", tr("%1 “%2”").arg(verbOf(plan), shown(plan.manifest.name)),
                  !plan.commands.empty() ? tr("Go on to the commands")
                  : plan.isReview()      ? tr("Consent")
                                         : verbOf(plan))
     , m_plan(std::move(plan))
-    , m_worker(session.folder())
+    , m_jobs(workspace.pool())
 {
     m_overview = makeOverview();
     m_consent = makeConsent();
@@ -114,19 +114,18 @@ void SkillDialog::start()
     m_consent->setVisible(!m_plan.commands.empty());
     m_outputTimer.start(std::chrono::milliseconds(50));
     setSubmit(cancelled);
-    const auto job = [this, link = m_link](Store &store) {
+    const auto job = [this, link = m_link](Backend &backend) {
         const auto approves = [&](std::int64_t index) {
-            m_worker.report(store, [this, index] { ask(index); });
+            m_jobs.report(backend, [this, index] { ask(index); });
             return link->answers.pop().value_or(false);
         };
         const auto collect = [&](std::string_view text) {
             const std::scoped_lock lock(link->mutex);
             link->unshown = std::string(lastBytes(link->unshown.append(text), 20'000));
         };
-        return runSkillPlan(store, m_plan,
-                            {Session::actor(), approves, {collect, [&] { return link->stop.load(); }}});
+        return backend.skills().run(m_plan, approves, {collect, [&] { return link->stop.load(); }});
     };
-    m_worker.run(job, std::bind_front(&SkillDialog::showEnd, this));
+    m_jobs.run(job, std::bind_front(&SkillDialog::showEnd, this));
 }
 
 void SkillDialog::ask(std::int64_t index)
@@ -185,7 +184,7 @@ void SkillDialog::reject()
     // It closes once the no is on record and the previous files are back.
     m_link->stop = true;
     m_link->answers.close();
-    if (!m_worker.isBusy())
+    if (!m_jobs.isBusy())
         FormDialog::reject();
 }
 

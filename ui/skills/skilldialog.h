@@ -2,9 +2,9 @@
 
 #include "core/base/channel.h"
 #include "core/skills/skillrun.h"
-#include "ui/session/session.h"
 #include "ui/widgets/formdialog.h"
 #include "ui/widgets/textview.h"
+#include "ui/workspace/workspace.h"
 
 namespace tw::ui {
 
@@ -13,7 +13,7 @@ class SkillDialog : public FormDialog {
     Q_OBJECT
 
 public:
-    SkillDialog(QWidget *parent, Session &session, SkillPlan plan);
+    SkillDialog(QWidget *parent, Workspace &workspace, SkillPlan plan);
     ~SkillDialog() override;
 
     void reject() override;
@@ -30,7 +30,7 @@ private:
     void showOutput();
     void showEnd(const Result<SkillResult> &result);
 
-    /// Shared with the worker.
+    /// Shared with the job.
     struct Link {
         Channel<bool> answers{1};
         std::atomic<bool> stop = false;
@@ -52,7 +52,7 @@ private:
     QAction *m_stop = makeAction(this, "stopCommand", tr("Stop"), icon("block"));
     QTimer m_outputTimer;
     QTimer m_readingTimer;
-    StoreWorker m_worker;
+    JobQueue m_jobs;
 };
 
 } // namespace tw::ui

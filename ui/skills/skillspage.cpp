@@ -2,6 +2,7 @@
 
 #include "core/agents/codingagent.h"
 #include "core/audit/query.h"
+#include "core/platform/system.h"
 #include "ui/look/plaintext.h"
 #include "ui/skills/skilldialog.h"
 #include "ui/widgets/celldelegate.h"
@@ -13,11 +14,11 @@ using namespace Qt::StringLiterals;
 
 namespace tw::ui {
 
-SkillsPage::SkillsPage(Session &session)
+SkillsPage::SkillsPage(Workspace &workspace)
     : Page("skillsPage", tr("Skills"), "skill")
-    , m_session(session)
-    , m_surveyor(session.folder())
-    , m_planner(session.folder())
+    , m_workspace(workspace)
+    , m_surveyor(workspace.pool())
+    , m_planner(workspace.pool())
 {
     m_rows.setHorizontalHeaderLabels({tr("Skill"), tr("State"), tr("Consent"), tr("Calls"), tr("Folder")});
     m_table->setColumnWidths({40, 16, 18, 10, 40});
@@ -42,7 +43,7 @@ void SkillsPage::connectActions()
     const auto plans = [this](QAction *action,
                               Result<SkillPlan> (*make)(const KnownSkill &, const Supervision &)) {
         connect(action, &QAction::triggered, this, [this, make] {
-            plan([make, skill = *selected()](Store &, const Supervision &supervision) {
+            plan([make, skill = *selected()](Backend &, const Supervision &supervision) {
                 return make(skill, supervision);
             });
         });
@@ -58,7 +59,7 @@ void SkillsPage::connectActions()
           [](const KnownSkill &skill, const Supervision &) { return SkillPlan::remove(skill, false); });
     connect(m_install, &QAction::triggered, this, &SkillsPage::askForSource);
     connect(m_showCalls, &QAction::triggered, this, [this] {
-        Q_EMIT searchRequested(QString::fromStdString(fieldTerm(QueryField::Skill, selected()->name)));
+        Q_EMIT searchRequested(QString::fromStdString(fieldTerm(queryField("skill"), selected()->name)));
     });
     connect(m_table, &QTableView::clicked, this, [this](const QModelIndex &index) {
         if (index.column() == Calls)
@@ -76,18 +77,14 @@ void SkillsPage::showEvent(QShowEvent *)
 
 void SkillsPage::reload()
 {
-    m_surveyor.restart(
-        [](Store &store) {
-            recoverSkills(store);
-            return surveySkills(store);
-        },
-        [this](Result<std::vector<KnownSkill>> skills) {
-            if (skills)
-                showSkills(std::move(*skills));
-            else
-                m_panel->showMessage(
-                    {"warning", tr("The skills cannot be listed"), sentence(skills.error().message)});
-        });
+    m_surveyor.restart([](Backend &backend) { return backend.skills().survey(); },
+                       [this](Result<std::vector<KnownSkill>> skills) {
+                           if (skills)
+                               showSkills(std::move(*skills));
+                           else
+                               m_panel->showMessage({"warning", tr("The skills cannot be listed"),
+                                                     sentence(skills.error().message)});
+                       });
 }
 
 void SkillsPage::showSkills(std::vector<KnownSkill> skills)
@@ -108,7 +105,7 @@ void SkillsPage::showSkills(std::vector<KnownSkill> skills)
             {twoLines(shown(skill.name), shown(skill.description)),
              chipItem({shown(nameOf(skill.state())), tones.at(std::size_t(skill.state()))}),
              record ? twoLines(shown(record->consentedBy),
-                               shown(formatClockTime(record->consentedAt, m_session.preferences().zone())))
+                               shown(formatClockTime(record->consentedAt, m_workspace.preferences().zone())))
                     : new QStandardItem(u"–"_s),
              chipItem({shown(counted(skill.calls, "call")), skill.calls > 0 ? Tone::Accent : Tone::Neutral,
                        skill.calls > 0 ? Chip::Shape::Tag : Chip::Shape::Word}),
@@ -162,10 +159,10 @@ void SkillsPage::askForSource()
     auto *destination = new QComboBox;
     destination->setObjectName("skillsFolder");
     destination->addItem(tr("Any agent (%1)").arg(shownPath(skillsFolderFor(""))), QString());
-    for (const CodingAgent agent : codingAgents)
+    for (const CodingAgent *agent : codingAgents())
         destination->addItem(
-            u"%1 (%2)"_s.arg(shown(titleOf(agent)), shownPath(skillsFolderFor(std::string(nameOf(agent))))),
-            shown(nameOf(agent)));
+            u"%1 (%2)"_s.arg(shown(agent->about.title), shownPath(skillsFolderFor(agent->about.id))),
+            shown(agent->about.id));
 
     dialog->build(column({Label::note(tr("Nothing is copied or run before you have seen it.")),
                           form({{tr("From"), from}, {tr("For"), destination}})}),
@@ -176,10 +173,10 @@ void SkillsPage::askForSource()
             return invalid("name a folder or a git URL");
         m_unreadSource = source->text();
         if (place.starts_with("~/"))
-            place.replace(0, 1, QDir::homePath().toStdString());
+            place.replace(0, 1, homeFolder());
         plan([place, folder = skillsFolderFor(destination->currentData().toString().toStdString())](
-                 Store &store, const Supervision &supervision) {
-            return SkillPlan::install(store, place, folder, supervision);
+                 Backend &backend, const Supervision &supervision) {
+            return backend.skills().planInstall(place, folder, supervision);
         });
         return {};
     });
@@ -193,9 +190,9 @@ void SkillsPage::plan(const Planner &planner)
         m_banner->hide();
     });
     m_planner.restart(
-        [planner](Store &store) {
-            return planner(
-                store, {.shouldStop = [&store] { return store.database().stopToken().stop_requested(); }});
+        [planner](Backend &backend) {
+            return planner(backend,
+                           {.shouldStop = [&backend] { return backend.stopToken().stop_requested(); }});
         },
         [this](Result<SkillPlan> planned) {
             if (!planned)
@@ -203,7 +200,7 @@ void SkillsPage::plan(const Planner &planner)
                     Tone::Bad, tr("Nothing was changed. %1").arg(shown(planned.error().message)));
             m_banner->hide();
             m_unreadSource.clear();
-            auto *dialog = new SkillDialog(this, m_session, std::move(*planned));
+            auto *dialog = new SkillDialog(this, m_workspace, std::move(*planned));
             connect(dialog, &SkillDialog::ended, this, &SkillsPage::reload);
             dialog->open();
         });

@@ -1,11 +1,11 @@
 #pragma once
 
 #include "core/skills/skillplan.h"
-#include "ui/session/session.h"
 #include "ui/widgets/banner.h"
 #include "ui/widgets/page.h"
 #include "ui/widgets/statepanel.h"
 #include "ui/widgets/tableview.h"
+#include "ui/workspace/workspace.h"
 
 #include <QStandardItemModel>
 
@@ -15,7 +15,7 @@ class SkillsPage : public Page {
     Q_OBJECT
 
 public:
-    explicit SkillsPage(Session &session);
+    explicit SkillsPage(Workspace &workspace);
 
     void focusSearch() override { m_table->setFocus(); }
 
@@ -27,7 +27,7 @@ protected:
 
 private:
     enum Column { Name, State, Consent, Calls, Folder, ColumnCount };
-    using Planner = std::function<Result<SkillPlan>(Store &, const Supervision &)>;
+    using Planner = std::function<Result<SkillPlan>(Backend &, const Supervision &)>;
 
     void connectActions();
     void reload();
@@ -38,7 +38,7 @@ private:
     void plan(const Planner &planner);
     const KnownSkill *selected() const;
 
-    Session &m_session;
+    Workspace &m_workspace;
     std::vector<KnownSkill> m_skills;
     QString m_unreadSource; ///< What was last typed as a source, until a skill has been read.
     QStandardItemModel m_rows{0, ColumnCount};
@@ -54,8 +54,8 @@ private:
     QAction *m_remove =
         makeAction(m_table, "removeSkill", tr("Remove…"), icon("delete"), QKeySequence::Delete);
     QAction *m_removeFiles = makeAction(m_table, "removeSkillFiles", tr("Remove without its commands…"));
-    StoreWorker m_surveyor;
-    StoreWorker m_planner;
+    JobQueue m_surveyor;
+    JobQueue m_planner;
 };
 
 } // namespace tw::ui

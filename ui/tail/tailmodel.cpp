@@ -9,14 +9,14 @@ void TailModel::setQuery(const Query &query)
     m_droppedWhileWaiting = 0;
     restart(query);
     Q_EMIT waitingChanged();
-    worker().run([query](Store &store) { return AuditSearch(store).latest(query, 50); },
-                 [this](const Result<Changes> &latest) {
-                     if (!latest)
-                         return setState(State::Failed, latest.error());
-                     append(latest->matching);
-                     setState(State::Ready);
-                     followFrom(latest->upTo);
-                 });
+    jobs().run([query](Backend &backend) { return backend.trail().latest(query, 50); },
+               [this](const Result<Changes> &latest) {
+                   if (!latest)
+                       return setState(State::Failed, latest.error());
+                   append(latest->matching);
+                   setState(State::Ready);
+                   followFrom(latest->upTo);
+               });
 }
 
 void TailModel::setPaused(bool paused)

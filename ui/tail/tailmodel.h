@@ -1,6 +1,6 @@
 #pragma once
 
-#include "ui/audit/entrymodel.h"
+#include "ui/entries/entrymodel.h"
 
 #include <deque>
 
@@ -11,8 +11,8 @@ class TailModel : public EntryModel {
     Q_OBJECT
 
 public:
-    explicit TailModel(Session &session)
-        : EntryModel(session)
+    explicit TailModel(Workspace &workspace)
+        : EntryModel(workspace)
     {
     }
 

@@ -1,7 +1,7 @@
 #include "ui/tail/tailpage.h"
 
 #include "core/agents/setup/ownprogram.h"
-#include "core/text/unicode.h"
+#include "core/base/unicode.h"
 #include "ui/look/plaintext.h"
 
 #include <QAction>
@@ -11,11 +11,11 @@
 
 namespace tw::ui {
 
-TailPage::TailPage(Session &session)
+TailPage::TailPage(Workspace &workspace)
     : Page("tailPage", tr("Live tail"), "tail")
-    , m_session(session)
-    , m_model(session)
-    , m_browser(new EntryBrowser(session, m_model,
+    , m_workspace(workspace)
+    , m_model(workspace)
+    , m_browser(new EntryBrowser(workspace, m_model,
                                  {"tailTable",
                                   "tailSearch",
                                   tr("Live calls"),
@@ -75,7 +75,7 @@ void TailPage::showPauseState()
 
 void TailPage::copyExecLine()
 {
-    const std::string line = commandLineFor(m_session.folder()) + " exec --agent demo -- sleep 3";
+    const std::string line = commandLineFor(m_workspace.folder()) + " exec --agent demo -- sleep 3";
     QApplication::clipboard()->setText(toQString(line));
     m_banner->showMessage(Tone::Good, tr("Copied. Paste it into a terminal: %1").arg(shown(line)));
 }

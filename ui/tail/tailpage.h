@@ -1,6 +1,6 @@
 #pragma once
 
-#include "ui/audit/entrybrowser.h"
+#include "ui/entries/entrybrowser.h"
 #include "ui/tail/tailmodel.h"
 #include "ui/widgets/banner.h"
 #include "ui/widgets/page.h"
@@ -11,7 +11,7 @@ class TailPage : public Page {
     Q_OBJECT
 
 public:
-    explicit TailPage(Session &session);
+    explicit TailPage(Workspace &workspace);
 
     void focusSearch() override { m_browser->search()->focusAndSelect(); }
 
@@ -24,7 +24,7 @@ private:
     void showPauseState();
     void copyExecLine();
 
-    Session &m_session;
+    Workspace &m_workspace;
     TailModel m_model;
     Banner *m_banner = new Banner("tailBanner");
     QAction *m_follow = makeAction(this, "follow", tr("Follow"), icon("follow"));

@@ -3,11 +3,11 @@
 #include "ui/look/flatstyle.h"
 #include "ui/widgets/label.h"
 
-#include <QAbstractFileIconProvider>
 #include <QAction>
 #include <QApplication>
 #include <QClipboard>
 #include <QFileDialog>
+#include <QFileIconProvider>
 #include <QGuiApplication>
 #include <QKeyEvent>
 #include <QMimeDatabase>
@@ -223,9 +223,9 @@ namespace {
 
 /// Qt's own provider opens each file to learn its type, which for the store's files would drop SQLite's
 /// locks.
-class IconsByName : public QAbstractFileIconProvider {
+class IconsByName : public QFileIconProvider {
 public:
-    using QAbstractFileIconProvider::icon;
+    using QFileIconProvider::icon;
 
     QIcon icon(const QFileInfo &file) const override
     {

@@ -1,10 +1,10 @@
 #include "core/agents/histories/historyfile.h"
 
-#include "core/base/livedatabase.h"
+#include "core/agents/codingagent.h"
 #include "core/json/parse.h"
-#include "core/store/hermesdatabase.h"
-
-#include <sys/stat.h>
+#include "core/platform/clock.h"
+#include "core/platform/livedatabase.h"
+#include "core/store/sql/database.h"
 
 #include <filesystem>
 
@@ -36,7 +36,20 @@ bool mayBeHistory(const fs::path &path)
         || path.parent_path().filename() == "tool-results")
         return false;
     return name.ends_with(".jsonl") || name.ends_with(".jsonl.zst") || name.ends_with(".json")
-           || name == "state.db";
+           || std::ranges::any_of(codingAgents(), [&](const CodingAgent *agent) {
+                  return std::ranges::count(agent->about.histories, name) > 0 && path.has_extension();
+              });
+}
+
+std::unique_ptr<HistoryReader> readerFor(const json::Value &firstRecord, const HistoryContext &context)
+{
+    if (auto reader = toolwardenHistoryReader(firstRecord, context))
+        return reader;
+    for (const CodingAgent *agent : codingAgents()) {
+        if (auto reader = agent->historyReader(firstRecord, context))
+            return reader;
+    }
+    return messageLogReader(firstRecord, context);
 }
 
 tl::unexpected<Error> tooLong(std::string_view what, std::size_t limit)
@@ -49,18 +62,9 @@ tl::unexpected<Error> tooLong(std::string_view what, std::size_t limit)
 
 FoundHistory examineHistory(std::string path, bool named)
 {
-    FoundHistory found{std::move(path), named};
-    for (const char *suffix : {"-wal", ""}) {
-        struct stat status {};
-        if ((*suffix == '\0' || found.path.ends_with(".db"))
-            && ::stat((found.path + suffix).c_str(), &status) == 0) {
-            found.size += status.st_size;
-            found.modified = std::max(found.modified, fromMilliseconds(status.st_mtim.tv_sec * 1000
-                                                                       + status.st_mtim.tv_nsec / 1'000'000));
-            found.inode = status.st_ino;
-        }
-    }
-    return found;
+    const FileStatus file = statusOfFile(path);
+    const FileStatus log = path.ends_with(".db") ? statusOfFile(path + "-wal") : FileStatus();
+    return {std::move(path), named, file.size + log.size, std::max(file.modified, log.modified), file.inode};
 }
 
 Result<std::vector<FoundHistory>> findHistories(const std::string &path)
@@ -92,20 +96,30 @@ HistoryFile::HistoryFile(std::string path, const Scrubber &scrubber, std::functi
 Result<> HistoryFile::read(const std::function<bool(std::int64_t)> &proceed)
 {
     TW_ASSIGN(const bool isDatabase, m_text || m_reader ? !m_text : isSqliteFile(m_path));
-    Result<> outcome =
-        !isDatabase ? readLines(proceed) : readHermesMessages(m_path, m_lastRow, [&](json::Value message) {
-            const bool unreadable = !trimmed(message["tool_calls"].text()).empty();
-            noteIfBroken(unreadable ? invalid("tool_calls is not a JSON list")
-                                    : readRecord(std::move(message)),
-                         "row", m_lastRow);
-            return proceed(0) ? Result<>() : cancelled();
-        });
+    Result<> outcome = isDatabase ? readDatabase(proceed) : readLines(proceed);
     if (m_reader)
         m_reader->flush(m_isLive);
     if (!outcome || m_reader || isDatabase)
         return outcome;
     return invalid(m_brokenNotes.empty() ? "the file is empty"
                                          : "not a history of a known kind (" + m_brokenNotes.front() + ')');
+}
+
+Result<> HistoryFile::readDatabase(const std::function<bool(std::int64_t)> &proceed)
+{
+    const auto visit = [&](Result<json::Value> record) {
+        noteIfBroken(record ? readRecord(std::move(*record)) : fail(record.error()), "row", m_lastRow);
+        return proceed(0) ? Result<>() : cancelled();
+    };
+    // An agent refuses a database that is not its own as invalid.
+    Result<> outcome;
+    for (const CodingAgent *agent : codingAgents()) {
+        const std::optional<Result<>> read = agent->readDatabase(m_path, m_lastRow, visit);
+        if (read && (*read || read->error().code != ErrorCode::Invalid))
+            return *read;
+        outcome = read.value_or(outcome);
+    }
+    return outcome;
 }
 
 Result<> HistoryFile::readLines(const std::function<bool(std::int64_t)> &proceed)
@@ -165,6 +179,10 @@ void HistoryFile::readItems(const json::Value &list, std::string_view unit, std:
 Result<> HistoryFile::readDocument()
 {
     m_document->shrink_to_fit();
+    // A list of numbers or texts is other data, whose tree is not worth the memory.
+    if (m_document->starts_with('[')
+        && !contains("{[]", trimmed(std::string_view(*m_document).substr(1)).substr(0, 1)))
+        return invalid("not a history of a known kind (it is a list of plain values)");
     Result<json::Value> whole = json::parseStored(*m_document);
     if (whole && whole->isArray()) {
         readItems(*whole, "item", std::nullopt);
@@ -185,15 +203,16 @@ Result<> HistoryFile::readDocument()
 
 Result<> HistoryFile::readRecord(json::Value record)
 {
-    for (ReaderMaker *makeReader : {toolwardenHistoryReader, geminiHistoryReader, claudeHistoryReader,
-                                    codexHistoryReader, messageLogReader}) {
-        if (!m_reader)
-            m_reader = makeReader(record, m_context);
+    if (!m_reader)
+        m_reader = readerFor(record, m_context);
+    if (m_reader)
+        return m_reader->read(std::move(record));
+    Strings titles;
+    for (const CodingAgent *agent : codingAgents()) {
+        if (!agent->about.histories.empty())
+            titles.push_back(agent->about.title);
     }
-    return m_reader
-               ? m_reader->read(std::move(record))
-               : invalid(
-                   "is no record of Claude Code, Codex, Gemini CLI, Hermes, a message log or Toolwarden");
+    return invalid("is no record of " + joined(titles, ", ") + ", a message log or Toolwarden");
 }
 
 void HistoryFile::noteIfBroken(const Result<> &outcome, std::string_view unit, std::int64_t number)

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "core/agents/histories/historyformat.h"
-#include "core/text/textreader.h"
+#include "core/platform/textreader.h"
 
 namespace tw {
 
@@ -24,6 +24,7 @@ public:
     const Strings &brokenNotes() const { return m_brokenNotes; }
 
 private:
+    Result<> readDatabase(const std::function<bool(std::int64_t)> &proceed);
     Result<> readLines(const std::function<bool(std::int64_t)> &proceed);
     void readLine(std::string_view text, std::int64_t number);
     /// A broken item is noted at `place`, or else by its own number.

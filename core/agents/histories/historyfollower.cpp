@@ -1,6 +1,8 @@
 #include "core/agents/histories/historyfollower.h"
 
-#include "core/store/rulestore.h"
+#include "core/platform/clock.h"
+#include "core/store/rules/rulestore.h"
+#include "core/store/store.h"
 
 using namespace std::chrono_literals;
 
@@ -67,7 +69,7 @@ Result<> HistoryFollower::readChanges(Store &store, Followed &file, const FoundH
     const auto writeAtLeast = [&](std::size_t calls) {
         if (written && m_calls.size() >= calls)
             written = CallLog(store).merge(std::exchange(m_calls, {}), counts);
-        return written && !store.database().stopToken().stop_requested();
+        return written && !store.stopToken().stop_requested();
     };
     // A file that is no history, or is half written, is tried again when it next changes.
     std::ignore = file.open->read([&](std::int64_t) { return writeAtLeast(200); });

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "core/agents/histories/historyfile.h"
-#include "core/store/calllog.h"
+#include "core/store/trail/calllog.h"
 
 #include <map>
 

@@ -29,13 +29,10 @@ public:
     virtual void flush([[maybe_unused]] bool isLive) {}
 };
 
-/// Null if the record is not of that history. Each is defined in the file of its name.
-using ReaderMaker = std::unique_ptr<HistoryReader>(const json::Value &firstRecord,
-                                                   const HistoryContext &context);
-ReaderMaker claudeHistoryReader;
-ReaderMaker codexHistoryReader;
-ReaderMaker geminiHistoryReader;
-ReaderMaker messageLogReader;
-ReaderMaker toolwardenHistoryReader;
+// The histories that are no one agent's. Each gives null if the record is not of its kind.
+std::unique_ptr<HistoryReader> messageLogReader(const json::Value &firstRecord,
+                                                const HistoryContext &context);
+std::unique_ptr<HistoryReader> toolwardenHistoryReader(const json::Value &firstRecord,
+                                                       const HistoryContext &context);
 
 } // namespace tw

@@ -2,9 +2,10 @@
 
 #include "core/agents/histories/historyfile.h"
 #include "core/base/channel.h"
-#include "core/store/bulkwriter.h"
-#include "core/store/fallbacklog.h"
-#include "core/store/rulestore.h"
+#include "core/store/rules/rulestore.h"
+#include "core/store/store.h"
+#include "core/store/trail/bulkwriter.h"
+#include "core/store/trail/fallbacklog.h"
 
 #include <thread>
 
@@ -143,7 +144,7 @@ Result<ImportReport> importHistories(Store &store, const Strings &paths, const I
     for (const FoundHistory &file : files)
         totalBytes += file.size;
 
-    const std::stop_token stop = store.database().stopToken();
+    const std::stop_token stop = store.stopToken();
     MergeCounts counts;
     {
         BulkWriter writer(store);

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/store/calllog.h"
+#include "core/store/trail/calllog.h"
 
 namespace tw {
 

@@ -20,8 +20,7 @@ std::optional<Timestamp> loggedTime(const json::Value &record)
     return std::nullopt;
 }
 
-/// Messages as OpenAI's and Anthropic's APIs have them, alone or in requests and responses. Hermes keeps
-/// its sessions in this form.
+/// Messages as OpenAI's and Anthropic's APIs have them, alone or in requests and responses.
 class MessageLogReader : public PairingReader {
 public:
     explicit MessageLogReader(const HistoryContext &given)
@@ -46,9 +45,11 @@ private:
             m_origin.session = record["session_id"].text();
             m_origin.subagent = record["subagent"].text();
         }
-        if (record.find("session_id") && record.find("platform") && m_origin.caller.empty()) {
-            m_origin.caller = "hermes";
-            m_servers = hermesMcpServers();
+        for (const CodingAgent *agent : codingAgents()) {
+            if (auto dialect = m_origin.caller.empty() ? agent->messageDialectOf(record) : std::nullopt) {
+                m_origin.caller = agent->about.id;
+                m_dialect = std::move(*dialect);
+            }
         }
         if (record["model_config"]["cwd"].isString())
             m_origin.cwd = record["model_config"]["cwd"].text();
@@ -73,9 +74,7 @@ private:
         if (record["role"] == "function")
             addReport(std::to_string(m_callsWithoutId), reportOfOutput(record["content"]));
         if (record["role"] == "tool")
-            addReport(std::string(record["tool_call_id"].text()),
-                      m_origin.caller.empty() ? reportOfOutput(joinedText(record["content"]))
-                                              : reportOfHermesResult(record["content"]));
+            addReport(std::string(record["tool_call_id"].text()), m_dialect.readResult(record["content"]));
         return outcome;
     }
 
@@ -103,18 +102,18 @@ private:
     Result<> add(std::string_view name, std::string_view id, json::Value input)
     {
         Call call = m_origin;
-        identifyUnderscoredTool(call, name, m_servers);
+        m_dialect.identify(call, name);
         // Its place in the log is the only thing that stays the same as the log grows.
         call.callId = id.empty() ? std::to_string(++m_callsWithoutId) : id;
         call.input = std::move(input);
-        call.skill = call.function == "skill_view" ? call.input["name"].text() : "";
         const ImportedCall::Match match = matchFor(call);
         return addCall(std::move(call), m_time, match);
     }
 
     Call m_origin;
     Timestamp m_time;
-    Strings m_servers;
+    MessageDialect m_dialect{[](Call &call, std::string_view name) { identifyUnderscoredTool(call, name); },
+                             [](const json::Value &content) { return reportOfOutput(joinedText(content)); }};
     std::int64_t m_callsWithoutId = 0;
 };
 

@@ -1,7 +1,8 @@
 #include "core/agents/histories/pairingreader.h"
 
+#include "core/agents/toolkind.h"
 #include "core/json/parse.h"
-#include "core/store/opencalls.h"
+#include "core/store/trail/opencalls.h"
 
 namespace tw {
 
@@ -18,6 +19,7 @@ Result<> PairingReader::addCall(Call call, std::optional<Timestamp> time, Import
     if (!time)
         return invalid("a tool call has no readable timestamp");
 
+    identifySkill(call);
     Entry entry = m_context.scrubber.entryOf(std::move(call));
     entry.time = *time;
     entry.source = importSource;
@@ -59,7 +61,7 @@ void PairingReader::addReport(std::string id, ToolReport report)
 void PairingReader::flush(bool isLive)
 {
     for (ImportedCall call : m_waiting) {
-        if (isLive && now() - call.entry.time < OpenCalls::patience)
+        if (isLive && now() - call.entry.time < OpenCalls::timeout)
             call.entry.status = Status::Running;
         m_context.sink(std::move(call));
     }

@@ -48,13 +48,40 @@ std::optional<ToolReport> reportOfResponseItem(const json::Value &item)
 {
     const std::string_view type = item["type"].text();
     if (type.ends_with("_output"))
-        return item.find("output") ? reportOfCodexOutput(item["output"]) : reportOfOutput(item["tools"]);
+        return item.find("output") ? reportOfResponseOutput(item["output"]) : reportOfOutput(item["tools"]);
     if (!type.ends_with("_call") || item["call_id"].isString())
         return std::nullopt;
     const json::Value &output = item.find("result") ? item["result"] : item["output"];
     if (item["status"] == "failed")
         return reportOfFailure(output);
     return item["status"] == "completed" ? std::optional(reportOfOutput(output)) : std::nullopt;
+}
+
+ToolReport reportOfResponseOutput(const json::Value &output)
+{
+    const json::Value content = joinedText(output);
+    const std::string_view text = content.text();
+    if (const json::Value wrapper = content.isObject() ? content : objectIn(text);
+        wrapper["metadata"]["exit_code"].integer()) {
+        ToolReport report = reportOfOutput(wrapper["output"], wrapper["metadata"]["exit_code"].integer());
+        report.durationMs = millisecondsOf(wrapper["metadata"]["duration_seconds"].number());
+        return report;
+    }
+    if (text.starts_with("apply_patch verification failed"))
+        return reportOfFailure(content);
+
+    // Only the header is the harness's own; the command's output could say anything.
+    const bool hasHeader =
+        text.starts_with("Exit code: ") || text.starts_with("Chunk ID: ") || text.starts_with("Wall time: ");
+    const std::string_view header = hasHeader ? text.substr(0, text.find("\nOutput:")) : "";
+    const auto stated = numberAfter("Exit code: ", header.substr(0, header.find('\n')));
+    ToolReport report =
+        reportOfOutput(content, stated ? stated : numberAfter("Process exited with code ", header));
+    if (const std::size_t at = header.find("Wall time: "); at != std::string_view::npos) {
+        const std::string_view seconds = header.substr(at + 11);
+        report.durationMs = millisecondsOf(json::Number::parse(seconds.substr(0, seconds.find(' '))));
+    }
+    return report;
 }
 
 } // namespace tw

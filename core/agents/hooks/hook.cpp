@@ -1,7 +1,9 @@
 #include "core/agents/hooks/hook.h"
 
+#include "core/agents/toolkind.h"
 #include "core/json/parse.h"
 #include "core/json/write.h"
+#include "core/platform/clock.h"
 
 namespace tw {
 namespace {
@@ -9,7 +11,9 @@ namespace {
 /// In any dialect, since one agent may run the hooks that were set up for another.
 bool isAfterEvent(const std::string &name)
 {
-    return isOneOf(name, {"posttooluse", "posttoolusefailure", "aftertool", "post_tool_call"});
+    return std::ranges::any_of(codingAgents(), [&](const CodingAgent *agent) {
+        return std::ranges::count(agent->about.afterEvents, name, lowered) > 0;
+    });
 }
 
 /// An event about a tool that is not known to come later might be the last chance to stop it.
@@ -17,7 +21,8 @@ bool isBeforeEvent(const std::string &name, const json::Value &event)
 {
     const bool comesLater = std::ranges::any_of(std::array{"post", "after", "permission", "transform"},
                                                 [&](const char *start) { return name.starts_with(start); });
-    return isOneOf(name, {"", "pretooluse", "beforetool", "pre_tool_call", "beforeshellexecution"})
+    const auto isItsOwn = [&](const CodingAgent *agent) { return lowered(agent->about.beforeEvent) == name; };
+    return isOneOf(name, {"", "beforeshellexecution"}) || std::ranges::any_of(codingAgents(), isItsOwn)
            || (event.find("tool_name") && !comesLater);
 }
 
@@ -34,8 +39,8 @@ std::string selfTestSuccess(const StoreFolder &folder)
     return std::string(selfTestReached) + folder.path() + '.';
 }
 
-Hook::Hook(CodingAgent agent, const Result<std::string> &text)
-    : m_agent(agent)
+Hook::Hook(const CodingAgent &agent, const Result<std::string> &text)
+    : m_agent(&agent)
 {
     // Only an event after a call may be larger than a call, and its top level tells which this is.
     const bool isLarge = text && text->size() > maxCallBytes;
@@ -55,10 +60,9 @@ Hook::Hook(CodingAgent agent, const Result<std::string> &text)
     if (m_event.isNull())
         m_event = readLeniently(true);
 
-    // Cursor also runs the hooks in Claude Code's settings.
-    if (agent == CodingAgent::Claude && m_event["cursor_version"].isString())
-        m_agent = CodingAgent::Cursor;
-    const std::string name = lowered(trimmed(m_event["hook_event_name"].text()));
+    for (const CodingAgent *sender : codingAgents())
+        m_agent = sender->sentThrough(agent, m_event) ? sender : m_agent;
+    const std::string name = eventNameOf(m_event);
     m_phase = isAfterEvent(name)             ? Phase::AfterCall
               : isBeforeEvent(name, m_event) ? Phase::BeforeCall
                                              : Phase::Other;
@@ -68,8 +72,8 @@ Hook::Hook(CodingAgent agent, const Result<std::string> &text)
 
 std::string Hook::textOf(const Verdict &verdict) const
 {
-    const HookFormat &format = hookFormatOf(m_agent);
-    const json::Value answer = m_phase == Phase::BeforeCall ? format.answer(verdict) : format.answerAfterCall;
+    const json::Value answer =
+        m_phase == Phase::BeforeCall ? m_agent->answer(verdict) : m_agent->about.answerAfterCall;
     return answer.isNull() ? "" : json::write(answer) + '\n';
 }
 
@@ -80,15 +84,14 @@ Hook::Fallback Hook::fallback(bool enforcing, std::string_view cause) const
                               .proceed = !enforcing};
     return {textOf({enforcing ? Verdict::Type::Deny : Verdict::Type::NoObjection,
                     "Toolwarden: " + describeRefusal(admission.decision)}),
-            m_phase == Phase::BeforeCall
-                ? fallbackLineOf(readCall(), {.source = hookSource}, admission, nullptr)
-                : ""};
+            m_phase == Phase::BeforeCall ? fallbackLineOf(readCall(), HookSource(), admission, nullptr) : ""};
 }
 
 Call Hook::readCall() const
 {
-    Call call = hookFormatOf(m_agent).readCall(m_event);
-    call.caller = nameOf(m_agent);
+    Call call = m_agent->readCall(m_event);
+    call.caller = m_agent->about.id;
+    identifySkill(call);
     if (trimmed(call.function).empty())
         call.function = unnamedFunction;
     return call;
@@ -98,7 +101,6 @@ Hook::Answer Hook::pass(Gate &gate, const Notice &beforeWaiting)
 {
     if (m_phase == Phase::Other)
         return {textOf({})};
-    const HookFormat &format = hookFormatOf(m_agent);
     const Call call = readCall();
     if (call.function == selfTestTool) {
         const Result<> works = testStore(gate);
@@ -109,25 +111,23 @@ Hook::Answer Hook::pass(Gate &gate, const Notice &beforeWaiting)
     if (call.function == unnamedFunction)
         m_flaw = m_flaw.value_or(invalid("the hook's event has no tool_name").value());
 
-    const Passage passage{.source = hookSource,
-                          .outcomeArrivesApart = true,
-                          .introducesCaller = true,
-                          .time = parseTimestamp(m_event["timestamp"].text()),
-                          .agentCanAsk = format.canAsk(m_event),
-                          .longestWait = std::chrono::seconds(hookTimeoutSeconds - 10)};
+    const HookSource source{.firstTags = tagsOfCodingAgent(call.caller),
+                            .time = parseTimestamp(m_event["timestamp"].text()),
+                            .agentCanAsk = m_agent->canAsk(m_event),
+                            .timeout = std::chrono::seconds(hookTimeoutSeconds - 10)};
     if (m_phase == Phase::BeforeCall)
-        return decide(gate, call, passage, beforeWaiting);
-    const Result<> recorded = gate.complete(call, passage, format.readReport(m_event, call));
+        return decide(gate, call, source, beforeWaiting);
+    const Result<> recorded = gate.complete(call, source, m_agent->readReport(m_event, call));
     return {textOf({}), recorded ? std::nullopt : std::optional(recorded.error())};
 }
 
-Hook::Answer Hook::decide(Gate &gate, const Call &call, const Passage &passage,
+Hook::Answer Hook::decide(Gate &gate, const Call &call, const CallSource &source,
                           const Notice &beforeWaiting) const
 {
-    Admission admission = gate.admit(call, passage, m_flaw);
+    Admission admission = gate.admit(call, source, m_flaw);
     if (admission.deadline)
         beforeWaiting(*admission.deadline - now());
-    admission = gate.await(std::move(admission), passage);
+    admission = gate.await(std::move(admission), source);
     const Decision &decision = admission.decision;
     if (admission.isLeftToAgent)
         return {textOf(

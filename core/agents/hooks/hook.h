@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/agents/hooks/hookformat.h"
+#include "core/gate/callsource.h"
 #include "core/gate/gate.h"
 
 namespace tw {
@@ -14,7 +15,7 @@ std::string selfTestSuccess(const StoreFolder &folder);
 class Hook {
 public:
     /// A failure to get the text is an event too: one that cannot be decided.
-    Hook(CodingAgent agent, const Result<std::string> &text);
+    Hook(const CodingAgent &agent, const Result<std::string> &text);
 
     struct Fallback {
         std::string answer;
@@ -35,10 +36,10 @@ private:
     enum class Phase { BeforeCall, AfterCall, Other };
 
     Call readCall() const;
-    Answer decide(Gate &gate, const Call &call, const Passage &passage, const Notice &beforeWaiting) const;
+    Answer decide(Gate &gate, const Call &call, const CallSource &source, const Notice &beforeWaiting) const;
     std::string textOf(const Verdict &verdict) const;
 
-    CodingAgent m_agent;
+    const CodingAgent *m_agent;
     json::Value m_event;
     std::optional<Error> m_flaw;
     Phase m_phase = Phase::BeforeCall;

@@ -2,13 +2,6 @@
 
 namespace tw {
 
-const HookFormat &hookFormatOf(CodingAgent agent)
-{
-    static const std::array formats{claudeHookFormat(), codexHookFormat(), geminiHookFormat(),
-                                    cursorHookFormat(), hermesHookFormat()};
-    return formats.at(std::size_t(agent));
-}
-
 Call readCommonFields(const json::Value &event)
 {
     return {.input = event["tool_input"],

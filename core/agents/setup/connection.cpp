@@ -6,11 +6,12 @@
 #include "core/audit/entryformat.h"
 #include "core/audit/fileedit.h"
 #include "core/audit/redactor.h"
-#include "core/base/livedatabase.h"
 #include "core/json/write.h"
+#include "core/platform/clock.h"
+#include "core/platform/livedatabase.h"
+#include "core/platform/outputfile.h"
 #include "core/shell/programs.h"
 #include "core/store/store.h"
-#include "core/text/outputfile.h"
 
 #include <QDir>
 
@@ -20,7 +21,7 @@ namespace {
 /// Byte for byte, unlike readTextFile.
 Result<std::optional<std::string>> readConfigFile(const std::string &path)
 {
-    if (::access(path.c_str(), F_OK) != 0 && errno == ENOENT)
+    if (isKnownAbsent(path))
         return std::nullopt;
     TW_TRY(checkNotLiveDatabase(path));
     QFile file(QFile::decodeName(path.c_str()));
@@ -29,12 +30,13 @@ Result<std::optional<std::string>> readConfigFile(const std::string &path)
     return file.readAll().toStdString();
 }
 
-std::unique_ptr<ConfigText> configTextOf(CodingAgent agent, std::string text)
+std::unique_ptr<ConfigText> configTextOf(const CodingAgent &agent, std::string text)
 {
-    if (agent == CodingAgent::Hermes)
-        return yamlConfigText(std::move(text));
-    const bool takesComments = agent == CodingAgent::Gemini || agent == CodingAgent::Cursor;
-    return jsonConfigText(std::move(text), takesComments ? Comments::Allowed : Comments::Refused);
+    const ConfigSyntax syntax = agent.about.configSyntax;
+    return syntax == ConfigSyntax::Yaml
+               ? yamlConfigText(std::move(text))
+               : jsonConfigText(std::move(text),
+                                syntax == ConfigSyntax::Json ? Comments::Refused : Comments::Allowed);
 }
 
 Result<json::Value> objectOf(const ConfigText &config)
@@ -46,7 +48,7 @@ Result<json::Value> objectOf(const ConfigText &config)
 }
 
 /// The handler's command line if it runs this program's hook for the agent, wherever the program is.
-std::optional<std::string> ownCommandIn(const json::Value &handler, CodingAgent agent)
+std::optional<std::string> ownCommandIn(const json::Value &handler, const CodingAgent &agent)
 {
     std::string command(trimmed(handler["command"].text()));
     if (!handler["args"].items().empty())
@@ -58,7 +60,7 @@ std::optional<std::string> ownCommandIn(const json::Value &handler, CodingAgent 
         return std::nullopt;
     const shell::Words &words = script.commands.front().words;
     const bool isOwn = shell::programOf(words) == "toolwarden"
-                       && shell::joinedWords(words).ends_with(" hook " + std::string(nameOf(agent)));
+                       && shell::joinedWords(words).ends_with(" hook " + agent.about.id);
     return isOwn ? std::optional(command) : std::nullopt;
 }
 
@@ -69,7 +71,7 @@ struct OwnEntry {
     json::Value item;
 };
 
-std::vector<OwnEntry> ownEntriesIn(const json::Value &config, CodingAgent agent)
+std::vector<OwnEntry> ownEntriesIn(const json::Value &config, const CodingAgent &agent)
 {
     std::vector<OwnEntry> entries;
     for (const auto &[event, list] : config["hooks"].members()) {
@@ -88,15 +90,15 @@ std::vector<OwnEntry> ownEntriesIn(const json::Value &config, CodingAgent agent)
     return entries;
 }
 
-std::vector<std::string_view> eventsOf(const HookFormat &format)
+std::vector<std::string_view> eventsOf(const CodingAgent &agent)
 {
-    std::vector<std::string_view> events = format.afterEvents;
-    events.insert(events.begin(), format.beforeEvent);
+    std::vector<std::string_view> events = agent.about.afterEvents;
+    events.insert(events.begin(), agent.about.beforeEvent);
     return events;
 }
 
 /// Takes out each entry for which `isUnwanted` holds, and the lists that this leaves empty.
-Result<> removeOwnEntries(ConfigText &config, CodingAgent agent,
+Result<> removeOwnEntries(ConfigText &config, const CodingAgent &agent,
                           const std::function<bool(const OwnEntry &)> &isUnwanted)
 {
     for (;;) {
@@ -107,30 +109,31 @@ Result<> removeOwnEntries(ConfigText &config, CodingAgent agent,
             return {};
         ConfigText::Path path = entry->path;
         if (path.size() == 3 && value["hooks"][entry->event].items().size() == 1)
-            path.resize(value["hooks"].members().size() == 1 && agent != CodingAgent::Cursor ? 1 : 2);
+            path.resize(value["hooks"].members().size() == 1 && agent.about.configHeader.empty() ? 1 : 2);
         TW_TRY(config.remove(path));
     }
 }
 
-Result<> addOwnEntries(ConfigText &config, CodingAgent agent, const StoreFolder &folder)
+Result<> addOwnEntries(ConfigText &config, const CodingAgent &agent, const StoreFolder &folder)
 {
-    const HookFormat &format = hookFormatOf(agent);
-    const std::string command = *commandLineOf(json::Object{{"command", argumentsFor(folder)}}) + " hook "
-                                + std::string(nameOf(agent));
+    const std::string command =
+        *commandLineOf(json::Object{{"command", argumentsFor(folder)}}) + " hook " + agent.about.id;
     const auto wantedFor = [&](std::string_view event) {
-        return format.configEntry(command, event == format.beforeEvent);
+        return agent.configEntry(command, event == agent.about.beforeEvent);
     };
-    // Hermes sorts keys when it saves its config, which is no reason to change it back.
+    // An agent may sort keys when it saves its config, which is no reason to change it back.
     TW_TRY(removeOwnEntries(config, agent, [&](const OwnEntry &entry) {
         const json::Value wanted = wantedFor(entry.event);
         return !std::ranges::is_permutation(entry.item.members(), wanted.members());
     }));
 
     TW_ASSIGN(const json::Value value, objectOf(config));
-    if (agent == CodingAgent::Cursor && !value.find("version"))
-        TW_TRY(config.add({"version", 1}));
+    for (const json::Member &member : agent.about.configHeader) {
+        if (!value.find(member.key))
+            TW_TRY(config.add(member));
+    }
     const std::vector<OwnEntry> present = ownEntriesIn(value, agent);
-    for (const std::string_view event : eventsOf(format)) {
+    for (const std::string_view event : eventsOf(agent)) {
         if (std::ranges::count(present, event, &OwnEntry::event) == 0)
             TW_TRY(config.append({"hooks", std::string(event)}, wantedFor(event)));
     }
@@ -138,10 +141,14 @@ Result<> addOwnEntries(ConfigText &config, CodingAgent agent, const StoreFolder 
 }
 
 /// All that a config says apart from Toolwarden's entries, as one text for each value.
-void listOtherValues(const json::Value &value, CodingAgent agent, const std::string &place, Strings &values)
+void listOtherValues(const json::Value &value, const CodingAgent &agent, const std::string &place,
+                     Strings &values)
 {
     const std::span<const json::Value> handlers = value["hooks"].items();
-    if (ownCommandIn(value, agent) || place == "/version"
+    if (ownCommandIn(value, agent)
+        || std::ranges::count(agent.about.configHeader, place,
+                              [](const json::Member &each) { return '/' + each.key; })
+               > 0
         || (!handlers.empty() && std::ranges::all_of(handlers, [&](const json::Value &each) {
                return ownCommandIn(each, agent).has_value();
            })))
@@ -156,31 +163,30 @@ void listOtherValues(const json::Value &value, CodingAgent agent, const std::str
 
 Result<std::string> editConfig(const ConfigChange &change, const StoreFolder &folder)
 {
-    const std::unique_ptr<ConfigText> config = configTextOf(change.agent, change.before.value_or(""));
+    const std::unique_ptr<ConfigText> config = configTextOf(*change.agent, change.before.value_or(""));
     const std::string untouched = config->text();
     TW_ASSIGN(const json::Value before, objectOf(*config));
     const bool connects = change.aim == ConfigChange::Aim::Connect;
-    TW_TRY(connects ? addOwnEntries(*config, change.agent, folder)
-                    : removeOwnEntries(*config, change.agent, [](const OwnEntry &) { return true; }));
+    TW_TRY(connects ? addOwnEntries(*config, *change.agent, folder)
+                    : removeOwnEntries(*config, *change.agent, [](const OwnEntry &) { return true; }));
 
     // The edit is made in the text, so what the agent will read is checked before anything is written.
     const Result<json::Value> after = objectOf(*config);
     Strings otherBefore;
     Strings otherAfter;
-    listOtherValues(before, change.agent, "", otherBefore);
-    listOtherValues(after.value_or(json::Value()), change.agent, "", otherAfter);
+    listOtherValues(before, *change.agent, "", otherBefore);
+    listOtherValues(after.value_or(json::Value()), *change.agent, "", otherAfter);
     if (!after || otherBefore != otherAfter
-        || (connects
-            && ownEntriesIn(*after, change.agent).size() < eventsOf(hookFormatOf(change.agent)).size()))
+        || (connects && ownEntriesIn(*after, *change.agent).size() < eventsOf(*change.agent).size()))
         return invalid("it is laid out in a way that cannot be edited safely");
     return config->text() == untouched ? change.before.value_or("") : config->text();
 }
 
 } // namespace
 
-Result<ConfigChange> ConfigChange::plan(CodingAgent agent, Aim aim, const StoreFolder &folder)
+Result<ConfigChange> ConfigChange::plan(const CodingAgent &agent, Aim aim, const StoreFolder &folder)
 {
-    ConfigChange change{agent, aim, configFileOf(agent)};
+    ConfigChange change{&agent, aim, agent.configFile()};
     const std::string place = change.path + " was left alone";
     TW_ASSIGN(change.before, readConfigFile(change.path).within(place));
     TW_ASSIGN(change.after, editConfig(change, folder).within(place));
@@ -205,34 +211,33 @@ Result<std::string> ConfigChange::apply(const StoreFolder &folder, const Actor &
         backup = path + ".toolwarden-" + std::to_string(toMilliseconds(now())) + ".bak";
         TW_TRY(writeFile(backup, *before));
     }
-    QDir().mkpath(QFile::decodeName(folderOf(agent).c_str()));
+    QDir().mkpath(QFile::decodeName(agent->folder().c_str()));
     TW_TRY(writeFile(path, after));
 
     const bool connects = aim == Aim::Connect;
-    if (connects || ::access(folder.database().c_str(), F_OK) == 0) {
+    if (connects || fileExists(folder.database())) {
         if (Result<Store> store = Store::open(folder, std::chrono::seconds(2)))
-            std::ignore = store->database().write([&]() -> Result<> {
-                TW_TRY(Ledger(store->database())
-                           .appendAdmin(actor, connects ? "hook.connect" : "hook.disconnect", nameOf(agent),
-                                        json::Object{{"file", path}, {"backup", known(backup)}}));
+            std::ignore = store->transaction([&]() -> Result<> {
+                TW_TRY(Ledger(*store).appendAdmin(actor, connects ? "hook.connect" : "hook.disconnect",
+                                                  agent->about.id,
+                                                  json::Object{{"file", path}, {"backup", known(backup)}}));
                 return {};
             });
     }
     return backup;
 }
 
-Result<HookSetup> readHookSetup(CodingAgent agent)
+Result<HookSetup> readHookSetup(const CodingAgent &agent)
 {
-    const std::string path = configFileOf(agent);
+    const std::string path = agent.configFile();
     TW_ASSIGN(const std::optional<std::string> text, readConfigFile(path).within(path));
     TW_ASSIGN(const json::Value config, objectOf(*configTextOf(agent, text.value_or(""))).within(path));
     const std::vector<OwnEntry> entries = ownEntriesIn(config, agent);
-    const HookFormat &format = hookFormatOf(agent);
-    const auto before = std::ranges::find(entries, format.beforeEvent, &OwnEntry::event);
+    const auto before = std::ranges::find(entries, agent.about.beforeEvent, &OwnEntry::event);
     if (before == entries.end())
         return HookSetup();
 
-    const json::Value wanted = format.configEntry(before->command, true);
+    const json::Value wanted = agent.configEntry(before->command, true);
     const auto hasOption = [](const json::Value &item, std::string_view key) {
         const auto isOn = [&](const json::Value &holder) {
             return holder[key].isTrue() || holder[key] == "block";
@@ -246,8 +251,7 @@ Result<HookSetup> readHookSetup(CodingAgent agent)
         return std::ranges::count(entries, event, &OwnEntry::event) == 0;
     };
     HookSetup setup{before->command};
-    if (config["disableAllHooks"].isTrue() || config["hooksConfig"]["enabled"] == false
-        || json::write(config["hooksConfig"]["disabled"]).find("toolwarden") != std::string::npos)
+    if (agent.switchesHookOff(config))
         setup.weakness = "the hook is switched off in " + path;
     else if (!isOneOf(before->item["matcher"].text(), {"", "*", ".*"}) || hasOption(before->item, "async"))
         setup.weakness =
@@ -255,20 +259,9 @@ Result<HookSetup> readHookSetup(CodingAgent agent)
     else if (lacks("onFailure") || lacks("failClosed") || lacks("fail_closed"))
         setup.weakness =
             "a call would run if the hook could not start: connect again to set the fail-closed switch";
-    else if (std::ranges::any_of(format.afterEvents, lacksEvent))
+    else if (std::ranges::any_of(agent.about.afterEvents, lacksEvent))
         setup.weakness = "results are not recorded: an event lacks the hook; connect again";
     return setup;
-}
-
-std::string stepLeftToUser(CodingAgent agent)
-{
-    if (agent == CodingAgent::Codex)
-        return "Codex skips a hook until you trust it: start codex, run /hooks, and trust both of "
-               "Toolwarden's.";
-    if (agent == CodingAgent::Hermes)
-        return "Hermes skips a hook until you consent to it: start hermes in a terminal once and accept "
-               "both, or run it with --accept-hooks.";
-    return agent == CodingAgent::Gemini ? "Start Gemini CLI again to load the hook." : "";
 }
 
 } // namespace tw

@@ -1,8 +1,9 @@
 #pragma once
 
 #include "core/agents/codingagent.h"
-#include "core/store/ledger.h"
+#include "core/audit/actor.h"
 #include "core/store/storefolder.h"
+#include "core/store/trail/ledger.h"
 
 namespace tw {
 
@@ -10,14 +11,14 @@ namespace tw {
 struct ConfigChange {
     enum class Aim { Connect, Disconnect };
 
-    CodingAgent agent{};
+    const CodingAgent *agent = nullptr;
     Aim aim = Aim::Connect;
     std::string path;
     std::optional<std::string> before; ///< Nothing if there is no such file.
     std::string after;
 
     /// Fails, naming the file, if it cannot be read or cannot be edited without touching anything else.
-    static Result<ConfigChange> plan(CodingAgent agent, Aim aim, const StoreFolder &folder);
+    static Result<ConfigChange> plan(const CodingAgent &agent, Aim aim, const StoreFolder &folder);
 
     bool isEmpty() const { return before.value_or("") == after; }
     /// The changed lines with a few around them, secrets hidden.
@@ -33,9 +34,6 @@ struct HookSetup {
     std::string command; ///< What runs before a call; empty if nothing of Toolwarden's does.
     std::string weakness; ///< Why it might not see or stop a call, even if it works.
 };
-Result<HookSetup> readHookSetup(CodingAgent agent);
-
-/// What only the user can do to make the hook run; empty if there is nothing.
-std::string stepLeftToUser(CodingAgent agent);
+Result<HookSetup> readHookSetup(const CodingAgent &agent);
 
 } // namespace tw

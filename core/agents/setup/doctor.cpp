@@ -2,11 +2,11 @@
 
 #include "core/agents/hooks/hook.h"
 #include "core/agents/setup/connection.h"
+#include "core/base/unicode.h"
 #include "core/json/parse.h"
 #include "core/json/write.h"
-#include "core/store/rulecheck.h"
-#include "core/store/sightings.h"
-#include "core/text/unicode.h"
+#include "core/store/rules/rulecheck.h"
+#include "core/store/state/lastseen.h"
 
 #include <QProcess>
 
@@ -15,13 +15,13 @@ using namespace Qt::StringLiterals;
 namespace tw {
 namespace {
 
-Result<> runSelfTest(CodingAgent agent, const std::string &command, const StoreFolder &folder)
+Result<> runSelfTest(const CodingAgent &agent, const std::string &command, const StoreFolder &folder)
 {
-    const HookFormat &format = hookFormatOf(agent);
     QProcess hook;
     hook.start(u"/bin/sh"_s, {u"-c"_s, toQString(command)});
-    hook.write(json::write(json::Object{{"hook_event_name", format.beforeEvent}, {"tool_name", selfTestTool}})
-                   .c_str());
+    hook.write(
+        json::write(json::Object{{"hook_event_name", agent.about.beforeEvent}, {"tool_name", selfTestTool}})
+            .c_str());
     hook.closeWriteChannel();
     if (!hook.waitForFinished(15'000))
         return invalid("the hook did not answer");
@@ -29,7 +29,7 @@ Result<> runSelfTest(CodingAgent agent, const std::string &command, const StoreF
     const std::string said = hook.readAllStandardOutput().toStdString();
     if (hook.exitCode() == 0
         && json::parse(said).value_or(json::Value())
-               == format.answer({Verdict::Type::Deny, selfTestSuccess(folder)}))
+               == agent.answer({Verdict::Type::Deny, selfTestSuccess(folder)}))
         return {};
     if (said.find(selfTestReached) != std::string::npos)
         return invalid("the hook records into another store; connect again to use this one");
@@ -37,9 +37,9 @@ Result<> runSelfTest(CodingAgent agent, const std::string &command, const StoreF
                    + shortened(trimmed(said + hook.readAllStandardError().toStdString()), 400));
 }
 
-AgentHealth examineAgent(CodingAgent agent, const StoreFolder &folder)
+AgentHealth examineAgent(const CodingAgent &agent, const StoreFolder &folder)
 {
-    AgentHealth health{agent, ::access(folderOf(agent).c_str(), F_OK) == 0};
+    AgentHealth health{&agent, fileExists(agent.folder())};
     const Result<HookSetup> setup = readHookSetup(agent);
     if (!setup)
         health.problem = setup.error().message;
@@ -56,31 +56,31 @@ AgentHealth examineAgent(CodingAgent agent, const StoreFolder &folder)
     return health;
 }
 
-Result<Sightings::Times> examineStore(const StoreFolder &folder, Health &health)
+Result<LastSeen::Times> examineStore(const StoreFolder &folder, Health &health)
 {
-    if (::access(folder.database().c_str(), F_OK) != 0 && !folder.mayEnforce())
-        return Sightings::Times();
+    if (!fileExists(folder.database()) && !folder.mayEnforce())
+        return LastSeen::Times();
     TW_ASSIGN(Store store, Store::open(folder));
     TW_ASSIGN(health.unrecordedChanges, findUnrecordedChanges(store));
     TW_TRY(store.checkWritable());
-    return Sightings(store).all();
+    return LastSeen(store).all();
 }
 
 } // namespace
 
 std::string AgentHealth::advice() const
 {
-    return !problem.empty() ? problem : connected && !lastCall ? stepLeftToUser(agent) : "";
+    return !problem.empty() ? problem : connected && !lastCall ? agent->about.stepLeftToUser : "";
 }
 
 Health examineSetup(const StoreFolder &folder)
 {
     Health health{.fallbacks = FallbackLog(folder).summary()};
-    const Result<Sightings::Times> seen = examineStore(folder, health);
+    const Result<LastSeen::Times> seen = examineStore(folder, health);
     health.storeProblem = seen ? std::nullopt : std::optional(seen.error());
-    for (const CodingAgent agent : codingAgents) {
-        AgentHealth &each = health.agents.emplace_back(examineAgent(agent, folder));
-        if (const std::string id(nameOf(agent)); seen && seen->contains(id))
+    for (const CodingAgent *agent : codingAgents()) {
+        AgentHealth &each = health.agents.emplace_back(examineAgent(*agent, folder));
+        if (const std::string &id = agent->about.id; seen && seen->contains(id))
             each.lastCall = seen->at(id);
     }
     return health;
@@ -88,8 +88,8 @@ Health examineSetup(const StoreFolder &folder)
 
 json::Object toJson(const AgentHealth &health)
 {
-    return {{"agent", nameOf(health.agent)},
-            {"config", configFileOf(health.agent)},
+    return {{"agent", health.agent->about.id},
+            {"config", health.agent->configFile()},
             {"found", health.found},
             {"connected", health.connected},
             {"last_call", health.lastCall ? formatTimestamp(*health.lastCall) : json::Value()},

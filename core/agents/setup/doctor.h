@@ -1,14 +1,14 @@
 #pragma once
 
 #include "core/agents/codingagent.h"
+#include "core/base/timestamp.h"
 #include "core/json/value.h"
-#include "core/store/fallbacklog.h"
-#include "core/text/timestamp.h"
+#include "core/store/trail/fallbacklog.h"
 
 namespace tw {
 
 struct AgentHealth {
-    CodingAgent agent{};
+    const CodingAgent *agent = nullptr;
     bool found = false;
     bool connected = false;
     std::optional<Timestamp> lastCall;

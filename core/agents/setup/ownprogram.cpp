@@ -3,6 +3,7 @@
 #include "core/agents/codingagent.h"
 #include "core/audit/entryformat.h"
 #include "core/json/write.h"
+#include "core/platform/system.h"
 
 #include <QFileInfo>
 #include <QStandardPaths>
@@ -13,8 +14,7 @@ namespace tw {
 
 std::string programBeside(const char *name)
 {
-    std::error_code unknownPath;
-    return std::filesystem::read_symlink("/proc/self/exe", unknownPath).replace_filename(name);
+    return std::filesystem::path(pathOfThisProgram()).replace_filename(name);
 }
 
 Strings argumentsFor(const StoreFolder &folder)
@@ -26,9 +26,13 @@ OwnFiles ownFilesFor(const StoreFolder &folder)
 {
     OwnFiles own{folder.path(),
                  {programBeside(), programBeside("toolwarden-gui"), programBeside("toolwarden-serve")}};
-    for (const CodingAgent agent : codingAgents)
+    for (const CodingAgent *agent : codingAgents()) {
         own.programsAndConfigs.push_back(
-            QFileInfo(QFile::decodeName(configFileOf(agent).c_str())).absoluteFilePath().toStdString());
+            QFileInfo(QFile::decodeName(agent->configFile().c_str())).absoluteFilePath().toStdString());
+        std::ranges::copy(agent->about.hookSettings, std::back_inserter(own.hookSettings));
+        std::ranges::copy(agent->about.credentialFiles, std::back_inserter(own.agentCredentials));
+        own.agentFolders.push_back("**/." + agent->about.id);
+    }
     return own;
 }
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/policy/packs.h"
+#include "core/rules/packs.h"
 #include "core/store/storefolder.h"
 
 namespace tw {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/audit/query.h"
 #include "core/audit/secrets/appearance.h"
 #include "core/audit/secrets/values.h"
 

@@ -1,0 +1,105 @@
+#include "core/agents/claude/claude.h"
+
+#include "core/agents/hooks/hookformat.h"
+#include "core/agents/toolkind.h"
+#include "core/agents/toolreports.h"
+
+namespace tw {
+namespace {
+
+class ClaudeCode : public CodingAgent {
+public:
+    using CodingAgent::CodingAgent;
+
+    Call readCall(const json::Value &event) const override
+    {
+        Call call = readCommonFields(event);
+        identifyTool(call, event["tool_name"].text());
+        return call;
+    }
+
+    ToolReport readReport(const json::Value &event, const Call &) const override
+    {
+        ToolReport report = eventNameOf(event) == "posttoolusefailure"
+                                ? reportOfClaudeFailure(event["error"])
+                                : reportOfOutput(joinedText(event["tool_response"]));
+        report.durationMs = event["duration_ms"].integer();
+        return report;
+    }
+
+    json::Value answer(const Verdict &verdict) const override
+    {
+        // "allow" would skip the user's own prompt.
+        if (verdict.type == Verdict::Type::NoObjection)
+            return {};
+        constexpr std::array words{"", "allow", "deny", "ask"};
+        return permissionAnswer(words.at(std::size_t(verdict.type)), verdict.reason);
+    }
+
+    /// In bypassPermissions mode it has approved an "ask" by itself.
+    bool canAsk(const json::Value &event) const override
+    {
+        return isOneOf(event["permission_mode"].text(), {"", "default", "plan", "acceptEdits"});
+    }
+
+    json::Value configEntry(const std::string &command, bool isBefore) const override
+    {
+        json::Object options{{"timeout", hookTimeoutSeconds}};
+        if (isBefore)
+            options.push_back({"onFailure", "block"});
+        return handlerGroup(command, std::move(options));
+    }
+
+    bool switchesHookOff(const json::Value &config) const override
+    {
+        return config["disableAllHooks"].isTrue();
+    }
+
+    std::unique_ptr<HistoryReader> historyReader(const json::Value &firstRecord,
+                                                 const HistoryContext &context) const override
+    {
+        return claudeHistoryReader(firstRecord, context);
+    }
+};
+
+} // namespace
+
+const CodingAgent &claudeAgent()
+{
+    static const ClaudeCode agent({
+        .id = "claude",
+        .title = "Claude Code",
+        .folderVariable = "CLAUDE_CONFIG_DIR",
+        .configName = "settings.json",
+        .histories = {"projects"},
+        .tools = {{kinds::shell, {"Bash", "PowerShell", "Monitor"}},
+                  {kinds::fileRead, {"Read", "Glob", "Grep", "LS", "NotebookRead"}},
+                  {kinds::fileWrite, {"Write", "Edit", "MultiEdit", "NotebookEdit"}},
+                  {kinds::web, {"WebFetch", "WebSearch"}}},
+        .skillTool = {"Skill", "skill"},
+        .beforeEvent = "PreToolUse",
+        .afterEvents = {"PostToolUse", "PostToolUseFailure"},
+        .credentialFiles = {"~/.claude/.credentials.json"},
+        .hookSettings = {"**/.claude/settings*.json"},
+    });
+    return agent;
+}
+
+/// Only a failure states the code: success may hide a 1 from grep, or a command still in the background.
+ToolReport reportOfClaudeFailure(json::Value content)
+{
+    constexpr std::string_view open = "<tool_use_error>";
+    constexpr std::string_view close = "</tool_use_error>";
+    if (const std::string_view text = content.text(); text.starts_with(open) && text.ends_with(close))
+        content = json::Value(text.substr(open.size(), text.size() - open.size() - close.size()));
+
+    const std::string_view firstLine = content.text().substr(0, content.text().find('\n'));
+    const auto exitCode =
+        numberAfter("Exit code ", firstLine.substr(firstLine.starts_with("Error: ") ? 7 : 0));
+    const bool rejected = firstLine.starts_with("The user doesn't want to proceed");
+    ToolReport report = reportOfFailure(std::move(content), rejected ? Status::Denied : Status::Error);
+    report.exitCode = exitCode;
+    return report;
+}
+
+} // namespace tw

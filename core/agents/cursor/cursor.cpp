@@ -1,0 +1,97 @@
+#include "core/agents/cursor/cursor.h"
+
+#include "core/agents/hooks/hookformat.h"
+#include "core/agents/toolkind.h"
+#include "core/agents/toolreports.h"
+#include "core/json/parse.h"
+
+namespace tw {
+namespace {
+
+/// Cursor puts JSON inside strings. What cannot be read strictly stays text.
+json::Value unwrapped(const json::Value &value)
+{
+    return value.text().starts_with('{') ? json::parse(value.text()).value_or(value) : value;
+}
+
+class Cursor : public CodingAgent {
+public:
+    using CodingAgent::CodingAgent;
+
+    Call readCall(const json::Value &event) const override
+    {
+        Call call = readCommonFields(event);
+        call.session = event["conversation_id"].text();
+        call.input = unwrapped(call.input);
+        if (call.cwd.empty() && event["workspace_roots"].items().size() == 1)
+            call.cwd = event["workspace_roots"].items().front().text();
+        const std::string_view name = event["tool_name"].text();
+        if (event["hook_event_name"] == "beforeShellExecution") {
+            call.input = json::Object{{"command", event["command"]}};
+            identifyTool(call, "Shell");
+        } else if (name.starts_with("MCP:") || event["hook_event_name"] == "beforeMCPExecution") {
+            identifyMcpTool(call, event["mcp_server_name"].text(),
+                            name.substr(name.starts_with("MCP:") ? 4 : 0));
+        } else {
+            identifyTool(call, name);
+        }
+        return call;
+    }
+
+    ToolReport readReport(const json::Value &event, const Call &call) const override
+    {
+        const json::Value output = unwrapped(event["tool_output"]);
+        ToolReport report =
+            eventNameOf(event) == "posttoolusefailure"
+                ? reportOfFailure(event["error_message"], event["failure_type"] == "permission_denied"
+                                                              ? Status::Denied
+                                                              : Status::Error)
+                : reportOfOutput(output,
+                                 call.function == "Shell" ? output["exitCode"].integer() : std::nullopt);
+        report.durationMs = wholeMilliseconds(event["duration"]);
+        return report;
+    }
+
+    /// Under failClosed, saying nothing would block.
+    json::Value answer(const Verdict &verdict) const override
+    {
+        if (verdict.type != Verdict::Type::Deny)
+            return json::Object{{"permission", "allow"}};
+        return json::Object{
+            {"permission", "deny"}, {"user_message", verdict.reason}, {"agent_message", verdict.reason}};
+    }
+
+    bool sentThrough(const CodingAgent &other, const json::Value &event) const override
+    {
+        return other.about.id == "claude" && event["cursor_version"].isString();
+    }
+
+    json::Value configEntry(const std::string &command, bool isBefore) const override
+    {
+        json::Object entry{{"command", command}, {"timeout", hookTimeoutSeconds}};
+        if (isBefore)
+            entry.push_back({"failClosed", true});
+        return entry;
+    }
+};
+
+} // namespace
+
+const CodingAgent &cursorAgent()
+{
+    static const Cursor agent({
+        .id = "cursor",
+        .title = "Cursor",
+        .configName = "hooks.json",
+        .configSyntax = ConfigSyntax::JsonWithComments,
+        .configHeader = {{"version", 1}},
+        .tools = {{kinds::shell, {"Shell"}}, {kinds::fileWrite, {"StrReplace", "Delete"}}},
+        .beforeEvent = "preToolUse",
+        .afterEvents = {"postToolUse", "postToolUseFailure"},
+        .answerAfterCall = json::Object(),
+        .hookSettings = {"**/.cursor/hooks.json"},
+    });
+    return agent;
+}
+
+} // namespace tw

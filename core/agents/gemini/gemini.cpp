@@ -1,0 +1,107 @@
+#include "core/agents/gemini/gemini.h"
+
+#include "core/agents/hooks/hookformat.h"
+#include "core/agents/toolkind.h"
+#include "core/agents/toolreports.h"
+#include "core/json/write.h"
+
+#include <QByteArray>
+
+namespace tw {
+namespace {
+
+class GeminiCli : public CodingAgent {
+public:
+    using CodingAgent::CodingAgent;
+
+    /// Its variable stands for the home folder, not for its own.
+    std::string folder() const override
+    {
+        const std::string home = qgetenv("GEMINI_CLI_HOME").toStdString();
+        return home.empty() ? CodingAgent::folder() : home + "/.gemini";
+    }
+
+    Call readCall(const json::Value &event) const override
+    {
+        Call call = readCommonFields(event);
+        if (const json::Value &mcp = event["mcp_context"]; !mcp["tool_name"].text().empty())
+            identifyMcpTool(call, mcp["server_name"].text(), mcp["tool_name"].text());
+        else
+            identifyUnderscoredTool(call, event["tool_name"].text());
+        return call;
+    }
+
+    ToolReport readReport(const json::Value &event, const Call &call) const override
+    {
+        const json::Value &response = event["tool_response"];
+        return reportOfGeminiOutput(response["llmContent"], response["error"],
+                                    call.function == "run_shell_command");
+    }
+
+    /// Never nothing: Gemini would then read a warning on standard error as the answer.
+    json::Value answer(const Verdict &verdict) const override
+    {
+        return verdict.type == Verdict::Type::Deny
+                   ? json::Object{{"decision", "deny"}, {"reason", verdict.reason}}
+                   : json::Object();
+    }
+
+    json::Value configEntry(const std::string &command, bool) const override
+    {
+        return handlerGroup(command, {{"name", "toolwarden"}, {"timeout", hookTimeoutSeconds * 1000}});
+    }
+
+    bool switchesHookOff(const json::Value &config) const override
+    {
+        return config["hooksConfig"]["enabled"] == false
+               || contains(json::write(config["hooksConfig"]["disabled"]), "toolwarden");
+    }
+
+    std::unique_ptr<HistoryReader> historyReader(const json::Value &firstRecord,
+                                                 const HistoryContext &context) const override
+    {
+        return geminiHistoryReader(firstRecord, context);
+    }
+};
+
+} // namespace
+
+const CodingAgent &geminiAgent()
+{
+    static const GeminiCli agent({
+        .id = "gemini",
+        .title = "Gemini CLI",
+        .configName = "settings.json",
+        .configSyntax = ConfigSyntax::JsonWithComments,
+        .histories = {"tmp"},
+        .tools = {{kinds::shell, {"run_shell_command"}},
+                  {kinds::fileRead,
+                   {"read_file", "read_many_files", "glob", "grep_search", "search_file_content",
+                    "list_directory"}},
+                  {kinds::fileWrite, {"write_file", "replace"}},
+                  {kinds::web, {"web_fetch", "google_web_search"}}},
+        .skillTool = {"activate_skill", "name"},
+        .beforeEvent = "BeforeTool",
+        .afterEvents = {"AfterTool"},
+        .answerAfterCall = json::Object(),
+        .stepLeftToUser = "Start Gemini CLI again to load the hook.",
+        .credentialFiles = {"~/.gemini/oauth_creds.json"},
+        .hookSettings = {"**/.gemini/settings.json"},
+    });
+    return agent;
+}
+
+ToolReport reportOfGeminiOutput(const json::Value &output, const json::Value &error, bool isShell)
+{
+    const json::Value content = joinedText(output);
+    ToolReport report =
+        reportOfOutput(content, isShell ? numberAfter("Exit Code: ", content.text()) : std::nullopt);
+    if (!error.isNull()) {
+        report.status = Status::Error;
+        report.error =
+            report.error.value_or(json::plainText(error.find("message") ? error["message"] : error));
+    }
+    return report;
+}
+
+} // namespace tw

@@ -1,0 +1,81 @@
+#include "core/agents/gemini/gemini.h"
+#include "core/agents/histories/pairingreader.h"
+#include "core/agents/toolkind.h"
+#include "core/agents/toolreports.h"
+
+namespace tw {
+namespace {
+
+/// Nothing while the call has not ended.
+std::optional<ToolReport> reportOfGeminiCall(const json::Value &toolCall)
+{
+    const std::string_view status = toolCall["status"].text();
+    if (!isOneOf(status, {"success", "error", "cancelled"}))
+        return std::nullopt;
+    const std::span<const json::Value> parts = toolCall["result"].items();
+    const json::Value &response =
+        (parts.empty() ? toolCall["result"] : parts.front())["functionResponse"]["response"];
+    ToolReport report =
+        reportOfGeminiOutput(response.isNull() ? toolCall["resultDisplay"] : response["output"],
+                             response["error"], toolCall["name"] == "run_shell_command");
+    if (status != "success")
+        report.status = status == "cancelled" ? Status::Denied : Status::Error;
+    return report;
+}
+
+/// A message that is updated is written again, and the store then completes its calls. A rewind is
+/// passed over, since the calls that it takes out of the chat did run.
+class GeminiReader : public PairingReader {
+public:
+    explicit GeminiReader(const HistoryContext &given)
+        : PairingReader(given)
+    {
+    }
+
+    Result<> read(json::Value record) override
+    {
+        if (!record.isObject())
+            return invalid("is " + std::string(record.typeName()) + ", not a record of a Gemini session");
+        if (record["sessionId"].isString()) {
+            m_origin.session = record["sessionId"].text();
+            m_origin.subagent = record["kind"] == "subagent" ? m_origin.session : "";
+        }
+        Result<> outcome = readMessage(record);
+        for (const json::Value &message : (record.find("$set") ? record["$set"] : record)["messages"].items())
+            keepFirstFailure(outcome, readMessage(message));
+        return outcome;
+    }
+
+private:
+    Result<> readMessage(const json::Value &message)
+    {
+        Result<> outcome;
+        for (const json::Value &toolCall : message["toolCalls"].items()) {
+            Call call = m_origin;
+            identifyUnderscoredTool(call, toolCall["name"].text());
+            call.input = toolCall["args"];
+            call.callId = toolCall["id"].text();
+            const auto time =
+                parseTimestamp((toolCall.find("timestamp") ? toolCall : message)["timestamp"].text());
+            keepFirstFailure(outcome, addCall(std::move(call), time, ImportedCall::Match::ByIdOrHook));
+            if (std::optional<ToolReport> report = reportOfGeminiCall(toolCall))
+                addReport(std::string(toolCall["id"].text()), std::move(*report));
+        }
+        return outcome;
+    }
+
+    Call m_origin{.caller = "gemini"};
+};
+
+} // namespace
+
+std::unique_ptr<HistoryReader> geminiHistoryReader(const json::Value &firstRecord,
+                                                   const HistoryContext &context)
+{
+    const bool fits =
+        (firstRecord.find("sessionId") && (firstRecord.find("projectHash") || firstRecord.find("startTime")))
+        || firstRecord["type"] == "gemini";
+    return fits ? std::make_unique<GeminiReader>(context) : nullptr;
+}
+
+} // namespace tw

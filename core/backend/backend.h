@@ -1,0 +1,183 @@
+#pragma once
+
+#include "core/agents/histories/historyfollower.h"
+#include "core/agents/histories/importer.h"
+#include "core/audit/actor.h"
+#include "core/insight/coverage.h"
+#include "core/insight/draft/draft.h"
+#include "core/insight/draft/suggest.h"
+#include "core/insight/explain/callexplanation.h"
+#include "core/insight/lint/traffic.h"
+#include "core/insight/replay/policytests.h"
+#include "core/insight/replay/replay.h"
+#include "core/rules/agentedit.h"
+#include "core/skills/skillrun.h"
+#include "core/store/rules/hitcounter.h"
+#include "core/store/rules/refusallog.h"
+#include "core/store/rules/rulehistory.h"
+#include "core/store/search/auditsearch.h"
+#include "core/store/search/indexer.h"
+#include "core/store/state/approvalstore.h"
+#include "core/store/state/lastseen.h"
+#include "core/store/state/servicelist.h"
+#include "core/store/trail/exporter.h"
+#include "core/store/trail/pruner.h"
+#include "core/store/trail/verifier.h"
+
+#include <stop_token>
+
+namespace tw {
+
+// All that the window, the command line and the admin API may ask. Each call blocks; a JobQueue runs them on
+// other threads.
+
+/// Policies, allowlists, agents and settings, and what has become of them.
+class RuleBackend {
+public:
+    virtual ~RuleBackend() = default;
+
+    virtual Result<Rules> load() = 0;
+    /// Applies what `plan` makes of the current rules, all of it or none, and returns that with the ids of
+    /// new rules.
+    virtual Result<ChangeSet> edit(const std::function<Result<ChangeSet>(const Rules &)> &plan) = 0;
+    /// Returns the agent as it now is; nothing if it was removed.
+    virtual Result<std::optional<Agent>> editAgent(const AgentEdit &edit) = 0;
+    virtual Result<RuleHistory> history() = 0;
+    virtual Result<HitCounter> hits(const HitCounter &earlier) = 0;
+    virtual Result<LastSeen::Times> lastSeen() = 0;
+    virtual Result<std::vector<Refusal>> refusals(AllowlistId allowlist) = 0;
+    virtual Result<std::vector<Refusal>> resetRefusals(const StoredAllowlist &allowlist) = 0;
+    virtual Result<> restoreRefusals(const StoredAllowlist &allowlist,
+                                     const std::vector<Refusal> &refusals) = 0;
+
+    Result<ChangeSet> apply(const ChangeSet &changes)
+    {
+        return edit([&](const Rules &) { return changes; });
+    }
+};
+
+/// Reads the audit trail. AuditSearch describes each call.
+class TrailBackend {
+public:
+    virtual ~TrailBackend() = default;
+
+    virtual Result<Changes> find(const Query &query, const Range &range) = 0;
+    virtual Result<> each(std::span<const EntryId> ids, const AuditSearch::EntryVisitor &visit) = 0;
+    virtual Result<Entry> entry(EntryId id) = 0;
+    virtual Result<std::int64_t> count(const Query &query) = 0;
+    virtual Result<> tally(const Query &query, Tally &tally, const std::function<void()> &progress) = 0;
+    virtual Result<RecordNumber> lastRecord() = 0;
+    virtual Result<Changes> changesAfter(RecordNumber last, const Query &query, std::int64_t maxRecords) = 0;
+    virtual Result<RecordNumber>
+    eachChange(RecordNumber last, const Query &query, std::int64_t maxRecords,
+               const std::function<bool(RecordNumber, const Entry &)> &visit) = 0;
+    virtual Result<Strings> recentValues(QueryField field) = 0;
+    virtual Result<Strings> recentTools() = 0;
+    virtual Result<Strings> recentTags() = 0;
+
+    /// The newest matches, oldest first, as the point from which to follow the trail.
+    Result<Changes> latest(const Query &query, std::int64_t rows)
+    {
+        TW_ASSIGN(Changes found, find(query, {.limit = rows}));
+        std::ranges::reverse(found.matching);
+        return found;
+    }
+};
+
+/// The long jobs on the audit trail.
+class MaintenanceBackend {
+public:
+    virtual ~MaintenanceBackend() = default;
+
+    virtual Result<ImportReport> importHistories(const Strings &paths, const ImportProgress &progress) = 0;
+    virtual Result<MergeCounts> follow(HistoryFollower &follower) = 0;
+    virtual Result<std::int64_t> importFallbacks() = 0;
+    virtual Result<std::int64_t> exportEntries(const Query &query, ExportFormat format,
+                                               const std::string &path, const ExportProgress &progress) = 0;
+    virtual Result<Verification> verify(const std::optional<Checkpoint> &expected,
+                                        const VerifyProgress &progress) = 0;
+    virtual Result<PruneReport> prune(const Retention &retention, const PruneProgress &progress) = 0;
+    virtual Result<std::int64_t> index(const Indexer::Progress &progress,
+                                       const std::function<void()> &onLongWait) = 0;
+    virtual Result<Indexer::Step> indexOneBatch() = 0;
+    /// In a store that cannot be written, they go on showing as running.
+    virtual void closeAbandonedCalls() = 0;
+};
+
+/// What the recorded calls say about the rules.
+class InsightBackend {
+public:
+    virtual ~InsightBackend() = default;
+
+    virtual Result<Replay> replay(const Rules &today, const ChangeSet &changes, const Query &query,
+                                  const std::function<void(std::int64_t)> &progress) = 0;
+    virtual Result<Traffic> traffic() = 0;
+    virtual Result<CallExplanation> explain(EntryId id) = 0;
+    virtual Result<Draft> draft(EntryId id, std::optional<Action> action) = 0;
+    virtual Result<SavedTests> saveTests(std::span<const EntryId> calls, const std::string &path) = 0;
+    virtual Result<std::vector<SuggestedAllowlist>> suggestAllowlists(const std::optional<std::string> &agent,
+                                                                      const TimeSpan &period) = 0;
+    virtual Result<std::vector<Coverage>> coverage(std::span<const CodingAgent *const> agents,
+                                                   const TimeSpan &period) = 0;
+};
+
+/// What is going on now: changes, calls that wait for a person, and running services.
+class LiveBackend {
+public:
+    struct State {
+        RecordNumber lastRecord = -1;
+        std::int64_t revision = -1; ///< Of the rules.
+        std::vector<RunningService> services;
+        std::vector<EntryId> waiting;
+        bool hasIndex = false;
+    };
+
+    virtual ~LiveBackend() = default;
+
+    /// Cheap enough to ask many times a second.
+    virtual Result<State> state() = 0;
+    /// From now on, calls wait for an answer for as long as this backend lives.
+    virtual Result<> attend() = 0;
+    /// The oldest first.
+    virtual Result<std::vector<WaitingCall>> waiting() = 0;
+    virtual Result<> answer(EntryId id, bool allows, const std::string &note) = 0;
+    virtual Result<> stopService(const RunningService &service) = 0;
+};
+
+/// The skills on this machine. Looking at them brings back any update that a crash has cut off.
+class SkillBackend {
+public:
+    virtual ~SkillBackend() = default;
+
+    virtual Result<std::vector<KnownSkill>> survey() = 0;
+    virtual Result<KnownSkill> locate(const std::string &name, const std::optional<std::string> &folder) = 0;
+    virtual Result<SkillPlan> planInstall(const std::string &source, const std::string &skillsFolder,
+                                          const Supervision &supervision) = 0;
+    virtual Result<SkillResult> run(const SkillPlan &plan, const std::function<bool(std::int64_t)> &approves,
+                                    const Supervision &supervision) = 0;
+};
+
+/// One connection, for one thread. Its changes are recorded under the actor that it was opened for.
+class Backend {
+public:
+    virtual ~Backend() = default;
+
+    virtual RuleBackend &rules() = 0;
+    virtual TrailBackend &trail() = 0;
+    virtual MaintenanceBackend &maintenance() = 0;
+    virtual InsightBackend &insight() = 0;
+    virtual LiveBackend &live() = 0;
+    virtual SkillBackend &skills() = 0;
+
+    /// From now on calls fail with Cancelled once a stop is requested.
+    virtual void setStopToken(std::stop_token token) = 0;
+    virtual const std::stop_token &stopToken() const = 0;
+    /// How long a change waits for other writers.
+    virtual void setLockTimeout(Milliseconds timeout) = 0;
+    virtual bool isReadOnly() const = 0;
+};
+
+/// On the store in that folder. It gets in on a full disk too, so that a person can put things right.
+Result<std::unique_ptr<Backend>> openLocalBackend(const StoreFolder &folder, const Actor &actor);
+
+} // namespace tw

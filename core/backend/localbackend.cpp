@@ -1,0 +1,205 @@
+#include "core/backend/backend.h"
+#include "core/store/rules/rulestore.h"
+#include "core/store/store.h"
+#include "core/store/trail/opencalls.h"
+
+namespace tw {
+namespace {
+
+class LocalBackend final : public Backend,
+                           RuleBackend,
+                           TrailBackend,
+                           MaintenanceBackend,
+                           InsightBackend,
+                           LiveBackend,
+                           SkillBackend {
+public:
+    LocalBackend(Store store, Actor actor)
+        : m_store(std::move(store))
+        , m_actor(std::move(actor))
+    {
+    }
+
+    void setStopToken(std::stop_token token) override { m_store.setStopToken(std::move(token)); }
+    const std::stop_token &stopToken() const override { return m_store.stopToken(); }
+    void setLockTimeout(Milliseconds timeout) override { m_store.setLockTimeout(timeout); }
+    bool isReadOnly() const override { return m_store.isReadOnly(); }
+
+    RuleBackend &rules() override { return *this; }
+    Result<Rules> load() override { return RuleStore(m_store).load(); }
+    Result<ChangeSet> edit(const std::function<Result<ChangeSet>(const Rules &)> &plan) override
+    {
+        return RuleStore(m_store).edit(m_actor, plan);
+    }
+    Result<std::optional<Agent>> editAgent(const AgentEdit &edit) override
+    {
+        return RuleStore(m_store).apply(edit, m_actor);
+    }
+    Result<RuleHistory> history() override { return RuleHistory::load(m_store); }
+    Result<HitCounter> hits(const HitCounter &earlier) override { return earlier.updated(m_store); }
+    Result<LastSeen::Times> lastSeen() override { return LastSeen(m_store).all(); }
+    Result<std::vector<Refusal>> refusals(AllowlistId allowlist) override
+    {
+        return RefusalLog(m_store).list(allowlist);
+    }
+    Result<std::vector<Refusal>> resetRefusals(const StoredAllowlist &allowlist) override
+    {
+        return RefusalLog(m_store).reset(allowlist, m_actor);
+    }
+    Result<> restoreRefusals(const StoredAllowlist &allowlist, const std::vector<Refusal> &refusals) override
+    {
+        return RefusalLog(m_store).restore(allowlist, refusals, m_actor);
+    }
+
+    TrailBackend &trail() override { return *this; }
+    Result<Changes> find(const Query &query, const Range &range) override
+    {
+        return m_search.find(query, range);
+    }
+    Result<> each(std::span<const EntryId> ids, const AuditSearch::EntryVisitor &visit) override
+    {
+        return m_search.each(ids, visit);
+    }
+    Result<Entry> entry(EntryId id) override { return m_search.entry(id); }
+    Result<std::int64_t> count(const Query &query) override { return m_search.count(query); }
+    Result<> tally(const Query &query, Tally &tally, const std::function<void()> &progress) override
+    {
+        return m_search.tally(query, tally, progress);
+    }
+    Result<RecordNumber> lastRecord() override { return m_search.lastRecord(); }
+    Result<Changes> changesAfter(RecordNumber last, const Query &query, std::int64_t maxRecords) override
+    {
+        return m_search.changesAfter(last, query, maxRecords);
+    }
+    Result<RecordNumber> eachChange(RecordNumber last, const Query &query, std::int64_t maxRecords,
+                                    const std::function<bool(RecordNumber, const Entry &)> &visit) override
+    {
+        return m_search.eachChange(last, query, maxRecords, visit);
+    }
+    Result<Strings> recentValues(QueryField field) override { return m_search.recentValues(field); }
+    Result<Strings> recentTools() override { return m_search.recentTools(); }
+    Result<Strings> recentTags() override { return m_search.recentTags(); }
+
+    MaintenanceBackend &maintenance() override { return *this; }
+    Result<ImportReport> importHistories(const Strings &paths, const ImportProgress &progress) override
+    {
+        return tw::importHistories(m_store, paths, progress);
+    }
+    Result<MergeCounts> follow(HistoryFollower &follower) override { return follower.poll(m_store); }
+    Result<std::int64_t> importFallbacks() override { return tw::importFallbacks(m_store); }
+    Result<std::int64_t> exportEntries(const Query &query, ExportFormat format, const std::string &path,
+                                       const ExportProgress &progress) override
+    {
+        return tw::exportEntries(m_store, query, format, path, progress);
+    }
+    Result<Verification> verify(const std::optional<Checkpoint> &expected,
+                                const VerifyProgress &progress) override
+    {
+        return verifyTrail(m_store, expected, progress);
+    }
+    Result<PruneReport> prune(const Retention &retention, const PruneProgress &progress) override
+    {
+        return pruneTrail(m_store, retention, m_actor, progress);
+    }
+    Result<std::int64_t> index(const Indexer::Progress &progress,
+                               const std::function<void()> &onLongWait) override
+    {
+        return Indexer(m_store).update(progress, onLongWait);
+    }
+    Result<Indexer::Step> indexOneBatch() override { return Indexer(m_store).step(); }
+    void closeAbandonedCalls() override { std::ignore = OpenCalls(m_store).closeAbandoned(); }
+
+    InsightBackend &insight() override { return *this; }
+    Result<Replay> replay(const Rules &today, const ChangeSet &changes, const Query &query,
+                          const std::function<void(std::int64_t)> &progress) override
+    {
+        return replayCalls(m_store, today, changes, query, progress);
+    }
+    Result<Traffic> traffic() override { return readTraffic(m_store); }
+    Result<CallExplanation> explain(EntryId id) override { return CallExplanation::of(m_store, id); }
+    Result<Draft> draft(EntryId id, std::optional<Action> action) override
+    {
+        return draftFromTrail(m_store, id, action);
+    }
+    Result<SavedTests> saveTests(std::span<const EntryId> calls, const std::string &path) override
+    {
+        return saveAsPolicyTests(m_store, calls, path);
+    }
+    Result<std::vector<SuggestedAllowlist>> suggestAllowlists(const std::optional<std::string> &agent,
+                                                              const TimeSpan &period) override
+    {
+        return tw::suggestAllowlists(m_store, agent, period);
+    }
+    Result<std::vector<Coverage>> coverage(std::span<const CodingAgent *const> agents,
+                                           const TimeSpan &period) override
+    {
+        return measureCoverage(m_store, agents, period);
+    }
+
+    LiveBackend &live() override { return *this; }
+    Result<State> state() override
+    {
+        State state{.hasIndex = fileExists(m_store.folder().searchIndex())};
+        TW_ASSIGN(state.lastRecord, m_search.lastRecord());
+        TW_ASSIGN(state.revision, RuleStore(m_store).revision());
+        TW_ASSIGN(state.services, ServiceList(m_store).running());
+        TW_ASSIGN(state.waiting, ApprovalStore(m_store).waitingIds());
+        return state;
+    }
+    Result<> attend() override
+    {
+        // No call can wait in a read-only store.
+        if (m_store.isReadOnly())
+            return {};
+        TW_ASSIGN(m_presence, Presence::open(m_store.folder().presenceFile()));
+        return m_presence->attend();
+    }
+    Result<std::vector<WaitingCall>> waiting() override { return ApprovalStore(m_store).waiting(); }
+    Result<> answer(EntryId id, bool allows, const std::string &note) override
+    {
+        return ApprovalStore(m_store).answer(id, {allows, m_actor.name, note});
+    }
+    Result<> stopService(const RunningService &service) override
+    {
+        return ServiceList(m_store).requestStop(service.owner);
+    }
+
+    SkillBackend &skills() override { return *this; }
+    Result<std::vector<KnownSkill>> survey() override
+    {
+        recoverSkills(m_store);
+        return surveySkills(m_store);
+    }
+    Result<KnownSkill> locate(const std::string &name, const std::optional<std::string> &folder) override
+    {
+        recoverSkills(m_store);
+        return locateSkill(m_store, name, folder);
+    }
+    Result<SkillPlan> planInstall(const std::string &source, const std::string &skillsFolder,
+                                  const Supervision &supervision) override
+    {
+        recoverSkills(m_store);
+        return SkillPlan::install(m_store, source, skillsFolder, supervision);
+    }
+    Result<SkillResult> run(const SkillPlan &plan, const std::function<bool(std::int64_t)> &approves,
+                            const Supervision &supervision) override
+    {
+        return runSkillPlan(m_store, plan, {m_actor, approves, supervision});
+    }
+
+private:
+    Store m_store;
+    const Actor m_actor;
+    AuditSearch m_search{m_store};
+    std::optional<Presence> m_presence;
+};
+
+} // namespace
+
+Result<std::unique_ptr<Backend>> openLocalBackend(const StoreFolder &folder, const Actor &actor)
+{
+    TW_ASSIGN(Store store, Store::openUsingReserve(folder));
+    return std::make_unique<LocalBackend>(std::move(store), actor);
+}
+
+} // namespace tw

@@ -1,0 +1,48 @@
+#include "core/insight/explain/callexplanation.h"
+
+#include "core/insight/recordedcall.h"
+#include "core/store/rules/rulehistory.h"
+#include "core/store/rules/rulestore.h"
+
+namespace tw {
+
+Result<CallExplanation> CallExplanation::of(Store &store, EntryId id)
+{
+    CallExplanation explanation;
+    TW_ASSIGN(explanation.entry, loadCall(store, id));
+    const Entry &entry = explanation.entry;
+
+    const Call call = callOf(entry);
+    const auto explain = [&](Rules rules) {
+        const Decider decider = deciderForHistory(std::move(rules));
+        explanation.isUncertain |= hasHiddenValues(entry) && restsOnHiddenValue(decider, call);
+        return Explanation::of(decider, call);
+    };
+    TW_ASSIGN(Rules rules, RuleStore(store).load());
+    explanation.today = explain(std::move(rules));
+    if (!entry.decision)
+        return explanation;
+
+    TW_ASSIGN(const RuleHistory history, RuleHistory::load(store));
+    TW_ASSIGN(rules, history.rulesAt(history.versionBefore(id)));
+    for (StoredPolicy &stored : rules.policies) {
+        if (stored.rule.expiresAt > entry.time)
+            stored.rule.expiresAt.reset();
+    }
+    // An account that does not lead to what happened would only mislead.
+    Explanation then = explain(std::move(rules));
+    if (then.decision.action == entry.decision && then.decision.policy == entry.policy)
+        explanation.then = std::move(then);
+    return explanation;
+}
+
+std::string CallExplanation::describeRecord() const
+{
+    if (!entry.decision)
+        return "No decision is on record: Toolwarden was not asked about this call.";
+    return describeVerdict({*entry.decision, entry.policy, entry.allowlist, entry.reason.value_or("")})
+           + (entry.enforced == false && entry.decision != Action::Allow ? " In observe mode it still ran."
+                                                                         : "");
+}
+
+} // namespace tw

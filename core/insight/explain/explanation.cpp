@@ -1,0 +1,56 @@
+#include "core/insight/explain/explanation.h"
+
+#include "core/rules/localfacts.h"
+#include "core/rules/wording.h"
+
+namespace tw {
+
+std::string_view Step::label() const
+{
+    constexpr std::array labels{"", "decided", "skipped", "not reached"};
+    return type == Type::Part ? nameOf(action) : labels.at(std::size_t(type));
+}
+
+Explanation Explanation::of(const Decider &decider, const Call &call)
+{
+    Explanation explanation{decider.decide(call, currentFacts())};
+    auto &[decision, steps] = explanation;
+    const std::span<const StoredPolicy> policies = decider.engine().policies();
+    std::vector findings(policies.size(), Finding::NotReached);
+
+    if (!decision.precedesPolicies()) {
+        const std::vector<PartDecision> parts = decider.decideParts(call, currentFacts());
+        const std::size_t strictest = decidingPart(parts);
+        for (std::size_t i = 0; i < parts.size(); ++i) {
+            const auto &[part, answer] = parts[i];
+            if (!parts[i].isSilent() && !part.describe().empty())
+                steps.push_back({Step::Type::Part, answer.action, answer.policy.value_or(""), part.describe(),
+                                 i == strictest});
+        }
+        findings = decider.explain(call, currentFacts(), parts[strictest].part);
+    }
+
+    for (std::size_t rank = 0; rank < policies.size(); ++rank) {
+        // A policy in doubt may take the decision from a later one that is sure.
+        const bool decided = rank == decision.rank;
+        const Finding finding = decides(findings[rank]) && !decided ? Finding::NotReached : findings[rank];
+        steps.push_back({decided                          ? Step::Type::Decided
+                         : finding == Finding::NotReached ? Step::Type::NotReached
+                                                          : Step::Type::Skipped,
+                         decision.action, policies[rank].rule.name,
+                         describeFinding(finding, policies[rank].rule, decision), decided});
+    }
+    return explanation;
+}
+
+std::string describeVerdict(const Decision &decision)
+{
+    constexpr std::array verdicts{"Allowed", "Denied", "Held for a person"};
+    std::string text = verdicts.at(std::size_t(decision.action));
+    if (decision.matched())
+        text += decision.policy ? " by “" + *decision.policy + "”"
+                                : " by the allowlist “" + *decision.allowlist + "”";
+    return text + (decision.reason.empty() ? "" : ": ") + decision.reason + '.';
+}
+
+} // namespace tw

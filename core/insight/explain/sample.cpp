@@ -1,0 +1,52 @@
+#include "core/insight/explain/sample.h"
+
+#include "core/json/parse.h"
+#include "core/policy/conditions/derivedargument.h"
+#include "core/policy/decider.h"
+#include "core/policy/toolkinds.h"
+#include "core/rules/localfacts.h"
+
+namespace tw {
+namespace {
+
+Call sampleCall(const Policy &policy, std::string_view sample)
+{
+    if (const Result<json::Value> arguments = json::parse(sample); arguments && arguments->isObject()) {
+        const bool isShell = (*arguments)["command"].isString();
+        return {.function = "sample",
+                .input = *arguments,
+                .targetTags = Strings{isShell ? kinds::shell : kinds::fileRead}};
+    }
+    const bool aboutCommands =
+        std::ranges::count(policy.when, commandArgument.name, &Condition::argument) > 0;
+    if (aboutCommands || sample.find(' ') != std::string_view::npos)
+        return {.function = "Bash",
+                .input = json::Object{{"command", sample}},
+                .targetTags = Strings{kinds::shell}};
+    return {.function = "Read",
+            .input = json::Object{{"file_path", sample}},
+            .targetTags = Strings{kinds::fileRead}};
+}
+
+} // namespace
+
+SampleResult trySample(const Policy &policy, std::string_view sample)
+{
+    Rules rules;
+    rules.policies.push_back({.rule = {.name = "sample", .action = policy.action, .when = policy.when}});
+    Strings met;
+    Strings passedOver;
+    for (const PartDecision &each :
+         deciderFor(std::move(rules)).decideParts(sampleCall(policy, sample), currentFacts())) {
+        const std::string name = each.part.describe().empty() ? "this call" : each.part.describe();
+        if (!each.isSilent())
+            (each.decision.policy ? met : passedOver).push_back(name);
+    }
+    if (met.empty())
+        return {false, "does not apply to " + joined(passedOver, " or ")};
+    const bool isPartial = policy.action == Action::Allow && !passedOver.empty();
+    return {!isPartial, "applies to " + joined(met, " and ")
+                            + (isPartial ? ", but not to " + joined(passedOver, " or ") : "")};
+}
+
+} // namespace tw

@@ -1,0 +1,227 @@
+#include "core/insight/replay/replay.h"
+
+#include "core/base/channel.h"
+#include "core/insight/recordedcall.h"
+#include "core/rules/localfacts.h"
+#include "core/store/search/auditsearch.h"
+
+#include <QScopeGuard>
+
+#include <list>
+#include <map>
+#include <thread>
+
+namespace tw {
+namespace {
+
+constexpr std::array shiftsInOrder{Shift::Denied, Shift::Asked, Shift::Allowed, Shift::Undecidable};
+
+Rules rulesToCompareWith(const Rules &today, const ChangeSet &changes)
+{
+    const bool startsEnforcing = changes.settings && today.settings.mode == Mode::Observe
+                                 && changes.settings->after.mode == Mode::Enforce;
+    return startsEnforcing ? Rules() : today;
+}
+
+/// The policies that only one of the two has in that form.
+Rules differingPolicies(const Rules &before, Rules after)
+{
+    std::map<PolicyId, const StoredPolicy *> unpaired;
+    for (const StoredPolicy &stored : before.policies)
+        unpaired.emplace(stored.id, &stored);
+    std::erase_if(after.policies, [&](const StoredPolicy &stored) {
+        const auto twin = unpaired.find(stored.id);
+        return twin != unpaired.end() && twin->second->rule == stored.rule && unpaired.erase(stored.id) > 0;
+    });
+    for (const auto &[id, stored] : unpaired)
+        after.policies.push_back(*stored);
+    after.allowlists.clear();
+    return after;
+}
+
+/// Immutable, and so safe to share between threads.
+class RuleComparison {
+public:
+    RuleComparison(const Rules &before, const Rules &after)
+        : m_before(deciderForHistory(before))
+        , m_after(deciderForHistory(after))
+        , m_differing(deciderForHistory(differingPolicies(before, after)))
+    {
+    }
+
+    std::optional<Shift> shiftOf(const Entry &entry) const
+    {
+        const Call call = callOf(entry);
+        const auto [before, after] = m_before.decideWith(m_after, call, currentFacts());
+        if (hasHiddenValues(entry) && (before != after || isTouched(call))
+            && (restsOnHiddenValue(m_before, call) || restsOnHiddenValue(m_after, call)))
+            return Shift::Undecidable;
+        return before == after ? std::nullopt : std::optional(Shift(after));
+    }
+
+private:
+    /// Whatever its hidden values were, a call that no changed rule looks at fares as it did.
+    bool isTouched(const Call &call) const
+    {
+        return m_before.rules().settings.unmatched != m_after.rules().settings.unmatched
+               || m_before.decide(call, currentFacts()).precedesPolicies()
+                      != m_after.decide(call, currentFacts()).precedesPolicies()
+               || restsOnHiddenValue(m_differing, call)
+               || std::ranges::any_of(m_differing.decideParts(call, currentFacts()),
+                                      [](const PartDecision &each) { return each.decision.matched(); });
+    }
+
+    Decider m_before;
+    Decider m_after;
+    Decider m_differing;
+};
+
+class ShiftTally {
+public:
+    void add(Shift shift, const Entry &entry)
+    {
+        ReplayGroup &group = m_groups[{shift, entry.caller.value_or(""), toolNameOf(entry)}];
+        ++group.count;
+        group.calls.push_back(entry.id);
+        if (group.calls.size() >= 2 * ReplayGroup::maxCalls)
+            keepLast(group.calls);
+    }
+
+    void take(ShiftTally &other)
+    {
+        m_groups.merge(other.m_groups);
+        for (const auto &[key, theirs] : other.m_groups) {
+            ReplayGroup &ours = m_groups[key];
+            ours.count += theirs.count;
+            ours.calls.insert(ours.calls.end(), theirs.calls.begin(), theirs.calls.end());
+        }
+    }
+
+    std::vector<ReplayGroup> groups() &&
+    {
+        std::vector<ReplayGroup> sorted;
+        for (auto &[key, group] : m_groups) {
+            std::tie(group.shift, group.agent, group.tool) = key;
+            keepLast(group.calls);
+            sorted.push_back(std::move(group));
+        }
+        std::ranges::stable_sort(sorted, {}, [](const ReplayGroup &group) {
+            return std::pair(std::ranges::find(shiftsInOrder, group.shift), -group.count);
+        });
+        return sorted;
+    }
+
+private:
+    static void keepLast(std::vector<EntryId> &calls)
+    {
+        std::ranges::sort(calls, std::greater());
+        calls.resize(std::min(calls.size(), ReplayGroup::maxCalls));
+    }
+
+    std::map<std::tuple<Shift, std::string, std::string>, ReplayGroup> m_groups;
+};
+
+} // namespace
+
+std::string_view wordsFor(Shift shift)
+{
+    constexpr std::array words{"newly allowed", "newly denied", "newly asked about", "undecidable"};
+    return words.at(std::size_t(shift));
+}
+
+std::int64_t Replay::countOf(Shift shift) const
+{
+    std::int64_t count = 0;
+    for (const ReplayGroup &group : groups)
+        count += group.shift == shift ? group.count : 0;
+    return count;
+}
+
+std::string Replay::describe() const
+{
+    if (total == 0)
+        return "There are no recorded calls to replay.";
+    if (groups.empty())
+        return "No call would have gone differently, of " + grouped(total) + '.';
+    Strings parts;
+    for (const Shift shift : shiftsInOrder) {
+        if (const std::int64_t count = countOf(shift); count > 0)
+            parts.push_back((parts.empty() ? counted(count, "call") : grouped(count))
+                                .append(" ")
+                                .append(wordsFor(shift)));
+    }
+    return joined(parts, ", ") + ", of " + grouped(total) + '.';
+}
+
+json::Object toJson(const Replay &replay)
+{
+    json::Object object{{"total", replay.total}};
+    for (const Shift shift : shiftsInOrder)
+        object.push_back({std::string(nameOf(shift)), replay.countOf(shift)});
+    json::Array groups;
+    for (const ReplayGroup &group : replay.groups) {
+        json::Array ids;
+        std::ranges::transform(group.calls, std::back_inserter(ids), number<EntryId>);
+        groups.emplace_back(json::Object{{"change", nameOf(group.shift)},
+                                         {"agent", known(group.agent)},
+                                         {"tool", group.tool},
+                                         {"count", group.count},
+                                         {"ids", std::move(ids)}});
+    }
+    object.push_back({"groups", std::move(groups)});
+    return object;
+}
+
+Result<Replay> replayCalls(Store &store, const Rules &today, const ChangeSet &changes, const Query &query,
+                           const std::function<void(std::int64_t)> &progress)
+{
+    const RuleComparison comparison(rulesToCompareWith(today, changes), changes.appliedTo(today));
+    const std::stop_token stop = store.stopToken();
+
+    // This thread reads, and the others decide.
+    Channel<std::vector<Entry>> batches(8);
+    std::list<ShiftTally> tallies(std::clamp(std::thread::hardware_concurrency(), 1U, 4U));
+    Replay replay;
+    {
+        std::vector<std::jthread> deciders;
+        const auto finish = qScopeGuard([&] { batches.close(); });
+        for (ShiftTally &tally : tallies) {
+            deciders.emplace_back([&] {
+                while (const std::optional<std::vector<Entry>> batch = batches.pop()) {
+                    for (const Entry &entry : *batch) {
+                        if (const auto shift =
+                                stop.stop_requested() ? std::nullopt : comparison.shiftOf(entry))
+                            tally.add(*shift, entry);
+                    }
+                }
+            });
+        }
+
+        constexpr std::size_t callsPerBatch = 256;
+        constexpr std::size_t bytesPerBatch = std::size_t(1) << 20;
+        std::vector<Entry> batch;
+        std::size_t bytes = 0;
+        TW_TRY(AuditSearch(store).scan(query, [&](Entry entry) {
+            bytes += entry.input ? entry.input->text.size() : 0;
+            batch.reserve(callsPerBatch);
+            batch.push_back(std::move(entry));
+            if (batch.size() == callsPerBatch || bytes >= bytesPerBatch) {
+                batches.push(std::exchange(batch, {}));
+                bytes = 0;
+            }
+            if (++replay.total % 4096 == 0 && progress)
+                progress(replay.total);
+        }));
+        batches.push(std::move(batch));
+    }
+    if (stop.stop_requested())
+        return cancelled();
+
+    ShiftTally all;
+    for (ShiftTally &tally : tallies)
+        all.take(tally);
+    replay.groups = std::move(all).groups();
+    return replay;
+}
+
+} // namespace tw

@@ -1,0 +1,18 @@
+#pragma once
+
+#include "core/base/filesystem.h"
+
+namespace tw {
+
+const FileSystem &localFileSystem();
+std::string homeFolder();
+/// The account that runs this process.
+std::string userName();
+std::string pathOfThisProgram();
+
+/// The usual 1,024 descriptors would run out before a server's own limits do.
+void raiseDescriptorLimit();
+/// Tells the other end of a socket that nothing more will be sent, which Qt has no call for.
+void shutDownSending(int socket);
+
+} // namespace tw

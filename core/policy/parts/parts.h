@@ -1,0 +1,43 @@
+#pragma once
+
+#include "core/policy/call.h"
+#include "core/policy/parts/paths.h"
+
+#include <memory>
+
+namespace tw {
+
+/// A call is decided once for each of its parts.
+struct Part {
+    enum class Role {
+        Own, ///< Every policy sees it, and it needs an answer.
+        Inner, ///< A command or a redirection inside a wrapper's script. Only deny and ask policies see it.
+        Operand, ///< A word that may be a path. Only deny and ask policies with a glob on @path see it.
+    };
+
+    Role role = Role::Own;
+    const char *kind = nullptr; ///< The kind of tool that it counts as, if not the call's.
+    /// Its simple command as written, and then the other forms that deny and ask policies see.
+    std::shared_ptr<const Strings> commands;
+    /// Its file, cleaned and with links followed. One that is relative starts in an unknown folder.
+    Strings paths;
+    std::string doubt; ///< Why its command or its files cannot be judged.
+    bool hidesWords = false; ///< The doubt is about all of its text, paths included.
+    std::size_t owner = 0; ///< For an inner part, the index of the command around it.
+
+    /// `the command "npm publish"`, or `the path /etc/passwd`; empty for a call that is its only part.
+    std::string describe() const;
+};
+
+/// What it is worth finding out, given the policies that there are.
+struct PartsWanted {
+    bool paths = false;
+    bool operands = false;
+
+    bool operator==(const PartsWanted &) const = default;
+};
+
+/// There is at least one, and its role is Own.
+std::vector<Part> partsOf(const Call &call, bool isShell, PartsWanted wanted, PathResolver &resolver);
+
+} // namespace tw

@@ -1,0 +1,63 @@
+#pragma once
+
+#include "core/base/filesystem.h"
+#include "core/base/result.h"
+
+#include <unordered_map>
+
+namespace tw {
+
+/// Without `.`, `..` and doubled slashes, going by the text alone.
+std::string cleanedPath(std::string_view path);
+
+/// With the home folder for a leading `~`, `~user`, `$HOME` or `${HOME}`.
+std::string withHomeExpanded(std::string_view path, const FileSystem &files);
+
+/// Follows paths for one call, and remembers what it saw.
+class PathResolver {
+public:
+    explicit PathResolver(const FileSystem &files)
+        : m_files(&files)
+    {
+    }
+
+    const FileSystem &files() const { return *m_files; }
+
+    /// Of an absolute path. Links are followed before `..`, also where the file is not there yet.
+    const std::string &realOf(const std::string &path);
+
+    /// The files that a shell's pattern matches. A backslash makes the next character plain.
+    Strings expand(const std::string &pattern);
+    /// Whether expand() has had to leave entries unread.
+    bool isSpent() const { return m_entriesLeft <= 0; }
+
+private:
+    std::string follow(std::string reached, std::string_view rest, int &hops);
+
+    const FileSystem *m_files;
+    std::unordered_map<std::string, std::string> m_real;
+    std::unordered_map<std::string, std::optional<std::string>> m_links; ///< Empty text where no file is.
+    std::int64_t m_entriesLeft = 20'000;
+};
+
+/// `*` stays within one folder, and `**` stands for any number of them, or none.
+class PathPattern {
+public:
+    static Result<> check(std::string_view text);
+    /// The text must pass check().
+    PathPattern(std::string_view text, const std::string &home);
+
+    /// A relative path is one whose folder is not known. It `mayMatch` if it could, but never `matches`
+    /// a pattern that starts at a certain place.
+    bool matches(std::string_view path, PathResolver &resolver) const;
+    bool mayMatch(std::string_view path, PathResolver &resolver) const;
+
+private:
+    bool matchesBelow(std::string_view root, std::string_view path) const;
+
+    std::string m_whole; ///< Only if it has no wildcard.
+    std::string m_root; ///< The folders before its first wildcard, or before its last name.
+    Strings m_rest;
+};
+
+} // namespace tw

@@ -1,0 +1,170 @@
+#include "core/rules/wording.h"
+
+#include "core/platform/clock.h"
+
+namespace tw {
+namespace {
+
+bool hasStar(const Strings &patterns)
+{
+    return std::ranges::any_of(patterns, [](const std::string &pattern) { return trimmed(pattern) == "*"; });
+}
+
+std::string describeSide(const Strings &tags, const std::string &noun)
+{
+    if (tags.empty())
+        return "any " + noun;
+    return hasStar(tags) ? "any " + noun + " that has a tag" : noun + "s tagged " + inWords(tags, "or");
+}
+
+Strings constraintTexts(const Policy &policy)
+{
+    Strings texts;
+    for (const Constraint &constraint : policy.constraints)
+        texts.push_back(constraint.describe());
+    return texts;
+}
+
+std::string describeAllowing(const Policy &policy, bool coversAll, const std::string &route)
+{
+    std::string text = (policy.action == Action::Ask ? "Asks about " : "Allows ")
+                       + (coversAll ? "every function" : inWords(policy.allowFunctions, "and")) + route;
+    if (!policy.constraints.empty())
+        text +=
+            (policy.when.empty() ? " when " : ", provided that ") + inWords(constraintTexts(policy), "and");
+    if (!policy.denyFunctions.empty())
+        text += ", and denies " + inWords(policy.denyFunctions, "and");
+    text += '.';
+    if (policy.constraints.empty())
+        return text;
+
+    if (const std::string warning = describeImpossibleConstraint(policy); !warning.empty())
+        return text + ' ' + warning;
+    Strings arguments;
+    for (const Constraint &constraint : policy.constraints)
+        arguments.push_back(constraint.argument);
+    const bool one = arguments.size() == 1;
+    return text + (one ? " The constraint covers" : " The constraints cover")
+           + " every allowed function: a call that breaks " + (one ? "it" : "one") + ", or has no "
+           + inWords(arguments, "or") + " at all, is denied.";
+}
+
+std::string describeDenying(const Policy &policy, bool coversAll, const std::string &route)
+{
+    Strings functions = policy.allowFunctions;
+    functions.insert(functions.end(), policy.denyFunctions.begin(), policy.denyFunctions.end());
+    std::string text = "Denies " + (coversAll ? "every function" : inWords(functions, "and")) + route;
+    if (coversAll && !policy.denyFunctions.empty())
+        text += ", not only " + inWords(policy.denyFunctions, "and");
+    text += coversAll ? "." : ". Other functions are left to later policies.";
+    if (!policy.constraints.empty())
+        text += " The constraints change nothing: the call is denied whether or not they hold.";
+    return text;
+}
+
+} // namespace
+
+std::string inWords(const Strings &items, const std::string &conjunction)
+{
+    if (items.size() < 2)
+        return joined(items, "");
+    return joined(std::span(items).first(items.size() - 1), ", ") + ' ' + conjunction + ' ' + items.back();
+}
+
+std::string describeEffect(const Policy &policy)
+{
+    const std::string route = " from " + describeSide(policy.callerTags, "caller") + " to "
+                              + describeSide(policy.targetTags, "target")
+                              + (policy.when.empty() ? "" : " when " + describeConditions(policy));
+    const bool coversAll = policy.allowFunctions.empty() || hasStar(policy.allowFunctions);
+    std::string effect = hasStar(policy.denyFunctions)   ? "Denies every function" + route + '.'
+                         : policy.action == Action::Deny ? describeDenying(policy, coversAll, route)
+                                                         : describeAllowing(policy, coversAll, route);
+    if (!policy.expiresAt)
+        return effect;
+    return effect + (policy.hasExpired(now()) ? " It expired on " : " It expires on ")
+           + formatClockTime(*policy.expiresAt, Zone::Local) + '.';
+}
+
+std::string describeConditions(const Policy &policy)
+{
+    Strings texts;
+    std::ranges::transform(policy.when, std::back_inserter(texts), &Condition::describe);
+    return joined(texts, " and ");
+}
+
+std::string describeEffect(const Allowlist &allowlist)
+{
+    Strings callers = allowlist.agents;
+    if (!allowlist.callerTags.empty())
+        callers.push_back(describeSide(allowlist.callerTags, "caller"));
+    const std::string tools =
+        allowlist.tools.empty() ? "no tools" : "only " + inWords(allowlist.tools, "and");
+    return "Allows " + tools
+           + (callers.empty() ? ", and is not assigned." : " for " + inWords(callers, "and") + '.');
+}
+
+std::string describeImpossibleConstraint(const Policy &policy)
+{
+    for (const Constraint &constraint : policy.constraints) {
+        if (isOrdering(constraint.comparison) && !constraint.value.number())
+            return "The constraint " + constraint.describe()
+                   + " never holds, since only numbers can be ordered, so every call that the policy covers "
+                     "is denied.";
+    }
+    return {};
+}
+
+std::string describeFunctions(const Policy &policy)
+{
+    std::string covered = policy.allowFunctions.empty() ? "all" : joined(policy.allowFunctions, ", ");
+    if (policy.denyFunctions.empty() || (policy.action == Action::Deny && policy.allowFunctions.empty()))
+        return covered;
+    return covered + (policy.action == Action::Deny ? ", " : "; never ") + joined(policy.denyFunctions, ", ");
+}
+
+std::string describeConstraints(const Policy &policy)
+{
+    return joined(constraintTexts(policy), ", ");
+}
+
+std::string describeRequirements(const Policy &policy)
+{
+    const std::string expiry = !policy.expiresAt ? ""
+                               : policy.hasExpired(now())
+                                   ? "expired"
+                                   : "until " + formatClockTime(*policy.expiresAt, Zone::Local);
+    Strings parts{describeConditions(policy), describeConstraints(policy), expiry};
+    std::erase(parts, "");
+    return joined(parts, "; ");
+}
+
+std::string describeFinding(Finding finding, const Policy &policy, const Decision &decision)
+{
+    switch (finding) {
+    case Finding::NotReached:
+        return "the call was already decided";
+    case Finding::Disabled:
+        return "it is switched off";
+    case Finding::Expired:
+        return "it has expired";
+    case Finding::OtherConditions:
+        return policy.when.empty() ? "it does not look at this part"
+                                   : "it holds only when " + describeConditions(policy);
+    case Finding::InDoubt:
+        return "it cannot be told whether " + describeConditions(policy);
+    case Finding::OtherCaller:
+        return "it is for " + describeSide(policy.callerTags, "caller");
+    case Finding::OtherTarget:
+        return "it is for " + describeSide(policy.targetTags, "target");
+    case Finding::OtherFunction:
+        return "it covers only " + inWords(policy.allowFunctions, "and");
+    case Finding::FunctionDenied:
+    case Finding::ConstraintFailed:
+    case Finding::ActionApplies:
+        break;
+    }
+    return decision.reason;
+}
+
+} // namespace tw

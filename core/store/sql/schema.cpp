@@ -1,0 +1,115 @@
+#include "core/store/sql/schema.h"
+
+#include <sqlite3.h>
+
+namespace tw {
+namespace {
+
+constexpr std::int64_t applicationId = 0x54575244; // "TWRD"
+
+// docs/store-format.md explains these tables.
+Migration firstVersion()
+{
+    return {
+        R"(CREATE TABLE policies (
+               id INTEGER PRIMARY KEY AUTOINCREMENT, document TEXT NOT NULL,
+               created_at INTEGER NOT NULL, updated_at INTEGER NOT NULL, version INTEGER NOT NULL) STRICT)",
+        R"(CREATE TABLE allowlists (
+               id INTEGER PRIMARY KEY AUTOINCREMENT, document TEXT NOT NULL,
+               created_at INTEGER NOT NULL, updated_at INTEGER NOT NULL, version INTEGER NOT NULL) STRICT)",
+        R"(CREATE TABLE agents (id TEXT PRIMARY KEY, document TEXT NOT NULL) STRICT)",
+        R"(CREATE TABLE state (
+               id INTEGER PRIMARY KEY CHECK (id = 1), rules_revision INTEGER NOT NULL,
+               settings TEXT NOT NULL) STRICT)",
+        R"(INSERT INTO state VALUES (1, 0, '{}'))",
+        // Short columns come first, so that a filter on them does not read past the long ones.
+        R"(CREATE TABLE entries (
+               id INTEGER PRIMARY KEY, last_record INTEGER NOT NULL, identity INTEGER,
+               kind TEXT NOT NULL, time INTEGER NOT NULL, status TEXT NOT NULL,
+               caller TEXT, function TEXT NOT NULL, session TEXT, source TEXT NOT NULL,
+               decision TEXT, enforced INTEGER, exit_code INTEGER, duration_ms INTEGER,
+               rule_version INTEGER, subagent TEXT, skill TEXT, target TEXT, policy TEXT, allowlist TEXT,
+               answered_by TEXT, call_id TEXT, caller_tags TEXT, target_tags TEXT, cwd TEXT, reason TEXT,
+               input TEXT, error TEXT, result TEXT) STRICT)",
+        R"(CREATE INDEX entries_by_time ON entries (time))",
+        R"(CREATE INDEX admin_entries_by_time ON entries (time) WHERE kind = 'admin')",
+        R"(CREATE INDEX entries_by_identity ON entries (identity) WHERE identity IS NOT NULL)",
+        R"(CREATE TABLE records (
+               number INTEGER PRIMARY KEY, entry INTEGER, previous INTEGER, replaced TEXT,
+               pruned_by INTEGER, hash BLOB NOT NULL) STRICT)",
+        R"(CREATE TABLE unfinished (entry INTEGER PRIMARY KEY, owner INTEGER NOT NULL) STRICT)",
+        R"(CREATE TABLE refusals (
+               allowlist INTEGER NOT NULL, tool TEXT NOT NULL, count INTEGER NOT NULL,
+               last_time INTEGER NOT NULL, PRIMARY KEY (allowlist, tool)) STRICT)",
+    };
+}
+
+Migration secondVersion()
+{
+    return {
+        R"(ALTER TABLE agents ADD COLUMN last_seen INTEGER)",
+        R"(CREATE TABLE awaited (entry INTEGER PRIMARY KEY, deadline INTEGER NOT NULL) STRICT)",
+        R"(CREATE TABLE services (
+               owner INTEGER PRIMARY KEY, url TEXT NOT NULL, no_auth INTEGER NOT NULL,
+               stop_requested INTEGER NOT NULL) STRICT)",
+        R"(CREATE TABLE skills (path TEXT PRIMARY KEY, document TEXT NOT NULL) STRICT)",
+        R"(CREATE TABLE approvals (
+               entry INTEGER NOT NULL, owner INTEGER NOT NULL, deadline INTEGER NOT NULL,
+               allows INTEGER, answered_by TEXT, note TEXT, PRIMARY KEY (entry, owner)) STRICT)",
+    };
+}
+
+} // namespace
+
+const std::vector<Migration> &migrations()
+{
+    static const std::vector<Migration> steps{firstVersion(), secondVersion()};
+    return steps;
+}
+
+Result<std::int64_t> readSchemaVersion(Database &database, std::int64_t latest)
+{
+    std::int64_t version = 0;
+    std::int64_t owner = 0;
+    bool hasTables = false;
+    TW_TRY(database.read([&]() -> Result<> {
+        TW_ASSIGN(const auto storedVersion, database.integer("PRAGMA user_version"));
+        TW_ASSIGN(const auto storedOwner, database.integer("PRAGMA application_id"));
+
+        version = storedVersion.value_or(0);
+        owner = storedOwner.value_or(0);
+        if (owner == 0) {
+            TW_ASSIGN(const auto tables, database.integer("SELECT count(*) FROM sqlite_schema"));
+            hasTables = tables > 0;
+        }
+        return {};
+    }));
+
+    const std::string path = sqlite3_db_filename(database.handle(), "main");
+    const bool foreign = owner != applicationId && (owner != 0 || hasTables);
+    if (!foreign && version >= 0 && version <= latest)
+        return version;
+    // Even closing would otherwise write to the file.
+    sqlite3_db_config(database.handle(), SQLITE_DBCONFIG_NO_CKPT_ON_CLOSE, 1, nullptr);
+    if (foreign)
+        return fail(ErrorCode::Storage, path + " is not a Toolwarden store");
+    return fail(ErrorCode::Storage, path + " was written by a newer version of Toolwarden (store format "
+                                        + std::to_string(version) + "; this version reads up to "
+                                        + std::to_string(latest)
+                                        + "). It was left untouched; upgrade Toolwarden to use it");
+}
+
+Result<> migrate(Database &database, const std::vector<Migration> &steps)
+{
+    return database.write([&]() -> Result<> {
+        TW_ASSIGN(const std::int64_t version, readSchemaVersion(database, std::ssize(steps)));
+        for (const Migration &step : std::span(steps).subspan(version)) {
+            for (const std::string_view statement : step)
+                TW_TRY(database.execute(statement));
+        }
+        TW_TRY(database.execute("PRAGMA application_id = " + std::to_string(applicationId)));
+        return database.execute("PRAGMA user_version = " + std::to_string(steps.size()));
+    });
+}
+
+} // namespace tw

@@ -1,0 +1,27 @@
+#pragma once
+
+#include "core/base/result.h"
+
+namespace tw {
+
+class Database;
+class Store;
+
+/// The connection of a store. Only code under core/store includes what is needed to use it.
+Database &databaseOf(Store &store);
+
+/// The base of the classes for a store's subjects, which are cheap to make and hold no data.
+class StoreView {
+public:
+    explicit StoreView(Store &store)
+        : m_store(store)
+        , m_database(databaseOf(store))
+    {
+    }
+
+protected:
+    Store &m_store;
+    Database &m_database;
+};
+
+} // namespace tw

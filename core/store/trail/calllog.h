@@ -1,0 +1,41 @@
+#pragma once
+
+#include "core/audit/outcome.h"
+#include "core/platform/presence.h"
+#include "core/store/storeview.h"
+#include "core/store/trail/ledger.h"
+
+namespace tw {
+
+struct MergeCounts {
+    std::int64_t added = 0;
+    std::int64_t completed = 0; ///< Already stored, and now with fields that were not known.
+    std::int64_t unchanged = 0;
+    std::optional<EntryId> firstAdded; ///< From here on, completing a row is part of adding it.
+};
+
+/// Records calls so that each is one row, however often and by whatever way it arrives.
+/// Text must have been through a Scrubber.
+class CallLog : public StoreView {
+public:
+    using StoreView::StoreView;
+
+    /// Records a decision. An unfinished call joins the OpenCalls, with its owner if it has one.
+    Result<EntryId> recordDecision(Entry entry, std::optional<Presence::Owner> owner);
+    /// Records what became of a call that waited for a person.
+    Result<> recordAnswer(EntryId id, Status status, OptionalText by, std::string reason,
+                          std::optional<Presence::Owner> owner);
+    // No tool waits for these two, so they do not wait for the disk. The next decision makes them durable.
+    Result<> recordOutcome(EntryId id, Outcome outcome);
+    /// Completes the row of a call that a hook reports as ended, or adds it if its start was not seen.
+    Result<> recordEnded(Entry entry);
+
+    /// Adds the calls that are new, and fills in what was not known of the others, in one transaction.
+    Result<> merge(const std::vector<ImportedCall> &calls, MergeCounts &counts);
+
+private:
+    Result<std::optional<StoredEntry>> findSame(Ledger &ledger, const ImportedCall &call,
+                                                std::int64_t mostTried);
+};
+
+} // namespace tw

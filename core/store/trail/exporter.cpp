@@ -1,0 +1,45 @@
+#include "core/store/trail/exporter.h"
+
+#include "core/audit/entryformat.h"
+#include "core/platform/outputfile.h"
+#include "core/rules/agentfield.h"
+#include "core/rules/policyfile.h"
+#include "core/store/store.h"
+
+namespace tw {
+
+ExportFormat exportFormatFor(std::string_view path)
+{
+    return lowered(path).ends_with(".csv") ? ExportFormat::Csv : ExportFormat::JsonLines;
+}
+
+Result<std::int64_t> exportEntries(Store &store, const Query &query, ExportFormat format,
+                                   const std::string &path, const ExportProgress &progress)
+{
+    TW_TRY(store.folder().checkExportTarget(path));
+    TW_ASSIGN(OutputFile file, OutputFile::open(path));
+    // Spreadsheets read a file as UTF-8 only if it has a byte order mark; a pipe is better without.
+    if (format == ExportFormat::Csv)
+        TW_TRY(file.write((path == "-" ? "" : "\xEF\xBB\xBF") + csvHeader()));
+    std::int64_t rows = 0;
+    TW_TRY(AuditSearch(store).each(query, {.order = Order::OldestFirst}, [&](const Entry &entry) -> Result<> {
+        if (store.stopToken().stop_requested())
+            return cancelled();
+        if (++rows % 1000 == 0 && progress)
+            progress(rows);
+        return file.write(format == ExportFormat::Csv ? toCsvLine(entry) : toJsonLine(entry) + '\n');
+    }));
+    TW_TRY(file.commit());
+    return rows;
+}
+
+Result<> exportRules(const StoreFolder &folder, const Rules &rules, const std::string &path,
+                     RulesFormat format)
+{
+    TW_TRY(folder.checkExportTarget(path));
+    TW_ASSIGN(const std::string text,
+              format == RulesFormat::AgentField ? exportForAgentField(rules) : exportPolicyFile(rules));
+    return writeFile(path, text);
+}
+
+} // namespace tw

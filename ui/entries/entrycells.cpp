@@ -1,0 +1,148 @@
+#include "ui/entries/entrycells.h"
+
+#include "ui/look/plaintext.h"
+
+namespace tw::ui {
+namespace {
+
+using enum EntryModel::Column;
+
+bool wasOnlyObserved(const Entry &entry)
+{
+    return entry.decision.value_or(Action::Allow) != Action::Allow && entry.enforced == false;
+}
+
+/// The field that a column shows and its stored value, for the columns that show just one.
+std::optional<std::pair<QueryField, OptionalText>> fieldIn(const Entry &entry, EntryModel::Column column)
+{
+    switch (column) {
+    case Agent:
+        return {{queryField("agent"), entry.caller}};
+    case SessionId:
+        return {{queryField("session"), entry.session}};
+    case Skill:
+        return {{queryField("skill"), entry.skill}};
+    case Tool:
+        return {{queryField("tool"), entry.function}};
+    case Verdict:
+        return {
+            {queryField("decision"), entry.decision ? OptionalText(nameOf(*entry.decision)) : std::nullopt}};
+    case Outcome:
+        return {{queryField("status"), OptionalText(nameOf(entry.status))}};
+    case ExitCode:
+        return {{queryField("exit"),
+                 entry.exitCode ? OptionalText(std::to_string(*entry.exitCode)) : std::nullopt}};
+    default:
+        return std::nullopt;
+    }
+}
+
+QString cellText(const EntryRow &row, EntryModel::Column column, Zone zone)
+{
+    const Entry &entry = row.entry;
+    if (column == Time)
+        return shown(formatClockTime(entry.time, zone));
+    if (column == Arguments)
+        return shown(row.summary);
+    if (column == Duration)
+        return entry.durationMs ? shown(formatDuration(Milliseconds(*entry.durationMs))) : QString();
+    if (column == Outcome)
+        return statusText(entry.status);
+    if (column == Verdict && wasOnlyObserved(entry))
+        return entry.decision == Action::Ask ? EntryModel::tr("would ask") : EntryModel::tr("would deny");
+
+    return shown(fieldIn(entry, column)->second.value_or(""));
+}
+
+/// What went as usual is a plain word, so that the pills mark what did not.
+QList<Chip> cellChips(const Entry &entry, EntryModel::Column column, const QString &text)
+{
+    if (column == Verdict && entry.decision) {
+        const bool usual = entry.decision == Action::Allow;
+        return {{text, wasOnlyObserved(entry) ? Tone::Warning : toneOf(*entry.decision),
+                 usual ? Chip::Shape::Word : Chip::Shape::Pill}};
+    }
+    if (column == Outcome)
+        return {
+            {text, toneOf(entry.status), entry.status == Status::Ok ? Chip::Shape::Word : Chip::Shape::Pill}};
+    return {};
+}
+
+} // namespace
+
+QString statusText(Status status)
+{
+    return shown(nameOf(status)).replace(u'_', u' ');
+}
+
+Qt::Alignment alignmentOf(EntryModel::Column column)
+{
+    return Qt::AlignVCenter | (column == ExitCode || column == Duration ? Qt::AlignRight : Qt::AlignLeft);
+}
+
+QVariant cellData(const EntryRow &row, EntryModel::Column column, int role, Zone zone,
+                  const QStringList &marks)
+{
+    switch (role) {
+    case Qt::DisplayRole:
+        return cellText(row, column, zone);
+    case Qt::ToolTipRole:
+        if (column == Tool && row.entry.target && row.entry.kind == Kind::Call)
+            return asToolTip(shown(*row.entry.target + '/' + row.entry.function));
+        if (column == Time)
+            return asToolTip(shown(formatTimestamp(row.entry.time)));
+        return asToolTip(column == Verdict     ? shown(row.entry.reason.value_or(""))
+                         : column == Arguments ? shownLines(row.summary)
+                                               : cellText(row, column, zone));
+    case Qt::TextAlignmentRole:
+        return int(alignmentOf(column));
+    case ChipsRole:
+        return column == Verdict || column == Outcome
+                   ? QVariant::fromValue(cellChips(row.entry, column, cellText(row, column, zone)))
+                   : QVariant();
+    case MutedRole:
+        return column == Time || column == SessionId || column == Duration;
+    case CodeRole:
+        return column == Arguments && row.entry.kind == Kind::Call;
+    case HighlightRole:
+        return column == Tool || column == Arguments ? marks : QStringList();
+    default:
+        return {};
+    }
+}
+
+QList<EntryModel::Filter> cellFilters(const EntryRow &row, EntryModel::Column column)
+{
+    const Entry &entry = row.entry;
+    const auto withoutAny = [](QueryField field) -> QList<EntryModel::Filter> {
+        const std::string any = std::string(nameOf(field)) + ":*";
+        return {{EntryModel::tr("Show only rows with no %1").arg(shown(nameOf(field))), "NOT " + any},
+                {EntryModel::tr("Hide rows with no %1").arg(shown(nameOf(field))), any}};
+    };
+    if (const auto field = fieldIn(entry, column)) {
+        if (!field->second || field->second->empty())
+            return withoutAny(field->first);
+        const std::string term = fieldTerm(field->first, *field->second);
+        const QString label = asMenuText(shown(term));
+        return {{EntryModel::tr("Show only %1").arg(label), term},
+                {EntryModel::tr("Hide %1").arg(label), "NOT " + term}};
+    }
+    if (column == Time) {
+        const std::string time = formatTimestamp(entry.time);
+        return {{EntryModel::tr("Show from this time on"), fieldTerm(queryField("since"), time)},
+                {EntryModel::tr("Show up to this time"), fieldTerm(queryField("until"), time)}};
+    }
+    if (column == Duration && entry.durationMs >= 0) {
+        const std::string length = std::to_string(*entry.durationMs) + "ms";
+        return {{EntryModel::tr("Show calls at least this slow"), "duration:>=" + length},
+                {EntryModel::tr("Show calls at least this fast"), "duration:<=" + length}};
+    }
+    if (column == Duration)
+        return withoutAny(queryField("duration"));
+    return row.searchTerms.empty()
+               ? QList<EntryModel::Filter>()
+               : QList<EntryModel::Filter>{
+                   {EntryModel::tr("Show only rows with these arguments"), row.searchTerms}};
+}
+
+} // namespace tw::ui

@@ -1,0 +1,18 @@
+#pragma once
+
+#include "ui/entries/entrymodel.h"
+#include "ui/widgets/celldelegate.h"
+
+// How one entry reads in each column.
+
+namespace tw::ui {
+
+QVariant cellData(const EntryRow &row, EntryModel::Column column, int role, Zone zone,
+                  const QStringList &marks);
+QList<EntryModel::Filter> cellFilters(const EntryRow &row, EntryModel::Column column);
+Qt::Alignment alignmentOf(EntryModel::Column column);
+
+/// "no result" for no_result.
+QString statusText(Status status);
+
+} // namespace tw::ui

@@ -1,0 +1,146 @@
+#include "ui/entries/entrytable.h"
+
+#include <QApplication>
+#include <QClipboard>
+#include <QContextMenuEvent>
+#include <QHeaderView>
+#include <QMenu>
+#include <QMetaMethod>
+
+namespace tw::ui {
+
+EntryTable::EntryTable(const char *objectName, const QString &accessibleName, EntryModel &model,
+                       Preferences &preferences, Kind kind)
+    : TableView(objectName, accessibleName, &model)
+    , m_model(model)
+    , m_preferences(preferences)
+    , m_kind(kind)
+{
+    QHeaderView *header = horizontalHeader();
+    resetColumns();
+    header->restoreState(preferences.layout(this->objectName()).toByteArray());
+    header->setSectionsMovable(true);
+    header->setContextMenuPolicy(Qt::CustomContextMenu);
+    connect(header, &QHeaderView::customContextMenuRequested, this, &EntryTable::showColumnMenu);
+
+    connect(header, &QHeaderView::sectionResized, this, [this](int section) {
+        if (section == EntryModel::Arguments)
+            return;
+        fitArguments();
+    });
+
+    connect(selectionModel(), &QItemSelectionModel::selectionChanged, this, [this] {
+        const EntryId id = selectedRow() < 0 ? EntryId() : m_model.idAt(selectedRow());
+        if (std::exchange(m_selectedId, id) != id)
+            Q_EMIT entrySelected(id);
+    });
+    connect(&model, &EntryModel::stateChanged, this, [this] {
+        if (m_model.state() == EntryModel::State::Loading)
+            return;
+        if (const int row = m_model.rowOf(m_selectedId); row >= 0)
+            selectRow(row);
+        else
+            m_selectedId = {};
+        Q_EMIT entrySelected(m_selectedId);
+    });
+}
+
+std::vector<EntryId> EntryTable::selectedIds() const
+{
+    std::vector<EntryId> ids;
+    for (int row = 0; row < m_model.rowCount(); ++row) {
+        if (selectionModel()->isRowSelected(row))
+            ids.push_back(m_model.idAt(row));
+    }
+    return ids;
+}
+
+void EntryTable::resetColumns()
+{
+
+    const bool forAdmin = m_kind == Kind::Admin;
+    QHeaderView *header = horizontalHeader();
+    for (int section = 0; section < EntryModel::ColumnCount; ++section) {
+        header->moveSection(header->visualIndex(section), section);
+        setColumnHidden(section, false);
+    }
+    setColumnWidths({17, forAdmin ? 12 : 9, 8, 6, forAdmin ? 22 : 10, 20, 10, 9, 3, 8});
+    for (const int section : {EntryModel::SessionId, EntryModel::Skill, EntryModel::Verdict,
+                              EntryModel::Outcome, EntryModel::ExitCode, EntryModel::Duration})
+        setColumnHidden(section, forAdmin);
+    fitArguments();
+}
+
+EntryTable::~EntryTable()
+{
+    m_preferences.setLayout(objectName(), horizontalHeader()->saveState());
+}
+
+/// The arguments take what is left, but unlike a stretching section they keep a readable width.
+void EntryTable::fitArguments()
+{
+    const int others = horizontalHeader()->length() - columnWidth(EntryModel::Arguments);
+    setColumnWidth(EntryModel::Arguments,
+                   std::max(viewport()->width() - others, fontMetrics().averageCharWidth() * 20));
+}
+
+void EntryTable::resizeEvent(QResizeEvent *event)
+{
+    TableView::resizeEvent(event);
+    fitArguments();
+    // Selecting a row opens the detail pane, which must not cover that row.
+    const int top = rowViewportPosition(selectedRow());
+    if (selectedRow() >= 0 && top >= 0 && top < event->oldSize().height())
+        scrollTo(m_model.index(selectedRow(), horizontalHeader()->logicalIndexAt(0)));
+}
+
+void EntryTable::showColumnMenu(const QPoint &point)
+{
+    auto *menu = new QMenu(this);
+    menu->setAttribute(Qt::WA_DeleteOnClose);
+    for (int section = 0; section < EntryModel::ColumnCount; ++section) {
+        QAction *action =
+            menu->addAction(m_model.headerData(section, Qt::Horizontal, Qt::DisplayRole).toString(), this,
+                            [this, section](bool on) { setColumnHidden(section, !on); });
+        action->setCheckable(true);
+        action->setChecked(!isColumnHidden(section));
+        action->setEnabled(section != EntryModel::Arguments);
+    }
+    menu->addSeparator();
+    menu->addAction(tr("Reset columns"), this, &EntryTable::resetColumns);
+    menu->popup(horizontalHeader()->mapToGlobal(point));
+}
+
+void EntryTable::contextMenuEvent(QContextMenuEvent *event)
+{
+    const bool byKey = event->reason() == QContextMenuEvent::Keyboard;
+    const QModelIndex cell = byKey ? currentIndex() : indexAt(event->pos());
+    if (!cell.isValid())
+        return;
+    auto *menu = new QMenu(this);
+    menu->setAttribute(Qt::WA_DeleteOnClose);
+    if (!selectionModel()->isSelected(cell))
+        selectRow(cell.row());
+    menu->addActions(actions());
+    menu->addSeparator();
+
+    // A table of given calls has no search to narrow.
+    const bool isSearched = isSignalConnected(QMetaMethod::fromSignal(&EntryTable::narrowRequested));
+    for (const EntryModel::Filter &filter :
+         isSearched ? m_model.filtersFor(cell) : QList<EntryModel::Filter>())
+        menu->addAction(filter.label, this,
+                        [this, term = filter.term] { Q_EMIT narrowRequested(QString::fromStdString(term)); });
+    menu->addSeparator();
+    const QModelIndex workspace = cell.siblingAtColumn(EntryModel::SessionId);
+    if (isSearched && !workspace.data().toString().isEmpty()) {
+        menu->addAction(tr("Show this whole session"), this,
+                        [this, term = m_model.filtersFor(workspace).first().term] {
+                            Q_EMIT sessionRequested(QString::fromStdString(term));
+                        });
+    }
+    menu->addAction(tr("Copy"), this,
+                    [text = cell.data().toString()] { QApplication::clipboard()->setText(text); });
+    menu->popup(byKey ? viewport()->mapToGlobal(visualRect(cell).bottomLeft()) : event->globalPos());
+}
+
+} // namespace tw::ui

@@ -1,0 +1,80 @@
+#include "ui/replay/proposal.h"
+
+#include "ui/replay/replaypanel.h"
+#include "ui/widgets/formdialog.h"
+
+#include <QCoreApplication>
+
+namespace tw::ui {
+namespace {
+
+class ProposalDialog : public FormDialog {
+    Q_DECLARE_TR_FUNCTIONS(ProposalDialog)
+
+public:
+    ProposalDialog(QWidget *parent, Workspace &workspace, Proposal proposal)
+        : FormDialog(parent, "proposalDialog",
+                     proposal.undoText.left(1).toUpper() + proposal.undoText.mid(1) + u'?',
+                     proposal.acceptText)
+        , m_workspace(workspace)
+        , m_proposal(std::move(proposal))
+    {
+        const auto &settings = m_proposal.changes.settings;
+        auto *replay = new ReplayPanel(workspace);
+        replay->setMinimumHeight(fontMetrics().height() * 18);
+        build(column({Label::note(
+                          settings && settings->after.mode != settings->before.mode
+                              ? tr("This is what today's rules would have blocked.")
+                              : tr("This is what would have gone differently. The change can be undone.")),
+                      {replay, 1}}),
+              72);
+        acceptButton()->setFocus();
+
+        connect(replay, &ReplayPanel::progressed, this, &ProposalDialog::reveal);
+        connect(replay, &ReplayPanel::finished, this,
+                [this](bool isHarmless) { isHarmless && !isVisible() ? done(Accepted) : reveal(); });
+        replay->replayNow(m_proposal.changes);
+    }
+
+    /// One that is done stays its parent's child until the event loop deletes it.
+    static bool isPendingIn(const QWidget *parent)
+    {
+        return std::ranges::any_of(parent->findChildren<QDialog *>(), [](const QDialog *dialog) {
+            const auto *proposal = dynamic_cast<const ProposalDialog *>(dialog);
+            return proposal && !proposal->m_isDone;
+        });
+    }
+
+    void done(int result) override
+    {
+        if (std::exchange(m_isDone, true))
+            return;
+        FormDialog::done(result);
+        deleteLater();
+        const bool applied =
+            result == Accepted && m_workspace.applyOrReport(m_proposal.changes, m_proposal.undoText);
+        if (m_proposal.done)
+            m_proposal.done(applied);
+    }
+
+private:
+    void reveal()
+    {
+        if (!isVisible() && !m_isDone)
+            open();
+    }
+
+    Workspace &m_workspace;
+    Proposal m_proposal;
+    bool m_isDone = false;
+};
+
+} // namespace
+
+void propose(QWidget *parent, Workspace &workspace, Proposal proposal)
+{
+    if (!ProposalDialog::isPendingIn(parent))
+        new ProposalDialog(parent, workspace, std::move(proposal));
+}
+
+} // namespace tw::ui

@@ -1,0 +1,19 @@
+#pragma once
+
+#include "ui/workspace/workspace.h"
+
+namespace tw::ui {
+
+/// A change that one click or key asks for.
+struct Proposal {
+    ChangeSet changes;
+    QString undoText; ///< Such as `delete “Refunds”`.
+    QString acceptText;
+    std::function<void(bool applied)> done;
+};
+
+/// Applies it at once if a quick replay finds that no recorded call would go differently. Otherwise it
+/// shows the replay, and asks. While one proposal of `parent` is open, another is dropped.
+void propose(QWidget *parent, Workspace &workspace, Proposal proposal);
+
+} // namespace tw::ui

@@ -1,0 +1,64 @@
+#include "ui/workspace/preferences.h"
+
+#include <QFile>
+
+using namespace Qt::StringLiterals;
+
+namespace tw::ui {
+namespace {
+
+/// QSettings keeps the permissions of a file that is already there.
+QString privateSettingsFile(const StoreFolder &folder)
+{
+    const std::string path = folder.file("window.ini");
+    std::ignore = createPrivateFile(path);
+    return QFile::decodeName(path.c_str());
+}
+
+} // namespace
+
+Preferences::Preferences(const StoreFolder &folder)
+    : m_settings(privateSettingsFile(folder), QSettings::IniFormat)
+    , m_zone(m_settings.value("utc").toBool() ? Zone::Utc : Zone::Local)
+{
+}
+
+Theme Preferences::theme() const
+{
+    return Theme(std::clamp(m_settings.value("theme").toInt(), int(Theme::System), int(Theme::Dark)));
+}
+
+void Preferences::setTheme(Theme theme)
+{
+    m_settings.setValue("theme", int(theme));
+}
+
+void Preferences::setZone(Zone zone)
+{
+    if (std::exchange(m_zone, zone) == zone)
+        return;
+    m_settings.setValue("utc", zone == Zone::Utc);
+    Q_EMIT zoneChanged();
+}
+
+QVariantMap Preferences::savedSearches() const
+{
+    return m_settings.value("searches").toMap();
+}
+
+void Preferences::setSavedSearches(const QVariantMap &searches)
+{
+    m_settings.setValue("searches", searches);
+}
+
+QVariant Preferences::layout(const QString &name) const
+{
+    return m_settings.value(u"layout/"_s + name);
+}
+
+void Preferences::setLayout(const QString &name, const QVariant &state)
+{
+    m_settings.setValue(u"layout/"_s + name, state);
+}
+
+} // namespace tw::ui

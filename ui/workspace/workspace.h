@@ -1,0 +1,80 @@
+#pragma once
+
+#include "core/backend/watcher.h"
+#include "ui/workspace/preferences.h"
+
+#include <QTimer>
+#include <QUndoStack>
+
+namespace tw::ui {
+
+/// What the pages of one window share: the backend, the rules as they stand, and the history of edits.
+class Workspace : public QObject {
+    Q_OBJECT
+
+public:
+    static Result<std::unique_ptr<Workspace>> open(const StoreFolder &folder);
+
+    const StoreFolder &folder() const { return m_folder; }
+    BackendPool &pool() { return m_pool; }
+    const Rules &rules() const { return m_rules; }
+
+    Preferences &preferences() { return m_preferences; }
+    QUndoStack &undoStack() { return m_undoStack; }
+    QAction *undoAction() const { return m_undoAction; }
+    QAction *redoAction() const { return m_redoAction; }
+    static Actor actor() { return Actor::currentUser("window"); }
+
+    /// Commits the changes and makes them one step of undo. A failed or empty change leaves no step.
+    Result<ChangeSet> apply(const ChangeSet &changes, const QString &undoText);
+    /// Like apply, for a caller with nowhere of its own to show a failure.
+    bool applyOrReport(const ChangeSet &changes, const QString &undoText);
+    /// There is no undo for these: it could bring back a key or a tag that was withdrawn for cause.
+    Result<> apply(const AgentEdit &edit);
+
+    Result<> resetRefusals(const StoredAllowlist &allowlist);
+
+    const std::vector<RunningService> &services() const { return m_watcher.services(); }
+    Result<> stopService(const RunningService &service);
+
+    /// The oldest first. Calls wait for as long as the window is open.
+    const std::vector<WaitingCall> &waiting() const { return m_waiting; }
+    Result<> answer(EntryId id, bool allows, const std::string &note);
+
+Q_SIGNALS:
+    void waitingChanged();
+    void rulesChanged();
+    void trailAdvanced();
+    void servicesChanged();
+    /// For the policy editor, which the tables of calls cannot open themselves, since it holds such a table.
+    void draftReady(QWidget *parent, const tw::Draft &draft);
+    void problem(const QString &message);
+    /// Good news from something that has no banner of its own.
+    void notice(const QString &message);
+
+private:
+    Workspace(StoreFolder folder, BackendPool::Opener openBackend, std::unique_ptr<Backend> backend,
+              Rules rules);
+
+    using Step = std::function<Result<>()>;
+    void remember(const QString &text, Step undo, Step redo);
+    Result<ChangeSet> commit(const ChangeSet &changes);
+    void adopt(Rules rules);
+    void reload();
+    void loadWaiting();
+
+    StoreFolder m_folder;
+    std::unique_ptr<Backend> m_backend; ///< For edits, which the GUI thread writes itself.
+    Rules m_rules;
+    std::vector<WaitingCall> m_waiting;
+    Preferences m_preferences;
+    QUndoStack m_undoStack;
+    QAction *m_undoAction = m_undoStack.createUndoAction(this);
+    QAction *m_redoAction = m_undoStack.createRedoAction(this);
+    BackendPool m_pool;
+    Watcher m_watcher;
+    JobQueue m_loader;
+    JobQueue m_waitingLoader;
+};
+
+} // namespace tw::ui
