@@ -40,7 +40,7 @@ struct Arguments {
 
 class CommandLine;
 
-/// Declares one command. It is the only door to CLI11, whose header is slow to compile.
+/// Declares one command. Only this class includes CLI11, whose header is slow to compile.
 class Command {
 public:
     using Handler = std::function<Result<int>(const Invocation &)>;

@@ -43,6 +43,7 @@ public:
         json::Object
             configHeader; ///< What its config must have beside `hooks`. With any, `hooks` stays when empty.
         Strings histories;
+        Strings notHistories; ///< Other JSON among those, as patterns for "folder/name".
         std::vector<Tool> tools;
         std::pair<std::string_view, std::string_view>
             skillTool; ///< It loads a skill, named by this argument.

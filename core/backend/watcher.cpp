@@ -31,9 +31,9 @@ void Watcher::adopt(Result<State> state)
         return;
 
     const State before = std::exchange(m_state, std::move(*state));
-    constexpr int rushedRecordsPerMs = 2;
-    m_isRushed =
-        m_state.lastRecord - before.lastRecord > RecordNumber(rushedRecordsPerMs) * m_pollTimer.interval();
+    constexpr int recordsPerMsUnderLoad = 2;
+    m_isUnderLoad =
+        m_state.lastRecord - before.lastRecord > RecordNumber(recordsPerMsUnderLoad) * m_pollTimer.interval();
     if (m_state.revision != before.revision)
         Q_EMIT rulesRevised();
     if (m_state.services != before.services)
@@ -48,9 +48,9 @@ void Watcher::index()
 {
     // A search removes an index that it finds damaged.
     const bool isCurrent = m_indexedUpTo == m_state.lastRecord && m_state.hasIndex;
-    // In a rush, the indexer's long reads would keep the log from being reused, and its syncs delay
+    // Under load, the indexer's long reads would keep the log from being reused, and its syncs delay
     // decisions.
-    if (m_indexer.isBusy() || isCurrent || m_isRushed || m_state.lastRecord <= 0)
+    if (m_indexer.isBusy() || isCurrent || m_isUnderLoad || m_state.lastRecord <= 0)
         return;
     // Search works without the index, so a failure only means trying again later.
     m_indexer.run([](Backend &backend) { return backend.maintenance().indexOneBatch(); },

@@ -33,7 +33,7 @@ private:
 
     State m_state;
     RecordNumber m_indexedUpTo = -1;
-    bool m_isRushed = false;
+    bool m_isUnderLoad = false;
     std::string m_lastError;
     QTimer m_pollTimer;
     QTimer m_indexTimer;

@@ -36,6 +36,8 @@ std::string formatClockTime(Timestamp time, Zone zone)
 
 std::optional<Timestamp> parseTimestamp(std::string_view text, std::optional<Zone> assumed)
 {
+    if (text.empty())
+        return std::nullopt;
     // Qt alone would take other separators and 24:00, and round where this cuts.
     static const QRegularExpression form(
         uR"(^(\d{4}-\d\d-\d\d)(?:[T ]((?!24)\d\d:\d\d(?::\d\d)?)(?:([.,]\d{1,3})\d*)?)? ?(?:(Z|UTC)|([+-]\d\d(?::?\d\d)?))?$)"_s,

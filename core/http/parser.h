@@ -10,7 +10,7 @@ namespace tw::http {
 constexpr std::size_t maxHeadBytes = std::size_t(32) << 10;
 constexpr std::size_t maxBodyBytes = std::size_t(32) << 20;
 
-/// Reads one Request or Response as its bytes arrive. It is the only door to Boost.Beast's parser.
+/// Reads one Request or Response as its bytes arrive. Only this class includes Boost.Beast's parser.
 template<class Kind>
 class Parser {
 public:

@@ -8,7 +8,7 @@ namespace tw::service {
 namespace {
 
 /// Takes out of a call what is not its sender's to state.
-Result<> vouchFor(Call &call, const Caller &caller, Gate &gate)
+Result<> applyCallerIdentity(Call &call, const Caller &caller, Gate &gate)
 {
     if (caller.trusted) {
         call.caller = call.caller.empty() ? caller.id : call.caller;
@@ -50,7 +50,7 @@ Result<Dispatcher::Continuation> checkCall(Dispatcher &dispatcher, Gate &gate, c
                                            const ExchangePtr &exchange)
 {
     TW_ASSIGN(Call call, parseCall(exchange->request.body).within("the body"));
-    TW_TRY(vouchFor(call, caller, gate));
+    TW_TRY(applyCallerIdentity(call, caller, gate));
     const HttpSource source;
     return dispatcher.whenSettled(gate, exchange, gate.admit(call, source), source,
                                   [exchange](Gate &, const Admission &admission) {

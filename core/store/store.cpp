@@ -107,7 +107,7 @@ Result<> Store::checkWritable()
 Result<> Store::upgrade()
 {
     // Switching to WAL does not wait for SQLite's own locks, so first starts take turns here.
-    TW_ASSIGN(const FileLock turn, FileLock::acquire(m_folder.file("upgrade.lock")));
+    TW_ASSIGN(const FileLock lock, FileLock::acquire(m_folder.file("upgrade.lock")));
     TW_ASSIGN(const std::int64_t version, readSchemaVersion(*m_database, std::ssize(migrations())));
     if (version == 0) {
         if (m_folder.readEnforcement() == true) {

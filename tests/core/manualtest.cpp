@@ -106,6 +106,25 @@ private Q_SLOTS:
                  (std::string(lastBytes(ran.out, 600)) + std::string(lastBytes(ran.err, 1200))).c_str());
     }
 
+    void helpAndManualNameEverySettingAndSearchField()
+    {
+        const Sandbox box;
+        const std::string page = box.run({"generate", "man"}).out;
+        const auto pageOf = [](const std::string &name) {
+            return must(readTextFile(TOOLWARDEN_SOURCE_DIR "/docs/" + name, 1 << 20));
+        };
+        for (const Setting &setting : allSettings()) {
+            for (const std::string &text :
+                 {page, box.run({"config", "set", "--help"}).out, pageOf("commands.md")})
+                VERIFY_HAS(text, setting.key);
+        }
+        for (const SearchField &field : searchFields) {
+            for (const std::string &text :
+                 {page, box.run({"audit", "search", "--help"}).out, pageOf("audit.md")})
+                VERIFY_HAS(text, std::string(field.name) + ':');
+        }
+    }
+
     void linksLeadSomewhere()
     {
         for (const QString &page : manualPages()) {

@@ -257,6 +257,21 @@ private Q_SLOTS:
                                   3, 30'000);
     }
 
+    void theOtherSettingsAreEditedInOneDialog()
+    {
+        Sandbox box;
+        Driver user(box, "audit");
+        user.trigger("settings");
+        user.type("ask_timeout", "0");
+        user.click("accept");
+        VERIFY_HAS(user.text("dialogBanner"), "from 1 to 3600");
+        user.type("ask_timeout", "20");
+        user.type("tool_kinds", "ops/run_*=shell");
+        user.click("accept");
+        QVERIFY(box.rules().settings
+                == (Settings{.askTimeout = std::chrono::seconds(20), .toolKinds = {{"ops/run_*", "shell"}}}));
+    }
+
     void redactionIsSetInTheWindow()
     {
         Sandbox box;

@@ -366,6 +366,9 @@ private Q_SLOTS:
             visitSkills(user, box);
             visitApprovals(user, box);
             visitInsights(user, box);
+            user.trigger("settings");
+            capture(user, "settings");
+            user.dialog()->reject();
             user.goTo("audit");
             FallbackLog(box.folder())
                 .append(FallbackLog::lineOf(

@@ -72,6 +72,7 @@ const CodingAgent &claudeAgent()
         .folderVariable = "CLAUDE_CONFIG_DIR",
         .configName = "settings.json",
         .histories = {"projects"},
+        .notHistories = {"*.meta.json", "*/sessions-index.json", "tool-results/*"},
         .tools = {{kinds::shell, {"Bash", "PowerShell", "Monitor"}},
                   {kinds::fileRead, {"Read", "Glob", "Grep", "LS", "NotebookRead"}},
                   {kinds::fileWrite, {"Write", "Edit", "MultiEdit", "NotebookEdit"}},

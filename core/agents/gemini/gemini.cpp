@@ -74,6 +74,7 @@ const CodingAgent &geminiAgent()
         .configName = "settings.json",
         .configSyntax = ConfigSyntax::JsonWithComments,
         .histories = {"tmp"},
+        .notHistories = {"*/logs.json"},
         .tools = {{kinds::shell, {"run_shell_command"}},
                   {kinds::fileRead,
                    {"read_file", "read_many_files", "glob", "grep_search", "search_file_content",

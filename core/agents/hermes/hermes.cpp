@@ -107,6 +107,7 @@ const CodingAgent &hermesAgent()
         .configName = "config.yaml",
         .configSyntax = ConfigSyntax::Yaml,
         .histories = {"state.db", "sessions"},
+        .notHistories = {"*/sessions.json"},
         .tools = {{kinds::shell, {"terminal"}},
                   {kinds::fileRead, {"read_file", "search_files"}},
                   {kinds::fileWrite, {"write_file", "patch"}},

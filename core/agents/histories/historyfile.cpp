@@ -32,13 +32,16 @@ Result<bool> isSqliteFile(const std::string &path)
 bool mayBeHistory(const fs::path &path)
 {
     const std::string name = lowered(path.filename().string());
-    if (name.ends_with(".meta.json") || isOneOf(name, {"logs.json", "sessions.json", "sessions-index.json"})
-        || path.parent_path().filename() == "tool-results")
-        return false;
-    return name.ends_with(".jsonl") || name.ends_with(".jsonl.zst") || name.ends_with(".json")
-           || std::ranges::any_of(codingAgents(), [&](const CodingAgent *agent) {
-                  return std::ranges::count(agent->about.histories, name) > 0 && path.has_extension();
-              });
+    const std::string place = path.parent_path().filename().string() + '/' + name;
+    bool isNamedByAgent = false;
+    for (const CodingAgent *agent : codingAgents()) {
+        if (std::ranges::any_of(agent->about.notHistories,
+                                [&](const std::string &pattern) { return matchesWildcard(pattern, place); }))
+            return false;
+        isNamedByAgent |= path.has_extension() && std::ranges::count(agent->about.histories, name) > 0;
+    }
+    return isNamedByAgent || name.ends_with(".jsonl") || name.ends_with(".jsonl.zst")
+           || name.ends_with(".json");
 }
 
 std::unique_ptr<HistoryReader> readerFor(const json::Value &firstRecord, const HistoryContext &context)

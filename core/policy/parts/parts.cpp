@@ -124,7 +124,7 @@ private:
         ++m_allowance->depth;
         std::vector<std::optional<WorkingFolders>> scopes(script.parentScopes.size());
         scopes.front() = WorkingFolders{where.present};
-        const bool wanders = std::ranges::any_of(script.commands, [](const shell::Command &each) {
+        const bool changesFolderInLoop = std::ranges::any_of(script.commands, [](const shell::Command &each) {
             return each.isRepeated && changesFolder(each.words);
         });
         for (shell::Command command : script.commands) {
@@ -135,7 +135,7 @@ private:
                 scopes[command.scope] =
                     WorkingFolders{advanced(*scopes[known], command.chain).present, {}, command.chain};
             // A later round of a loop starts wherever the one before has ended.
-            if (wanders && command.isRepeated)
+            if (changesFolderInLoop && command.isRepeated)
                 addOnce(scopes[command.scope]->present, "");
             command.readsPipe |= (around.readsPipe || around.hereText) && !command.hereText;
             addCommand(command, command.hereText ? script.hereTexts[*command.hereText] : "", like,

@@ -41,8 +41,8 @@ bool containsFolded(std::string_view stored, bool isJson, std::string_view needl
     if (std::ranges::all_of(needle, isPlain)) {
         const std::size_t at = findIgnoringAsciiCase(stored, needle);
         // The "n" of "\n" is not a letter of the text, and nor are the digits of "\u001b".
-        const std::size_t escapeReach = std::min<std::size_t>(at, 5);
-        if (at != absent && (!isJson || !contains(stored.substr(at - escapeReach, escapeReach), "\\")))
+        const std::string_view before = stored.substr(0, at).substr(at == absent || at < 5 ? 0 : at - 5);
+        if (at != absent && (!isJson || (!before.ends_with('\\') && !contains(before, "\\u"))))
             return true;
         // Only these two characters fold into ASCII: the Kelvin sign and the long s.
         const auto foldsTo = [&](std::string_view letter, std::string_view character) {

@@ -14,7 +14,7 @@ bool containsFolded(std::string_view stored, bool isJson, std::string_view needl
 /// The needle must have no capitals from A to Z.
 ///
 /// It compares 16 bytes at a time, since a search runs it over every candidate: counting a common word among
-/// 40,000 calls takes 110 ms with this, 190 ms with RE2, and 375 ms if each text is folded first.
+/// 40,000 calls takes little more than half as long as with RE2, and a third as long as with folding first.
 std::size_t findIgnoringAsciiCase(std::string_view text, std::string_view needle);
 
 } // namespace tw

@@ -47,7 +47,7 @@ Result<> ServiceList::requestStop(Presence::Owner owner)
 Result<std::string> adminTokenOf(const StoreFolder &folder)
 {
     const std::string path = folder.adminTokenFile();
-    TW_ASSIGN(const FileLock turn, FileLock::acquire(path + ".lock"));
+    TW_ASSIGN(const FileLock lock, FileLock::acquire(path + ".lock"));
     if (!fileExists(path))
         TW_TRY(writeFile(path, makeKey() + '\n'));
     TW_ASSIGN(const std::string text, readTextFile(path, 4096));

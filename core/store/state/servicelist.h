@@ -27,7 +27,8 @@ public:
     Result<> requestStop(Presence::Owner owner);
 };
 
-/// The token for the admin routes, made on first use. An empty file is an error, never an open door.
+/// The token for the admin routes, made on first use. An empty file is an error, and never means that no
+/// token is needed.
 Result<std::string> adminTokenOf(const StoreFolder &folder);
 
 } // namespace tw
