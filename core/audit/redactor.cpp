@@ -146,7 +146,7 @@ std::optional<json::Value> Redactor::redactObject(const json::Value &object) con
                && isSecretName(member.value.text());
     });
     bool keyChanged = false;
-    const std::optional<json::Value> changed =
+    std::optional<json::Value> changed =
         object.withMembersReplaced([&](const json::Member &member) -> std::optional<json::Member> {
             const bool isSecret = isSecretName(member.key) || (namesSecret && lowered(member.key) == "value");
             const std::optional<json::Value> value =

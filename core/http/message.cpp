@@ -68,7 +68,7 @@ Response errorResponse(int status, std::string_view code, std::string_view messa
     // The message may quote bytes of the request.
     std::string text(message);
     repairUtf8(text);
-    more.insert(more.begin(), {{"error", code}, {"message", std::move(text)}});
+    more.insert(more.begin(), {{"error", code}, {"message", text}});
     return jsonResponse(status, std::move(more));
 }
 

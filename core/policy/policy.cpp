@@ -70,6 +70,7 @@ void sortForEvaluation(std::vector<StoredPolicy> &policies)
 {
     // A policy is costly to move, so each is moved only once.
     std::vector<StoredPolicy *> order;
+    order.reserve(policies.size());
     for (StoredPolicy &policy : policies)
         order.push_back(&policy);
     std::ranges::stable_sort(order, [](const StoredPolicy *a, const StoredPolicy *b) {

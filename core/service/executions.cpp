@@ -20,7 +20,7 @@ json::Value bodyAsValue(std::string body)
     if (Result<json::Value> value = json::parse(body, {.forgiving = true}))
         return std::move(*value);
     repairUtf8(body);
-    return body.empty() ? json::Value() : std::move(body);
+    return body.empty() ? json::Value() : body;
 }
 
 std::string_view statusOf(const Execution &execution)

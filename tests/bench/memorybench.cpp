@@ -24,13 +24,13 @@ void measure(const std::string &label, const std::string &cache, const std::stri
     const double megabytes = double(text.size()) / (1 << 20);
     must(writeFile(file, std::exchange(text, {})));
     // A file that is refused by name gives exit status 2, and a crash more.
-    const ProcessCost cost =
-        runProgram({"bash", "-c",
-                    "ulimit -d " + std::to_string(std::int64_t((25 * megabytes + 32) * 1024))
-                        + R"(; "$0" --home "$1" )" + arguments
-                        + R"( 2>"$1/errors"; (($? <= 2)) && ! grep -q 'memory\|alloc' "$1/errors" || exit 2)",
-                    TOOLWARDEN_PROGRAM, folder.path(), file},
-                   file);
+    const ProcessCost cost = runProgram(
+        {"bash", "-c",
+         "ulimit -d " + std::to_string(std::int64_t((25 * megabytes + 32) * 1024)) + R"(; "$0" --home "$1" )"
+             + arguments
+             + R"( 2>"$1/errors"; (($? <= 2)) && ! grep -q 'enough memory\|alloc' "$1/errors" || exit 2)",
+         TOOLWARDEN_PROGRAM, folder.path(), file},
+        file);
     Store store = must(Store::open(folder));
     report(label,
            QString::asprintf("%4.0f MB, %4.1f times its %.0f MB (mark 25)   %.1f s", cost.peakMegabytes,

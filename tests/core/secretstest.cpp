@@ -108,16 +108,17 @@ std::string anyScript(int depth)
         const std::string end = "END" + std::to_string(depth);
         std::string escaped = inner;
         for (const std::string special : {"\\", "\"", "$", "`"})
-            escaped = replaced(escaped, special, '\\' + special);
+            escaped = replaced(std::move(escaped), special, std::string("\\").append(special));
         const Strings forms{
             anyOf({"bash -c ", "ssh host ", "eval "}) + '\'' + replaced(inner, "'", R"('\'')") + '\'',
             anyOf({"bash -c ", "ssh host ", "eval "}) + '"' + escaped + '"',
             "tool --token \"$( " + inner + " )\"",
             "if true; then " + inner + "; fi",
             "case a in a) " + inner + ";; esac",
-            "{ bash <<'" + end + "'\n" + inner + '\n' + end + "\n}",
-            "{ cat <<" + end + " # token: '\n" + keyLine("BEGIN") + "\npassword: \"" + std::string(planted)
-                + "\nsecret=$(rm sub)\n" + end + "\n( " + inner + " ); }",
+            joined(Strings{"{ bash <<'", end, "'\n", inner, "\n", end, "\n}"}, ""),
+            joined(Strings{"{ cat <<", end, " # token: '\n", keyLine("BEGIN"), "\npassword: \"",
+                           std::string(planted), "\nsecret=$(rm sub)\n", end, "\n( ", inner, " ); }"},
+                   ""),
         };
         script += form < 7 ? inner : forms[form - 7];
         if (count > 1)

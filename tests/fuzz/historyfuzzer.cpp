@@ -1,7 +1,6 @@
 #include "core/agents/histories/historyfile.h"
 #include "core/audit/entryformat.h"
 #include "core/json/parse.h"
-#include "core/store/sql/database.h"
 #include "core/store/trail/calllog.h"
 #include "tests/fuzz/fuzzing.h"
 
@@ -27,7 +26,7 @@ extern "C" int LLVMFuzzerTestOneInput(const char *data, std::size_t size)
 
     // It is rolled back, so that each input meets the same store.
     MergeCounts counts;
-    std::ignore = scratch.databaseOf(store).write([&]() -> Result<> {
+    std::ignore = scratch.store.transaction([&]() -> Result<> {
         fuzz::must(CallLog(scratch.store).merge(calls, counts));
         return cancelled();
     });

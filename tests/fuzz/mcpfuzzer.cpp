@@ -1,6 +1,5 @@
 #include "core/json/parse.h"
 #include "core/mcp/mediator.h"
-#include "core/mcp/messages.h"
 #include "tests/fuzz/fuzzing.h"
 
 /// A line that starts with "<" comes from the server. Whatever is said, a denied call never reaches it.
@@ -12,7 +11,7 @@ extern "C" int LLVMFuzzerTestOneInput(const char *data, std::size_t size)
 
     const auto toServer = [](std::string_view line) {
         const json::Value value = json::parseStored(line).value_or(json::Value());
-        for (const json::Value &message : mcp::messagesIn(value))
+        for (const json::Value &message : value.itemsOrSelf())
             fuzz::require(message["method"] != "tools/call" || message["params"]["name"] != "forbidden",
                           "a denied call is held back");
     };

@@ -5,8 +5,6 @@
 namespace tw::ui {
 namespace {
 
-using enum EntryModel::Column;
-
 bool wasOnlyObserved(const Entry &entry)
 {
     return entry.decision.value_or(Action::Allow) != Action::Allow && entry.enforced == false;
@@ -16,20 +14,20 @@ bool wasOnlyObserved(const Entry &entry)
 std::optional<std::pair<QueryField, OptionalText>> fieldIn(const Entry &entry, EntryModel::Column column)
 {
     switch (column) {
-    case Agent:
+    case EntryModel::Agent:
         return {{queryField("agent"), entry.caller}};
-    case SessionId:
+    case EntryModel::SessionId:
         return {{queryField("session"), entry.session}};
-    case Skill:
+    case EntryModel::Skill:
         return {{queryField("skill"), entry.skill}};
-    case Tool:
+    case EntryModel::Tool:
         return {{queryField("tool"), entry.function}};
-    case Verdict:
+    case EntryModel::Verdict:
         return {
             {queryField("decision"), entry.decision ? OptionalText(nameOf(*entry.decision)) : std::nullopt}};
-    case Outcome:
+    case EntryModel::Outcome:
         return {{queryField("status"), OptionalText(nameOf(entry.status))}};
-    case ExitCode:
+    case EntryModel::ExitCode:
         return {{queryField("exit"),
                  entry.exitCode ? OptionalText(std::to_string(*entry.exitCode)) : std::nullopt}};
     default:
@@ -40,15 +38,15 @@ std::optional<std::pair<QueryField, OptionalText>> fieldIn(const Entry &entry, E
 QString cellText(const EntryRow &row, EntryModel::Column column, Zone zone)
 {
     const Entry &entry = row.entry;
-    if (column == Time)
+    if (column == EntryModel::Time)
         return shown(formatClockTime(entry.time, zone));
-    if (column == Arguments)
+    if (column == EntryModel::Arguments)
         return shown(row.summary);
-    if (column == Duration)
+    if (column == EntryModel::Duration)
         return entry.durationMs ? shown(formatDuration(Milliseconds(*entry.durationMs))) : QString();
-    if (column == Outcome)
+    if (column == EntryModel::Outcome)
         return statusText(entry.status);
-    if (column == Verdict && wasOnlyObserved(entry))
+    if (column == EntryModel::Verdict && wasOnlyObserved(entry))
         return entry.decision == Action::Ask ? EntryModel::tr("would ask") : EntryModel::tr("would deny");
 
     return shown(fieldIn(entry, column)->second.value_or(""));
@@ -57,12 +55,12 @@ QString cellText(const EntryRow &row, EntryModel::Column column, Zone zone)
 /// What went as usual is a plain word, so that the pills mark what did not.
 QList<Chip> cellChips(const Entry &entry, EntryModel::Column column, const QString &text)
 {
-    if (column == Verdict && entry.decision) {
+    if (column == EntryModel::Verdict && entry.decision) {
         const bool usual = entry.decision == Action::Allow;
         return {{text, wasOnlyObserved(entry) ? Tone::Warning : toneOf(*entry.decision),
                  usual ? Chip::Shape::Word : Chip::Shape::Pill}};
     }
-    if (column == Outcome)
+    if (column == EntryModel::Outcome)
         return {
             {text, toneOf(entry.status), entry.status == Status::Ok ? Chip::Shape::Word : Chip::Shape::Pill}};
     return {};
@@ -77,7 +75,9 @@ QString statusText(Status status)
 
 Qt::Alignment alignmentOf(EntryModel::Column column)
 {
-    return Qt::AlignVCenter | (column == ExitCode || column == Duration ? Qt::AlignRight : Qt::AlignLeft);
+    return Qt::AlignVCenter
+           | (column == EntryModel::ExitCode || column == EntryModel::Duration ? Qt::AlignRight
+                                                                               : Qt::AlignLeft);
 }
 
 QVariant cellData(const EntryRow &row, EntryModel::Column column, int role, Zone zone,
@@ -87,25 +87,26 @@ QVariant cellData(const EntryRow &row, EntryModel::Column column, int role, Zone
     case Qt::DisplayRole:
         return cellText(row, column, zone);
     case Qt::ToolTipRole:
-        if (column == Tool && row.entry.target && row.entry.kind == Kind::Call)
+        if (column == EntryModel::Tool && row.entry.target && row.entry.kind == Kind::Call)
             return asToolTip(shown(*row.entry.target + '/' + row.entry.function));
-        if (column == Time)
+        if (column == EntryModel::Time)
             return asToolTip(shown(formatTimestamp(row.entry.time)));
-        return asToolTip(column == Verdict     ? shown(row.entry.reason.value_or(""))
-                         : column == Arguments ? shownLines(row.summary)
-                                               : cellText(row, column, zone));
+        return asToolTip(column == EntryModel::Verdict     ? shown(row.entry.reason.value_or(""))
+                         : column == EntryModel::Arguments ? shownLines(row.summary)
+                                                           : cellText(row, column, zone));
     case Qt::TextAlignmentRole:
         return int(alignmentOf(column));
     case ChipsRole:
-        return column == Verdict || column == Outcome
+        return column == EntryModel::Verdict || column == EntryModel::Outcome
                    ? QVariant::fromValue(cellChips(row.entry, column, cellText(row, column, zone)))
                    : QVariant();
     case MutedRole:
-        return column == Time || column == SessionId || column == Duration;
+        return column == EntryModel::Time || column == EntryModel::SessionId
+               || column == EntryModel::Duration;
     case CodeRole:
-        return column == Arguments && row.entry.kind == Kind::Call;
+        return column == EntryModel::Arguments && row.entry.kind == Kind::Call;
     case HighlightRole:
-        return column == Tool || column == Arguments ? marks : QStringList();
+        return column == EntryModel::Tool || column == EntryModel::Arguments ? marks : QStringList();
     default:
         return {};
     }
@@ -127,17 +128,17 @@ QList<EntryModel::Filter> cellFilters(const EntryRow &row, EntryModel::Column co
         return {{EntryModel::tr("Show only %1").arg(label), term},
                 {EntryModel::tr("Hide %1").arg(label), "NOT " + term}};
     }
-    if (column == Time) {
+    if (column == EntryModel::Time) {
         const std::string time = formatTimestamp(entry.time);
         return {{EntryModel::tr("Show from this time on"), fieldTerm(queryField("since"), time)},
                 {EntryModel::tr("Show up to this time"), fieldTerm(queryField("until"), time)}};
     }
-    if (column == Duration && entry.durationMs >= 0) {
+    if (column == EntryModel::Duration && entry.durationMs >= 0) {
         const std::string length = std::to_string(*entry.durationMs) + "ms";
         return {{EntryModel::tr("Show calls at least this slow"), "duration:>=" + length},
                 {EntryModel::tr("Show calls at least this fast"), "duration:<=" + length}};
     }
-    if (column == Duration)
+    if (column == EntryModel::Duration)
         return withoutAny(queryField("duration"));
     return row.searchTerms.empty()
                ? QList<EntryModel::Filter>()

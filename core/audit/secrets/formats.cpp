@@ -124,7 +124,7 @@ std::span<const TokenFormat> tokenFormats()
 
 Span tokenAt(std::string_view text, std::size_t at)
 {
-    constexpr std::size_t judgedBytes = 2048;
+    constexpr std::size_t maxTokenBytes = 2048;
     Span token;
     for (const TokenFormat &format : formatTable) {
         if (!contains(format.prefixes, text.substr(at, 3)))
@@ -134,9 +134,9 @@ Span tokenAt(std::string_view text, std::size_t at)
             if (!hasAt(text, at, prefix))
                 return false;
             const std::size_t start = at + prefix.size();
-            const std::size_t end = skipWhile(text.substr(0, start + judgedBytes), start, isPart);
+            const std::size_t end = skipWhile(text.substr(0, start + maxTokenBytes), start, isPart);
             return end - start >= format.leastAfter
-                   && (end - start == judgedBytes || isTokenBody(prefix, text.substr(start, end - start)))
+                   && (end - start == maxTokenBytes || isTokenBody(prefix, text.substr(start, end - start)))
                    && (token = {at, skipBackWhile(text, skipWhile(text, end, isPart), Characters("."))},
                        true);
         });

@@ -39,7 +39,7 @@ json::Array valuesAround(const json::Array &named)
         }
     }
     for (std::string &text : commonMatches(texts, texts))
-        add(std::move(text));
+        add(text);
     if (!texts.empty())
         add("other");
     return values;
