@@ -4,6 +4,7 @@
 #include "core/json/parse.h"
 #include "core/json/write.h"
 #include "ui/look/flatstyle.h"
+#include "ui/look/plaintext.h"
 
 #include <QAction>
 

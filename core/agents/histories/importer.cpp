@@ -9,6 +9,8 @@
 
 #include <thread>
 
+#include <QScopeGuard>
+
 namespace tw {
 namespace {
 

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/base/ids.h"
 #include "core/base/timestamp.h"
 #include "core/json/value.h"
 #include "core/store/storeview.h"

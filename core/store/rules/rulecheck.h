@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/base/strings.h"
 #include "core/store/storeview.h"
 
 namespace tw {

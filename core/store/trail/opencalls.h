@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/base/ids.h"
 #include "core/platform/clock.h"
 #include "core/platform/presence.h"
 #include "core/store/storeview.h"
