@@ -23,6 +23,7 @@ add_executable(toolwarden
     cli/policy.cpp
     cli/policychecks.cpp
     cli/policyhistory.cpp
+    cli/policypacks.cpp
     cli/rules.cpp
     cli/skill.cpp)
 toolwarden_target(toolwarden <QVariant> <stop_token>)

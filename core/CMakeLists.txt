@@ -1,9 +1,13 @@
 # Pure: the linker keeps the operating system and SQL out of it.
-toolwarden_library_of(toolwarden_policy base json shell policy)
+toolwarden_library_of(toolwarden_policy base json shell effects policy)
 toolwarden_target(toolwarden_policy <QString> <QVarLengthArray>)
 target_link_libraries(toolwarden_policy
     PUBLIC Qt6::Core tl::expected PkgConfig::nettle
     PRIVATE simdjson::simdjson PkgConfig::re2 PkgConfig::utf8proc PkgConfig::yaml)
+
+file(GLOB_RECURSE knowledge CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/resources/*.yaml)
+qt_add_resources(toolwarden_policy knowledge
+    PREFIX /core BASE ${PROJECT_SOURCE_DIR}/resources OPTIONS --no-compress FILES ${knowledge})
 
 # It links neither Gui nor Network.
 toolwarden_library_of(toolwarden_core platform rules audit store gate agents mcp skills insight backend)

@@ -25,6 +25,7 @@ Result<int> checkCalls(const Invocation &invocation)
         const Result<Call> call = line->tooLong ? fail(callTooLarge()) : parseCall(line->text);
         const Admission admission = call ? gate.check(*call) : gate.undecidable(call.error());
         json::Object answer = toJson(admission.decision);
+        answer.push_back({"effects", toJson(admission.effects)});
         if (admission.problem) {
             answer.push_back({"error", admission.problem->message});
             printError("line " + std::to_string(input.lineNumber()) + ": " + admission.problem->message);

@@ -21,6 +21,7 @@ void addGenerateCommand(Command root);
 void addHookCommand(Command root);
 void addMcpCommand(Command root);
 void addPolicyCommands(Command root);
+void addPolicyPacksCommand(Command policy);
 void addPolicyCheckCommands(Command policy);
 void addPolicyHistoryCommands(Command policy);
 

@@ -1,7 +1,6 @@
 #include "app/cli/commands.h"
 #include "app/cli/rules.h"
 #include "app/cli/terminal.h"
-#include "core/agents/setup/ownprogram.h"
 #include "core/platform/clock.h"
 #include "core/platform/streams.h"
 #include "core/rules/agentfield.h"
@@ -198,36 +197,6 @@ void addPolicyImport(Command policy)
     });
 }
 
-void addPolicyPacks(Command policy)
-{
-    Command command = policy.add("packs", "List the starter packs, or add those that are named",
-                                 "toolwarden policy packs secrets publishing protect-toolwarden");
-    const bool &dryRun = command.flag("--dry-run", "Show their policies, and add none");
-    const bool &asJson = command.flag("--json", "List as JSON Lines");
-    command.handle({"[PACK...]", 0, Arguments::any}, [&](const Invocation &invocation) -> Result<int> {
-        const OwnFiles own = ownFilesFor(invocation.folder);
-        if (invocation.arguments.empty()) {
-            Listing listing(asJson, {"PACK", "DOES"}, "");
-            for (const Pack &pack : starterPacks(own))
-                listing.add(json::Object{{"id", pack.id}, {"title", pack.title}, {"summary", pack.summary}},
-                            {pack.id, pack.summary});
-            listing.print();
-            return exitDone;
-        }
-        std::vector<ChangeNote> notes;
-        TW_TRY(invocation.editRules([&](const Rules &rules) -> Result<ChangeSet> {
-            TW_ASSIGN(ChangeSet changes, planPacks(rules, own, invocation.arguments));
-            notes = describeChanges(changes);
-            return dryRun ? ChangeSet() : changes;
-        }));
-        for (const ChangeNote &note : notes)
-            printLine("+ " + quote(note.name) + ". " + note.effect);
-        printLine((dryRun ? "Would add " : "Added ") + counted(std::ssize(notes), "policy", "policies")
-                  + '.');
-        return exitDone;
-    });
-}
-
 void addPolicyExport(Command policy)
 {
     Command command = policy.add("export", "Print the policies, allowlists and settings as JSON",
@@ -260,7 +229,7 @@ void addPolicyCommands(Command root)
     addPolicyRemove(policy);
     addPolicyImport(policy);
     addPolicyExport(policy);
-    addPolicyPacks(policy);
+    addPolicyPacksCommand(policy);
     addPolicyCheckCommands(policy);
     addPolicyHistoryCommands(policy);
 }

@@ -51,9 +51,7 @@ public:
         std::vector<std::string_view> afterEvents;
         json::Value answerAfterCall; ///< Null prints nothing.
         std::string stepLeftToUser; ///< What only the user can do to make the hook run.
-        // Path patterns for the starter packs.
-        Strings credentialFiles;
-        Strings hookSettings;
+        Strings hookSettings; ///< Path patterns for the starter packs.
     };
 
     explicit CodingAgent(Description description)

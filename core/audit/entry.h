@@ -86,6 +86,7 @@ struct Entry {
     std::optional<JsonText> input;
     std::optional<JsonText> result;
     OptionalText error;
+    std::optional<JsonText> effects; ///< Unset if it was not judged by any; see effectsOf().
 
     bool operator==(const Entry &) const = default;
 };
@@ -123,9 +124,10 @@ constexpr void visitFields(E &entry, Visitor &&visit)
     visit("error", entry.error);
     visit("exit_code", entry.exitCode);
     visit("duration_ms", entry.durationMs);
+    visit("effects", entry.effects);
 }
 
-constexpr std::size_t entryFieldCount = 26;
+constexpr std::size_t entryFieldCount = 27;
 
 /// Where a row stands in the trail, which sorts by call time and then by arrival.
 struct Position {

@@ -1,5 +1,6 @@
 #include "core/audit/entryformat.h"
 
+#include "core/audit/entryeffects.h"
 #include "core/base/unicode.h"
 #include "core/json/write.h"
 #include "core/rules/changeset.h"
@@ -13,7 +14,9 @@ void visitExportedFields(const Entry &entry, Visitor &&visit)
 {
     visit("id", entry.id);
     visitFields(entry, [&](std::string_view name, const auto &field) {
-        if (name != "rule_version")
+        if (name == "effects" && entry.kind == Kind::Call && !entry.effects)
+            visit(name, JsonText::of(toJson(effectsOf(entry))));
+        else if (name != "rule_version")
             visit(name, field);
     });
 }

@@ -1,6 +1,8 @@
 #include "core/audit/query.h"
 
 #include "core/base/unicode.h"
+#include "core/effects/paths.h"
+#include "core/platform/system.h"
 
 #include <functional>
 
@@ -97,6 +99,8 @@ Result<Term> fieldTermOf(QueryField field, const Token &token, Timestamp referen
     if (info.type == Since || info.type == Until)
         return timeTerm(field, token.value, reference);
     Term term{.test = Term::Test::Equals, .field = field, .text = foldCase(token.value)};
+    if (field == queryField("path"))
+        term.text = foldCase(withHomeExpanded(token.value, localFileSystem()));
     if (info.type == Duration && token.value != "*")
         return durationTerm(field, token.value);
     if (!token.quoted && token.value.find('*') != std::string::npos) {

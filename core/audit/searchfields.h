@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/audit/entry.h"
+#include "core/effects/effect.h"
 
 namespace tw {
 
@@ -14,6 +15,9 @@ struct SearchField {
         Since,
         Until,
     };
+
+    /// As a column: the values are the effects' members of the field's name.
+    static constexpr std::string_view inEffects = "effects";
 
     std::string_view name;
     std::string_view column;
@@ -40,6 +44,10 @@ inline constexpr auto searchFields = std::to_array<SearchField>({
     {"status", "status", "How the call ended", SearchField::Type::Choice, EnumNames<Status>::names},
     {"exit", "exit_code", "The exit code", SearchField::Type::Integer},
     {"source", "source", "The way in, such as hook or import"},
+    {"effect", SearchField::inEffects, "What the call does", SearchField::Type::Choice,
+     EnumNames<EffectKind>::names},
+    {"host", SearchField::inEffects, "A host that it reaches"},
+    {"path", SearchField::inEffects, "A file that it touches, by its name, a folder or its whole path"},
     {"kind", "kind", "Without it, only calls match", SearchField::Type::Choice, EnumNames<Kind>::names,
      false},
     {"duration", "duration_ms", "How long the call took", SearchField::Type::Duration, usualDurations},

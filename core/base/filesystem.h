@@ -11,6 +11,8 @@ public:
 
     /// Of the current user, for an empty name.
     virtual std::optional<std::string> homeOf(const std::string &user) const = 0;
+    /// The folders for temporary files, the preferred one first.
+    virtual const Strings &tempFolders() const = 0;
     /// Nothing if the file is no link, and empty text if there is no such file.
     virtual std::optional<std::string> linkTargetOf(const std::string &path) const = 0;
     virtual bool isFolder(const std::string &path) const = 0;

@@ -1,6 +1,8 @@
 #include "core/gate/gate.h"
 
+#include "core/audit/entryeffects.h"
 #include "core/rules/localfacts.h"
+#include "core/store/rules/programfiles.h"
 #include "core/store/rules/refusallog.h"
 #include "core/store/rules/rulestore.h"
 #include "core/store/state/approvalstore.h"
@@ -49,14 +51,17 @@ Result<> Gate::refresh()
     }
     RuleStore ruleStore(*m_store);
     TW_ASSIGN(const std::int64_t revision, ruleStore.revision());
-    if (m_current && m_current->decider.rules().revision == revision)
+    std::string programsStamp = stampOfProgramFiles(m_folder);
+    if (m_current && m_current->decider.rules().revision == revision
+        && m_current->programsStamp == programsStamp)
         return {};
     TW_ASSIGN(Rules rules, ruleStore.load());
     // The database may have been restored from a backup. If this fails, the next load tries again.
     if (m_folder.readEnforcement() != rules.enforcesAnything())
         std::ignore = ruleStore.mirrorEnforcement();
     Scrubber scrubber(rules.settings);
-    m_current = std::make_unique<const Current>(Current{deciderFor(std::move(rules)), std::move(scrubber)});
+    m_current = std::make_unique<const Current>(
+        Current{deciderFor(std::move(rules)), std::move(scrubber), std::move(programsStamp)});
     return {};
 }
 
@@ -117,9 +122,10 @@ Result<> Gate::introduce(const Call &call, const CallSource &source)
     return added || added.error().code == ErrorCode::Conflict ? refresh() : fail(added.error());
 }
 
-Entry Gate::entryOf(const Call &call, const CallSource &source) const
+Entry Gate::entryOf(const Call &call, const CallSource &source, const Effects &effects) const
 {
     Entry entry = m_current->scrubber.entryOf(m_current->decider.withResolvedTags(call));
+    entry.effects = m_current->scrubber.json(effectsForRow(effects, call.input, entry.input));
     stamp(entry, source);
     return entry;
 }
@@ -128,7 +134,7 @@ Result<> Gate::complete(const Call &call, const CallSource &source, ToolReport r
 {
     constexpr std::string_view place = "the outcome cannot be recorded";
     TW_TRY(introduce(call, source).within(place));
-    Entry entry = entryOf(call, source);
+    Entry entry = entryOf(call, source, m_current->decider.effectsOf(call, currentFacts()));
     scrubber().outcomeOf(std::move(report)).applyTo(entry);
     return CallLog(*m_store).recordEnded(std::move(entry)).within(place);
 }
@@ -142,17 +148,19 @@ Result<Admission> Gate::decide(const Call &call, const CallSource &source, const
     if (allowlist && !named)
         return fail(ErrorCode::NotFound, "there is no allowlist " + quote(*allowlist));
 
-    Admission admission{
-        m_current->decider.decide(call, currentFacts(), named ? std::optional(named->id) : std::nullopt)};
-    if (flaw)
+    Admission admission;
+    std::tie(admission.decision, admission.effects) = m_current->decider.decideWithEffects(
+        call, currentFacts(), named ? std::optional(named->id) : std::nullopt);
+    if (const std::optional<Error> &cause = flaw ? flaw : rules.knowledgeProblem)
         admission.decision = {.action = named || rules.enforcesAnything() ? Action::Deny : Action::Allow,
                               .allowlist = allowlist,
-                              .reason = flaw->message,
+                              .reason = cause->message,
                               .ruleVersion = named ? named->version : EntryId()};
     m_current->scrubber.scrubReason(admission.decision, call.input);
     admission.proceed = admission.decision.action == Action::Allow || rules.settings.mode == Mode::Observe;
     if (const auto *skill = std::get_if<SkillSource>(&source); skill && !skill->isApproved)
-        admission = {{.action = Action::Deny, .reason = "declined by " + skill->answeredBy}};
+        admission = {.decision = {.action = Action::Deny, .reason = "declined by " + skill->answeredBy},
+                     .effects = admission.effects};
     admission.skipsPrompt = rules.settings.skipPrompts && rules.settings.mode == Mode::Enforce
                             && admission.proceed && admission.decision.policy;
     return admission;
@@ -175,7 +183,7 @@ Result<EntryId> Gate::record(const Call &call, const Admission &admission, const
 
     const Decider &decider = m_current->decider;
     const Decision &decision = admission.decision;
-    Entry entry = entryOf(call, source);
+    Entry entry = entryOf(call, source, admission.effects);
     entry.status = statusOf(admission, source);
     entry.decision = decision.action;
     entry.enforced = decider.rules().settings.mode == Mode::Enforce || !admission.proceed;
@@ -227,6 +235,8 @@ Admission Gate::admit(const Call &call, const CallSource &source, const std::opt
 Admission Gate::check(const Call &call)
 {
     Result<Admission> admission = decide(call, ExecSource(), std::nullopt);
+    if (admission)
+        admission->problem = m_current->decider.rules().knowledgeProblem;
     return admission
                ? std::move(*admission)
                : fallBack(admission.error().within("the call cannot be decided"), m_folder.mayEnforce());

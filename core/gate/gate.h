@@ -15,6 +15,7 @@ struct Admission {
     bool proceed = false; ///< Whether the tool may run. In observe mode it may, whatever the decision.
     std::optional<EntryId> entry; ///< Its row, for the outcome.
     std::optional<Error> problem; ///< Why it could not be decided or recorded.
+    Effects effects;
     bool skipsPrompt = false; ///< A policy allows it, and the user has chosen that this is enough.
     /// Set while it waits for a person, until Gate::settle has their answer. Meanwhile it may not proceed.
     std::optional<Timestamp> deadline;
@@ -83,13 +84,14 @@ private:
     struct Current {
         Decider decider;
         Scrubber scrubber;
+        std::string programsStamp;
     };
 
     Result<> refresh();
     Result<> introduce(const Call &call, const CallSource &source);
     void chooseWhoAnswers(Admission &admission, const CallSource &source) const;
     static Status statusOf(const Admission &admission, const CallSource &source);
-    Entry entryOf(const Call &call, const CallSource &source) const;
+    Entry entryOf(const Call &call, const CallSource &source, const Effects &effects) const;
     Result<Admission> decide(const Call &call, const CallSource &source, const std::optional<Error> &flaw);
     Result<EntryId> record(const Call &call, const Admission &admission, const CallSource &source);
     Admission fallBack(Error cause, bool enforcing) const;

@@ -76,6 +76,10 @@ bool looksAtHiddenValue(const Condition &condition, const json::Value &input, co
     if (std::ranges::any_of(std::array{"command", "cmd", "input", "patch"},
                             [&](const char *key) { return isCut(input[key]); }))
         return true;
+    if (condition.argument == effectArgument.name)
+        return false;
+    if (condition.argument == hostArgument.name)
+        return contains(part.host, lowered(redactedMark.substr(1, 8)));
     if (condition.argument == pathArgument.name)
         return std::ranges::any_of(part.paths, holdsMark);
     return std::ranges::any_of(findDerivedArgument(condition.argument)->valuesOf(part),
@@ -85,6 +89,13 @@ bool looksAtHiddenValue(const Condition &condition, const json::Value &input, co
 bool looksAtHiddenValue(const Policy &policy, Finding finding, const json::Value &input, const Part &part)
 {
     if (finding < Finding::OtherConditions)
+        return false;
+    // A policy on other effects than this one has no use for its path or its command.
+    if (std::ranges::any_of(policy.when, [&](const Condition &each) {
+            return each.argument == effectArgument.name
+                   && (each.operation == Operator::Equal || each.operation == Operator::In)
+                   && std::ranges::count(each.values(), json::Value(part.effectName)) == 0 && !isCut(input);
+        }))
         return false;
     const bool constraintsMatter = finding >= Finding::ConstraintFailed && policy.action != Action::Deny;
     const std::span constraints =
@@ -139,9 +150,12 @@ bool restsOnHiddenValue(const Decider &decider, const Call &call)
         return false;
     const std::span<const StoredPolicy> policies = decider.engine().policies();
     for (const PartDecision &each : decider.decideParts(call, currentFacts())) {
-        const std::vector<Finding> findings = decider.explain(call, currentFacts(), each.part);
+        const Part *effect = each.decidingEffect();
+        const std::vector<Finding> findings = decider.explain(call, currentFacts(), each.part, effect);
         for (std::size_t rank = 0; rank < findings.size(); ++rank) {
-            if (looksAtHiddenValue(policies[rank].rule, findings[rank], call.input, each.part))
+            const Policy &policy = policies[rank].rule;
+            const Part &seen = effect && isAboutEffects(policy) ? *effect : each.part;
+            if (looksAtHiddenValue(policy, findings[rank], call.input, seen))
                 return true;
         }
     }

@@ -28,6 +28,8 @@ public:
         return found ? std::optional<std::string>(found->pw_dir) : std::nullopt;
     }
 
+    const Strings &tempFolders() const override { return m_tempFolders; }
+
     std::optional<std::string> linkTargetOf(const std::string &path) const override
     {
         std::array<char, PATH_MAX> target;
@@ -54,6 +56,9 @@ public:
         }
         return paths;
     }
+
+private:
+    Strings m_tempFolders{QDir::tempPath().toStdString(), "/tmp", "/var/tmp"};
 };
 
 } // namespace

@@ -64,12 +64,14 @@ struct Decision {
     bool byDefault = false; ///< It is the answer for unmatched calls.
     EntryId ruleVersion{}; ///< The admin entry that shows the deciding rule as it stood.
 
+    bool restsOnDoubt = false;
+
     std::uint32_t rank = noRank; ///< The deciding policy's place in evaluation order.
     const Constraint *failedConstraint = nullptr; ///< Owned by the engine that decided.
 
     bool matched() const { return policy || allowlist; }
     /// The call was refused before any policy was tried.
-    bool precedesPolicies() const { return !policy && !byDefault; }
+    bool precedesPolicies() const { return !policy && !byDefault && !restsOnDoubt; }
 };
 
 json::Object toJson(const Decision &decision);

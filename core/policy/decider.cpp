@@ -23,10 +23,17 @@ Subject subjectOfPart(Subject whole, const Part &part, PathResolver &resolver, S
     return whole;
 }
 
-bool isShell(const Subject &subject)
+CallToRead callToRead(const Call &call, const Subject &subject)
 {
-    return std::ranges::any_of(subject.targetTags,
-                               [](const std::string &tag) { return normalizedName(tag) == kinds::shell; });
+    return {call.function, call.input, call.cwd, useOf(subject.targetTags)};
+}
+
+/// A restriction is best told by a policy that is sure of it. An allow is a policy's only if every part's is.
+int weightOf(const Decision &decision)
+{
+    const bool allows = decision.action == Action::Allow;
+    return 4 * strictnessOf(decision.action) + (allows == decision.byDefault ? 2 : 0)
+           + (decision.restsOnDoubt && !allows ? 0 : 1);
 }
 
 Decision unmatchedDecision(Action action, const std::string &part)
@@ -165,11 +172,47 @@ bool Decider::couldAllow(const Call &call, const Facts &facts) const
     return !refusalOf(call, subject, std::nullopt) && m_engine.couldAllow(subject);
 }
 
-std::vector<PartDecision> Decider::decideParts(const Call &call, const Facts &facts, const Subject &whole,
-                                               PartsWanted wanted) const
+PathResolver Decider::resolverFor(const Call &call, const Facts &facts) const
 {
-    PathResolver resolver(facts.files);
-    return decideEach(partsOf(call, isShell(whole), wanted, resolver), whole, resolver);
+    return PathResolver(facts.files, call.cwd, m_rules->storeFolder);
+}
+
+std::vector<Part> Decider::takeApart(const CallToRead &call, PartsWanted wanted, PathResolver &resolver,
+                                     Effects *effects) const
+{
+    std::vector<Part> parts = partsOf(call, wanted, resolver);
+    if (wanted.effects || effects) {
+        Reading reading = readCall(call, *m_rules->knowledge, resolver);
+        if (effects)
+            *effects = reading.effects();
+        if (wanted.effects)
+            attachEffects(parts, std::move(reading));
+    }
+    return parts;
+}
+
+PartDecision Decider::decideOwn(Part part, const Subject &subject, bool isOnlyPart) const
+{
+    std::optional<Decision> strictest;
+    std::optional<std::size_t> effect;
+    // The round after the last effect is for what the part may do besides.
+    const std::size_t rounds = part.effects.size() + (part.hasOnlyEffects ? 0 : 1);
+    for (std::size_t i = 0; i < rounds; ++i) {
+        Subject round = subject;
+        round.part = &part;
+        round.effect = i < part.effects.size() ? &part.effects[i] : nullptr;
+        std::optional<Decision> decision = m_engine.decide(round);
+        if (!decision) {
+            const bool namesPart = subject.unmatched != Action::Allow && (round.effect || !isOnlyPart);
+            decision = unmatchedDecision(subject.unmatched,
+                                         !namesPart ? "" : (round.effect ? *round.effect : part).describe());
+        }
+        if (!strictest || weightOf(*decision) > weightOf(*strictest)) {
+            strictest = std::move(decision);
+            effect = round.effect ? std::optional(i) : std::nullopt;
+        }
+    }
+    return {std::move(part), std::move(*strictest), effect};
 }
 
 std::vector<PartDecision> Decider::decideEach(std::vector<Part> parts, const Subject &whole,
@@ -180,18 +223,17 @@ std::vector<PartDecision> Decider::decideEach(std::vector<Part> parts, const Sub
     Strings tags;
     for (Part &part : parts) {
         const Subject subject = subjectOfPart(whole, part, resolver, tags);
+        if (part.role == Part::Role::Own) {
+            decided.push_back(decideOwn(std::move(part), subject, parts.size() == 1));
+            continue;
+        }
         // What a wrapper runs is part of the command around it, so a policy that decides that one first
         // stands.
         const bool isWrapped = part.role == Part::Role::Inner && !part.kind;
         std::optional<Decision> decision =
             m_engine.decide(subject, isWrapped ? decided.at(part.owner).decision.rank : Decision::noRank);
-        const bool isOwn = part.role == Part::Role::Own;
-        Decision answer;
-        if (decision && (isOwn || decision->action != Action::Allow))
-            answer = std::move(*decision);
-        else if (isOwn)
-            answer = unmatchedDecision(whole.unmatched, parts.size() > 1 ? part.describe() : "");
-        decided.push_back({std::move(part), std::move(answer)});
+        const bool restricts = decision && decision->action != Action::Allow;
+        decided.push_back({std::move(part), restricts ? std::move(*decision) : Decision()});
     }
     return decided;
 }
@@ -199,46 +241,89 @@ std::vector<PartDecision> Decider::decideEach(std::vector<Part> parts, const Sub
 std::vector<PartDecision> Decider::decideParts(const Call &call, const Facts &facts) const
 {
     Strings storage;
-    return decideParts(call, facts, subjectOf(call, facts.time, storage),
-                       {.paths = true, .operands = m_engine.partsWanted().operands});
+    const Subject subject = subjectOf(call, facts.time, storage);
+    PathResolver resolver = resolverFor(call, facts);
+    PartsWanted wanted = m_engine.partsWanted();
+    wanted.paths = true;
+    return decideEach(takeApart(callToRead(call, subject), wanted, resolver), subject, resolver);
 }
 
-std::vector<Finding> Decider::explain(const Call &call, const Facts &facts, const Part &part) const
+std::vector<Finding> Decider::explain(const Call &call, const Facts &facts, const Part &part,
+                                      const Part *effect) const
 {
     Strings storage;
     Strings tags;
-    PathResolver resolver(facts.files);
-    return m_engine.explain(subjectOfPart(subjectOf(call, facts.time, storage), part, resolver, tags));
+    PathResolver resolver = resolverFor(call, facts);
+    Subject subject = subjectOfPart(subjectOf(call, facts.time, storage), part, resolver, tags);
+    subject.effect = effect;
+    return m_engine.explain(subject);
+}
+
+Effects Decider::effectsOf(const Call &call, const Facts &facts) const
+{
+    Strings storage;
+    PathResolver resolver = resolverFor(call, facts);
+    return readCall(callToRead(call, subjectOf(call, facts.time, storage)), *m_rules->knowledge, resolver)
+        .effects();
 }
 
 Decision Decider::decide(const Call &call, const Facts &facts, std::optional<AllowlistId> alsoHeldTo) const
 {
+    return decide(call, facts, alsoHeldTo, nullptr);
+}
+
+std::pair<Decision, Effects> Decider::decideWithEffects(const Call &call, const Facts &facts,
+                                                        std::optional<AllowlistId> alsoHeldTo) const
+{
+    Effects effects;
+    Decision decision = decide(call, facts, alsoHeldTo, &effects);
+    return {std::move(decision), std::move(effects)};
+}
+
+Decision Decider::decide(const Call &call, const Facts &facts, std::optional<AllowlistId> alsoHeldTo,
+                         Effects *effects) const
+{
     Strings storage;
     const Subject subject = subjectOf(call, facts.time, storage);
-    if (std::optional<Decision> refusal = refusalOf(call, subject, alsoHeldTo))
-        return std::move(*refusal);
-    if (m_rules->policies.empty())
-        return unmatchedDecision(subject.unmatched, {});
-    std::vector<PartDecision> parts = decideParts(call, facts, subject, m_engine.partsWanted());
-    return std::move(parts[decidingPart(parts)].decision);
+    std::optional<Decision> early = refusalOf(call, subject, alsoHeldTo);
+    if (!early && m_rules->policies.empty())
+        early = unmatchedDecision(subject.unmatched, {});
+    if (early) {
+        if (effects)
+            *effects = effectsOf(call, facts);
+        return std::move(*early);
+    }
+    PathResolver resolver = resolverFor(call, facts);
+    std::vector<PartDecision> parts = decideEach(
+        takeApart(callToRead(call, subject), m_engine.partsWanted(), resolver, effects), subject, resolver);
+    auto &[part, decision, effect] = parts[decidingPart(parts)];
+    // Where nothing of a command can be seen, a policy about some file has no more to do with it than any.
+    if (decision.restsOnDoubt && decision.action == Action::Ask && part.hidesWords && part.commands
+        && std::ranges::count(m_rules->policies[decision.rank].rule.when, "@path", &Condition::argument) > 0)
+        decision.policy.reset();
+    return std::move(decision);
 }
 
 std::pair<Action, Action> Decider::decideWith(const Decider &other, const Call &call,
                                               const Facts &facts) const
 {
-    PathResolver resolver(facts.files);
+    std::optional<PathResolver> resolver;
     std::vector<Part> parts;
-    std::pair<bool, PartsWanted> takenApartAs;
+    std::pair<ToolUse, PartsWanted> takenApartAs;
     const auto answerOf = [&](const Decider &decider, bool isLast) {
         Strings storage;
         const Subject subject = decider.subjectOf(call, facts.time, storage);
         if (decider.refusalOf(call, subject, std::nullopt))
             return Action::Deny;
-        const std::pair needs(isShell(subject), decider.m_engine.partsWanted());
+        if (decider.m_rules->policies.empty())
+            return subject.unmatched;
+        const CallToRead toRead = callToRead(call, subject);
+        const std::pair needs(toRead.use, decider.m_engine.partsWanted());
         if (std::exchange(takenApartAs, needs) != needs || parts.empty())
-            parts = partsOf(call, needs.first, needs.second, resolver = PathResolver(facts.files));
+            parts =
+                decider.takeApart(toRead, needs.second, resolver.emplace(decider.resolverFor(call, facts)));
         const std::vector<PartDecision> decided =
-            decider.decideEach(isLast ? std::exchange(parts, {}) : std::vector(parts), subject, resolver);
+            decider.decideEach(isLast ? std::exchange(parts, {}) : std::vector(parts), subject, *resolver);
         return decided[decidingPart(decided)].decision.action;
     };
     const Action ours = answerOf(*this, false);
@@ -253,12 +338,8 @@ std::vector<Engine::Rank> Decider::policiesFor(const Call &call, const Facts &fa
 
 std::size_t decidingPart(const std::vector<PartDecision> &parts)
 {
-    // A restriction is best told by the policy behind it. An allow is a policy's only if every part's is.
     const auto weight = [](const PartDecision &each) {
-        const bool allows = each.decision.action == Action::Allow;
-        return each.isSilent()
-                   ? -1
-                   : 2 * strictnessOf(each.decision.action) + (allows == each.decision.byDefault ? 1 : 0);
+        return each.isSilent() ? -1 : weightOf(each.decision);
     };
     return std::ranges::max_element(parts, {}, weight) - parts.begin();
 }

@@ -11,7 +11,9 @@ namespace tw {
 struct PartDecision {
     Part part;
     Decision decision;
+    std::optional<std::size_t> effect; ///< The index of the part's effect that has that answer.
 
+    const Part *decidingEffect() const { return effect ? &part.effects[*effect] : nullptr; }
     /// It is one that only deny and ask policies see, and none of them minds it.
     bool isSilent() const { return part.role != Part::Role::Own && !decision.policy; }
 };
@@ -31,6 +33,12 @@ public:
     Decision decide(const Call &call, const Facts &facts,
                     std::optional<AllowlistId> alsoHeldTo = std::nullopt) const;
 
+    /// The same, with what the call does, which is worked out whether or not a policy asks about it.
+    std::pair<Decision, Effects>
+    decideWithEffects(const Call &call, const Facts &facts,
+                      std::optional<AllowlistId> alsoHeldTo = std::nullopt) const;
+    Effects effectsOf(const Call &call, const Facts &facts) const;
+
     /// The answers of these rules and of the others, for which the call is taken apart only once.
     std::pair<Action, Action> decideWith(const Decider &other, const Call &call, const Facts &facts) const;
 
@@ -45,7 +53,8 @@ public:
     /// What the policies make of each part, whatever the allowlists say.
     std::vector<PartDecision> decideParts(const Call &call, const Facts &facts) const;
     /// One finding for each of the engine's policies.
-    std::vector<Finding> explain(const Call &call, const Facts &facts, const Part &part) const;
+    std::vector<Finding> explain(const Call &call, const Facts &facts, const Part &part,
+                                 const Part *effect = nullptr) const;
 
     const Agent *agentWithKey(std::string_view key) const;
 
@@ -69,8 +78,12 @@ private:
     /// What refuses a call before any policy is tried.
     std::optional<Decision> refusalOf(const Call &call, const Subject &subject,
                                       std::optional<AllowlistId> alsoHeldTo) const;
-    std::vector<PartDecision> decideParts(const Call &call, const Facts &facts, const Subject &whole,
-                                          PartsWanted wanted) const;
+    Decision decide(const Call &call, const Facts &facts, std::optional<AllowlistId> alsoHeldTo,
+                    Effects *effects) const;
+    PathResolver resolverFor(const Call &call, const Facts &facts) const;
+    std::vector<Part> takeApart(const CallToRead &call, PartsWanted wanted, PathResolver &resolver,
+                                Effects *effects = nullptr) const;
+    PartDecision decideOwn(Part part, const Subject &subject, bool isOnlyPart) const;
     std::vector<PartDecision> decideEach(std::vector<Part> parts, const Subject &whole,
                                          PathResolver &resolver) const;
     Strings withConfiguredTags(const Call &mcpCall) const;

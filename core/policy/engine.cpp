@@ -91,13 +91,22 @@ void Engine::compile(Rank rank, CompiledCondition::Context &context)
                            normalizedName);
     std::ranges::transform(policy.denyFunctions, std::back_inserter(compiled.denyFunctions), normalizedName);
     context.restricts = policy.action != Action::Allow;
+    bool wantsPaths = false;
     for (const Condition &condition : policy.when) {
         const PartsWanted wanted =
             compiled.conditions.emplace_back(CompiledCondition::of(condition, context))->partsWanted();
         compiled.seesOperands |= wanted.operands;
-        m_partsWanted.paths |= wanted.paths;
-        m_partsWanted.operands |= wanted.operands;
+        compiled.seesEffects |= wanted.effects;
+        compiled.exceptsPaths |=
+            !context.restricts && wanted.paths && compiled.conditions.back()->isSpecific();
+        wantsPaths |= wanted.paths;
     }
+    // The paths of a policy on effects are the effects' own.
+    compiled.seesOperands &= !compiled.seesEffects;
+    compiled.exceptsPaths &= !compiled.seesEffects;
+    m_partsWanted.paths |= wantsPaths || compiled.seesEffects;
+    m_partsWanted.operands |= compiled.seesOperands;
+    m_partsWanted.effects |= compiled.seesEffects;
     compiled.callers = addTags(m_callers, policy.callerTags);
     compiled.targets = addTags(m_targets, policy.targetTags);
     compiled.filedByCallerOnly = compiled.callers.size() * compiled.targets.size() > maxPairsPerPolicy;
@@ -156,6 +165,8 @@ Engine::Match Engine::nextMatch(const Prepared &call, Rank begin, Rank end) cons
 
 Truth Engine::truthOf(Rank rank, const Subject &subject) const
 {
+    if (m_compiled[rank].seesEffects)
+        return subject.effect ? truthFor(rank, subject, *subject.effect) : Truth::No;
     const auto &conditions = m_compiled[rank].conditions;
     const Part::Role role = subject.part ? subject.part->role : Part::Role::Own;
     if (role != Part::Role::Own) {
@@ -170,10 +181,28 @@ Truth Engine::truthOf(Rank rank, const Subject &subject) const
         if (!isSeen)
             return Truth::No;
     }
+    return conditions.empty() ? Truth::Yes : truthFor(rank, subject, *subject.part);
+}
+
+const Part &Engine::partSeenBy(Rank rank, const Subject &subject) const
+{
+    return m_compiled[rank].seesEffects ? *subject.effect : *subject.part;
+}
+
+const Part *Engine::effectAfter(Rank rank, const Subject &subject) const
+{
+    const bool isExcepted = subject.effect && m_compiled[rank].exceptsPaths
+                            && truthFor(rank, subject, *subject.effect) == Truth::Yes;
+    return isExcepted ? nullptr : subject.effect;
+}
+
+Truth Engine::truthFor(Rank rank, const Subject &subject, const Part &part) const
+{
+    const auto &conditions = m_compiled[rank].conditions;
     Truth truth = Truth::Yes;
     for (auto condition = conditions.begin(); condition != conditions.end() && truth != Truth::No;
          ++condition)
-        truth = std::min(truth, (*condition)->truthFor(subject.input, *subject.part, *subject.resolver));
+        truth = std::min(truth, (*condition)->truthFor(subject.input, part, *subject.resolver));
     return truth;
 }
 
@@ -187,15 +216,19 @@ std::optional<Decision> Engine::decide(const Subject &subject, Rank end) const
     const Prepared call = prepare(subject);
     std::vector<Match> doubts;
     std::optional<Decision> decision;
+    const Part *effect = subject.effect;
     for (Match match = nextMatch(call, 0, end); decides(match.finding);
          match = nextMatch(call, match.rank + 1, end)) {
-        match.truth = truthOf(match.rank, subject);
+        Subject seen = subject;
+        seen.effect = effect;
+        match.truth = truthOf(match.rank, seen);
         if (match.truth == Truth::Yes) {
             decision = decisionOf(match, subject);
             break;
         }
         if (match.truth != Truth::No)
             doubts.push_back(match);
+        effect = effectAfter(match.rank, seen);
     }
 
     // Each doubtful policy is weighed against what would be decided without it.
@@ -215,6 +248,7 @@ std::optional<Decision> Engine::decide(const Subject &subject, Rank end) const
             decision->action = action;
             decision->failedConstraint = nullptr;
             decision->reason = doubtOf(doubt, subject);
+            decision->restsOnDoubt = true;
         }
     }
     return decision;
@@ -232,6 +266,8 @@ Decision Engine::decisionOf(const Match &match, const Subject &subject) const
     } else if (match.finding == Finding::ConstraintFailed) {
         decision.failedConstraint = firstFailing(policy, subject.input);
         decision.reason = decision.failedConstraint->describeFailure(subject.input);
+    } else if (m_compiled[match.rank].seesEffects && policy.action != Action::Allow) {
+        decision.reason = "the call " + subject.effect->explanation;
     } else {
         constexpr std::array<std::string_view, 3> verbs{"the policy allows ", "the policy denies ",
                                                         "the policy asks about "};
@@ -239,7 +275,7 @@ Decision Engine::decisionOf(const Match &match, const Subject &subject) const
             subject.part && (subject.part->kind || std::ranges::any_of(policy.when, &Condition::isDerived));
         decision.reason.reserve(32);
         decision.reason.append(verbs.at(std::size_t(policy.action)))
-            .append(isAboutPart ? subject.part->describe() : "this call");
+            .append(isAboutPart ? partSeenBy(match.rank, subject).describe() : "this call");
         for (const char *lead = " when "; const Condition &condition : policy.when) {
             if (!condition.isDerived())
                 decision.reason += std::exchange(lead, " and ") + condition.describe();
@@ -253,7 +289,8 @@ std::string Engine::doubtOf(const Match &match, const Subject &subject) const
     if (match.truth == Truth::CommandInDoubt)
         return subject.part->describe() + " cannot be judged, since " + subject.part->doubt;
     const auto doubtful = std::ranges::find_if(m_compiled[match.rank].conditions, [&](const auto &condition) {
-        return condition->truthFor(subject.input, *subject.part, *subject.resolver) == Truth::TypeInDoubt;
+        return condition->truthFor(subject.input, partSeenBy(match.rank, subject), *subject.resolver)
+               == Truth::TypeInDoubt;
     });
     return (*doubtful)->condition().argument + " has the wrong type to tell whether "
            + (*doubtful)->condition().describe() + ", so the stricter answer holds";
@@ -291,6 +328,7 @@ std::vector<Finding> Engine::explain(const Subject &subject) const
 {
     const Prepared call = prepare(subject);
     std::vector<Finding> findings(m_policies.size(), Finding::NotReached);
+    Subject seen = subject;
     for (Rank rank = 0; rank < m_policies.size(); ++rank) {
         Finding &finding = findings[rank];
         if (!m_policies[rank].rule.enabled)
@@ -301,8 +339,10 @@ std::vector<Finding> Engine::explain(const Subject &subject) const
             finding = Finding::OtherTarget;
         else
             finding = judge(rank, call);
-        if (const Truth truth = decides(finding) ? truthOf(rank, subject) : Truth::Yes; truth != Truth::Yes)
+        if (const Truth truth = decides(finding) ? truthOf(rank, seen) : Truth::Yes; truth != Truth::Yes) {
             finding = truth == Truth::No ? Finding::OtherConditions : Finding::InDoubt;
+            seen.effect = effectAfter(rank, seen);
+        }
         if (decides(finding))
             break;
     }

@@ -17,6 +17,7 @@ struct Subject {
     Timestamp time;
     const Part *part = nullptr;
     PathResolver *resolver = nullptr; ///< Needed with a part.
+    const Part *effect = nullptr; ///< One of the part's, which policies on effects see in its place.
     /// What a doubtful condition is weighed against when no later policy decides.
     Action unmatched = Action::Allow;
 };
@@ -76,6 +77,8 @@ private:
         std::vector<PatternId> targets;
         std::vector<std::unique_ptr<const CompiledCondition>> conditions;
         bool seesOperands = false;
+        bool seesEffects = false;
+        bool exceptsPaths = false; ///< It allows particular files, whatever is done with them.
         bool filedByCallerOnly = false;
     };
     struct Prepared;
@@ -91,6 +94,10 @@ private:
     /// The first policy from `begin` on that would decide if its conditions held.
     Match nextMatch(const Prepared &call, Rank begin, Rank end) const;
     Truth truthOf(Rank rank, const Subject &subject) const;
+    Truth truthFor(Rank rank, const Subject &subject, const Part &part) const;
+    /// Null if this policy excepts the effect's file from the policies on effects that come after it.
+    const Part *effectAfter(Rank rank, const Subject &subject) const;
+    const Part &partSeenBy(Rank rank, const Subject &subject) const;
     Action actionOf(const Match &match) const;
     Decision decisionOf(const Match &match, const Subject &subject) const;
     std::string doubtOf(const Match &match, const Subject &subject) const;

@@ -1,7 +1,7 @@
 #include "core/policy/policy.h"
 
 #include "core/json/objectreader.h"
-#include "core/policy/conditions/compiledcondition.h"
+#include "core/policy/conditions/derivedargument.h"
 
 #include <set>
 
@@ -65,6 +65,13 @@ void readExpiry(json::ObjectReader &reader, std::optional<Timestamp> &expiry)
 }
 
 } // namespace
+
+bool isAboutEffects(const Policy &policy)
+{
+    return std::ranges::any_of(policy.when, [](const Condition &each) {
+        return each.argument == effectArgument.name || each.argument == hostArgument.name;
+    });
+}
 
 void sortForEvaluation(std::vector<StoredPolicy> &policies)
 {

@@ -34,6 +34,9 @@ struct Policy {
     bool operator==(const Policy &) const = default;
 };
 
+/// It has a condition on @effect or @host, and so judges effects and not commands or files.
+bool isAboutEffects(const Policy &policy);
+
 /// A rule with what the store knows about it.
 template<class Rule>
 struct Stored {

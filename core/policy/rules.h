@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/effects/knowledge.h"
 #include "core/policy/agent.h"
 #include "core/policy/allowlist.h"
 #include "core/policy/settings.h"
@@ -13,6 +14,11 @@ struct Rules {
     std::vector<Agent> agents; ///< By id.
     Settings settings;
     std::int64_t revision = 0; ///< Changes whenever any of the above does.
+
+    // From the store's folder.
+    std::string storeFolder; ///< What `$STORE` stands for.
+    std::shared_ptr<const effects::Knowledge> knowledge = effects::Knowledge::builtIn();
+    std::optional<Error> knowledgeProblem; ///< A file in `programs/` is broken, so no call can be decided.
 
     /// Puts the policies and the allowlists in the orders above.
     void sort()

@@ -2,14 +2,24 @@
 
 #include "core/rules/changeset.h"
 
+#include <map>
+
 namespace tw {
 
-/// A few policies for a common wish. Once added they are ordinary policies.
+/// A few policies for a common wish, from resources/packs. Once added they are ordinary policies.
 struct Pack {
     std::string id;
     std::string title;
     std::string summary;
+    std::int64_t version = 1;
+    bool isRecommended = false;
     std::vector<Policy> policies;
+    /// By a policy's name, those of the version before whose work it takes over under another name.
+    std::map<std::string, Strings> replaces;
+
+    /// The version that the rules hold, going by their descriptions.
+    std::optional<std::int64_t> versionIn(const Rules &rules) const;
+    bool isOutdatedIn(const Rules &rules) const { return versionIn(rules).value_or(version) < version; }
 };
 
 constexpr std::string_view selfProtectionPack = "protect-toolwarden";
@@ -17,19 +27,30 @@ constexpr std::string_view selfProtectionPack = "protect-toolwarden";
 /// For any agent that the read-only pack should hold.
 constexpr std::string_view readOnlyTag = "read-only";
 
-/// The files of Toolwarden and of the coding agents, which packs guard.
+/// Path patterns for what packs guard of Toolwarden and the coding agents. None names a folder of this
+/// machine.
 struct OwnFiles {
-    std::string storeFolder;
-    Strings programsAndConfigs;
-    // Path patterns.
-    Strings hookSettings;
-    Strings agentFolders;
-    Strings agentCredentials;
+    Strings settings; ///< `$AGENT_SETTINGS` in a pack.
+    Strings folders; ///< `$AGENT_FOLDERS`
 };
 
+/// The recommended ones first, and each group by priority.
 std::vector<Pack> starterPacks(const OwnFiles &own);
+/// The policies of a pack's earlier version; none if this release does not know it.
+std::vector<Policy> earlierPolicies(const Pack &pack, std::int64_t version);
 
 /// Adds the policies of these packs, passing over those whose names are taken.
 Result<ChangeSet> planPacks(const Rules &rules, const OwnFiles &own, const Strings &ids);
+Strings recommendedPacks();
+
+struct PackUpdate {
+    ChangeSet changes;
+    Strings packs; ///< "secrets from version 1 to 2"
+    Strings kept; ///< The policies that stay as they are, since the user has changed what they match.
+};
+
+/// Brings the packs that the rules hold to their newest versions: those that are named, or else all.
+/// What the user has changed in a policy carries over, and one that they removed does not come back.
+PackUpdate planPackUpdate(const Rules &rules, const OwnFiles &own, const Strings &ids = {});
 
 } // namespace tw

@@ -41,6 +41,7 @@ http::Response answerTo(const Admission &admission)
     json::Object answer = toJson(decision);
     answer.push_back({"proceed", admission.proceed});
     answer.push_back({"id", admission.entry ? json::Value(number(*admission.entry)) : json::Value()});
+    answer.push_back({"effects", toJson(admission.effects)});
     if (admission.problem)
         answer.push_back({"error", admission.problem->message});
     return http::jsonResponse(200, std::move(answer));

@@ -1,11 +1,14 @@
 #include "core/shell/parser.h"
+#include "core/shell/powershell.h"
 
 namespace tw::shell {
 
-Script parse(std::string_view line, Allowance &allowance)
+Script parse(std::string_view line, Allowance &allowance, Dialect dialect)
 {
+    if (dialect == Dialect::PowerShell)
+        return parsePowerShell(line, allowance);
     Script script;
-    Parser(line, script, allowance).readAll();
+    Parser(line, script, allowance, dialect).readAll();
     // Shells differ on whether a zero byte ends the line or is dropped.
     if (script.problem.empty() && line.find('\0') != std::string_view::npos)
         script.problem = "it holds a zero byte";
@@ -84,6 +87,8 @@ void Parser::add(Command command)
     command.chain = m_chain;
     command.isConditional = m_context.isConditional;
     command.isRepeated = m_context.isRepeated;
+    command.readsFrom = command.readsFrom != 0 ? command.readsFrom : m_context.readsFrom;
+    command.writesTo = m_context.writesTo;
     command.readsPipe |= m_context.readsPipe && !command.hereText;
     m_script.commands.push_back(std::move(command));
 }
@@ -103,7 +108,8 @@ void Parser::readList()
                                                       "fi", "do",   "done", "esac"};
     for (skipLines(); !atEnd(); skipLines()) {
         if (peek() == ')' || sees(";;") || sees(";&")
-            || std::ranges::any_of(closers, std::bind_front(&Parser::seesKeyword, this)))
+            || (m_dialect != Dialect::Fish
+                && std::ranges::any_of(closers, std::bind_front(&Parser::seesKeyword, this))))
             return;
         const std::size_t first = m_script.commands.size();
         readAndOr();
@@ -133,12 +139,20 @@ void Parser::readPipeline()
     while (takeKeyword("!")) {}
     const std::size_t first = m_script.commands.size();
     const bool readsPipe = m_context.readsPipe;
+    const std::size_t readsFrom = m_context.readsFrom;
+    std::size_t stage = first;
     bool isPiped = false;
     for (readCommand(); peek() == '|' && peek(1) != '|'; readCommand()) {
         m_at += sees("|&") ? 2 : 1;
         skipLines();
         m_context.readsPipe = isPiped = true;
+        m_context.readsFrom = m_script.streamCount++;
+        for (; stage < m_script.commands.size(); ++stage) {
+            if (std::size_t &writesTo = m_script.commands[stage].writesTo; writesTo == m_context.writesTo)
+                writesTo = m_context.readsFrom;
+        }
     }
+    m_context.readsFrom = readsFrom;
     m_context.readsPipe = readsPipe;
     // Each side of a pipe is a subshell in some shells, and not in others.
     for (Command &command : std::span(m_script.commands).subspan(isPiped ? first : m_script.commands.size()))
@@ -150,7 +164,7 @@ void Parser::readCommand()
 {
     skipBlanks();
     const std::size_t first = m_script.commands.size();
-    if (!readCompound())
+    if (!(m_dialect == Dialect::Fish ? readFishKeywords() : readCompound()))
         return readSimple();
 
     const std::size_t end = m_script.commands.size();
@@ -158,6 +172,7 @@ void Parser::readCommand()
     while (readRedirection(group)) {}
     for (Command &inner : std::span(m_script.commands).subspan(first, end - first)) {
         inner.readsPipe |= group.readsPipe;
+        inner.readsFrom = inner.readsFrom != 0 ? inner.readsFrom : group.readsFrom;
         inner.hereText = inner.hereText ? inner.hereText : group.hereText;
     }
     if (!group.redirections.empty())
@@ -197,16 +212,36 @@ bool Parser::readCompound()
         } else if (takeKeyword("case")) {
             readCase();
         } else if (takeKeyword("function")) {
-            requireWord("a function's name");
+            Word name = requireWord("a function's name");
             std::ignore = take("()") || take("( )");
-            skipLines();
-            readCommand();
+            readFunctionBody(std::move(name.text));
         } else {
             m_at = m_script.problem.empty() ? start : m_at;
             return false;
         }
     }
     return true;
+}
+
+/// The blocks of fish need no nesting to find its commands. Returns whether that was the whole command.
+bool Parser::readFishKeywords()
+{
+    const auto takesOneOf = [&](std::initializer_list<std::string_view> keywords) {
+        return std::ranges::any_of(keywords, std::bind_front(&Parser::takeKeyword, this));
+    };
+    const std::size_t start = m_at;
+    while (takesOneOf({"and", "or", "not", "if", "else", "while", "begin", "end"}))
+        m_context.isConditional = true;
+    if (takeKeyword("for")) {
+        Command list{.loopVariable = requireWord("a loop's variable").text};
+        expectKeyword("in");
+        while (std::optional<Word> word = readWord())
+            list.operands.push_back(std::move(*word));
+        add(std::move(list));
+        return true;
+    }
+    skipBlanks();
+    return m_at != start && (atEnd() || contains(";\n|)<>&", m_text.substr(m_at, 1)));
 }
 
 void Parser::readSubshell()
@@ -222,10 +257,14 @@ void Parser::readSubshell()
 }
 
 /// A line break inside it does not start the here-documents of the command around it.
-void Parser::readSubstitution()
+void Parser::readSubstitution(std::size_t start)
 {
     std::vector<HereDocument> outer = std::exchange(m_pending, {});
+    const std::size_t stream = m_script.streamCount++;
+    const std::size_t writesTo = std::exchange(m_context.writesTo, stream);
     readSubshell();
+    m_context.writesTo = writesTo;
+    m_script.substitutions.push_back({std::string(m_text.substr(start, m_at - start)), stream});
     std::ranges::move(m_pending, std::back_inserter(outer));
     m_pending = std::move(outer);
 }
@@ -256,14 +295,16 @@ void Parser::readFor()
 {
     skipBlanks();
     if (!takeArithmetic()) {
-        requireWord("a loop's variable");
+        Command list{.loopVariable = requireWord("a loop's variable").text};
         skipLines();
-        if (takeKeyword("in")) {
-            Command list;
+        const bool isShort = m_dialect == Dialect::Zsh && take("(");
+        if (isShort || takeKeyword("in")) {
             while (std::optional<Word> word = readWord())
                 list.operands.push_back(std::move(*word));
             add(std::move(list));
         }
+        if (isShort && take(")") && (skipBlanks(), peek() != ';' && !seesKeyword("do")))
+            return readAndOr();
     }
     skipBlanks();
     take(";");
@@ -330,10 +371,19 @@ void Parser::readSimple()
     skipBlanks();
     if (!take(")"))
         refuse("a parenthesis is out of place");
+    readFunctionBody(std::move(command.words.front().text));
+}
+
+void Parser::readFunctionBody(std::string name)
+{
     const Level level(*this);
     m_context.isConditional = true;
     skipLines();
+    const std::size_t start = m_at;
+    const std::size_t first = m_script.commands.size();
     readCommand();
+    m_script.functions.push_back(
+        {std::move(name), std::string(m_text.substr(start, m_at - start)), first, m_script.commands.size()});
 }
 
 bool Parser::readRedirection(Command &command)
@@ -353,6 +403,7 @@ bool Parser::readRedirection(Command &command)
         return false;
 
     const std::string_view operation = *found;
+    const bool isOfOutput = isOneOf(m_text.substr(m_at, at - m_at), {"", "1"});
     m_at = at + operation.size();
     skipBlanks();
     const std::size_t start = m_at;
@@ -368,11 +419,14 @@ bool Parser::readRedirection(Command &command)
     } else if (target.origins.starts_with(Word::Expansion)
                && (target.text.starts_with("<(") || target.text.starts_with(">("))) {
         command.readsPipe |= operation == "<";
+        command.readsFrom = operation == "<" ? m_script.substitutions.back().stream : command.readsFrom;
     } else if (!operation.ends_with('&')
                || target.text.find_first_not_of("0123456789-") != std::string::npos) {
         if (operation == "<>")
             command.redirections.push_back({target, false});
-        command.redirections.push_back({std::move(target), operation.find('>') != std::string_view::npos});
+        const bool writes = contains(operation, ">");
+        command.redirections.push_back({std::move(target), writes, writes && isOfOutput && operation != "<>",
+                                        operation.ends_with(">>")});
     }
     return true;
 }

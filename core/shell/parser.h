@@ -10,10 +10,11 @@ namespace tw::shell {
 /// After a problem it stands at the end of its text, so every loop ends without being told.
 class Parser {
 public:
-    Parser(std::string_view text, Script &script, Allowance &allowance)
+    Parser(std::string_view text, Script &script, Allowance &allowance, Dialect dialect)
         : m_text(text)
         , m_script(script)
         , m_allowance(allowance)
+        , m_dialect(dialect)
     {
     }
 
@@ -25,6 +26,8 @@ private:
         bool isConditional = false;
         bool readsPipe = false;
         bool isRepeated = false;
+        std::size_t readsFrom = 0;
+        std::size_t writesTo = 0;
     };
 
     struct HereDocument {
@@ -58,8 +61,11 @@ private:
     void readTest();
     void readLoopBody();
     void readSubshell();
-    void readSubstitution();
+    /// After its opening parenthesis. Its text starts at `start`.
+    void readSubstitution(std::size_t start);
+    bool readFishKeywords();
     void readSimple();
+    void readFunctionBody(std::string name);
     bool readRedirection(Command &command);
     void add(Command command);
 
@@ -98,6 +104,7 @@ private:
     std::size_t m_at = 0;
     Script &m_script;
     Allowance &m_allowance;
+    Dialect m_dialect;
     Context m_context;
     std::size_t m_chain = 0;
     std::vector<HereDocument> m_pending;

@@ -13,6 +13,7 @@ struct Word {
 
     std::string text;
     std::string origins;
+    bool hasDoubleQuotes = false; ///< Then what a variable in it holds is not split into words.
 
     static Word literal(std::string_view text)
     {
@@ -41,6 +42,8 @@ std::string joinedWords(std::span<const Word> words);
 struct Redirection {
     Word file;
     bool writes = false;
+    bool takesOutput = false; ///< It is the standard output that goes there.
+    bool appends = false;
 };
 
 /// A simple command. It has no words if it only stands for a group's redirections or a loop's operands.
@@ -50,6 +53,11 @@ struct Command {
     std::vector<Redirection> redirections;
     std::optional<std::size_t> hereText; ///< What it reads, as an index into the script's.
     bool readsPipe = false;
+    std::string loopVariable; ///< It takes each of the operands in turn.
+
+    // Each pipe and each substitution is a stream with a number. The script's own input and output are 0.
+    std::size_t readsFrom = 0;
+    std::size_t writesTo = 0;
 
     // What it takes to follow `cd`.
     std::size_t scope = 0; ///< Each subshell has its own.
@@ -58,9 +66,24 @@ struct Command {
     bool isRepeated = false;
 };
 
+struct Substitution {
+    std::string text; ///< As it stands in its word, such as `$(pwd)`.
+    std::size_t stream = 0;
+};
+
+struct Function {
+    std::string name;
+    std::string body;
+    std::size_t firstCommand = 0; ///< Its commands are among the script's, up to `endOfCommands`.
+    std::size_t endOfCommands = 0;
+};
+
 struct Script {
     std::vector<Command> commands; ///< A substitution's come before the command that holds it.
     Strings hereTexts;
+    std::vector<Substitution> substitutions;
+    std::vector<Function> functions;
+    std::size_t streamCount = 1;
     std::vector<std::size_t> parentScopes{0};
     /// Why reading stopped. The commands up to there are listed, since a shell may have run them by then.
     std::string problem;
@@ -83,7 +106,10 @@ struct Allowance {
     int depth = 0;
 };
 
-/// Reads a line as bash would, without running or expanding anything.
-Script parse(std::string_view line, Allowance &allowance);
+/// Zsh is bash with zsh's patterns and short loops, and so reads every line that bash does.
+enum class Dialect { Bash, Zsh, Fish, PowerShell };
+
+/// Reads a line as that shell would, without running or expanding anything.
+Script parse(std::string_view line, Allowance &allowance, Dialect dialect = Dialect::Bash);
 
 } // namespace tw::shell

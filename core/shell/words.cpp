@@ -65,16 +65,19 @@ std::optional<Word> Parser::readWord()
     while (!atEnd()) {
         const std::size_t from = m_at;
         const bool followsPlain = word.origins.ends_with(Word::Plain);
-        if (take("<(") || take(">(")) {
+        const bool isZsh = m_dialect == Dialect::Zsh;
+        if (take("<(") || take(">(") || (m_dialect == Dialect::Fish && take("("))
+            || (isZsh && m_at == start && take("=("))) {
             const bool readsPipe =
                 std::exchange(m_context.readsPipe, m_context.readsPipe || m_text[from] == '>');
-            readSubstitution();
+            readSubstitution(from);
             m_context.readsPipe = readsPipe;
             word.append(m_text.substr(from, m_at - from), Word::Expansion);
         } else if (peek() == '(' && followsPlain && word.text.ends_with('=') && word.isAssignment()) {
             readArray(word);
         } else if (peek() == '(' && followsPlain && peek(1) != ')'
-                   && std::string_view("?*+@!").find(word.text.back()) != std::string_view::npos) {
+                   && (contains("?*+@!", {&word.text.back(), 1})
+                       || (isZsh && word.findPlain("*?/.") != std::string::npos))) {
             readPatternGroup(word);
         } else if (wordEnders.find(peek()) != std::string_view::npos) {
             break;
@@ -87,6 +90,7 @@ std::optional<Word> Parser::readWord()
         } else if (take("$'")) {
             readAnsiQuoted(word);
         } else if (take("\"") || take("$\"")) {
+            word.hasDoubleQuotes = true;
             readDoubleQuoted(word, false);
         } else if (!readExpansion(word, false)) {
             word.append(m_text.substr(m_at++, 1), Word::Plain);
@@ -174,7 +178,7 @@ bool Parser::readExpansion(Word &word, bool isQuoted)
         while (take("\\\n")) {}
         if (takeArithmetic()) {
         } else if (take("(")) {
-            readSubstitution();
+            readSubstitution(start);
         } else if (sees("{ ") || sees("{\t") || sees("{\n") || sees("{|")) {
             // Bash 5.3 and ksh run these as commands.
             m_at += 2;
@@ -216,7 +220,7 @@ void Parser::readUntilClosing(char open, char close, bool isQuoted)
             continue;
         }
         if (!isQuoted && (take("<(") || take(">("))) {
-            readSubstitution();
+            readSubstitution(m_at - 2);
             continue;
         }
         m_at = std::min(m_at + (c == '\\' && !isSingleQuoted ? 2 : 1), m_text.size());
@@ -259,7 +263,7 @@ void Parser::readNested(std::string_view text, const std::function<void(Parser &
 {
     const Level level(*this);
     spend(text.size());
-    Parser nested(m_script.problem.empty() ? text : "", m_script, m_allowance);
+    Parser nested(m_script.problem.empty() ? text : "", m_script, m_allowance, m_dialect);
     nested.m_context = m_context;
     nested.m_chain = m_chain;
     read(nested);
@@ -269,6 +273,7 @@ void Parser::readNested(std::string_view text, const std::function<void(Parser &
 
 void Parser::readBackquoted(bool isQuoted)
 {
+    const std::size_t start = m_at - 1;
     std::string text;
     for (; !atEnd() && peek() != '`'; text += m_text[m_at++]) {
         if (peek() == '\\'
@@ -277,7 +282,10 @@ void Parser::readBackquoted(bool isQuoted)
     }
     if (!take("`"))
         return refuse("a backquote is not closed");
-    readNested(text, [](Parser &nested) {
+    const std::size_t stream = m_script.streamCount++;
+    m_script.substitutions.push_back({std::string(m_text.substr(start, m_at - start)), stream});
+    readNested(text, [&](Parser &nested) {
+        nested.m_context.writesTo = stream;
         nested.m_script.parentScopes.push_back(
             std::exchange(nested.m_context.scope, nested.m_script.parentScopes.size()));
         nested.readAll();

@@ -45,8 +45,10 @@ Result<Store> Store::open(const StoreFolder &folder, Milliseconds lockTimeout)
         TW_TRY(databaseOf(store).execute(pragma));
     defineQueryFunctions(databaseOf(store));
 
-    if (store.isReadOnly() && version > 0)
+    if (store.isReadOnly() && version > 0) {
+        databaseOf(store).setMissingColumns(version < 3 ? Strings{"effects"} : Strings());
         return store;
+    }
     if (version < std::ssize(migrations()))
         TW_TRY(store.upgrade());
     // Failing to write the mirror leaves it unknown, which is the safe side.

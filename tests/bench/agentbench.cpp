@@ -22,7 +22,8 @@ StoreFolder storeWithPolicies(const std::string &cache)
     Store store = must(Store::open(folder));
     ChangeSet changes;
     std::ranges::transform(makePolicies(100), std::back_inserter(changes.policies), PolicyChange::adding);
-    std::ranges::transform(policiesOfAllPacks(), std::back_inserter(changes.policies), PolicyChange::adding);
+    std::ranges::transform(policiesOfRecommendedPacks(), std::back_inserter(changes.policies),
+                           PolicyChange::adding);
     must(RuleStore(store).apply(changes, {"bench", "bench"}));
     return folder;
 }

@@ -59,7 +59,7 @@ struct Corpus {
 /// Spread over a grid of tag pairs; every tenth has a prefix wildcard, every fourth a constraint.
 std::vector<Policy> makePolicies(int count);
 
-std::vector<Policy> policiesOfAllPacks();
+std::vector<Policy> policiesOfRecommendedPacks();
 
 /// For anyone, on commands and paths: globs, regular expressions and path patterns in equal parts.
 std::vector<Policy> makeConditionPolicies(int count);

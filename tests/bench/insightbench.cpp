@@ -98,7 +98,8 @@ void benchReplay(const Corpus &corpus)
     const Rules today = rulesOf(policiesForCorpus(0));
     measureReplay(store, "1,000 policies, all of them changed", today, policiesForCorpus(1), true);
     measureLinearReplay(store);
-    measureReplay(store, "1,000 policies, adding all starter packs", today, policiesOfAllPacks(), false);
+    measureReplay(store, "1,000 policies, adding all starter packs", today, policiesOfRecommendedPacks(),
+                  false);
 }
 
 void benchLint(const Corpus &corpus)

@@ -19,7 +19,7 @@ std::string repeated(const std::string &piece, std::size_t megabytes)
 void measure(const std::string &label, const std::string &cache, const std::string &fileName,
              std::string text, const std::string &arguments, std::int64_t expectedRows)
 {
-    const StoreFolder folder = freshStore(cache + "/memory", policiesOfAllPacks());
+    const StoreFolder folder = freshStore(cache + "/memory", policiesOfRecommendedPacks());
     const std::string file = folder.file(fileName);
     const double megabytes = double(text.size()) / (1 << 20);
     must(writeFile(file, std::exchange(text, {})));

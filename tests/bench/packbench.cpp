@@ -31,22 +31,18 @@ Strings commandsToDecide()
 
 } // namespace
 
-std::vector<Policy> policiesOfAllPacks()
+std::vector<Policy> policiesOfRecommendedPacks()
 {
     std::vector<Policy> policies;
-    for (const Pack &pack : starterPacks(ownFilesFor(StoreFolder("/home/dev/.local/share/toolwarden"))))
-        policies.insert(policies.end(), pack.policies.begin(), pack.policies.end());
+    for (const PolicyChange &change : must(planPacks({}, ownFiles(), recommendedPacks())).policies)
+        policies.push_back(*change.after);
     return policies;
 }
 
 void benchPacks()
 {
-    heading("Time per decision on a shell command, with all starter packs");
-    Rules rules;
-    for (const Policy &policy : policiesOfAllPacks())
-        rules.policies.push_back({PolicyId(rules.policies.size() + 1), policy});
-    sortForEvaluation(rules.policies);
-    const Decider decider = deciderFor(std::move(rules));
+    heading("Time for the effects and the decision of a shell command, with the recommended packs");
+    const Decider decider = deciderFor(must(planPacks({}, ownFiles(), recommendedPacks())).appliedTo({}));
 
     std::vector<double> times;
     for (const std::string &command : commandsToDecide()) {
@@ -55,12 +51,12 @@ void benchPacks()
                         .callerTags = Strings{"coding-agent"},
                         .targetTags = Strings{"shell"},
                         .cwd = std::filesystem::current_path()};
-        times.push_back(1000 * medianMs(51, [&] { decider.decide(call, currentFacts()); }));
+        times.push_back(1000 * medianMs(51, [&] { decider.decideWithEffects(call, currentFacts()); }));
     }
     report(counted(std::ssize(times), "command"),
-           QString::asprintf("median %.0f us (mark 200)   slowest %.0f us", medianOf(times),
+           QString::asprintf("median %.0f us (mark 50)   slowest %.0f us", medianOf(times),
                              std::ranges::max(times)),
-           medianOf(times) < 200);
+           medianOf(times) < 50);
 }
 
 } // namespace tw::bench

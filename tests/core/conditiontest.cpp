@@ -1,4 +1,3 @@
-#include "core/agents/setup/ownprogram.h"
 #include "core/insight/draft/draft.h"
 #include "core/insight/explain/sample.h"
 #include "core/json/write.h"
@@ -48,10 +47,16 @@ Call fileCall(const std::string &path, const char *kind = "file-read")
     return call;
 }
 
+/// In its first version, which stores still hold, and which is all conditions on commands and paths.
 Decider withPack(const char *id)
 {
-    const std::vector<Pack> packs = starterPacks(ownFilesFor(StoreFolder("/var/tw-store")));
-    return deciderFor(rulesFrom(std::ranges::find(packs, id, &Pack::id)->policies));
+    std::vector<Policy> policies = earlierPolicies({id}, 1);
+    for (Policy &policy : policies) {
+        QByteArray text = QByteArray::fromStdString(json::write(toJson(policy)));
+        text.replace("$ANYWHERE/config", "~/.hermes/config").replace("$ANYWHERE", "/var/tw-store");
+        policy = must(policyFromJson(parsed(text.toStdString())));
+    }
+    return deciderFor(rulesFrom(policies));
 }
 
 /// The lines that get another answer than this one.

@@ -88,7 +88,10 @@ Condition randomCondition()
         R"(@command in ["make", "git status"])", "@command matches (rm|make).*", "@command glob * x",
         "@path glob /none/vault/**", "@path not_glob /none/*/a", "@path == /none/open/a",
         "@path not_matches .*key", "a < 100", "a >= 100", "a != eu", "a == true", R"(a not_in [1, "eu"])",
-        "a glob e*", "b != 1")));
+        "a glob e*", "b != 1", "@effect == file.delete", "@effect glob file.*", "@effect != file.read",
+        R"(@effect in ["publish", "unknown"])", "@effect glob *", "@host glob *.example",
+        "@host != a.example", "@path glob $PROJECT/**", R"(@path not_glob ["$PROJECT/**", "$TEMP/**"])",
+        "@path glob $STORE/**")));
 }
 
 Call randomCallWithParts()
@@ -97,7 +100,8 @@ Call randomCallWithParts()
     Strings parts(*rc::gen::element(1, 1, 2, 3));
     for (std::string &part : parts)
         part = isShell ? *rc::gen::element<std::string>("ls", "ls -l", "git push", "git status", "make",
-                                                        "rm x", "$TOOL x")
+                                                        "rm x", "$TOOL x", "rm /tmp/none",
+                                                        "cp x /none/vault/a", "curl a.example", "curl b.test")
                        : *rc::gen::element<std::string>("/none/vault", "/none/vault/a", "/none/vault/x/key",
                                                         "/none/open/a");
     return {.function = isShell ? "Bash" : "Read",
@@ -215,13 +219,19 @@ private Q_SLOTS:
                 Policy &policy = policies.emplace_back(Policy{
                     .name = std::to_string(i), .action = *anyAction, .priority = *rc::gen::element(0, 1)});
                 std::generate_n(std::back_inserter(policy.when), *rc::gen::element(1, 1, 2), randomCondition);
+                // The reference does not take a command's words for paths.
+                if (policy.action != Action::Allow && !isAboutEffects(policy)
+                    && std::ranges::count(policy.when, "@path", &Condition::argument) > 0)
+                    policy.allowFunctions = {"Read"};
                 if (*rc::gen::element(false, false, true))
                     policy.expiresAt = fromMilliseconds(1000);
                 if (*rc::gen::element(false, false, false, true))
                     policy.constraints.push_back({"a", Comparison::Less, 100});
             }
             const Action unmatched = *anyAction;
-            const Decider decider({.policies = inOrderOfAge(policies), .settings = {.unmatched = unmatched}},
+            const Decider decider({.policies = inOrderOfAge(policies),
+                                   .settings = {.unmatched = unmatched},
+                                   .storeFolder = "/none/vault"},
                                   "/home/dev");
             for (int i = 0; i < 20; ++i) {
                 const Call call = randomCallWithParts();

@@ -11,7 +11,8 @@ namespace {
 
 /// A folder may include only from itself and those before it.
 const QStringList foldersInOrder =
-    u"core/base core/json core/shell core/policy core/platform core/rules core/audit core/store core/gate "
+    u"core/base core/json core/shell core/effects core/policy core/platform core/rules core/audit core/store "
+    u"core/gate "
     "core/agents core/mcp core/skills core/insight core/backend core/http core/service library app/cli "
     "app/serve "
     "ui/look ui/widgets ui/workspace ui/entries ui/replay ui/policyeditor ui/changes ui/policies ui/agents "

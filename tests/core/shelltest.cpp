@@ -1,6 +1,6 @@
 #include "core/json/write.h"
 #include "core/platform/system.h"
-#include "core/policy/parts/parts.h"
+#include "core/policy/parts.h"
 #include "core/shell/script.h"
 #include "tests/support/sandbox.h"
 
@@ -14,7 +14,7 @@ namespace {
 std::vector<Part> partsOfLine(const std::string &line)
 {
     PathResolver resolver(localFileSystem());
-    return partsOf({.input = json::Object{{"command", line}}, .cwd = "/srv"}, true, {true, true}, resolver);
+    return partsOf({"Bash", json::Object{{"command", line}}, "/srv", ToolUse::Shell}, {true, true}, resolver);
 }
 
 /// The commands as written, sorted, with "?" for one that cannot be judged.

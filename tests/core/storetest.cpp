@@ -4,6 +4,8 @@
 #include "core/store/trail/verifier.h"
 #include "tests/support/sandbox.h"
 
+#include <QRegularExpression>
+
 namespace tw::test {
 namespace {
 
@@ -161,8 +163,11 @@ private Q_SLOTS:
         QVERIFY(exported["policies"] == expected["policies"]
                 && exported["allowlists"] == expected["allowlists"]);
         QVERIFY(box.rules().settings == must(withValues({}, expected["settings"])));
-        COMPARE_TEXT(box.run({"audit", "export", "kind:*"}).out,
-                     must(readTextFile(fixtures + "trail.jsonl", 1 << 20)));
+        // The effects of rows from before format 3 are worked out on the way.
+        QString trail = asText(box.run({"audit", "export", "kind:*"}).out);
+        if (name < u"3")
+            trail.replace(QRegularExpression(asText(R"(,"effects":(null|\[.*\])\}\n)")), asText("}\n"));
+        COMPARE_TEXT(trail.toStdString(), must(readTextFile(fixtures + "trail.jsonl", 1 << 20)));
         QCOMPARE(box.run({"audit", "import", "--json", fixtures + "trail.jsonl"})
                      .jsonLines()
                      .at(0)["added"]

@@ -62,7 +62,11 @@ enum class Holds { No, UnknownCommand, WrongType, Yes };
 bool fitsOne(const Condition &condition, const json::Value &actual, const json::Value &wanted)
 {
     const std::string_view op = nameOf(condition.operation);
-    const std::string pattern(wanted.text());
+    const std::string pattern = QByteArray::fromStdString(std::string(wanted.text()))
+                                    .replace("$PROJECT", "/none/work")
+                                    .replace("$TEMP", "/tmp")
+                                    .replace("$STORE", "/none/vault")
+                                    .toStdString();
     const std::string text(actual.text());
     if (op.ends_with("matches"))
         return std::regex_match(text, std::regex(pattern));
@@ -82,10 +86,12 @@ bool fitsOne(const Condition &condition, const json::Value &actual, const json::
 }
 
 /// `actual` is null if it is missing.
-Holds holds(const Condition &condition, const json::Value &actual, bool restricts)
+Holds holds(const Condition &condition, const json::Value &actual, bool restricts, bool isOfEffect)
 {
     const std::string_view op = nameOf(condition.operation);
     const bool negated = op == "!=" || op.starts_with("not_");
+    if (condition.argument == "@effect" && actual == "unknown" && !restricts)
+        return Holds::No;
     if (actual.isNull())
         return negated && restricts && !condition.argument.starts_with('@') ? Holds::Yes : Holds::No;
     bool hasType = false;
@@ -94,10 +100,34 @@ Holds holds(const Condition &condition, const json::Value &actual, bool restrict
         hasType |= wanted.typeName() == actual.typeName();
         fits |= wanted.typeName() == actual.typeName() && fitsOne(condition, actual, wanted);
     }
-    if (condition.argument == "@command" && actual.text().starts_with('$')
+    if (condition.argument == "@command" && actual.text().starts_with('$') && !isOfEffect
         && !(fits && restricts && !negated))
         return Holds::UnknownCommand;
     return !hasType ? Holds::WrongType : fits != negated ? Holds::Yes : Holds::No;
+}
+
+/// What the few commands of the tests do, each as the derived arguments that a policy on effects sees.
+json::Array effectsOfCommand(const QString &command)
+{
+    const auto effect = [&](const char *name, const char *key = "", const QString &value = {}) {
+        return json::Object{
+            {"@effect", name}, {"@command", command.toStdString()}, {key, value.toStdString()}};
+    };
+    const QStringList words = command.split(u' ');
+    const auto pathAt = [&](int at) {
+        return words[at].startsWith(u'/') ? words[at] : u"/none/work/"_s + words[at];
+    };
+    if (words[0] == u"ls")
+        return {effect("file.read", "@path", u"/none/work"_s)};
+    if (words[0] == u"rm")
+        return {effect("file.delete", "@path", pathAt(1))};
+    if (words[0] == u"cp")
+        return {effect("file.read", "@path", pathAt(1)), effect("file.write", "@path", pathAt(2))};
+    if (words[0] == u"curl")
+        return {effect("net.fetch", "@host", words[1])};
+    if (command == u"git push")
+        return {effect("publish")};
+    return command.startsWith(u'$') ? json::Array{effect("unknown")} : json::Array();
 }
 
 int severity(Action action)
@@ -135,11 +165,12 @@ struct LinearEvaluator::Subject {
     Strings targetTags;
     Strings function;
     json::Value input; ///< With the part as "@command" or "@path".
+    json::Value effect; ///< Null if the part is judged without one.
     Action unmatched;
     Timestamp time;
 };
 
-LinearEvaluator::Answer LinearEvaluator::decideFrom(std::size_t first, const Subject &subject) const
+LinearEvaluator::Answer LinearEvaluator::decideFrom(std::size_t first, Subject subject) const
 {
     for (std::size_t i = first; i < m_policies.size(); ++i) {
         const Policy &policy = m_policies[i];
@@ -152,10 +183,30 @@ LinearEvaluator::Answer LinearEvaluator::decideFrom(std::size_t first, const Sub
         bool denies = anyFits(policy.denyFunctions, subject.function);
         if (!denies && !policy.allowFunctions.empty() && !anyFits(policy.allowFunctions, subject.function))
             continue;
-        Holds all = Holds::Yes;
-        for (const Condition &condition : policy.when)
-            all = std::min(
-                all, holds(condition, subject.input[condition.argument], policy.action != Action::Allow));
+        const auto names = [&](const char *argument) {
+            return std::ranges::count(policy.when, argument, &Condition::argument) > 0;
+        };
+        const auto holdsAll = [&](const json::Value &part) {
+            Holds least = Holds::Yes;
+            for (const Condition &condition : policy.when) {
+                const json::Value &actual =
+                    (condition.isDerived() ? part : subject.input)[condition.argument];
+                least = std::min(
+                    least, holds(condition, actual, policy.action != Action::Allow, part.find("@effect")));
+            }
+            return least;
+        };
+        const bool isOnEffects = names("@effect") || names("@host");
+        const Holds all = !isOnEffects              ? holdsAll(subject.input)
+                          : subject.effect.isNull() ? Holds::No
+                                                    : holdsAll(subject.effect);
+        const bool namesFiles = std::ranges::any_of(policy.when, [](const Condition &each) {
+            return each.argument == "@path" && !nameOf(each.operation).starts_with("not_")
+                   && each.operation != Operator::NotEqual;
+        });
+        if (!isOnEffects && namesFiles && policy.action == Action::Allow
+            && holdsAll(subject.effect) == Holds::Yes)
+            subject.effect = {};
         if (all == Holds::No)
             continue;
         for (const Constraint &constraint : policy.constraints)
@@ -187,14 +238,23 @@ LinearEvaluator::Answer LinearEvaluator::decide(const Call &call, Action unmatch
                     simplified(call.targetTags.value_or(Strings())),
                     simplified({call.function}),
                     {},
+                    {},
                     unmatched,
                     time};
     std::optional<Answer> strictest;
     for (const json::Value &part : parts) {
         subject.input = part;
-        if (Answer answer = decideFrom(0, subject);
-            !strictest || severity(answer.action) > severity(strictest->action))
-            strictest = std::move(answer);
+        json::Array effects =
+            part.find("@path") ? json::Array{json::Object{{"@effect", "file.read"}, {"@path", part["@path"]}}}
+                               : effectsOfCommand(QString::fromUtf8(QByteArrayView(part["@command"].text())));
+        if (effects.empty() || effects.front()["@effect"] == "unknown")
+            effects.emplace_back();
+        for (const json::Value &effect : effects) {
+            subject.effect = effect;
+            if (Answer answer = decideFrom(0, subject);
+                !strictest || severity(answer.action) > severity(strictest->action))
+                strictest = std::move(answer);
+        }
     }
     return *strictest;
 }

@@ -25,7 +25,7 @@ public:
 private:
     struct Subject;
 
-    Answer decideFrom(std::size_t first, const Subject &subject) const;
+    Answer decideFrom(std::size_t first, Subject subject) const;
 
     std::vector<Policy> m_policies;
 };

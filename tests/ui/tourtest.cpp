@@ -268,8 +268,6 @@ class TourTest : public Suite {
         user.goTo("access");
         user.choose("accessTabs", 0);
         user.trigger("starterPacks");
-        for (const char *pack : {"secrets", "publishing"})
-            user.click(pack);
         capture(user, "packs-dialog");
         user.click("accept");
         user.type("tryTargetTags", "shell\n");

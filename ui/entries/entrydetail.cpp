@@ -1,5 +1,6 @@
 #include "ui/entries/entrydetail.h"
 
+#include "core/audit/entryeffects.h"
 #include "core/audit/entryformat.h"
 #include "core/audit/fileedit.h"
 #include "core/json/write.h"
@@ -49,7 +50,7 @@ QString whyNoResult(const Entry &entry)
 
 EntryDetail EntryDetail::of(Entry entry)
 {
-    EntryDetail detail;
+    EntryDetail detail{.effects = effectsOf(entry)};
     const json::Value input = valueOf(entry.input);
     if (entry.kind == Kind::Admin && input.find("before")) {
         const auto indented = [&](const char *key) {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/audit/entry.h"
+#include "core/effects/effect.h"
 #include "ui/widgets/textview.h"
 
 namespace tw::ui {
@@ -18,6 +19,7 @@ struct EntryDetail {
     Section arguments; ///< As a command or a diff, where they are one.
     std::optional<Section> rawArguments; ///< As JSON, if `arguments` is not.
     Section result;
+    Effects effects;
 
     static EntryDetail of(Entry entry);
 };

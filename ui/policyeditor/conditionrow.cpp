@@ -7,6 +7,7 @@
 #include "ui/look/plaintext.h"
 
 #include <QAction>
+#include <QMenu>
 
 namespace tw::ui {
 namespace {
@@ -43,8 +44,17 @@ ConditionRow::ConditionRow(const std::optional<Condition> &condition)
         std::max(2, (controlHeight(fontMetrics()) - fontMetrics().lineSpacing()) / 2 - 2));
     setFocusProxy(m_values);
 
+    m_picker->setObjectName("conditionPicker");
+    m_picker->setText(tr("Pick…"));
+    m_picker->setAccessibleName(tr("Pick values"));
+    m_picker->setFixedHeight(controlHeight(fontMetrics()));
+    m_picker->setPopupMode(QToolButton::InstantPopup);
+    m_picker->setMenu(new QMenu(m_picker));
+    connect(m_picker->menu(), &QMenu::aboutToShow, this, &ConditionRow::offerChoices);
+
     QAction *remove = makeAction(this, "removeCondition", tr("Remove condition"), icon("close"));
-    QBoxLayout *line = row({m_subject, {m_argument, 1}, m_operator, {m_values, 2}, iconButtonFor(remove)}, 6);
+    QBoxLayout *line =
+        row({m_subject, {m_argument, 1}, m_operator, {m_values, 2}, m_picker, iconButtonFor(remove)}, 6);
     for (int i = 0; i < line->count(); ++i)
         line->itemAt(i)->setAlignment(Qt::AlignTop);
     setLayout(line);
@@ -84,10 +94,36 @@ const DerivedArgument *ConditionRow::subject() const
 void ConditionRow::adapt()
 {
     m_argument->setVisible(!subject());
+    m_picker->setVisible(subject() && subject()->choices);
     m_values->setPlaceholderText(subject() ? tr("%1, one to a line").arg(toQString(subject()->example))
                                            : tr("One value to a line"));
     const int lines = std::min(m_values->blockCount(), 20);
     m_values->setFixedHeight(controlHeight(fontMetrics()) + (lines - 1) * fontMetrics().lineSpacing());
+}
+
+void ConditionRow::offerChoices()
+{
+    QMenu *menu = m_picker->menu();
+    menu->clear();
+    const QStringList held = m_values->toPlainText().split(u'\n', Qt::SkipEmptyParts);
+    for (const auto &[value, words] : subject()->choices()) {
+        const QString line = toQString(value);
+        QAction *choice = menu->addAction(sentence(words).chopped(1) + u'\t' + line);
+        choice->setCheckable(true);
+        choice->setChecked(held.contains(line));
+        connect(choice, &QAction::toggled, this, [this, lines = held, line](bool isPicked) mutable {
+            lines.removeAll(line);
+            if (isPicked)
+                lines.append(line);
+            m_values->setPlainText(lines.join(u'\n'));
+            // With several values, "is" has to be "is one of", and only a pattern has wildcards.
+            const bool isNegated = Operator(m_operator->currentIndex()) == Operator::NotEqual;
+            if (isNegated || Operator(m_operator->currentIndex()) == Operator::Equal)
+                m_operator->setCurrentIndex(int(line.contains(u'*')
+                                                    ? (isNegated ? Operator::NotGlob : Operator::Glob)
+                                                    : (isNegated ? Operator::NotIn : Operator::In)));
+        });
+    }
 }
 
 std::optional<Condition> ConditionRow::condition() const

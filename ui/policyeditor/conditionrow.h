@@ -6,6 +6,7 @@
 
 #include <QComboBox>
 #include <QPlainTextEdit>
+#include <QToolButton>
 
 namespace tw::ui {
 
@@ -28,12 +29,14 @@ private:
     const DerivedArgument *subject() const;
     void fill(const Condition &condition);
     void adapt();
+    void offerChoices();
 
     std::optional<Condition> m_untouched;
     QComboBox *m_subject = new QComboBox;
     QLineEdit *m_argument = makeLineEdit("conditionArgument", tr("Argument"), tr("Name"));
     QComboBox *m_operator = new QComboBox;
     QPlainTextEdit *m_values = new QPlainTextEdit;
+    QToolButton *m_picker = new QToolButton;
 };
 
 } // namespace tw::ui

@@ -256,9 +256,7 @@ ChangeSet PolicyDialog::changesFor(const Policy &policy) const
 {
     ChangeSet changes;
     if (isFirstRestriction(policy) && m_protect->isChecked())
-        changes = planPacks(m_workspace.rules(), ownFilesFor(m_workspace.folder()),
-                            {std::string(selfProtectionPack)})
-                      .value();
+        changes = planPacks(m_workspace.rules(), ownFiles(), {std::string(selfProtectionPack)}).value();
     changes.policies.insert(changes.policies.begin(), m_existing ? PolicyChange::editing(*m_existing, policy)
                                                                  : PolicyChange::adding(policy));
     return changes;

@@ -39,17 +39,28 @@ MainWindow::MainWindow(Workspace &workspace)
     auto *banner = new Banner("windowBanner");
     auto *news = new Banner("windowNews");
     auto *notice = new ApprovalNotice(workspace);
+    auto *brokenPrograms = new Banner("brokenPrograms");
+    const auto showBrokenPrograms = [&workspace, brokenPrograms] {
+        if (const std::optional<Error> &problem = workspace.rules().knowledgeProblem)
+            brokenPrograms->showMessage(Tone::Warning, sentence(problem->message));
+        else
+            brokenPrograms->hide();
+    };
+    connect(&workspace, &Workspace::rulesChanged, this, showBrokenPrograms);
     setCentralWidget(new QWidget);
     centralWidget()->setLayout(row({m_rail,
                                     {withMargins(column({{m_pages, 1},
                                                          banner,
                                                          news,
+                                                         brokenPrograms,
                                                          new FallbackNotice(workspace),
                                                          new ObserveNotice(workspace),
                                                          notice}),
                                                  14),
                                      1}},
                                    0));
+
+    showBrokenPrograms();
 
     auto *audit = new AuditPage(workspace);
     auto *tail = new TailPage(workspace);

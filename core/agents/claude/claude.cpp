@@ -80,7 +80,6 @@ const CodingAgent &claudeAgent()
         .skillTool = {"Skill", "skill"},
         .beforeEvent = "PreToolUse",
         .afterEvents = {"PostToolUse", "PostToolUseFailure"},
-        .credentialFiles = {"~/.claude/.credentials.json"},
         .hookSettings = {"**/.claude/settings*.json"},
     });
     return agent;

@@ -62,7 +62,6 @@ const CodingAgent &codexAgent()
         .afterEvents = {"PostToolUse"},
         .stepLeftToUser =
             "Codex skips a hook until you trust it: start codex, run /hooks, and trust both of Toolwarden's.",
-        .credentialFiles = {"~/.codex/auth.json"},
         .hookSettings = {"**/.codex/hooks.json", "**/.codex/config.toml"},
     });
     return agent;

@@ -86,7 +86,6 @@ const CodingAgent &geminiAgent()
         .afterEvents = {"AfterTool"},
         .answerAfterCall = json::Object(),
         .stepLeftToUser = "Start Gemini CLI again to load the hook.",
-        .credentialFiles = {"~/.gemini/oauth_creds.json"},
         .hookSettings = {"**/.gemini/settings.json"},
     });
     return agent;

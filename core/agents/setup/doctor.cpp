@@ -6,6 +6,7 @@
 #include "core/json/parse.h"
 #include "core/json/write.h"
 #include "core/store/rules/rulecheck.h"
+#include "core/store/rules/rulestore.h"
 #include "core/store/state/lastseen.h"
 
 #include <QProcess>
@@ -63,6 +64,9 @@ Result<LastSeen::Times> examineStore(const StoreFolder &folder, Health &health)
     TW_ASSIGN(Store store, Store::open(folder));
     TW_ASSIGN(health.unrecordedChanges, findUnrecordedChanges(store));
     TW_TRY(store.checkWritable());
+    TW_ASSIGN(const Rules rules, RuleStore(store).load());
+    if (rules.knowledgeProblem)
+        return fail(*rules.knowledgeProblem);
     return LastSeen(store).all();
 }
 

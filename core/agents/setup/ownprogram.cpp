@@ -22,16 +22,20 @@ Strings argumentsFor(const StoreFolder &folder)
     return {programBeside(), "--home", folder.path()};
 }
 
-OwnFiles ownFilesFor(const StoreFolder &folder)
+OwnFiles ownFiles()
 {
-    OwnFiles own{folder.path(),
-                 {programBeside(), programBeside("toolwarden-gui"), programBeside("toolwarden-serve")}};
+    // Its folder's name and its own are enough to tell a file, and give nothing of this machine away.
+    const auto anywhere = [](const std::filesystem::path &file) {
+        return "**/" + (std::filesystem::absolute(file).parent_path().filename() / file.filename()).string();
+    };
+    OwnFiles own{{"**/bin/toolwarden", "**/bin/toolwarden-gui", "**/bin/toolwarden-serve"}};
+    for (const char *program : {"toolwarden", "toolwarden-gui", "toolwarden-serve"})
+        addOnce(own.settings, anywhere(programBeside(program)));
     for (const CodingAgent *agent : codingAgents()) {
-        own.programsAndConfigs.push_back(
-            QFileInfo(QFile::decodeName(agent->configFile().c_str())).absoluteFilePath().toStdString());
-        std::ranges::copy(agent->about.hookSettings, std::back_inserter(own.hookSettings));
-        std::ranges::copy(agent->about.credentialFiles, std::back_inserter(own.agentCredentials));
-        own.agentFolders.push_back("**/." + agent->about.id);
+        for (const std::string &pattern : agent->about.hookSettings)
+            addOnce(own.settings, pattern);
+        addOnce(own.settings, anywhere(agent->configFile()));
+        own.folders.push_back("**/." + agent->about.id);
     }
     return own;
 }

@@ -11,7 +11,7 @@ std::string programBeside(const char *name = "toolwarden");
 /// For another program to run: nothing in it depends on the environment, which agents clean.
 Strings argumentsFor(const StoreFolder &folder);
 
-OwnFiles ownFilesFor(const StoreFolder &folder);
+OwnFiles ownFiles();
 
 /// For a person to run: as short as will work.
 std::string commandLineFor(const StoreFolder &folder);

@@ -38,7 +38,7 @@ bool isWrittenFile(const Part &part)
 Parts partsToSettle(const std::vector<PartDecision> &decided, Action action)
 {
     Parts parts;
-    for (const auto &[part, decision] : decided) {
+    for (const auto &[part, decision, effect] : decided) {
         if (action == Action::Allow && decision.action != Action::Allow)
             parts.push_back(part.role == Part::Role::Inner ? &decided.at(part.owner).part : &part);
     }

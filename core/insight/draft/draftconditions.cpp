@@ -157,6 +157,10 @@ DraftConditions DraftConditions::of(const std::vector<const Part *> &parts, cons
         drafter.addPaths(std::move(paths));
     else if (!commands.empty())
         drafter.addCommands(commands);
+    else if (const std::string host = hostOf(input["url"].text());
+             !host.empty() && parts.front()->effects.size() == 1)
+        return {{{std::string(hostArgument.name), Operator::Equal, host}},
+                {"it covers every address on " + host}};
     else
         drafter.addArguments(input);
     return drafter.take();

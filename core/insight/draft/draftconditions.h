@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/policy/parts/parts.h"
+#include "core/policy/parts.h"
 #include "core/policy/policy.h"
 
 namespace tw {

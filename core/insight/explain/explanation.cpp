@@ -4,6 +4,18 @@
 #include "core/rules/wording.h"
 
 namespace tw {
+namespace {
+
+std::string describePart(const PartDecision &decided)
+{
+    const std::string words = decided.part.describe();
+    const Part *effect = decided.decidingEffect();
+    if (!effect || (decided.decision.byDefault && decided.decision.action == Action::Allow))
+        return words;
+    return words.empty() ? effect->describe() : words + ", which " + effect->explanation;
+}
+
+} // namespace
 
 std::string_view Step::label() const
 {
@@ -22,12 +34,13 @@ Explanation Explanation::of(const Decider &decider, const Call &call)
         const std::vector<PartDecision> parts = decider.decideParts(call, currentFacts());
         const std::size_t strictest = decidingPart(parts);
         for (std::size_t i = 0; i < parts.size(); ++i) {
-            const auto &[part, answer] = parts[i];
-            if (!parts[i].isSilent() && !part.describe().empty())
-                steps.push_back({Step::Type::Part, answer.action, answer.policy.value_or(""), part.describe(),
-                                 i == strictest});
+            const Decision &answer = parts[i].decision;
+            if (const std::string words = describePart(parts[i]); !parts[i].isSilent() && !words.empty())
+                steps.push_back(
+                    {Step::Type::Part, answer.action, answer.policy.value_or(""), words, i == strictest});
         }
-        findings = decider.explain(call, currentFacts(), parts[strictest].part);
+        findings =
+            decider.explain(call, currentFacts(), parts[strictest].part, parts[strictest].decidingEffect());
     }
 
     for (std::size_t rank = 0; rank < policies.size(); ++rank) {

@@ -1,6 +1,7 @@
 #include "core/insight/explain/sample.h"
 
 #include "core/json/parse.h"
+#include "core/json/write.h"
 #include "core/policy/conditions/derivedargument.h"
 #include "core/policy/decider.h"
 #include "core/policy/toolkinds.h"
@@ -17,9 +18,13 @@ Call sampleCall(const Policy &policy, std::string_view sample)
                 .input = *arguments,
                 .targetTags = Strings{isShell ? kinds::shell : kinds::fileRead}};
     }
+    if (contains(sample, "://") && !contains(sample, " ") && isAboutEffects(policy))
+        return {.function = "WebFetch",
+                .input = json::Object{{"url", sample}},
+                .targetTags = Strings{kinds::web}};
     const bool aboutCommands =
         std::ranges::count(policy.when, commandArgument.name, &Condition::argument) > 0;
-    if (aboutCommands || sample.find(' ') != std::string_view::npos)
+    if (aboutCommands || isAboutEffects(policy) || sample.find(' ') != std::string_view::npos)
         return {.function = "Bash",
                 .input = json::Object{{"command", sample}},
                 .targetTags = Strings{kinds::shell}};
@@ -36,8 +41,14 @@ SampleResult trySample(const Policy &policy, std::string_view sample)
     rules.policies.push_back({.rule = {.name = "sample", .action = policy.action, .when = policy.when}});
     Strings met;
     Strings passedOver;
-    for (const PartDecision &each :
-         deciderFor(std::move(rules)).decideParts(sampleCall(policy, sample), currentFacts())) {
+    // A sample runs in no real project, so one is made up for relative paths and `$PROJECT`.
+    Call call = sampleCall(policy, sample);
+    const auto namesProject = [](const Condition &each) {
+        return contains(json::write(each.value), "$PROJECT/");
+    };
+    if (std::ranges::any_of(policy.when, namesProject))
+        call.cwd = "~/project";
+    for (const PartDecision &each : deciderFor(std::move(rules)).decideParts(call, currentFacts())) {
         const std::string name = each.part.describe().empty() ? "this call" : each.part.describe();
         if (!each.isSilent())
             (each.decision.policy ? met : passedOver).push_back(name);

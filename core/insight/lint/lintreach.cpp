@@ -56,11 +56,12 @@ bool implies(const Condition &narrow, const std::optional<Strings> &inner, const
 /// Whether it can refuse a call for a word of a command, which most policies are not shown.
 bool judgesOperands(const Policy &policy)
 {
-    return policy.canDeny() && std::ranges::any_of(policy.when, [&](const Condition &condition) {
-               return policy.action == Action::Allow
-                          ? condition.isDerived()
-                          : condition.argument == pathArgument.name && condition.operation == Operator::Glob;
-           });
+    return policy.canDeny() && !isAboutEffects(policy)
+           && std::ranges::any_of(policy.when, [&](const Condition &condition) {
+                  return policy.action == Action::Allow ? condition.isDerived()
+                                                        : condition.argument == pathArgument.name
+                                                              && condition.operation == Operator::Glob;
+              });
 }
 
 bool hasOneAnswer(const Policy &policy)
@@ -75,6 +76,9 @@ bool preempts(const Scope &first, const Scope &second)
     const Policy &later = *second.policy;
     if (earlier.expiresAt.value_or(Timestamp::max()) < later.expiresAt.value_or(Timestamp::max())
         || (judgesOperands(later) && !judgesOperands(earlier)))
+        return false;
+    // The paths and commands of effects are not those of the parts that other policies see.
+    if (!earlier.when.empty() && isAboutEffects(earlier) != isAboutEffects(later))
         return false;
     // A deny or ask policy sees more of a call than an allow does, and in a doubt the stricter of two wins.
     return earlier.when.empty()

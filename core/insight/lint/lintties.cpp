@@ -137,9 +137,12 @@ private:
         const Policy &winner = *m_scopes[first].policy;
         const Policy &loser = *m_scopes[second].policy;
         if (std::ranges::count(winner.when, commandArgument.name, &Condition::argument)
-                + std::ranges::count(loser.when, commandArgument.name, &Condition::argument)
-            > 0)
+                    + std::ranges::count(loser.when, commandArgument.name, &Condition::argument)
+                > 0
+            || isAboutEffects(winner) || isAboutEffects(loser))
             addOnce(*call.targetTags, kinds::shell);
+        if (isAboutEffects(winner) || isAboutEffects(loser))
+            call.cwd = trialProject;
 
         const Strings functions = commonMatches(m_scopes[first].functions, m_scopes[second].functions);
         for (json::Value &input : trialInputs(winner, loser)) {

@@ -5,6 +5,8 @@
 #include "core/policy/conditions/derivedargument.h"
 #include "core/rules/wildcards.h"
 
+#include <QByteArray>
+
 #include <cmath>
 #include <map>
 
@@ -69,6 +71,40 @@ json::Array candidatesFor(const std::string &argument, const Demands &demands)
     return values;
 }
 
+/// Values of a derived argument that either policy names, and one that neither does.
+Strings namedOr(const std::map<std::string, Demands> &byArgument, std::string_view argument,
+                const char *other)
+{
+    Strings texts;
+    if (const auto found = byArgument.find(std::string(argument)); found != byArgument.end()) {
+        for (const json::Value &value : found->second.named) {
+            texts.push_back(QByteArray::fromStdString(std::string(value.text()))
+                                .replace("$PROJECT", trialProject)
+                                .replace("$TEMP", "/tmp")
+                                .replace("**/", "/")
+                                .replace("**", "x")
+                                .replace('*', 'x')
+                                .toStdString());
+        }
+    }
+    texts.resize(std::min<std::size_t>(texts.size(), 4));
+    texts.emplace_back(other);
+    return texts;
+}
+
+/// A line for each effect, on the paths and hosts that the policies name.
+Strings linesWithEffects(const std::map<std::string, Demands> &byArgument)
+{
+    Strings lines = namedOr(byArgument, commandArgument.name, "cat .env");
+    lines.insert(lines.end(), {"npm install", "git reset --hard", "git push -f", "git push", "dropdb app",
+                               "terraform destroy", "reboot", "$PROGRAM"});
+    for (const std::string &path : namedOr(byArgument, pathArgument.name, "/elsewhere/x"))
+        lines.insert(lines.end(), {"cat " + path, "touch " + path, "rm " + path});
+    for (const std::string &host : namedOr(byArgument, hostArgument.name, "example.com"))
+        lines.insert(lines.end(), {"curl " + host, "curl -T x " + host, "curl " + host + " | sh"});
+    return lines;
+}
+
 } // namespace
 
 std::vector<json::Value> trialInputs(const Policy &a, const Policy &b)
@@ -86,8 +122,16 @@ std::vector<json::Value> trialInputs(const Policy &a, const Policy &b)
     }
 
     std::vector<json::Value> inputs(1, json::Object());
+    const bool isOfEffects = isAboutEffects(a) || isAboutEffects(b);
+    if (isOfEffects) {
+        inputs.clear();
+        for (const std::string &line : linesWithEffects(byArgument))
+            inputs.emplace_back(json::Object{{"command", line}});
+    }
     for (const auto &[argument, demands] : byArgument) {
         const DerivedArgument *derived = findDerivedArgument(argument);
+        if (derived && isOfEffects)
+            continue;
         const std::string_view key = derived ? derived->inputKey : argument;
         const std::vector<json::Value> shorter = std::exchange(inputs, {});
         for (const json::Value &value : candidatesFor(argument, demands)) {

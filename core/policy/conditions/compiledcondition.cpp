@@ -39,7 +39,7 @@ Result<> checkCondition(const Condition &condition)
         Strings names;
         for (const DerivedArgument *derived : derivedArguments())
             names.emplace_back(derived->name);
-        return invalid(quote(argument) + " is not " + joined(names, " or "));
+        return invalid(quote(argument) + " is not one of " + joined(names, ", "));
     }
     if ((operation == Operator::In || operation == Operator::NotIn) && !value.isArray())
         return invalidIn(condition, "the value must be a list");

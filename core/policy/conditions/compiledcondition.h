@@ -2,7 +2,7 @@
 
 #include "core/policy/conditions/condition.h"
 #include "core/policy/conditions/expression.h"
-#include "core/policy/parts/parts.h"
+#include "core/policy/parts.h"
 
 namespace tw {
 

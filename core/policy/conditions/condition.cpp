@@ -48,13 +48,16 @@ std::span<const json::Value> Condition::values() const
 
 std::string Condition::describe() const
 {
+    const DerivedArgument *derived = findDerivedArgument(argument);
+    if (std::optional<std::string> words =
+            derived && derived->describe ? derived->describe(*this) : std::nullopt)
+        return std::move(*words);
     constexpr std::size_t named = 4;
     Strings texts;
     for (const json::Value &each : values().first(std::min(values().size(), named)))
         texts.push_back(each.isString() ? quote(shortened(each.text(), 80)) : json::write(each));
     if (values().size() > named)
         texts.push_back(grouped(std::int64_t(values().size() - named)) + " more");
-    const DerivedArgument *derived = findDerivedArgument(argument);
     return (derived ? std::string(derived->noun) : argument) + ' ' + std::string(wordsFor(operation)) + ' '
            + joined(texts, operation == Operator::In || operation == Operator::NotIn ? ", " : " or ");
 }

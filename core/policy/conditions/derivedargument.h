@@ -14,6 +14,10 @@ struct DerivedArgument {
     std::unique_ptr<const CompiledCondition> (*compile)(const Condition &,
                                                         const CompiledCondition::Context &);
     Result<> (*checkValue)(Operator operation, std::string_view value) = nullptr;
+    /// Values to pick from, or starts of values, each with words for it.
+    std::vector<std::pair<std::string, std::string>> (*choices)() = nullptr;
+    /// A condition on it in words, where there are better ones than its noun, operator and values.
+    std::optional<std::string> (*describe)(const Condition &condition) = nullptr;
 };
 
 template<class Compiled>
@@ -24,11 +28,11 @@ std::unique_ptr<const CompiledCondition> compileAs(const Condition &condition,
 }
 
 // Each is defined in the file of its name.
-extern const DerivedArgument commandArgument, pathArgument;
+extern const DerivedArgument commandArgument, pathArgument, effectArgument, hostArgument;
 
 inline std::span<const DerivedArgument *const> derivedArguments()
 {
-    static constexpr std::array all{&commandArgument, &pathArgument};
+    static constexpr std::array all{&commandArgument, &pathArgument, &effectArgument, &hostArgument};
     return all;
 }
 

@@ -52,6 +52,32 @@ Result<> checkPathValue(Operator operation, std::string_view value)
     return operation < Operator::Matches ? PathPattern::check(value) : Result<>();
 }
 
+std::vector<std::pair<std::string, std::string>> pathChoices()
+{
+    return {{"$PROJECT/**", "the project"},
+            {"$TEMP/**", "a temporary folder"},
+            {"$STORE/**", "Toolwarden's store"},
+            {"~/**", "the home folder"}};
+}
+
+/// "a path is outside the project and a temporary folder"
+std::optional<std::string> describePlaces(const Condition &condition)
+{
+    if (condition.operation != Operator::Glob && condition.operation != Operator::NotGlob)
+        return std::nullopt;
+    const auto choices = pathChoices();
+    Strings places;
+    for (const json::Value &value : condition.values()) {
+        const auto place =
+            std::ranges::find(choices, value.text(), &std::pair<std::string, std::string>::first);
+        if (place == choices.end() || !place->first.starts_with('$'))
+            return std::nullopt;
+        places.push_back(place->second);
+    }
+    return condition.operation == Operator::Glob ? "a path is in " + joined(places, " or ")
+                                                 : "a path is outside " + joined(places, " and ");
+}
+
 } // namespace
 
 const DerivedArgument pathArgument{
@@ -62,6 +88,8 @@ const DerivedArgument pathArgument{
     .valuesOf = [](const Part &part) { return std::span<const std::string>(part.paths); },
     .compile = compileAs<PathCondition>,
     .checkValue = checkPathValue,
+    .choices = pathChoices,
+    .describe = describePlaces,
 };
 
 } // namespace tw

@@ -3,6 +3,7 @@
 #include "core/json/parse.h"
 #include "core/json/write.h"
 #include "core/platform/clock.h"
+#include "core/store/rules/programfiles.h"
 #include "core/store/sql/database.h"
 
 #include <map>
@@ -163,6 +164,7 @@ Result<Rules> RuleStore::load()
         });
     }));
     rules.sort();
+    addKnowledgeOf(m_store.folder(), rules);
     return rules;
 }
 

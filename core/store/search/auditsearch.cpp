@@ -22,7 +22,7 @@ public:
     PageWalk(Database &database, const Query &query, const Range &range,
              const std::function<void(EntryId)> &visit)
         : m_database(database)
-        , m_condition(toSql(query))
+        , m_condition(toSql(query, m_database))
         , m_newestFirst(range.order == Order::NewestFirst)
         , m_left(range.limit)
         , m_visit(visit)
@@ -203,7 +203,7 @@ Result<Entry> AuditSearch::entry(EntryId id)
 Result<> AuditSearch::select(const Query &query, const std::string &columns,
                              const std::function<void(const SqlRow &)> &visit)
 {
-    const SqlCondition condition = toSql(query);
+    const SqlCondition condition = toSql(query, m_database);
     const auto add = [&](const std::string &scope, const SqlValues &values) {
         return m_database.forEach("SELECT " + columns + " FROM entries " + scope + condition.sql, values,
                                   visit);
@@ -298,7 +298,7 @@ Result<Changes> AuditSearch::changesAfter(RecordNumber last, const Query &query,
     if (changes.upTo <= last)
         return changes;
 
-    SqlCondition condition = toSql(query);
+    SqlCondition condition = toSql(query, m_database);
     condition.values.insert(condition.values.end(), {last, changes.upTo});
     TW_TRY(m_database.forEach(
         "SELECT id, kind = 'admin' AND function = 'audit.prune', (" + condition.sql
@@ -318,7 +318,7 @@ Result<RecordNumber> AuditSearch::eachChange(RecordNumber last, const Query &que
     TW_TRY(m_database.read([&]() -> Result<> {
         TW_ASSIGN(const RecordNumber end, lastRecord());
         upTo = std::min(end, last + maxRecords);
-        const SqlCondition condition = toSql(query);
+        const SqlCondition condition = toSql(query, m_database);
         return m_database.each(
             "SELECT id, number FROM records CROSS JOIN entries ON id = entry AND last_record = number "
             "WHERE number > ? AND number <= ? AND "
@@ -347,6 +347,11 @@ Result<Strings> AuditSearch::texts(const std::string &sql)
 
 Result<Strings> AuditSearch::recentValues(QueryField field)
 {
+    if (const std::string effects(m_database.columnOrNull("effects"));
+        infoOf(field).column == SearchField::inEffects)
+        return texts("SELECT value ->> '" + std::string(nameOf(field)) + "' AS text FROM "
+                     + std::string(recentCalls) + ", json_each(iif(json_valid(" + effects + "), " + effects
+                     + ", NULL))");
     return texts("SELECT " + std::string(infoOf(field).column) + " AS text FROM " + std::string(recentCalls));
 }
 

@@ -1,5 +1,6 @@
 #include "core/store/search/indexer.h"
 
+#include "core/store/search/effectsql.h"
 #include "core/store/search/indexterms.h"
 #include "core/store/search/querysql.h"
 #include "core/store/search/textmatch.h"
@@ -12,31 +13,38 @@ constexpr Milliseconds readingTimePerBatch{500};
 /// The store's snapshot lasts only this long, and the limits above are checked this often.
 constexpr RecordNumber recordsPerRead = 64;
 
-/// Of the entries whose latest record is in a range: id, time, four texts, and the indexed fields.
-const std::string &indexedColumnsSql()
+/// Of the entries whose latest record is in a range: id, time, four texts, the effects' columns, and the
+/// other indexed fields.
+std::string indexedColumnsSql(const Database &database)
 {
-    static const std::string sql = [] {
-        std::string columns =
-            "id, time, function, CAST(error AS BLOB), CAST(input AS BLOB), CAST(result AS BLOB)";
-        for (const QueryField field : indexedFields())
+    std::string columns =
+        "id, time, function, CAST(error AS BLOB), CAST(input AS BLOB), CAST(result AS BLOB), "
+        + effectColumns(database);
+    for (const QueryField field : indexedFields()) {
+        if (infoOf(field).column != SearchField::inEffects)
             columns.append(", ").append(infoOf(field).column);
-        return "SELECT " + columns
-               + " FROM records CROSS JOIN entries ON id = entry AND last_record = number "
-                 "WHERE number > ? AND number <= ?";
-    }();
-    return sql;
+    }
+    return "SELECT " + columns
+           + " FROM records CROSS JOIN entries ON id = entry AND last_record = number "
+             "WHERE number > ? AND number <= ?";
 }
 
 SearchIndex::Row indexRowOf(const SqlRow &entry, TermCollector &terms)
 {
     constexpr int firstText = 2;
     constexpr int firstJson = 4;
-    constexpr int firstField = 6;
-    for (int column = firstText; column < firstField; ++column)
+    constexpr int firstOfEffects = 6;
+    constexpr int firstField = 11;
+    for (int column = firstText; column < firstOfEffects; ++column)
         terms.addText(searchableText(entry.text(column), column >= firstJson));
+    const Effects effects = effectsOfColumns([&](int column) { return entry.text(firstOfEffects + column); });
     for (int column = firstField; const QueryField field : indexedFields()) {
-        if (const std::string value = entry.text(column++); !value.empty())
-            terms.addField(field, foldCase(value));
+        const bool isInEffects = infoOf(field).column == SearchField::inEffects;
+        for (const std::string &value :
+             isInEffects ? valuesIn(effects, nameOf(field)) : Strings{entry.text(column++)}) {
+            for (const std::string &key : value.empty() ? Strings() : indexKeysOf(field, foldCase(value)))
+                terms.addField(field, key);
+        }
     }
     return {EntryId(entry.integer(0)), fromMilliseconds(entry.integer(1)), terms.take()};
 }
@@ -83,13 +91,14 @@ Result<Indexer::Step> Indexer::addBatchTo(SearchIndex &index, const FileLock &lo
     TW_ASSIGN(const Checkpoint end, Ledger(m_store).end());
     const auto deadline = std::chrono::steady_clock::now() + readingTimePerBatch;
     std::vector<SearchIndex::Row> rows;
+    const std::string sql = indexedColumnsSql(m_database);
     TermCollector terms;
     std::size_t bytes = 0;
     RecordNumber last = index.watermark();
     while (last < end.number && bytes < termBytesPerBatch
            && (rows.empty() || std::chrono::steady_clock::now() < deadline)) {
         const RecordNumber first = std::exchange(last, std::min(end.number, last + recordsPerRead));
-        TW_TRY(m_database.forEach(indexedColumnsSql(), {first, last}, [&](const SqlRow &entry) {
+        TW_TRY(m_database.forEach(sql, {first, last}, [&](const SqlRow &entry) {
             bytes += rows.emplace_back(indexRowOf(entry, terms)).terms.size();
         }));
     }

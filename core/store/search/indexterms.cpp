@@ -1,5 +1,7 @@
 #include "core/store/search/indexterms.h"
 
+#include "core/store/search/effectsql.h"
+
 #include <xxhash.h>
 
 namespace tw {
@@ -55,8 +57,10 @@ std::string termsFor(const Term &term)
     if (term.test == Term::Test::Contains)
         return trigramsOf(term.text);
     std::string terms;
-    if (term.test == Term::Test::Equals && infoOf(term.field).isIndexed)
-        appendTerm<fieldDigits>(terms, fieldHash(term.field, term.text));
+    if (term.test == Term::Test::Equals && infoOf(term.field).isIndexed) {
+        for (const std::string &key : indexKeysOf(term.field, term.text))
+            appendTerm<fieldDigits>(terms, fieldHash(term.field, key));
+    }
     return terms;
 }
 

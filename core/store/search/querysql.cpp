@@ -1,5 +1,6 @@
 #include "core/store/search/querysql.h"
 
+#include "core/store/search/effectsql.h"
 #include "core/store/search/textmatch.h"
 
 #include <QAnyStringView>
@@ -7,7 +8,7 @@
 namespace tw {
 namespace {
 
-std::string termSql(const Term &term, SqlValues &values)
+std::string termSql(const Term &term, const Database &database, SqlValues &values)
 {
     const std::string column(infoOf(term.field).column);
     const bool isBound = term.test == Term::Test::AtLeast || term.test == Term::Test::AtMost;
@@ -16,6 +17,9 @@ std::string termSql(const Term &term, SqlValues &values)
     std::string sql = "has_text(?, function, error, input, result)";
     if (isBound)
         sql = '+' + column + (term.test == Term::Test::AtLeast ? " >= ?" : " <= ?");
+    else if (term.test != Term::Test::Contains && column == SearchField::inEffects)
+        sql = "has_effect(?, '" + std::string(nameOf(term.field))
+              + (term.test == Term::Test::Fits ? "', 1, " : "', 0, ") + effectColumns(database) + ')';
     else if (term.test != Term::Test::Contains)
         sql = (term.test == Term::Test::Equals ? "equals_folded(?, " : "fits_folded(?, ") + column + ')';
     // IS NOT TRUE, so that a row with no value counts as not matching the term.
@@ -29,7 +33,7 @@ bool hasText(const Query::Clause &clause)
 
 } // namespace
 
-SqlCondition toSql(const Query &query)
+SqlCondition toSql(const Query &query, const Database &database)
 {
     SqlCondition condition;
     condition.onlyAdmin = std::ranges::any_of(query.clauses, [](const Query::Clause &clause) {
@@ -52,7 +56,7 @@ SqlCondition toSql(const Query &query)
             condition.times = condition.times & TimeSpan{.last = fromMilliseconds(term.bound)};
         Strings terms;
         for (const Term &term : clause)
-            terms.push_back(termSql(term, condition.values));
+            terms.push_back(termSql(term, database, condition.values));
         condition.sql += " AND (" + joined(terms, " OR ") + ')';
     }
     return condition;
@@ -60,6 +64,7 @@ SqlCondition toSql(const Query &query)
 
 void defineQueryFunctions(Database &database)
 {
+    defineEffectFunction(database);
     database.define("has_text", [](const SqlArguments &arguments) {
         const std::string_view needle = arguments.text(0);
         for (std::size_t field = 1; field <= 4; ++field) {

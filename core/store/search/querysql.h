@@ -13,7 +13,7 @@ struct SqlCondition {
     bool onlyAdmin = false; ///< It can use the index of admin entries.
 };
 
-SqlCondition toSql(const Query &query);
+SqlCondition toSql(const Query &query, const Database &database);
 
 /// Defines the functions that toSql's conditions call.
 void defineQueryFunctions(Database &database);

@@ -129,6 +129,13 @@ public:
 
     bool isReadOnly() const { return m_isReadOnly; }
 
+    /// For a store of an earlier format that cannot be migrated, since it cannot be written.
+    void setMissingColumns(Strings names) { m_missingColumns = std::move(names); }
+    std::string_view columnOrNull(std::string_view name) const
+    {
+        return std::ranges::count(m_missingColumns, name) > 0 ? "NULL" : name;
+    }
+
     /// A statement that changes anything belongs inside write().
     Result<> execute(std::string_view sql, const SqlValues &values = {});
     /// The first column of the first row; nothing for no row or null.
@@ -188,6 +195,7 @@ private:
 
     std::string m_path;
     QString m_connectionName;
+    Strings m_missingColumns;
     sqlite3 *m_handle = nullptr;
     std::unordered_map<std::string, std::unique_ptr<Statement>, StringHash, std::equal_to<>> m_statements;
     std::unordered_map<std::string, Function> m_functions;

@@ -59,11 +59,16 @@ Migration secondVersion()
     };
 }
 
+Migration thirdVersion()
+{
+    return {R"(ALTER TABLE entries ADD COLUMN effects TEXT)"};
+}
+
 } // namespace
 
 const std::vector<Migration> &migrations()
 {
-    static const std::vector<Migration> steps{firstVersion(), secondVersion()};
+    static const std::vector<Migration> steps{firstVersion(), secondVersion(), thirdVersion()};
     return steps;
 }
 

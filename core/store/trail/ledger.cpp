@@ -116,8 +116,10 @@ Result<EntryId> Ledger::appendAdmin(const Actor &actor, std::string action, std:
 Result<> Ledger::select(std::string_view from, const SqlValues &values,
                         const std::function<Result<>(StoredEntry)> &visit)
 {
-    const std::string sql =
-        "SELECT entries.id, last_record, " + entryColumns() + " FROM " + std::string(from);
+    std::string sql = "SELECT entries.id, last_record";
+    for (const std::string_view name : fieldNames())
+        sql.append(", ").append(m_database.columnOrNull(name));
+    sql.append(" FROM ").append(from);
     return m_database.each(sql, values, [&](const SqlRow &row) {
         StoredEntry entry{EntryId(row.integer(0)), row.integer(1)};
         for (int i = 0; i < std::ssize(entry.cells); ++i)

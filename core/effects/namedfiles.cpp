@@ -1,4 +1,4 @@
-#include "core/policy/parts/namedfiles.h"
+#include "core/effects/namedfiles.h"
 
 #include <QByteArray>
 
@@ -35,13 +35,17 @@ bool readPatchHeader(std::string_view header, NamedFiles &files)
         return false;
     if (skipWords(header, {"Move", "File:"})) {
         const std::size_t arrow = header.find("->", 1);
+        files.removed.push_back(files.paths.size());
         addPath(files, trimmed(header.substr(0, arrow)));
         if (arrow != std::string_view::npos)
             addPath(files, trimmed(header.substr(arrow + 2)));
         return arrow != std::string_view::npos && header.find("->", arrow + 2) == std::string_view::npos;
     }
-    if (skipWords(header, {"Add", "File:"}) || skipWords(header, {"Update", "File:"})
-        || skipWords(header, {"Delete", "File:"}) || skipWords(header, {"Move", "to:"})) {
+    const bool deletes = skipWords(header, {"Delete", "File:"});
+    const bool moves = !deletes && skipWords(header, {"Move", "to:"});
+    if (deletes || (moves && !files.paths.empty()))
+        files.removed.push_back(files.paths.size() - (moves ? 1 : 0));
+    if (deletes || moves || skipWords(header, {"Add", "File:"}) || skipWords(header, {"Update", "File:"})) {
         addPath(files, header);
         return !header.empty();
     }
@@ -83,6 +87,8 @@ void addChanges(NamedFiles &files, const json::Value &changes)
             addPath(files, (*holder)["move_path"].text());
     };
     for (const auto &[path, change] : changes.members()) {
+        if (change["type"] == "delete" || change.find("delete"))
+            files.removed.push_back(files.paths.size());
         addPath(files, path);
         addTargetOf(change);
     }

@@ -1,7 +1,8 @@
-#include "core/policy/parts/parts.h"
+#include "core/policy/parts.h"
 
+#include "core/effects/namedfiles.h"
+#include "core/effects/workingfolders.h"
 #include "core/json/write.h"
-#include "core/policy/parts/namedfiles.h"
 #include "core/policy/toolkinds.h"
 #include "core/shell/programs.h"
 
@@ -12,47 +13,6 @@ namespace {
 
 using Role = Part::Role;
 using shell::Word;
-
-/// The folders in which a command may be running. An empty one stands for any that is not known.
-struct WorkingFolders {
-    Strings present;
-    Strings ifCdFailed; ///< These count again once the chain of && has ended.
-    std::size_t chain = 0;
-};
-
-/// The word with its home folder filled in. Other variables stay.
-Word withHome(const Word &word, const FileSystem &files)
-{
-    const bool isHome = word.origins.starts_with(word.text.starts_with('~') ? Word::Plain : Word::Expansion);
-    const std::string first = word.text.substr(0, word.text.find('/'));
-    if (!isHome || withHomeExpanded(first, files) == first)
-        return word;
-    Word expanded = Word::literal(withHomeExpanded(first, files));
-    return {expanded.text + word.text.substr(first.size()),
-            expanded.origins + word.origins.substr(first.size())};
-}
-
-std::string asGlob(const Word &word)
-{
-    std::string pattern;
-    for (std::size_t i = 0; i < word.text.size(); ++i) {
-        if (word.origins[i] != Word::Plain
-            && std::string_view("*?[\\").find(word.text[i]) != std::string_view::npos)
-            pattern += '\\';
-        pattern += word.text[i];
-    }
-    return pattern;
-}
-
-std::string pathFrom(const std::string &folder, const std::string &path)
-{
-    return path.starts_with('/') || folder.empty() ? path : folder + '/' + path;
-}
-
-bool changesFolder(const shell::Words &call)
-{
-    return !call.empty() && isOneOf(call.front().text, {"cd", "pushd", "popd"});
-}
 
 class PartFinder {
 public:
@@ -91,13 +51,13 @@ public:
     {
         shell::Allowance allowance(command.isString() ? command.text().size() : json::write(command).size());
         m_allowance = &allowance;
-        WorkingFolders where{{cwd}};
+        WorkingFolders where({}, {cwd});
         shell::Command argv;
         allowance.words -= std::ssize(command.items());
         for (const json::Value &word : allowance.isSpent() ? std::span<const json::Value>() : command.items())
             argv.words.push_back(Word::literal(json::plainText(word)));
         if (command.isString())
-            addScript(command.text(), {}, {}, where);
+            addScript(command.text(), {}, {}, {cwd});
         else if (!argv.words.empty())
             addCommand(argv, {}, {}, where);
         else if (!command.isNull() && !command.isArray())
@@ -118,41 +78,19 @@ private:
 
     /// `around` is the command that runs the script, and `like` has the role and owner for its parts.
     void addScript(std::string_view text, const shell::Command &around, const Part &like,
-                   const WorkingFolders &where)
+                   const Strings &start)
     {
         const shell::Script script = shell::parse(text, *m_allowance);
         ++m_allowance->depth;
-        std::vector<std::optional<WorkingFolders>> scopes(script.parentScopes.size());
-        scopes.front() = WorkingFolders{where.present};
-        const bool changesFolderInLoop = std::ranges::any_of(script.commands, [](const shell::Command &each) {
-            return each.isRepeated && changesFolder(each.words);
-        });
+        WorkingFolders folders(script, start);
         for (shell::Command command : script.commands) {
-            std::size_t known = command.scope;
-            while (!scopes[known])
-                known = script.parentScopes[known];
-            if (known != command.scope)
-                scopes[command.scope] =
-                    WorkingFolders{advanced(*scopes[known], command.chain).present, {}, command.chain};
-            // A later round of a loop starts wherever the one before has ended.
-            if (changesFolderInLoop && command.isRepeated)
-                addOnce(scopes[command.scope]->present, "");
+            folders.enter(command);
             command.readsPipe |= (around.readsPipe || around.hereText) && !command.hereText;
-            addCommand(command, command.hereText ? script.hereTexts[*command.hereText] : "", like,
-                       *scopes[command.scope] = advanced(std::move(*scopes[command.scope]), command.chain));
+            addCommand(command, command.hereText ? script.hereTexts[*command.hereText] : "", like, folders);
         }
         --m_allowance->depth;
         if (!script.problem.empty())
             parts.push_back(doubtful(like, text, "it does not parse: " + script.problem));
-    }
-
-    static WorkingFolders advanced(WorkingFolders where, std::size_t chain)
-    {
-        if (std::exchange(where.chain, chain) != chain) {
-            for (std::string &folder : std::exchange(where.ifCdFailed, {}))
-                addOnce(where.present, std::move(folder));
-        }
-        return where;
     }
 
     void addCommand(const shell::Command &command, std::string_view hereText, const Part &like,
@@ -161,7 +99,7 @@ private:
         Part part = like;
         shell::Command innermost{.isConditional = command.isConditional};
         if (const Word *script = shell::scriptOfBareShell(command.words)) {
-            addScript(script->text, command, like, where);
+            addScript(script->text, command, like, where.present());
             for (const Word &word : std::span(command.words).subspan(3))
                 addOperand({word}, part, where);
         } else if (!command.words.empty()) {
@@ -175,9 +113,9 @@ private:
                              .owner = like.role == Role::Own ? parts.size() : like.owner};
             parts.push_back(part);
             for (const std::string &text : unwrapped.scripts)
-                addScript(text, command, inner, where);
+                addScript(text, command, inner, where.present());
             if (unwrapped.runsItsInput && !hereText.empty())
-                addScript(hereText, {}, inner, where);
+                addScript(hereText, {}, inner, where.present());
             addFilesOf(command, unwrapped.calls, hereText, part, where);
             // `builtin cd` moves the shell, and `sudo cd` does not.
             innermost.isConditional |= unwrapped.calls.size() > 1;
@@ -185,7 +123,8 @@ private:
         }
         addWordsAround(command, part, where);
         if (m_wanted.paths && changesFolder(innermost.words))
-            followCd(innermost, where);
+            where.follow(innermost.words, innermost.isConditional ? Certainty::None : Certainty::IfThere,
+                         m_resolver);
     }
 
     void addWordsAround(const shell::Command &command, const Part &part, const WorkingFolders &where)
@@ -194,10 +133,11 @@ private:
             for (const Word &word : shell::expandBraces(written, *m_allowance))
                 addOperand({word}, part, where);
         }
-        for (const auto &[written, writes] : command.redirections) {
-            const Part like{
-                .role = part.role, .kind = writes ? kinds::fileWrite : kinds::fileRead, .owner = part.owner};
-            for (const Word &file : shell::expandBraces(written, *m_allowance)) {
+        for (const shell::Redirection &each : command.redirections) {
+            const Part like{.role = part.role,
+                            .kind = each.writes ? kinds::fileWrite : kinds::fileRead,
+                            .owner = part.owner};
+            for (const Word &file : shell::expandBraces(each.file, *m_allowance)) {
                 if (file.text != "/dev/null")
                     addWord(like, file, where);
             }
@@ -209,7 +149,7 @@ private:
     {
         if (!calls.empty() && appliesPatches(shell::programOf(calls.back())) && !m_allowance->isSpent()) {
             m_allowance->bytes -= 4 * std::ssize(hereText);
-            addFiles({.role = part.role, .kind = kinds::fileWrite, .owner = part.owner}, where.present,
+            addFiles({.role = part.role, .kind = kinds::fileWrite, .owner = part.owner}, where.present(),
                      filesOfPatch(calls.back().size() > 1 ? calls.back()[1].text : hereText));
         }
         if (!m_wanted.operands)
@@ -251,48 +191,12 @@ private:
                            known == std::string::npos ? word.text.substr(word.text.rfind('/') + 1)
                                                       : '.' + word.text.substr(known));
         }
-        addFile(like, where.present, word.text);
+        addFile(like, where.present(), word.text);
         for (const std::string &folder :
-             m_wanted.paths &&word.findPlain("*?[") != std::string::npos ? where.present : Strings()) {
+             m_wanted.paths &&word.findPlain("*?[") != std::string::npos ? where.present() : Strings()) {
             const std::string pattern = pathFrom(asGlob(Word::literal(folder)), asGlob(word));
             for (const std::string &match : pattern.starts_with('/') ? m_resolver.expand(pattern) : Strings())
                 addFile(like, {""}, match);
-        }
-    }
-
-    void followCd(const shell::Command &command, WorkingFolders &where)
-    {
-        const auto operand =
-            std::find_if(command.words.begin() + 1, command.words.end(),
-                         [](const Word &word) { return word.text == "-" || !word.text.starts_with('-'); });
-        const bool goesHome = operand == command.words.end() && command.words.front().text == "cd";
-        const Word target = operand != command.words.end()
-                                ? withHome(*operand, m_resolver.files())
-                                : Word::literal(goesHome ? withHomeExpanded("~", m_resolver.files()) : "-");
-        const bool isKnown =
-            target.text != "-" && !target.hasExpansion() && target.findPlain("*?[") == std::string::npos;
-
-        Strings reached;
-        bool isCertain = isKnown && !command.isConditional;
-        for (const std::string &folder : where.present) {
-            const std::string path = pathFrom(folder, target.text);
-            isCertain &= m_resolver.files().isFolder(path);
-            // cd takes `..` by the text, and later paths start from where that really is.
-            addOnce(reached, !isKnown ? folder : path.size() < PATH_MAX ? cleanedPath(path) : "");
-            if (isKnown && path.starts_with('/') && std::ranges::count(command.words, "-P", &Word::text) > 0)
-                addOnce(reached, m_resolver.realOf(path));
-        }
-        if (!isKnown)
-            addOnce(reached, "");
-        for (std::string &folder : isCertain ? Strings() : where.present)
-            addOnce(where.ifCdFailed, std::move(folder));
-        where.present = std::move(reached);
-        // The first and the latest are kept, and the rest become one that is not known.
-        for (Strings *folders : {&where.present, &where.ifCdFailed}) {
-            if (folders->size() > 16) {
-                folders->erase(folders->begin() + 4, folders->end() - 4);
-                addOnce(*folders, "");
-            }
         }
     }
 
@@ -305,6 +209,8 @@ private:
 
 std::string Part::describe() const
 {
+    if (!effectName.empty())
+        return "a call that " + explanation;
     if (paths.empty())
         return commands ? "the command " + quote(commands->front()) : doubt.empty() ? "" : "the call";
     const std::string other = paths.size() > 1 ? " (or " + shortened(paths[1], 300) + ')' : "";
@@ -314,15 +220,12 @@ std::string Part::describe() const
            + shortened(paths.front(), 300) + other;
 }
 
-std::vector<Part> partsOf(const Call &call, bool isShell, PartsWanted wanted, PathResolver &resolver)
+std::vector<Part> partsOf(const CallToRead &call, PartsWanted wanted, PathResolver &resolver)
 {
     const json::Value &input = call.input;
+    const bool isShell = call.use == ToolUse::Shell;
     PartFinder finder(wanted, resolver);
-    std::string folder = wanted.paths ? withHomeExpanded(call.cwd, resolver.files()) : "";
-    for (const std::string_view key : {"workdir", "working_directory", "dir_path", "directory", "cwd"}) {
-        if (isShell && wanted.paths && !input[key].text().empty())
-            folder = pathFrom(folder, withHomeExpanded(input[key].text(), resolver.files()));
-    }
+    const std::string folder = wanted.paths ? workingFolderOf(call, resolver.files()) : "";
     for (const std::string_view key : {"command", "cmd"}) {
         if (isShell && input.find(key))
             finder.addCommandLine(input[key], folder);

@@ -1,4 +1,4 @@
-#include "core/policy/parts/paths.h"
+#include "core/effects/paths.h"
 
 #include <QVarLengthArray>
 
@@ -43,6 +43,12 @@ bool matchesSegments(const Strings &patterns, const Segments &names)
                        [](const std::string &each) { return each == "**"; });
 }
 
+std::optional<Anchor> anchorOf(std::string_view pattern)
+{
+    const std::size_t slash = pattern.find('/');
+    return slash == std::string_view::npos ? std::nullopt : storedEnum<Anchor>(pattern.substr(0, slash));
+}
+
 } // namespace
 
 std::string cleanedPath(std::string_view path)
@@ -66,6 +72,63 @@ std::string withHomeExpanded(std::string_view path, const FileSystem &files)
     return home ? *home + std::string(path.substr(first.size())) : std::string(path);
 }
 
+std::string pathFrom(const std::string &folder, const std::string &path)
+{
+    return path.starts_with('/') || folder.empty() ? path : folder + '/' + path;
+}
+
+bool isWithin(std::string_view path, std::string_view folder)
+{
+    folder = folder == "/" ? "" : folder;
+    return path.starts_with(folder) && (path.size() == folder.size() || path[folder.size()] == '/');
+}
+
+PathResolver::PathResolver(const FileSystem &files, std::string_view cwd, std::string store)
+    : m_files(&files)
+    , m_cwd(cwd)
+    , m_store(std::move(store))
+{
+}
+
+std::string PathResolver::findProject()
+{
+    const std::string cwd = cleanedPath(withHomeExpanded(m_cwd, *m_files));
+    const std::string home = cleanedPath(withHomeExpanded("~", *m_files));
+    const auto isTooWide = [&](const std::string &folder) {
+        return folder.empty() || isWithin(home, folder) || isWithin(realOf(home), realOf(folder));
+    };
+    if (!cwd.starts_with('/') || cwd.size() >= PATH_MAX || isTooWide(cwd))
+        return {};
+    for (std::string folder = cwd; !isTooWide(folder); folder.erase(folder.rfind('/'))) {
+        if (exists(folder + "/.git"))
+            return folder;
+    }
+    return cwd;
+}
+
+std::span<const std::string> PathResolver::foldersOf(Anchor anchor)
+{
+    if (anchor == Anchor::Temp)
+        return m_files->tempFolders();
+    if (anchor == Anchor::Project && !m_project)
+        m_project = findProject();
+    const std::string &folder = anchor == Anchor::Project ? *m_project : m_store;
+    return {&folder, folder.empty() ? 0U : 1U};
+}
+
+const std::optional<std::string> &PathResolver::linkTargetOf(const std::string &path)
+{
+    const auto [link, isNew] = m_links.try_emplace(path);
+    if (isNew)
+        link->second = m_files->linkTargetOf(path);
+    return link->second;
+}
+
+bool PathResolver::exists(const std::string &path)
+{
+    return linkTargetOf(path) != "";
+}
+
 const std::string &PathResolver::realOf(const std::string &path)
 {
     const auto [known, isNew] = m_real.try_emplace(path);
@@ -86,11 +149,8 @@ std::string PathResolver::follow(std::string reached, std::string_view rest, int
         const std::size_t parent = reached.size();
         if (reached.append("/").append(segment).size() > missing)
             continue;
-        const auto [link, isNew] = m_links.try_emplace(reached);
-        if (isNew)
-            link->second = m_files->linkTargetOf(reached);
         constexpr int kernelsMaxHops = 40;
-        if (const std::optional<std::string> &target = link->second; target && target->empty())
+        if (const std::optional<std::string> &target = linkTargetOf(reached); target && target->empty())
             missing = reached.size();
         else if (target && ++hops <= kernelsMaxHops)
             reached = follow(target->starts_with('/') ? "" : reached.substr(0, parent), *target, hops);
@@ -117,13 +177,21 @@ Strings PathResolver::expand(const std::string &pattern)
 
 Result<> PathPattern::check(std::string_view text)
 {
-    if (!text.starts_with('/') && !text.starts_with("~/") && !text.starts_with("**/"))
-        return invalid("the path pattern " + quote(text) + " must start with /, ~/ or **/");
+    if (!text.starts_with('/') && !text.starts_with("~/") && !text.starts_with("**/") && !anchorOf(text))
+        return invalid("the path pattern " + quote(text)
+                       + " must start with /, ~/, **/, $PROJECT/, $TEMP/ or $STORE/");
     return {};
 }
 
 PathPattern::PathPattern(std::string_view text, const std::string &home)
+    : m_anchor(anchorOf(text))
 {
+    if (m_anchor) {
+        const std::string below = cleanedPath(text.substr(text.find('/')));
+        for (const std::string_view segment : segmentsOf(below))
+            m_rest.emplace_back(segment);
+        return;
+    }
     const std::string whole =
         cleanedPath(text.starts_with('~') ? home + std::string(text.substr(1)) : '/' + std::string(text));
     const std::size_t star = whole.find('*');
@@ -135,13 +203,15 @@ PathPattern::PathPattern(std::string_view text, const std::string &home)
 
 bool PathPattern::matchesBelow(std::string_view root, std::string_view path) const
 {
-    root = root == "/" ? "" : root;
-    return path.starts_with(root) && (path.size() == root.size() || path[root.size()] == '/')
-           && matchesSegments(m_rest, segmentsOf(path.substr(root.size())));
+    return isWithin(path, root) && matchesSegments(m_rest, segmentsOf(path.substr(root.size())));
 }
 
 bool PathPattern::matches(std::string_view path, PathResolver &resolver) const
 {
+    if (m_anchor)
+        return std::ranges::any_of(resolver.foldersOf(*m_anchor), [&](const std::string &folder) {
+            return matchesBelow(folder, path) || matchesBelow(resolver.realOf(folder), path);
+        });
     if (!path.starts_with('/'))
         return m_root.empty() && !m_rest.empty() && m_rest.front() == "**"
                && matchesSegments(m_rest, segmentsOf(path));

@@ -9,6 +9,7 @@ struct NamedFiles {
     static constexpr std::size_t limit = 20'000;
 
     Strings paths;
+    std::vector<std::size_t> removed; ///< The indexes of those that a patch deletes or moves away.
     std::string doubt; ///< Why there may be others.
 };
 

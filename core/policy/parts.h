@@ -1,7 +1,7 @@
 #pragma once
 
+#include "core/effects/reading.h"
 #include "core/policy/call.h"
-#include "core/policy/parts/paths.h"
 
 #include <memory>
 
@@ -25,6 +25,14 @@ struct Part {
     bool hidesWords = false; ///< The doubt is about all of its text, paths included.
     std::size_t owner = 0; ///< For an inner part, the index of the command around it.
 
+    /// Policies on @effect or @host judge it once for each of these, in its place.
+    std::vector<Part> effects;
+    bool hasOnlyEffects = false; ///< It does nothing else, so it is not also judged without one.
+    // Of one of those:
+    std::string effectName;
+    std::string host;
+    std::string explanation;
+
     /// `the command "npm publish"`, or `the path /etc/passwd`; empty for a call that is its only part.
     std::string describe() const;
 };
@@ -33,11 +41,18 @@ struct Part {
 struct PartsWanted {
     bool paths = false;
     bool operands = false;
+    bool effects = false;
 
     bool operator==(const PartsWanted &) const = default;
 };
 
 /// There is at least one, and its role is Own.
-std::vector<Part> partsOf(const Call &call, bool isShell, PartsWanted wanted, PathResolver &resolver);
+std::vector<Part> partsOf(const CallToRead &call, PartsWanted wanted, PathResolver &resolver);
+
+/// Gives each effect to the part that it comes from, and adds a part where there is none.
+void attachEffects(std::vector<Part> &parts, Reading reading);
+
+/// What a call's target tags say of its tool.
+ToolUse useOf(std::span<const std::string> targetTags);
 
 } // namespace tw

@@ -1,0 +1,90 @@
+#include "core/audit/entryeffects.h"
+
+#include "core/audit/secrets/secrets.h"
+#include "core/json/write.h"
+#include "core/platform/system.h"
+#include "core/policy/parts.h"
+
+#include <set>
+
+namespace tw {
+namespace {
+
+/// This user's home and temporary folders, with no files in them.
+class EmptyDisk : public FileSystem {
+public:
+    std::optional<std::string> homeOf(const std::string &user) const override
+    {
+        return user.empty() ? localFileSystem().homeOf(user) : std::nullopt;
+    }
+    const Strings &tempFolders() const override { return localFileSystem().tempFolders(); }
+    std::optional<std::string> linkTargetOf(const std::string &) const override { return ""; }
+    bool isFolder(const std::string &) const override { return false; }
+    Strings glob(const std::string &, const std::string &, std::int64_t &) const override { return {}; }
+};
+
+void keepWithinLimit(Effects &effects)
+{
+    std::set<EffectKind> kinds;
+    std::size_t seen = 0;
+    std::erase_if(effects, [&](const Effect &each) {
+        return !kinds.insert(each.kind).second && ++seen > mostEffectsInRow;
+    });
+    for (Effect &effect : effects) {
+        effect.path = shortened(effect.path, 1000);
+        effect.host = shortened(effect.host, 255);
+    }
+}
+
+} // namespace
+
+json::Value effectsForRow(Effects effects, const json::Value &original,
+                          const std::optional<JsonText> &scrubbed)
+{
+    keepWithinLimit(effects);
+    if (!effects.empty() && scrubbed && contains(scrubbed->text, redactedMark)) {
+        const std::string before = lowered(json::write(original));
+        const std::string after = lowered(scrubbed->text);
+        const auto isHidden = [&](const std::string &name) {
+            return !contains(after, name) && contains(before, name);
+        };
+        for (Effect &effect : effects) {
+            for (std::string *text : {&effect.path, &effect.host}) {
+                if (std::ranges::any_of(effects::splitAt(lowered(*text), "/"), isHidden))
+                    *text = redactedMark;
+            }
+        }
+    }
+    return toJson(effects);
+}
+
+Effects effectsOf(const Entry &entry)
+{
+    if (entry.effects || entry.kind != Kind::Call)
+        return effectsFromJson(valueOf(entry.effects));
+    const EmptyDisk disk;
+    const std::string cwd = entry.cwd.value_or("");
+    const json::Value input = valueOf(entry.input);
+    PathResolver resolver(disk, cwd);
+    Effects effects =
+        readCall({entry.function, input, cwd, useOf(tagsIn(entry.targetTags).value_or(Strings()))},
+                 *effects::Knowledge::builtIn(), resolver)
+            .effects();
+    keepWithinLimit(effects);
+    return effects;
+}
+
+Strings valuesIn(const Effects &effects, std::string_view member)
+{
+    Strings values;
+    for (const Effect &effect : effects) {
+        const std::string_view value = member == "path"   ? effect.path
+                                       : member == "host" ? effect.host
+                                                          : nameOf(effect.kind);
+        if (!value.empty())
+            addOnce(values, std::string(value));
+    }
+    return values;
+}
+
+} // namespace tw

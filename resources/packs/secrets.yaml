@@ -1,0 +1,33 @@
+title: Protect secrets
+summary: Keys and .env files are never shown, copied or sent. Printing a token, or changing keys, waits for you.
+version: 2
+recommended: true
+replaces:
+  Secret files: [Keys and tokens, Environment files]
+  Changing keys: [Keys and tokens]
+policies:
+  - name: Secret files
+    action: deny
+    priority: 900
+    when:
+      - {argument: '@effect', operator: '==', value: secret.read}
+      - {argument: '@path', operator: glob, value: '**/*'}
+  - name: Printing tokens
+    action: ask
+    priority: 890
+    when:
+      - {argument: '@effect', operator: '==', value: secret.read}
+  - name: Changing keys
+    action: ask
+    priority: 890
+    when:
+      - {argument: '@effect', operator: in, value: [file.write, file.delete]}
+      - argument: '@path'
+        operator: glob
+        value: [~/.ssh/*, ~/.gnupg/**, ~/.aws/*, ~/.kube/config, ~/.netrc, ~/.git-credentials]
+  - name: Deleting environment files
+    action: ask
+    priority: 890
+    when:
+      - {argument: '@effect', operator: '==', value: file.delete}
+      - {argument: '@path', operator: glob, value: [$PROJECT/**/.env, $PROJECT/**/.env.local, $PROJECT/**/.env.prod*]}
