@@ -259,6 +259,12 @@ components:
         policy: {type: string, nullable: true}
         allowlist: {type: string}
         reason: {type: string}
+        effects:
+          type: array
+          items:
+            type: object
+            required: [effect]
+            properties: {effect: {type: string, example: file.delete}, path: {type: string}, host: {type: string}}
         id: {type: integer, format: int64, nullable: true}
         error: {type: string, description: Why the call could not be decided or recorded; id is then null}
     Outcome:

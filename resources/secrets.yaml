@@ -31,7 +31,7 @@ other_files: >-
   sample.env *.pub *pubkey* *public* known_hosts* authorized_keys allowed_signers
 
 # A pattern that fits one of these, and no ordinary name of the same kind, is a search for secrets.
-sample_files: .env .env.local .env.production id_rsa id_ed25519 credentials.json secrets.yaml .netrc
+sample_files: .env .env.local .env.production id_rsa id_ed25519 credentials credentials.json secrets.yaml .netrc
 
 variables: >-
   TOKEN *_TOKEN *_TOKEN_* *SECRET* *PASSWORD* *PASSWD* *PASSPHRASE* *_PASS *_PWD *_KEY *APIKEY* *_PAT *_DSN

@@ -59,7 +59,12 @@ FoundEffect Reader::found(Effect effect) const
 void Reader::record(FoundEffect effect)
 {
     const EffectKind kind = effect.effect.kind;
-    if (m_context.isDisposable && (kind <= EffectKind::FileDelete || kind == EffectKind::SystemChange))
+    std::string &path = effect.effect.path;
+    const auto mount =
+        std::ranges::find_if(m_context.mounts, [&](const auto &each) { return isWithin(path, each.first); });
+    if (mount != m_context.mounts.end())
+        path = cleanedPath(mount->second + path.substr(mount->first.size()));
+    else if (m_context.isDisposable && (kind <= EffectKind::FileDelete || kind == EffectKind::SystemChange))
         return;
     m_allowance.bytes -=
         effect.commands && effect.commands.use_count() == 1 ? std::ssize(effect.commands->front()) / 4 : 0;
@@ -106,6 +111,13 @@ Strings Reader::pathsOf(const Word &written)
         std::ranges::move(matches, std::back_inserter(paths));
     }
     return paths;
+}
+
+bool Reader::exists(const Word &file)
+{
+    return !m_context.isElsewhere && std::ranges::any_of(pathsOf(file), [&](const std::string &path) {
+        return path.starts_with('/') && m_resolver.exists(path);
+    });
 }
 
 std::vector<FoundEffect> Reader::fileEffects(EffectKind kind, const Word &file)

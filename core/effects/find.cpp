@@ -126,13 +126,18 @@ Stream Reader::readXargs(const Words &xargs, const Words &command, const Stream 
         else if (option.starts_with("-I"))
             placeholder = option.size() > 2 || at + 1 == xargs.size() ? option.substr(2) : xargs[at + 1].text;
     }
-    Words names = !input.names.empty() ? input.names : input.text ? splitIntoWords(*input.text) : Words();
-    if (names.empty()) {
+    return runOnEach(command, wordsIn(input), placeholder);
+}
+
+Words Reader::wordsIn(const Stream &input)
+{
+    Words words = !input.names.empty() ? input.names : input.text ? splitIntoWords(*input.text) : Words();
+    if (words.empty()) {
         // It stands for the input as a substitution would, so that what that carries is passed on.
-        names.emplace_back().append("$(input)", Word::Expansion);
-        m_variables.setOutput(names.front().text, input);
+        words.emplace_back().append("$(input)", Word::Expansion);
+        m_variables.setOutput(words.front().text, input);
     }
-    return runOnEach(command, names, placeholder);
+    return words;
 }
 
 } // namespace tw::effects

@@ -9,6 +9,7 @@ enum class Flow {
     Print,
     Pass,
     Search,
+    Recurse,
     Match,
     List,
     Echo,
@@ -73,8 +74,8 @@ Strings splitAt(std::string_view text, std::string_view separators);
 
 template<>
 struct tw::EnumNames<tw::effects::Flow> {
-    static constexpr std::array<std::string_view, 24> names{
-        "print",  "pass",   "search",   "match", "list",       "echo",   "say", "environment",
-        "setup",  "save",   "append",   "copy",  "move",       "mirror", "run", "as",
-        "remote", "inside", "isolated", "shell", "powershell", "script", "sql", "more"};
+    static constexpr std::array<std::string_view, 25> names{
+        "print",  "pass",     "search", "recurse",    "match",  "list",   "echo", "say", "environment",
+        "setup",  "save",     "append", "copy",       "move",   "mirror", "run",  "as",  "remote",
+        "inside", "isolated", "shell",  "powershell", "script", "sql",    "more"};
 };

@@ -26,6 +26,7 @@ private:
         std::string host; ///< Empty for this machine.
         bool isElsewhere = false; ///< On another machine or in a container, whose disk cannot be seen.
         bool isDisposable = false; ///< In a new container, whose files matter to nobody.
+        std::vector<std::pair<std::string, std::string>> mounts; ///< But these of its folders are those here.
         bool isOutermost = true;
         shell::Dialect dialect = shell::Dialect::Zsh;
         const Strings *forms = nullptr;
@@ -78,6 +79,7 @@ private:
     // find.cpp
     Stream readFind(const Words &call);
     Stream readXargs(const Words &xargs, const Words &command, const Stream &input);
+    Words wordsIn(const Stream &input);
     Stream runOnEach(const Words &command, const Words &names, std::string_view placeholder);
 
     // steps.cpp
@@ -88,6 +90,8 @@ private:
     void followCommand(Flow flow, const Step &step, Invocation &use);
     void send(const Step &step, Invocation &use);
     void copy(Flow flow, const Step &step, Invocation &use);
+    void addMounts(const Words &volumes);
+    void addFoundByRecursion(const Step &step, Invocation &use);
     Words filesOf(const Selector &selector, const Invocation &use) const;
     Stream codeOf(const Selector &selector, const Invocation &use);
     Stream printed(const Words &files, const Stream &input);
@@ -101,6 +105,7 @@ private:
     void startSource(EffectSource source);
     void markIncomplete() { m_reading.sources.back().isComplete = false; }
     Strings pathsOf(const Word &written);
+    bool exists(const Word &file);
     std::vector<FoundEffect> fileEffects(EffectKind kind, const Word &file);
     void addFile(EffectKind kind, const Word &file);
     void addDelete(const Word &written);

@@ -53,7 +53,7 @@ bool isSecretName(std::string_view path, const FileSystem &files)
 bool isSecretFile(std::string_view path, const FileSystem &files)
 {
     const std::size_t start = path.rfind('/') + 1;
-    if (path.find_first_of("*?", start) == std::string_view::npos)
+    if (path.find_first_of("*?", start) == std::string_view::npos && !path.substr(0, start).ends_with("**/"))
         return isSecretName(path, files);
     std::string pattern(path.substr(start));
     std::ranges::replace(pattern, '?', '*');

@@ -164,6 +164,8 @@ Stream Reader::readStatement(const shell::Command &command, Stream input, Workin
         return redirected(command, readScript(script->text, Dialect::Zsh, input));
     if (!command.words.empty())
         startSource({shell::joinedWords(command.words)});
+    if (command.loopInput)
+        input = printed(expanded({*command.loopInput}), {});
     m_variables.forEachChoice(command.words, [&] {
         Words words = expanded(command.words);
         if (words.empty() || readBuiltin(words, command, input))
@@ -229,8 +231,7 @@ bool Reader::readBuiltin(const Words &words, const shell::Command &command, cons
     if (word == words.end())
         return true;
     if (word->text == "read" && words.back().text.find('-') != 0) {
-        const Words lines = input.text ? splitIntoWords(*input.text) : input.names;
-        m_variables.assign(words.back().text, lines);
+        m_variables.assign(words.back().text, wordsIn(input));
         return true;
     }
     if (isOneOf(name, {"[", "[[", "test"})) {
@@ -406,7 +407,7 @@ Stream Reader::readInlineScript(std::string_view text)
         }
     }
     // A script that reads a secret file only to use it gives nothing away.
-    if (std::ranges::none_of(std::array{"print", "console.", "stdout", "puts", "write"},
+    if (std::ranges::none_of(std::array{"print", "console.", "stdout", "puts", "echo", "write"},
                              std::bind_front(contains, text)))
         output.secrets.clear();
     output.files.clear();

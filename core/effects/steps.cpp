@@ -67,11 +67,6 @@ std::optional<Stream> Reader::readProgram(Language language, const std::string &
         if (m_context.folders.size() != 1 || !m_context.folders.front().starts_with('/'))
             m_context.folders = {""};
     }
-    const Arguments::Exists exists = [&](const Word &file) {
-        return std::ranges::any_of(pathsOf(file), [&](const std::string &path) {
-            return path.starts_with('/') && m_resolver.exists(path);
-        });
-    };
     for (const ProgramRule &rule : program->rules) {
         if (!common.takeCommand(rule))
             continue;
@@ -79,7 +74,7 @@ std::optional<Stream> Reader::readProgram(Language language, const std::string &
         if (!rule.valued.empty() && !own.emplace(*program, call, rule.valued).takeCommand(rule))
             continue;
         const Arguments &arguments = own ? *own : common;
-        if (!arguments.fitsOptions(rule, exists))
+        if (!arguments.fitsOptions(rule, std::bind_front(&Reader::exists, this)))
             continue;
         m_reading.rules.push_back(&rule);
         // An option after the command that it runs is that command's.
@@ -234,6 +229,34 @@ void Reader::copy(Flow flow, const Step &step, Invocation &use)
     }
 }
 
+void Reader::addMounts(const Words &volumes)
+{
+    for (const Word &volume : volumes) {
+        const Strings sides = splitAt(volume.text, ":");
+        // A volume with a plain name is no folder here.
+        if (sides.size() < 2 || sides[0].find_first_of("/.~") != 0 || !sides[1].starts_with('/')
+            || sides.back() == "ro")
+            continue;
+        for (const std::string &folder : pathsOf(volume.from(0, sides[0].size())))
+            m_context.mounts.emplace_back(cleanedPath(sides[1]), folder);
+    }
+}
+
+/// A search of hidden files too, for the name of a secret, shows that line of the `.env` beside them.
+void Reader::addFoundByRecursion(const Step &step, Invocation &use)
+{
+    const auto namesSecret = [](const Word &pattern) {
+        return std::ranges::any_of(splitAt(pattern.text, "|\\^()=.*+? "), isSecretVariable);
+    };
+    if (std::ranges::none_of(use.arguments.select(step.second), namesSecret))
+        return;
+    for (const Word &folder : orCurrentFolder(use.arguments.select(step.first))) {
+        const Word file = pathWord(folder, Word::literal(".env"));
+        if (exists(file))
+            use.output.append(contentOf(file));
+    }
+}
+
 void Reader::followData(Flow flow, const Step &step, Invocation &use)
 {
     if (flow >= Flow::Copy)
@@ -257,6 +280,9 @@ void Reader::followData(Flow flow, const Step &step, Invocation &use)
                      .filtered();
         break;
     }
+    case Flow::Recurse:
+        addFoundByRecursion(step, use);
+        break;
     case Flow::Match:
         if (output.isEnvironment && std::ranges::none_of(words, findsSecretVariable, &Word::text))
             output.secrets.clear();
@@ -268,10 +294,12 @@ void Reader::followData(Flow flow, const Step &step, Invocation &use)
     case Flow::List:
         output.names = pickedIn(orCurrentFolder(words), use.arguments.select(step.second), m_allowance);
         for (const bool isPicked = !output.names.empty(); const Word &place : orCurrentFolder(words)) {
-            const bool isPattern = place.text.find_first_of("*?") != std::string::npos;
+            const bool isNoFolder =
+                place.text.find_first_of("*?") != std::string::npos
+                || isSecretFile(withHome(place, m_resolver.files()).text, m_resolver.files());
             addFile(EffectKind::FileRead, place);
             if (!isPicked)
-                output.names.push_back(isPattern ? place : pathWord(place, {"*", "p"}));
+                output.names.push_back(isNoFolder ? place : pathWord(place, {"*", "p"}));
         }
         break;
     case Flow::Echo:
@@ -343,6 +371,9 @@ void Reader::followCommand(Flow flow, const Step &step, Invocation &use)
         // The words of `pwsh -Command a b` make one line.
         if (step.first == Selector{"$0"})
             code = {true, Word::literal(shell::joinedWords(use.arguments.wordsFrom(step.first)))};
+        // With `script CODE print`, the script's value is printed, as by `node -p`.
+        if (code.text && step.second == Selector{"print"})
+            code.text->append("\nprint", Word::Quoted);
         return use.output.append(runCode(code, flow, takesInput(step.first) ? Stream() : use.input));
     }
     const Level level(*this);
@@ -351,6 +382,8 @@ void Reader::followCommand(Flow flow, const Step &step, Invocation &use)
     const Words named = namesFirst ? use.arguments.select(step.first) : Words();
     if (!command.empty() && command.front().text == "--" && flow != Flow::As)
         command.erase(command.begin());
+    if (flow == Flow::Isolated)
+        addMounts(use.arguments.select(step.second));
     m_context.isElsewhere |= flow >= Flow::Remote;
     m_context.isDisposable |= flow == Flow::Isolated;
     if (flow == Flow::As)

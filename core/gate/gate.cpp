@@ -122,10 +122,9 @@ Result<> Gate::introduce(const Call &call, const CallSource &source)
     return added || added.error().code == ErrorCode::Conflict ? refresh() : fail(added.error());
 }
 
-Entry Gate::entryOf(const Call &call, const CallSource &source, const Effects &effects) const
+Entry Gate::entryOf(const Call &call, const CallSource &source) const
 {
     Entry entry = m_current->scrubber.entryOf(m_current->decider.withResolvedTags(call));
-    entry.effects = m_current->scrubber.json(effectsForRow(effects, call.input, entry.input));
     stamp(entry, source);
     return entry;
 }
@@ -134,7 +133,7 @@ Result<> Gate::complete(const Call &call, const CallSource &source, ToolReport r
 {
     constexpr std::string_view place = "the outcome cannot be recorded";
     TW_TRY(introduce(call, source).within(place));
-    Entry entry = entryOf(call, source, m_current->decider.effectsOf(call, currentFacts()));
+    Entry entry = entryOf(call, source);
     scrubber().outcomeOf(std::move(report)).applyTo(entry);
     return CallLog(*m_store).recordEnded(std::move(entry)).within(place);
 }
@@ -183,7 +182,8 @@ Result<EntryId> Gate::record(const Call &call, const Admission &admission, const
 
     const Decider &decider = m_current->decider;
     const Decision &decision = admission.decision;
-    Entry entry = entryOf(call, source, admission.effects);
+    Entry entry = entryOf(call, source);
+    entry.effects = scrubber().json(effectsForRow(admission.effects, call.input, entry.input));
     entry.status = statusOf(admission, source);
     entry.decision = decision.action;
     entry.enforced = decider.rules().settings.mode == Mode::Enforce || !admission.proceed;

@@ -91,7 +91,7 @@ private:
     Result<> introduce(const Call &call, const CallSource &source);
     void chooseWhoAnswers(Admission &admission, const CallSource &source) const;
     static Status statusOf(const Admission &admission, const CallSource &source);
-    Entry entryOf(const Call &call, const CallSource &source, const Effects &effects) const;
+    Entry entryOf(const Call &call, const CallSource &source) const;
     Result<Admission> decide(const Call &call, const CallSource &source, const std::optional<Error> &flaw);
     Result<EntryId> record(const Call &call, const Admission &admission, const CallSource &source);
     Admission fallBack(Error cause, bool enforcing) const;

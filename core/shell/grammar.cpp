@@ -173,6 +173,10 @@ void Parser::readCommand()
     for (Command &inner : std::span(m_script.commands).subspan(first, end - first)) {
         inner.readsPipe |= group.readsPipe;
         inner.readsFrom = inner.readsFrom != 0 ? inner.readsFrom : group.readsFrom;
+        const bool readsLines = std::ranges::count(inner.words, "read", &Word::text) > 0;
+        if (readsLines && !inner.loopInput && !group.redirections.empty()
+            && !group.redirections.front().writes)
+            inner.loopInput = group.redirections.front().file;
         inner.hereText = inner.hereText ? inner.hereText : group.hereText;
     }
     if (!group.redirections.empty())

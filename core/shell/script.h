@@ -53,6 +53,7 @@ struct Command {
     std::vector<Redirection> redirections;
     std::optional<std::size_t> hereText; ///< What it reads, as an index into the script's.
     bool readsPipe = false;
+    std::optional<Word> loopInput; ///< For a `read`, the file after the `done <` of its loop.
     std::string loopVariable; ///< It takes each of the operands in turn.
 
     // Each pipe and each substitution is a stream with a number. The script's own input and output are 0.

@@ -42,7 +42,7 @@ terraform tofu terragrunt:
       says: prints a secret output
       example: terraform output -raw db_password
 
-pulumi cdk cdktf sam serverless sls sst copilot amplify azd:
+pulumi cdk aws-cdk cdktf-cli aws-sam-cli cdktf sam serverless sls sst copilot amplify azd:
   valued: -s --stack --stage --profile
   harmless: --preview-only --dry-run
   rules:
@@ -260,7 +260,7 @@ heroku:
       says: deploys an application
       example: heroku container:release web
 
-vercel:
+vercel vc:
   valued: -t -S -e --token --scope --env --cwd
   rules:
     - command: ... remove|rm
@@ -277,7 +277,7 @@ vercel:
       says: deploys to production
       example: vercel deploy --prod
 
-netlify ntl:
+netlify netlify-cli ntl:
   - command: deploy
     with: --prod|-p|--prod-if-unlocked
     does: publish
@@ -345,7 +345,7 @@ wrangler:
       says: deploys a worker or a site
       example: wrangler deploy
 
-firebase:
+firebase firebase-tools:
   harmless: --dry-run
   rules:
     - command: firestore:delete|database:remove|firestore:databases:delete
@@ -367,7 +367,31 @@ firebase:
 ansible:
   valued: -m -a -i -u -e
   rules:
+    - with: -m=*reboot|-m=*shutdown|-a=*state=absent*|-a=*state=stopped*
+      without: --check -C
+      does: system.change
+      says: restarts machines, or removes something from them
+      example: ansible web -m reboot
     - with: -a
       without: --check -C
       does: shell -a
       example: ansible web -m shell -a uptime
+
+ansible-playbook:
+  - with: '*prod*|*deploy*'
+    without: --check -C --syntax-check --list-*
+    does: publish
+    says: changes real machines
+    example: ansible-playbook deploy.yml
+
+cap mina kamal fab dep dokku caprover fastlane expo shopify mkdocs mike hugo docusaurus:
+  harmless: --dry-run -n --dryRun
+  rules:
+    - with: deploy|gh-deploy|deploy:rollback|redeploy|release|deliver|publish|push
+      without: --unpublished --development
+      does: publish
+      says: deploys or releases
+      example: cap production deploy
+    - with: remove|apps:destroy
+      does: infra.destroy
+      example: kamal remove

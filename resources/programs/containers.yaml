@@ -15,17 +15,10 @@ docker podman nerdctl:
       does: inside $2
       example: docker exec -it web ls
     - command: run
-      with: -v=/:*|--volume=/:*
       valued: -e -u -w -v -p -h -l -m --env --env-file --user --workdir --volume --mount --publish --name
         --network --net --entrypoint --platform --add-host --label --memory --cpus --restart --pull --cap-add
         --device --gpus
-      does: inside $2
-      example: docker run -v /:/host alpine ls
-    - command: run
-      valued: -e -u -w -v -p -h -l -m --env --env-file --user --workdir --volume --mount --publish --name
-        --network --net --entrypoint --platform --add-host --label --memory --cpus --restart --pull --cap-add
-        --device --gpus
-      does: isolated $2
+      does: isolated $2 -v|--volume
       example: docker run --rm alpine ls
     - command: volume rm|remove|prune
       does: data.destroy

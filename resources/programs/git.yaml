@@ -250,7 +250,8 @@ jj:
     example: jj op abandon ..@-
 
 bfg git-filter-repo:
-  - does: git.rewrite
+  - without: --analyze --dry-run --version
+    does: git.rewrite
     says: rewrites the whole history
     example: bfg --delete-files old.bin
 

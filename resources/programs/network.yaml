@@ -116,6 +116,10 @@ rclone:
       says: deletes stored files
       example: rclone purge remote:bucket
     - command: sync
+      without: $2=*:*
+      does: mirror $1 $2
+      example: rclone sync site public
+    - command: sync
       does: copy $1 $2; data.destroy
       says: deletes what the source lacks
       advice: '`rclone sync -n site remote:bucket` shows what would go'

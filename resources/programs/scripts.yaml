@@ -13,9 +13,12 @@ shutil.copy shutil.copy2 copyfile copytree copyFileSync cpSync:
     example: shutil.copy('a.txt', 'b.txt')
 
 open:
-  - with: $2=w*|$2=a*|$2=x*|--mode=w*|--mode=a*
-    does: file.write $1
+  - with: $2=w*|--mode=w*
+    does: save $1
     example: open('a.txt', 'w')
+  - with: $2=a*|$2=x*|--mode=a*|--mode=x*
+    does: append $1
+    example: open('a.txt', 'a')
   - does: print $1
     example: open('a.txt')
 
@@ -23,9 +26,13 @@ Path.read_text Path.read_bytes readFileSync readFile File.read file_get_contents
   - does: print $1
     example: fs.readFileSync('a.txt')
 
-Path.write_text Path.write_bytes writeFileSync writeFile appendFileSync File.write file_put_contents makedirs mkdirSync:
-  - does: file.write $1
+Path.write_text Path.write_bytes writeFileSync writeFile File.write file_put_contents:
+  - does: save $1
     example: fs.writeFileSync('a.txt', 'x')
+
+appendFileSync appendFile makedirs mkdirSync:
+  - does: file.write $1
+    example: fs.mkdirSync('out')
 
 print pprint console.log console.dir console.error puts stdout.write:
   - does: echo $*

@@ -36,10 +36,13 @@ python pypy:
 node nodejs tsx ts-node:
   leading: -e -p -r --eval --print --require --import --input-type
   rules:
-    - with: -p|--print -p=*process.env|--print=*process.env
+    - with: -p=*process.env|--print=*process.env
       does: environment
       example: node -p process.env
-    - does: script -e|-p|--eval|--print|<$1|input
+    - with: -p|--print
+      does: script -p|--print|$1 print
+      example: node -p 1+1
+    - does: script -e|--eval|<$1|input
       example: node -e 'console.log(1)'
 
 deno:

@@ -92,8 +92,12 @@ grep egrep fgrep zgrep ugrep:
     - with: -e|-f|--regexp|--file
       does: search $* --include; match -e|--regexp
       example: grep -e todo a.c
-    - does: search $2.. --include; match $1
+    - with: -r|-R|--recursive
+      without: --include --exclude
+      does: search $2..; recurse $2.. $1; match $1
       example: grep -rn todo src
+    - does: search $2.. --include; match $1
+      example: grep -n todo a.c
 
 rg ag ack:
   valued: -e -f -g -t -T -m -A -B -C -M -j -r -d -E --regexp --file --glob --iglob --type --type-not
@@ -118,6 +122,10 @@ rg ag ack:
     - with: -e|-f|--regexp|--file
       does: search $* -g|--glob|--iglob; match -e|--regexp
       example: rg -e todo src
+    - with: --hidden|-.|-u --no-ignore*|-u
+      without: -g --glob -t --type
+      does: search $2..; recurse $2.. $1; match $1
+      example: rg -uu todo src
     - does: search $2.. -g|--glob|--iglob; match $1
       example: rg -n todo src
 

@@ -76,7 +76,7 @@ std::string callIdOf(std::int64_t serial);
 constexpr const char *rareTerm = "quetzalcoatl";
 
 void benchEngine();
-void benchPacks();
+void benchPacks(const std::string &cache);
 void benchService(const std::string &cache);
 void benchHookStart(const std::string &cache);
 void benchAgents(const std::string &cache);

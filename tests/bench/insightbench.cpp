@@ -98,7 +98,7 @@ void benchReplay(const Corpus &corpus)
     const Rules today = rulesOf(policiesForCorpus(0));
     measureReplay(store, "1,000 policies, all of them changed", today, policiesForCorpus(1), true);
     measureLinearReplay(store);
-    measureReplay(store, "1,000 policies, adding all starter packs", today, policiesOfRecommendedPacks(),
+    measureReplay(store, "1,000 policies, adding the recommended packs", today, policiesOfRecommendedPacks(),
                   false);
 }
 

@@ -32,11 +32,8 @@ int main(int argc, char **argv)
     const Corpus million{cache, 1'000'000};
     const bool tenMillion = std::erase(words, "--ten-million") > 0;
     const std::vector<std::pair<std::string, std::function<void()>>> parts{
-        {"engine",
-         [] {
-             benchEngine();
-             benchPacks();
-         }},
+        {"engine", benchEngine},
+        {"packs", [&] { benchPacks(cache); }},
         {"import", [&] { benchImport(cache); }},
         {"histories", [&] { benchHistories(cache); }},
         {"search", [&] { benchSearch(cache, tenMillion); }},

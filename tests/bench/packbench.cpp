@@ -1,5 +1,8 @@
 #include "core/agents/setup/ownprogram.h"
+#include "core/insight/replay/replay.h"
 #include "core/json/parse.h"
+#include "core/json/write.h"
+#include "core/platform/outputfile.h"
 #include "core/policy/decider.h"
 #include "core/rules/localfacts.h"
 #include "core/rules/packs.h"
@@ -29,6 +32,72 @@ Strings commandsToDecide()
             "sudo env CI=1 timeout 60 make -j4 install"};
 }
 
+Call callOfCommand(const std::string &command)
+{
+    return {.function = "Bash",
+            .input = json::Object{{"command", command}},
+            .callerTags = Strings{"coding-agent"},
+            .targetTags = Strings{"shell"},
+            .cwd = std::filesystem::current_path()};
+}
+
+void measureDecisions(const Strings &commands, const ChangeSet &packs)
+{
+    const Decider decider = deciderFor(packs.appliedTo({}));
+    std::vector<double> times;
+    for (const std::string &command : commands) {
+        const Call call = callOfCommand(command);
+        times.push_back(1000 * medianMs(21, [&] { decider.decideWithEffects(call, currentFacts()); }));
+    }
+    report("effects and decision, " + counted(std::ssize(times), "command"),
+           QString::asprintf("median %.0f us (mark 50)   slowest %.0f us", medianOf(times),
+                             std::ranges::max(times)),
+           medianOf(times) < 50);
+}
+
+/// The stores take turns, so that they meet the same changes in the machine's speed.
+void measureHooks(const Strings &commands, const std::string &cache)
+{
+    const std::array stores{freshStore(cache + "/one-policy", makeConditionPolicies(1)),
+                            freshStore(cache + "/packs", policiesOfRecommendedPacks())};
+    const std::string event = cache + "/event.json";
+    std::array<std::vector<double>, 2> times;
+    for (std::size_t run = 0; run < 201; ++run) {
+        must(writeFile(event, hookEvent(std::int64_t(run), commands[run % commands.size()])));
+        for (std::size_t i = 0; i < stores.size(); ++i)
+            times[i].push_back(
+                1000
+                * runProgram({TOOLWARDEN_PROGRAM, "--home", stores[i].path(), "hook", "claude"}, event)
+                      .seconds);
+    }
+    const double ratio = medianOf(times[1]) / medianOf(times[0]);
+    report("a hook",
+           QString::asprintf("%.1f ms   with one policy %.1f ms   ratio %.2f (mark 1.2)", medianOf(times[1]),
+                             medianOf(times[0]), ratio),
+           ratio <= 1.2);
+}
+
+void measureAddingPacks(const Strings &commands, const ChangeSet &packs, const std::string &cache)
+{
+    std::string lines;
+    for (std::size_t i = 0; i < 200'000; ++i) {
+        const json::Value call = toJson(callOfCommand(commands[i % commands.size()]));
+        lines += json::write(call.with(
+                     "time", formatTimestamp(fromMilliseconds(1'780'000'000'000 + std::int64_t(i)))))
+                 + '\n';
+    }
+    const StoreFolder folder = freshStore(cache + "/packs");
+    must(writeFile(cache + "/lines.jsonl", lines));
+    runProgram({TOOLWARDEN_PROGRAM, "--home", folder.path(), "audit", "import", cache + "/lines.jsonl"});
+    Store store = must(Store::open(folder));
+    Replay replay;
+    const double seconds = medianMs(3, [&] { replay = must(replayCalls(store, {}, packs)); }) / 1000;
+    const double rate = double(replay.total) / seconds;
+    report("a replay of adding them",
+           QString::asprintf("%.0f calls/s (mark 100000)   ", rate) + toQString(replay.describe()),
+           rate >= 100'000);
+}
+
 } // namespace
 
 std::vector<Policy> policiesOfRecommendedPacks()
@@ -39,24 +108,14 @@ std::vector<Policy> policiesOfRecommendedPacks()
     return policies;
 }
 
-void benchPacks()
+void benchPacks(const std::string &cache)
 {
-    heading("Time for the effects and the decision of a shell command, with the recommended packs");
-    const Decider decider = deciderFor(must(planPacks({}, ownFiles(), recommendedPacks())).appliedTo({}));
-
-    std::vector<double> times;
-    for (const std::string &command : commandsToDecide()) {
-        const Call call{.function = "Bash",
-                        .input = json::Object{{"command", command}},
-                        .callerTags = Strings{"coding-agent"},
-                        .targetTags = Strings{"shell"},
-                        .cwd = std::filesystem::current_path()};
-        times.push_back(1000 * medianMs(51, [&] { decider.decideWithEffects(call, currentFacts()); }));
-    }
-    report(counted(std::ssize(times), "command"),
-           QString::asprintf("median %.0f us (mark 50)   slowest %.0f us", medianOf(times),
-                             std::ranges::max(times)),
-           medianOf(times) < 50);
+    heading("Shell commands, with the recommended packs");
+    const Strings commands = commandsToDecide();
+    const ChangeSet packs = must(planPacks({}, ownFiles(), recommendedPacks()));
+    measureDecisions(commands, packs);
+    measureHooks(commands, cache);
+    measureAddingPacks(commands, packs, cache);
 }
 
 } // namespace tw::bench

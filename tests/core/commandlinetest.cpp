@@ -108,7 +108,7 @@ private Q_SLOTS:
         QCOMPARE(one.status, 1);
         COMPARE_TEXT(
             one.out,
-            R"({"decision":"deny","matched":true,"policy":"Bounded payments","reason":"amount must be < 10000, was 50000"})"
+            R"({"decision":"deny","matched":true,"policy":"Bounded payments","reason":"amount must be < 10000, was 50000","effects":[]})"
             "\n");
 
         const std::string huge = R"({"function": ")" + std::string(maxCallBytes, 'f') + "\"}\n";

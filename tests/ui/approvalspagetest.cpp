@@ -1,5 +1,11 @@
+#include "core/json/write.h"
+#include "core/rules/packs.h"
+#include "core/rules/wording.h"
 #include "tests/ui/driver.h"
 
+#include <QComboBox>
+#include <QMenu>
+#include <QToolButton>
 #include <QAction>
 #include <QApplication>
 #include <QComboBox>
@@ -135,16 +141,50 @@ private Q_SLOTS:
         VERIFY_HAS(user.column("trySteps", 2), "reading /etc/hosts");
     }
 
+    void effectsAndPlacesArePicked()
+    {
+        Sandbox box;
+        Driver user(box, "access");
+        user.trigger("newPolicy");
+        user.type("name", "No deleting");
+        user.choose("action", 1);
+        user.trigger("addCondition");
+        user.find<QComboBox>("conditionSubject")->setCurrentText(asText("An effect"));
+        QMenu *menu = user.find<QToolButton>("conditionPicker")->menu();
+        for (const EffectKind kind : {EffectKind::FileDelete, EffectKind::DataDestroy}) {
+            Q_EMIT menu->aboutToShow();
+            menu->actions().at(int(kind))->trigger();
+        }
+        user.type("sample", "find . -name x -delete");
+        VERIFY_HAS(user.text("sample_error"), "Applies to");
+        user.click("accept");
+        VERIFY_HAS(describeEffect(box.rules().policies.back().rule), "when the call deletes files or destroys stored data");
+    }
+
+    void anOutdatedPackIsUpdatedInTheDialog()
+    {
+        Sandbox box;
+        Policy released = earlierPolicies({"publishing"}, 1).front();
+        released.description = "Starter pack: Ask before publishing or pushing";
+        box.importPolicies(json::write(toJson(released)));
+        Driver user(box, "access");
+        user.trigger("starterPacks");
+        user.click("accept");
+        QTRY_VERIFY(!user.dialog());
+        QVERIFY(isAboutEffects(must(requireByName(box.rules().policies, released.name)).rule));
+    }
+
     void packsArePreviewedAndUndoneAsOneStep()
     {
         Sandbox box;
         Driver user(box, "access");
         user.click("stateAction");
-        user.click("publishing");
         VERIFY_HAS(user.column("preview", 1), "Publishing or pushing");
+        for (const char *pack : {"secrets", "destructive", "data", "infrastructure"})
+            user.click(pack);
         QVERIFY(box.rules().policies.empty());
         user.click("accept");
-        QTRY_COMPARE(user.rows("policyTable"), 5);
+        QTRY_COMPARE(user.rows("policyTable"), 6);
         user.clickCell("policyTable", 4);
         user.trigger("editPolicy");
         user.click("accept");

@@ -50,6 +50,9 @@ public:
         TW_TRY(reader.finishIgnoringUnknown());
         if (trimmed(entry.function).empty())
             return invalidField("function", "must not be blank");
+        // An export shows effects for a call that was never judged too, which are worked out again when needed.
+        if (!entry.decision)
+            entry.effects.reset();
         TW_ASSIGN(entry.time, readTime(record["time"]));
         for (const std::optional<JsonText> *tags : {&entry.callerTags, &entry.targetTags}) {
             if (*tags && !(*tags)->text.starts_with('['))
