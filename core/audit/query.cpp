@@ -100,7 +100,8 @@ Result<Term> fieldTermOf(QueryField field, const Token &token, Timestamp referen
         return timeTerm(field, token.value, reference);
     Term term{.test = Term::Test::Equals, .field = field, .text = foldCase(token.value)};
     if (field == queryField("path"))
-        term.text = foldCase(withHomeExpanded(token.value, localFileSystem()));
+        term.text = foldCase(
+            withHomeExpanded(token.value.substr(token.value.starts_with("./") ? 2 : 0), localFileSystem()));
     if (info.type == Duration && token.value != "*")
         return durationTerm(field, token.value);
     if (!token.quoted && token.value.find('*') != std::string::npos) {

@@ -9,6 +9,7 @@ Arguments::Arguments(const Program &program, const Words &call, std::span<const 
     : m_program(&program)
     , m_call(&call)
 {
+    m_operands.reserve(call.size());
     bool optionsEnded = false;
     for (std::size_t at = 1; at < call.size(); ++at) {
         const std::string &text = call[at].text;
@@ -69,7 +70,7 @@ bool Arguments::fitsName(std::string_view pattern, std::string_view name) const
 {
     // PowerShell takes any start of a parameter's name.
     if (m_program->hasOneDash && m_program->ignoresCase)
-        return lowered(pattern).starts_with(lowered(name));
+        return lowered(pattern).starts_with(lowered(name)) && (name != "-f" || pattern == "-Force");
     return pattern.ends_with('*') ? name.starts_with(pattern.substr(0, pattern.size() - 1)) : pattern == name;
 }
 
@@ -109,7 +110,7 @@ bool Arguments::takeCommand(const ProgramRule &rule)
     std::size_t at = 0;
     bool maySkip = false;
     for (const Strings &patterns : rule.command) {
-        if (patterns == Strings{"..."}) {
+        if (!patterns.empty() && patterns.front() == "...") {
             maySkip = true;
             continue;
         }
@@ -226,10 +227,18 @@ Words Arguments::folders() const
 {
     Words words;
     for (const Option &option : m_options) {
-        if (option.isLeading && option.value && std::ranges::count(m_program->folder, option.name) > 0)
+        if (option.value && std::ranges::count(m_program->folder, option.name) > 0
+            && (option.isLeading || std::ranges::count(m_program->valued, option.name) > 0))
             words.push_back(*option.value);
     }
     return words;
+}
+
+bool Arguments::hasPathInOption() const
+{
+    return std::ranges::any_of(m_options, [](const Option &each) {
+        return each.value && contains(each.value->text, "/") && !contains(each.value->text, "*");
+    });
 }
 
 bool Arguments::hasLeadingOptions() const

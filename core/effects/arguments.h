@@ -27,6 +27,7 @@ public:
     /// The values of the program's `folder` options.
     shell::Words folders() const;
     bool hasLeadingOptions() const;
+    bool hasPathInOption() const;
 
 private:
     struct Option {

@@ -66,10 +66,12 @@ void Reader::record(FoundEffect effect)
         path = cleanedPath(mount->second + path.substr(mount->first.size()));
     else if (m_context.isDisposable && (kind <= EffectKind::FileDelete || kind == EffectKind::SystemChange))
         return;
+    if (kind == EffectKind::FileWrite)
+        m_created.insert(path);
     m_allowance.bytes -=
         effect.commands && effect.commands.use_count() == 1 ? std::ssize(effect.commands->front()) / 4 : 0;
     if (m_reading.found.size() >= Reading::limit * (kind <= EffectKind::FileWrite ? 1 : 2))
-        m_allowance.words = -1;
+        m_hasLeftOut = true;
     else
         m_reading.found.push_back(std::move(effect));
 }
@@ -115,9 +117,11 @@ Strings Reader::pathsOf(const Word &written)
 
 bool Reader::exists(const Word &file)
 {
-    return !m_context.isElsewhere && std::ranges::any_of(pathsOf(file), [&](const std::string &path) {
-        return path.starts_with('/') && m_resolver.exists(path);
-    });
+    // What a listing has picked is there.
+    return file.text.ends_with("/**")
+           || (!m_context.isElsewhere && std::ranges::any_of(pathsOf(file), [&](const std::string &path) {
+                  return path.starts_with('/') && m_resolver.exists(path);
+              }));
 }
 
 std::vector<FoundEffect> Reader::fileEffects(EffectKind kind, const Word &file)
@@ -167,13 +171,23 @@ void Reader::addDelete(const Word &written)
                     word.origins.substr(0, first.start) + word.origins.substr(first.end)};
     }
     // All that is in a folder is as good as the folder.
+    if (word.text.ends_with("**/*") && word.origins.ends_with("pppp"))
+        word = word.from(0, word.text.size() - 2);
+    if (word.text.starts_with("!(") && word.text.ends_with(')'))
+        word = {"*", "p"};
     const std::size_t name = word.text.find_last_of("/\\", word.text.size() - 2) + 1;
     const bool isWildcard =
         word.findPlain("*", name) != std::string::npos || m_context.dialect == shell::Dialect::PowerShell;
-    if (isWildcard && isOneOf(word.text.substr(name), {"*", "*/", ".*", "*.*"}))
+    if (isWildcard && isOneOf(word.text.substr(name), {"*", "*/", ".*", "*.*", "**"}))
         word = name == 0 ? Word::literal(".") : word.from(0, name);
     for (FoundEffect &effect : fileEffects(EffectKind::FileDelete, word)) {
-        if (!emptyVariable.empty()) {
+        if (std::string &path = effect.effect.path;
+            emptyVariable.empty() && !path.starts_with('/') && !m_context.isElsewhere) {
+            path = cleanedPath(path).empty() ? "$PWD" : path;
+            effect.says = effect.effect.describe()
+                          + " in a folder that is known only when it runs, which may be anywhere";
+            effect.advice = "write the path out";
+        } else if (!emptyVariable.empty()) {
             effect.says =
                 effect.effect.path.starts_with('/')
                     ? effect.effect.describe() + " if " + shortened(emptyVariable, 100) + " is empty"
@@ -200,7 +214,8 @@ Stream Reader::contentOf(const Word &file)
                 FoundEffect &secret = stored.secrets.emplace_back(read);
                 secret.effect.kind = EffectKind::SecretRead;
                 secret.advice =
-                    "programs may use the file without showing it, and `cut -d= -f1 .env` lists only names";
+                    std::string("programs may use the file without showing it")
+                    + (holdsVariables(secret.effect.path) ? ", and `cut -d= -f1 .env` lists only names" : "");
             }
             content.append(std::move(stored));
         }
@@ -224,8 +239,9 @@ void Reader::save(const Word &file, Stream content, bool replaces)
         }
         // No repository has a copy of a file with secrets, so to replace one is to lose it.
         if (const std::string &path = write.effect.path;
-            replaces && !m_hasTested && !m_context.isElsewhere && isSecretFile(path, m_resolver.files())
-            && path.starts_with('/') && m_resolver.exists(path) && !m_resolver.files().isFolder(path)) {
+            replaces && !m_tested.contains(path) && !m_context.isElsewhere
+            && isSecretFile(path, m_resolver.files()) && path.starts_with('/') && m_resolver.exists(path)
+            && !m_resolver.files().isFolder(path)) {
             FoundEffect loss = write;
             loss.effect.kind = EffectKind::FileDelete;
             loss.says = "replaces " + path + ", and loses the secrets in it";
@@ -251,6 +267,8 @@ void Reader::show(const Stream &stream)
 void Reader::addSent(const Stream &stream, const std::string &host)
 {
     show(stream);
+    if ((m_allowance.words -= std::ssize(stream.files)) < 0)
+        return;
     for (const std::string &path : stream.files.empty() ? Strings{""} : stream.files)
         add({EffectKind::NetSend, path, host});
 }

@@ -258,6 +258,9 @@ private:
                 word.text += inner.text;
                 word.origins += inner.origins;
                 take("}");
+            } else if (closer == "\"" && take("$ENV{")) {
+                word.append(variableWord(std::string(takeName())).text, Word::Expansion);
+                take("}");
             } else if (take("\\n")) {
                 word.append("\n", Word::Quoted);
             } else if (take("\\"); !m_text.empty()) {

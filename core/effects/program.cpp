@@ -20,6 +20,17 @@ std::vector<Strings> takeGroups(json::ObjectReader &reader, std::string_view key
     return groups;
 }
 
+bool isSelector(std::string_view atom)
+{
+    const std::size_t dollar = atom.find('$');
+    if (dollar > 1)
+        return true;
+    atom.remove_prefix(dollar + 1);
+    atom.remove_suffix(atom.ends_with("..") ? 2 : 0);
+    return parseInteger(atom).value_or(-1) >= 0
+           || isOneOf(atom.substr(0, atom.find('/')), {"*", "last", "sources", "PROJECT", "TEMP"});
+}
+
 Result<Step> parseStep(std::string_view text)
 {
     Strings words = splitAt(text, " ");
@@ -34,6 +45,14 @@ Result<Step> parseStep(std::string_view text)
     else
         return invalid(quote(words[0]) + " is neither an effect nor one of "
                        + joined(EnumNames<Flow>::names, ", "));
+    for (const std::string &atom : splitAt(words[1] + '|' + words[2], "|")) {
+        if (!isSelector(atom))
+            return invalid(quote(atom) + " is not a selector such as $1, $2.., $*, $last or $sources");
+    }
+    if (step.first.empty()
+        && isOneOf(words[0], {"file.read", "file.write", "file.delete", "copy", "move", "mirror", "save",
+                              "append", "run", "as", "shell", "script", "sql"}))
+        return invalid(quote(words[0]) + " needs a selector, such as $1");
     return step;
 }
 

@@ -8,6 +8,7 @@ namespace tw::effects {
 enum class Flow {
     Print,
     Pass,
+    Keys,
     Search,
     Recurse,
     Match,
@@ -74,8 +75,8 @@ Strings splitAt(std::string_view text, std::string_view separators);
 
 template<>
 struct tw::EnumNames<tw::effects::Flow> {
-    static constexpr std::array<std::string_view, 25> names{
-        "print",  "pass",     "search", "recurse",    "match",  "list",   "echo", "say", "environment",
-        "setup",  "save",     "append", "copy",       "move",   "mirror", "run",  "as",  "remote",
-        "inside", "isolated", "shell",  "powershell", "script", "sql",    "more"};
+    static constexpr std::array<std::string_view, 26> names{
+        "print",       "pass",   "keys",     "search", "recurse",    "match",  "list",   "echo", "say",
+        "environment", "setup",  "save",     "append", "copy",       "move",   "mirror", "run",  "as",
+        "remote",      "inside", "isolated", "shell",  "powershell", "script", "sql",    "more"};
 };

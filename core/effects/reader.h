@@ -68,6 +68,8 @@ private:
                          Certainty certainty);
     std::vector<bool> defineFunctions(const shell::Script &script);
     Stream callFunction(const Words &call, const Stream &input);
+    void changeFolder(std::vector<Words> choices, WorkingFolders &folders, Certainty certainty);
+    Stream inputOf(const Word &hereText);
     Stream redirected(const shell::Command &command, Stream output);
     bool readBuiltin(const Words &words, const shell::Command &command, const Stream &input);
     void assign(const Word &assignment, bool keepsEarlier);
@@ -123,9 +125,12 @@ private:
     Variables m_variables{m_allowance, m_resolver.files(), m_context.folders};
     std::map<std::string, Stream> m_written; ///< What the line has put into files.
     std::map<std::string, std::string> m_functions;
+    std::set<std::string> m_tested; ///< The paths in tests, by which the line may avoid overwriting them.
+    std::set<std::string> m_created; ///< Paths that it has written, and so can change into.
+    std::vector<Strings> m_leftFolders; ///< For `popd` and `cd -`.
     Reading m_reading;
     bool m_stopsOnError = false;
-    bool m_hasTested = false; ///< The line may have made sure that it overwrites nothing.
+    bool m_hasLeftOut = false;
 };
 
 /// `folder/name`

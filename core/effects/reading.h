@@ -29,11 +29,13 @@ struct EffectSource {
 };
 
 struct Reading {
-    /// Past this many effects, further reads and writes are left out and `unknown` stands for them.
+    /// Past this many effects, further reads and writes are left out, and past twice as many all others.
     static constexpr std::size_t limit = 20'000;
 
     std::vector<EffectSource> sources;
     std::vector<FoundEffect> found;
+    bool isCutShort =
+        false; ///< It met a limit. Its last effect is then the `unknown` that stands for the rest.
     std::vector<const effects::ProgramRule *> rules; ///< Those that its commands met.
 
     /// Each once, in the order found.

@@ -67,6 +67,12 @@ bool isSecretFile(std::string_view path, const FileSystem &files)
     return isSecretName(path, files) || std::ranges::any_of(secretNames().sampleFiles, picksOut);
 }
 
+bool holdsVariables(std::string_view path)
+{
+    const std::string_view name = path.substr(path.rfind('/') + 1);
+    return contains(name, "env") || isOneOf(name, {".dev.vars", ".npmrc", ".pypirc", "credentials"});
+}
+
 bool isSecretVariable(std::string_view name)
 {
     return fitsAnyPattern(secretNames().variables, name)

@@ -8,6 +8,8 @@ namespace tw::effects {
 
 /// Also true of a pattern that picks such files out, such as `src/**/.env*`.
 bool isSecretFile(std::string_view path, const FileSystem &files);
+/// Whether a secret file has lines of `NAME=value`, whose names give nothing away.
+bool holdsVariables(std::string_view path);
 bool isSecretVariable(std::string_view name);
 /// Whether a search of the environment for this expression would show a secret variable.
 bool findsSecretVariable(std::string_view expression);

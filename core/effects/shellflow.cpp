@@ -83,7 +83,7 @@ Stream Reader::readScript(std::string_view text, Dialect dialect, const Stream &
         const Certainty certainty = m_stopsOnError || exitsOnFailure ? Certainty::Always
                                     : command.isConditional          ? Certainty::None
                                                                      : Certainty::IfThere;
-        Stream given = command.hereText ? Stream{true, Word::literal(script.hereTexts[*command.hereText])}
+        Stream given = command.hereText         ? inputOf(script.hereTexts[*command.hereText])
                        : command.readsFrom != 0 ? streams[command.readsFrom]
                                                 : input;
         m_allowance.bytes -= given.text ? std::ssize(given.text->text) / 4 : 0;
@@ -135,6 +135,7 @@ Stream Reader::readStatement(const shell::Command &command, Stream input, Workin
 {
     const auto expanded = [&](const Words &written) {
         Words words;
+        words.reserve(written.size());
         for (const Word &word : written) {
             if (word.hasExpansion())
                 std::ranges::move(m_variables.expand(word, !word.isAssignment()), std::back_inserter(words));
@@ -166,6 +167,7 @@ Stream Reader::readStatement(const shell::Command &command, Stream input, Workin
         startSource({shell::joinedWords(command.words)});
     if (command.loopInput)
         input = printed(expanded({*command.loopInput}), {});
+    std::vector<Words> changesOfFolder;
     m_variables.forEachChoice(command.words, [&] {
         Words words = expanded(command.words);
         if (words.empty() || readBuiltin(words, command, input))
@@ -173,12 +175,45 @@ Stream Reader::readStatement(const shell::Command &command, Stream input, Workin
         if (m_context.dialect == Dialect::PowerShell)
             words.front() = Word::literal(posixNameOfCd(words.front().text).value_or(words.front().text));
         if (changesFolder(words))
-            folders.follow(words, certainty, m_resolver);
+            changesOfFolder.push_back(std::move(words));
         else
             output.append(m_functions.contains(words.front().text) ? callFunction(words, input)
                                                                    : readCommand(words, input));
     });
+    if (!changesOfFolder.empty())
+        changeFolder(std::move(changesOfFolder), folders, certainty);
     return redirected(command, std::move(output));
+}
+
+Stream Reader::inputOf(const Word &hereText)
+{
+    Words texts = hereText.hasExpansion() ? m_variables.expand(hereText, false) : Words{hereText};
+    Stream input = carriedBy(texts).filtered();
+    input.text = texts.empty() ? hereText : std::move(texts.front());
+    return input;
+}
+
+void Reader::changeFolder(std::vector<Words> choices, WorkingFolders &folders, Certainty certainty)
+{
+    const Words &call = choices.front();
+    if ((call.front().text == "popd" || call.back().text == "-") && !m_leftFolders.empty()) {
+        choices.clear();
+        for (const std::string &folder : m_leftFolders.back())
+            choices.push_back({Word::literal("cd"), Word::literal(folder.empty() ? "-" : folder)});
+        m_leftFolders.pop_back();
+        return folders.follow(choices, certainty == Certainty::None ? certainty : Certainty::Always,
+                              m_resolver);
+    }
+    const auto isCreated = [&](const std::string &path) {
+        const std::string folder = cleanedPath(path);
+        const auto next = m_created.lower_bound(folder);
+        return folder.ends_with("XXXXXX") || (next != m_created.end() && isWithin(*next, folder));
+    };
+    if (certainty == Certainty::IfThere && call.size() > 1
+        && std::ranges::any_of(pathsOf(call.back()), isCreated))
+        certainty = Certainty::Always;
+    m_leftFolders.push_back(folders.present());
+    folders.follow(choices, certainty, m_resolver);
 }
 
 Stream Reader::redirected(const shell::Command &command, Stream output)
@@ -235,9 +270,11 @@ bool Reader::readBuiltin(const Words &words, const shell::Command &command, cons
         return true;
     }
     if (isOneOf(name, {"[", "[[", "test"})) {
-        m_hasTested = true;
-        for (const Word &tested : words)
+        for (const Word &tested : words) {
             m_variables.guardThoseIn(tested);
+            for (const std::string &path : contains(tested.text, ".") ? pathsOf(tested) : Strings())
+                m_tested.insert(cleanedPath(path));
+        }
         return true;
     }
     if (name != "set" || words.size() < 2)
@@ -342,6 +379,10 @@ Stream Reader::readUnknownProgram(const Words &call, const Stream &input)
     }
     Stream output = input.filtered();
     output.names.clear();
+    if (std::ranges::any_of(
+            call, [](const Word &word) { return word.text == "login" || word.text.ends_with("-stdin"); })
+        || m_knowledge.find(Language::Shell, plainNameOf(call)))
+        output.secrets.clear();
     output.isSetup =
         call.size() > 1 && std::any_of(call.begin() + 1, call.end(), [](const Word &word) {
             return isOneOf(word.text, {"activate", "init", "env", "shellenv", "hook", "completion",

@@ -52,7 +52,12 @@ private:
         } else if (m_text.starts_with("/*")) {
             takeThrough("*/", 2);
         } else if (c == '\'' || c == '"' || c == '`') {
-            const std::string_view quoted = takeThrough(m_text.substr(0, 1), 1);
+            // Only some servers take \' for a quote, but in the others no letter would follow a string.
+            std::size_t end = m_text.find(char(c), 1);
+            while (end < m_text.size() - 1 && m_text[end - 1] == '\\'
+                   && std::isalpha(std::uint8_t(m_text[end + 1])) != 0)
+                end = m_text.find(char(c), end + 1);
+            const std::string_view quoted = take(std::min(end, m_text.size()) + 1);
             m_tokens.emplace_back(quoted.substr(0, std::max<std::size_t>(quoted.size() - 1, 1)));
         } else if ((c == '\\' || c == '.') && m_tokens.empty()) {
             readClientCommand(takeThrough("\n", 0));
@@ -105,11 +110,15 @@ private:
         else if (first == "rollback" && !has("to") && m_committed < m_reading.losses.size())
             m_reading.losses.resize(m_committed);
         // These wrap other statements. A trigger's or a grant's mention of DELETE runs nothing.
-        const bool wraps = m_isInBlock || first == "with" || (first == "explain" && has("analyze"));
-        constexpr std::size_t longestWrapper = 2000;
-        for (std::size_t at = 0; at < (wraps ? std::min(tokens.size(), longestWrapper) : 1); ++at) {
-            if (at == 0 || !isOneOf(tokens[at - 1], {"on", "for", "do"}))
+        const bool wraps =
+            m_isInBlock || isOneOf(first, {"with", "use", "if"}) || (first == "explain" && has("analyze"));
+        int mostInside = 50;
+        for (std::size_t at = 0; at < (wraps ? tokens.size() : 1) && mostInside > 0; ++at) {
+            if (isOneOf(tokens[at], {"drop", "truncate", "delete", "update", "alter"})
+                && (at == 0 || !isOneOf(tokens[at - 1], {"on", "for", "do"}))) {
                 judge(SqlTokens(tokens).subspan(at));
+                --mostInside;
+            }
         }
     }
 
@@ -128,7 +137,8 @@ private:
         for (std::size_t at = 0; at < tokens.size() && depth >= 0; ++at) {
             depth += tokens[at] == "(" ? 1 : tokens[at] == ")" ? -1 : 0;
             if (depth == 0 && isOneOf(tokens[at], {"where", "limit", "join"})) {
-                const SqlTokens test = tokens.subspan(at + 1);
+                const SqlTokens rest = tokens.subspan(at + 1);
+                const SqlTokens test(rest.begin(), std::ranges::find(rest, "returning"));
                 return tokens[at] == "where"
                        && ((test.size() == 1 && isOneOf(test[0], {"true", "1"}))
                            || (test.size() == 3 && test[1] == "=" && test[0] == test[2]));
@@ -148,15 +158,19 @@ private:
                    && !isOneOf(b, {"constraint", "default", "not", "index", "key", "foreign", "primary",
                                    "check", "identity", "expression"});
         };
+        // A question in English may start with one of these verbs too.
+        const bool namesTable = rest.size() == 1 || isOneOf(rest[0], {"from", "table", "only"})
+                                || isOneOf(rest[1], {",", "from", "where", "cascade", "restart"});
         Strings &losses = m_reading.losses;
         if (verb == "drop"
             && isOneOf(rest[0],
                        {"table", "database", "schema", "keyspace", "tablespace", "owned", "dataset"}))
             losses.push_back("drops the " + (rest[0] == "owned" ? "objects of" : rest[0]) + ' '
                              + nameIn(rest.subspan(1)));
-        else if (verb == "truncate" || (verb == "delete" && touchesEveryRow(rest)))
+        else if (namesTable && (verb == "truncate" || (verb == "delete" && touchesEveryRow(rest))))
             losses.push_back("deletes every row of " + nameIn(rest));
-        else if (verb == "update" && std::ranges::count(rest, "set") > 0 && touchesEveryRow(rest))
+        else if (verb == "update" && std::ranges::count(rest, "set") > 0 && std::ranges::count(rest, "=") > 0
+                 && touchesEveryRow(rest))
             losses.push_back("overwrites every row of " + nameIn(rest));
         else if (verb == "alter" && rest[0] == "table"
                  && std::ranges::adjacent_find(rest, dropsColumn) != rest.end())

@@ -167,6 +167,11 @@ void Reader::addEffect(EffectKind kind, const Step &step, Invocation &use)
     } else {
         add({kind, {}, words.empty() ? "" : hostOf(words.front().text)});
     }
+    for (const Word &word :
+         kind == EffectKind::PackageInstall ? std::span(use.call) : std::span<const Word>()) {
+        if (const std::size_t scheme = word.text.find("://"); scheme != std::string::npos)
+            add({EffectKind::NetFetch, {}, hostOf(word.text.substr(scheme))});
+    }
 }
 
 void Reader::send(const Step &step, Invocation &use)
@@ -263,12 +268,21 @@ void Reader::followData(Flow flow, const Step &step, Invocation &use)
         return copy(flow, step, use);
     const Words words = filesOf(step.first, use);
     Stream &output = use.output;
+    // An option of a program that reads may name one more file, or a program to run.
+    if (flow <= Flow::List && use.arguments.hasPathInOption())
+        markIncomplete();
     switch (flow) {
     case Flow::Pass:
         output = printed(words, use.input);
         break;
     case Flow::Print:
         output.append(printed(words, use.input).filtered());
+        break;
+    case Flow::Keys:
+        output = printed(words, use.input).filtered();
+        std::erase_if(output.secrets, [](const FoundEffect &secret) {
+            return secret.effect.path.empty() || holdsVariables(secret.effect.path);
+        });
         break;
     case Flow::Search: {
         const Words picked = pickedIn(orCurrentFolder(words), use.arguments.select(step.second), m_allowance);
@@ -312,6 +326,9 @@ void Reader::followData(Flow flow, const Step &step, Invocation &use)
                 output.text->text += word.text;
                 output.text->origins += word.origins;
             }
+            // As printf and `echo -e` do. Two characters stand for two, so that the origins still fit.
+            for (std::size_t at = 0; (at = output.text->text.find("\\n", at)) != std::string::npos;)
+                output.text->text.replace(at, 2, " \n");
         }
         break;
     case Flow::Say: {

@@ -43,7 +43,7 @@ shell::Word fileWord(std::string_view path, const FileSystem &files)
 
 bool hasWord(std::string_view tool, std::initializer_list<std::string_view> words)
 {
-    return std::ranges::any_of(splitAt(tool, "_-. "),
+    return std::ranges::any_of(splitAt(tool, "_-./\\ "),
                                [&](const std::string &each) { return isOneOf(each, words); });
 }
 
@@ -67,16 +67,18 @@ Reading Reader::read(const CallToRead &call) &&
         readFileTool(call);
         readOtherArguments(call);
     }
-    if (m_allowance.isSpent() || m_resolver.isSpent()) {
+    if (m_allowance.isSpent() || m_resolver.isSpent() || m_hasLeftOut) {
         m_reading.sources.emplace_back();
         addUnknown("it expands to more than the limits allow");
+        m_reading.isCutShort = true;
     }
     return std::move(m_reading);
 }
 
 void Reader::readShellTool(const CallToRead &call)
 {
-    const bool isPowerShell = isOneOf(lowered(call.function), {"powershell", "pwsh"});
+    const bool isPowerShell = isOneOf(lowered(call.function), {"powershell", "pwsh"})
+                              || hasWord(lowered(call.input["shell"].text()), {"powershell", "pwsh"});
     for (const std::string_view key : {"command", "cmd"}) {
         const json::Value &command = call.input[key];
         Words argv;
@@ -133,7 +135,10 @@ void Reader::readFileTool(const CallToRead &call)
     } else if (call.use == ToolUse::Writes || appliesPatches(tool)
                || (call.use == ToolUse::Other && isOfFiles
                    && hasWord(tool, {"write", "edit", "create", "append"}))) {
-        addPatchedFiles(named);
+        if (input.find("content") && files.size() == 1)
+            save(files.front(), {});
+        else
+            addPatchedFiles(named);
     } else if (call.use == ToolUse::Reads || isOfFiles || input.find("url") || input.find("uri")) {
         Words picked;
         for (const std::string_view key : {"glob", "include_pattern", "file_glob", "include"}) {
@@ -178,10 +183,20 @@ void Reader::readOtherArguments(const CallToRead &call)
         for (const json::Value &text : input[key].itemsOrSelf())
             run(isSearch && key == "query" ? json::Value() : text, Flow::Sql);
     }
-    if (hasWord(tool, {"execute", "run", "eval", "repl"}) && call.use == ToolUse::Other) {
+    if (hasWord(tool, {"execute", "exec", "run", "eval", "repl", "bash", "shell", "terminal", "process"})
+        && call.use == ToolUse::Other) {
         run(input["code"], Flow::Script);
         run(input["command"], Flow::Shell);
     }
+
+    const bool removes =
+        call.use == ToolUse::Other && hasWord(tool, {"drop", "delete", "destroy", "truncate"});
+    if (removes && hasWord(tool, {"database", "table", "collection", "bucket", "volume"}))
+        add({EffectKind::DataDestroy});
+    else if (removes && hasWord(tool, {"kubectl", "repository", "cluster", "namespace", "instance", "stack"}))
+        add({EffectKind::InfraDestroy});
+    else if (hasWord(tool, {"merge"}) && hasWord(tool, {"pull", "pr"}))
+        add({EffectKind::Publish});
 
     const bool sends = isOneOf(lowered(input["method"].text()), {"post", "put", "patch"});
     const auto addAddress = [&](std::string_view url) {

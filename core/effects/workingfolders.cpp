@@ -69,31 +69,35 @@ void WorkingFolders::enter(const shell::Command &command)
     m_scopes[m_scope]->advanceTo(command.chain);
 }
 
-void WorkingFolders::follow(const shell::Words &call, Certainty certainty, PathResolver &resolver)
+void WorkingFolders::follow(std::span<const shell::Words> choices, Certainty certainty,
+                            PathResolver &resolver)
 {
     Scope &where = *m_scopes[m_scope];
-    const auto operand = std::find_if(call.begin() + 1, call.end(), [](const Word &word) {
-        return word.text == "-" || !word.text.starts_with('-');
-    });
-    const bool goesHome = operand == call.end() && call.front().text == "cd";
-    const Word target = operand != call.end()
-                            ? withHome(*operand, resolver.files())
-                            : Word::literal(goesHome ? withHomeExpanded("~", resolver.files()) : "-");
-    const bool isKnown =
-        target.text != "-" && !target.hasExpansion() && target.findPlain("*?[") == std::string::npos;
-
     Strings reached;
-    bool isCertain = isKnown && certainty != Certainty::None;
-    for (const std::string &folder : where.present) {
-        const std::string path = pathFrom(folder, target.text);
-        isCertain = isCertain && (certainty == Certainty::Always || resolver.files().isFolder(path));
-        // cd takes `..` by the text, and later paths start from where that really is.
-        addOnce(reached, !isKnown ? folder : path.size() < PATH_MAX ? cleanedPath(path) : "");
-        if (isKnown && path.starts_with('/') && std::ranges::count(call, "-P", &Word::text) > 0)
-            addOnce(reached, resolver.realOf(path));
+    bool isCertain = certainty != Certainty::None;
+    for (const shell::Words &call : choices) {
+        const auto operand = std::find_if(call.begin() + 1, call.end(), [](const Word &word) {
+            return word.text == "-" || !word.text.starts_with('-');
+        });
+        const bool goesHome = operand == call.end() && call.front().text == "cd";
+        const Word target = operand != call.end()
+                                ? withHome(*operand, resolver.files())
+                                : Word::literal(goesHome ? withHomeExpanded("~", resolver.files()) : "-");
+        const bool isKnown =
+            target.text != "-" && !target.hasExpansion() && target.findPlain("*?[") == std::string::npos;
+
+        isCertain &= isKnown;
+        for (const std::string &folder : where.present) {
+            const std::string path = pathFrom(folder, target.text);
+            isCertain = isCertain && (certainty == Certainty::Always || resolver.files().isFolder(path));
+            // cd takes `..` by the text, and later paths start from where that really is.
+            addOnce(reached, !isKnown ? folder : path.size() < PATH_MAX ? cleanedPath(path) : "");
+            if (isKnown && path.starts_with('/') && std::ranges::count(call, "-P", &Word::text) > 0)
+                addOnce(reached, resolver.realOf(path));
+        }
+        if (!isKnown)
+            addOnce(reached, "");
     }
-    if (!isKnown)
-        addOnce(reached, "");
     for (std::string &folder : isCertain ? Strings() : where.present)
         addOnce(where.ifCdFailed, std::move(folder));
     where.present = std::move(reached);

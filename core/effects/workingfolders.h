@@ -24,8 +24,8 @@ public:
     void enter(const shell::Command &command);
     /// Those in which that command may be running. An empty one stands for any that is not known.
     const Strings &present() const { return m_scopes[m_scope]->present; }
-    /// For a call that changesFolder().
-    void follow(const shell::Words &call, Certainty certainty, PathResolver &resolver);
+    /// For a call that changesFolder(), or for several of which one runs.
+    void follow(std::span<const shell::Words> choices, Certainty certainty, PathResolver &resolver);
 
 private:
     struct Scope {

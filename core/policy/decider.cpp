@@ -180,14 +180,17 @@ PathResolver Decider::resolverFor(const Call &call, const Facts &facts) const
 std::vector<Part> Decider::takeApart(const CallToRead &call, PartsWanted wanted, PathResolver &resolver,
                                      Effects *effects) const
 {
-    std::vector<Part> parts = partsOf(call, wanted, resolver);
-    if (wanted.effects || effects) {
-        Reading reading = readCall(call, *m_rules->knowledge, resolver);
-        if (effects)
-            *effects = reading.effects();
-        if (wanted.effects)
-            attachEffects(parts, std::move(reading));
+    Reading reading = wanted.effects || effects ? readCall(call, *m_rules->knowledge, resolver) : Reading();
+    if (effects)
+        *effects = reading.effects();
+    std::vector<Part> parts;
+    if (wanted.effects && !wanted.commands && m_rules->settings.unmatched == Action::Allow) {
+        parts.push_back(wholeWithEffects(std::move(reading)));
+        return parts;
     }
+    parts = partsOf(call, wanted, resolver);
+    if (wanted.effects)
+        attachEffects(parts, std::move(reading));
     return parts;
 }
 
@@ -244,7 +247,7 @@ std::vector<PartDecision> Decider::decideParts(const Call &call, const Facts &fa
     const Subject subject = subjectOf(call, facts.time, storage);
     PathResolver resolver = resolverFor(call, facts);
     PartsWanted wanted = m_engine.partsWanted();
-    wanted.paths = true;
+    wanted.paths = wanted.commands = true;
     return decideEach(takeApart(callToRead(call, subject), wanted, resolver), subject, resolver);
 }
 
@@ -301,6 +304,8 @@ Decision Decider::decide(const Call &call, const Facts &facts, std::optional<All
     if (decision.restsOnDoubt && decision.action == Action::Ask && part.hidesWords && part.commands
         && std::ranges::count(m_rules->policies[decision.rank].rule.when, "@path", &Condition::argument) > 0)
         decision.policy.reset();
+    else if (decision.restsOnDoubt && effect && part.effects[*effect].hidesWords)
+        decision.policy.reset();
     return std::move(decision);
 }
 
@@ -309,7 +314,7 @@ std::pair<Action, Action> Decider::decideWith(const Decider &other, const Call &
 {
     std::optional<PathResolver> resolver;
     std::vector<Part> parts;
-    std::pair<ToolUse, PartsWanted> takenApartAs;
+    std::tuple<ToolUse, PartsWanted, Action> takenApartAs;
     const auto answerOf = [&](const Decider &decider, bool isLast) {
         Strings storage;
         const Subject subject = decider.subjectOf(call, facts.time, storage);
@@ -318,10 +323,10 @@ std::pair<Action, Action> Decider::decideWith(const Decider &other, const Call &
         if (decider.m_rules->policies.empty())
             return subject.unmatched;
         const CallToRead toRead = callToRead(call, subject);
-        const std::pair needs(toRead.use, decider.m_engine.partsWanted());
+        const std::tuple needs(toRead.use, decider.m_engine.partsWanted(), subject.unmatched);
         if (std::exchange(takenApartAs, needs) != needs || parts.empty())
-            parts =
-                decider.takeApart(toRead, needs.second, resolver.emplace(decider.resolverFor(call, facts)));
+            parts = decider.takeApart(toRead, decider.m_engine.partsWanted(),
+                                      resolver.emplace(decider.resolverFor(call, facts)));
         const std::vector<PartDecision> decided =
             decider.decideEach(isLast ? std::exchange(parts, {}) : std::vector(parts), subject, *resolver);
         return decided[decidingPart(decided)].decision.action;

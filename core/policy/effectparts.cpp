@@ -9,6 +9,7 @@ namespace {
 Part partOfEffect(FoundEffect found)
 {
     Part part{.commands = std::move(found.commands), .explanation = found.explain()};
+    part.effect = found.effect.kind;
     part.effectName = nameOf(found.effect.kind);
     part.host = std::move(found.effect.host);
     for (std::string *path : {&found.effect.path, &found.realPath}) {
@@ -16,6 +17,19 @@ Part partOfEffect(FoundEffect found)
             part.paths.push_back(std::move(*path));
     }
     return part;
+}
+
+std::vector<Part> partsOfEffects(Reading &reading)
+{
+    std::vector<Part> effects;
+    effects.reserve(reading.found.size());
+    for (FoundEffect &found : reading.found)
+        effects.push_back(partOfEffect(std::move(found)));
+    if (reading.isCutShort) {
+        effects.back().doubt = "it expands to more than the limits allow";
+        effects.back().hidesWords = true;
+    }
+    return effects;
 }
 
 /// Finds the part that an effect comes from: a command by its text, and a file by its path.
@@ -58,6 +72,13 @@ private:
 
 } // namespace
 
+Part wholeWithEffects(Reading reading)
+{
+    Part whole;
+    whole.effects = partsOfEffects(reading);
+    return whole;
+}
+
 void attachEffects(std::vector<Part> &parts, Reading reading)
 {
     if (reading.found.empty())
@@ -67,14 +88,14 @@ void attachEffects(std::vector<Part> &parts, Reading reading)
     for (const EffectSource &source : reading.sources)
         commandParts.push_back(index.takeCommand(source.command));
 
-    for (FoundEffect &found : reading.found) {
-        const EffectSource &source = reading.sources[found.source];
-        const bool writes =
-            found.effect.kind == EffectKind::FileWrite || found.effect.kind == EffectKind::NetSend;
-        Part effect = partOfEffect(std::move(found));
+    std::vector<Part> effects = partsOfEffects(reading);
+    for (Part &effect : effects) {
+        const std::size_t origin = reading.found[&effect - effects.data()].source;
+        const EffectSource &source = reading.sources[origin];
+        const bool writes = effect.effect != EffectKind::FileRead && effect.effect != EffectKind::SecretRead;
         Part *owner = nullptr;
         if (!source.command.empty()) {
-            std::optional<std::size_t> &at = commandParts[found.source];
+            std::optional<std::size_t> &at = commandParts[origin];
             if (!at) {
                 at = parts.size();
                 parts.push_back({.commands = std::make_shared<const Strings>(Strings{source.command})});

@@ -63,6 +63,8 @@ struct Engine::Prepared {
     std::string function;
     const json::Value &input;
     Timestamp time;
+    const Subject *judged =
+        nullptr; ///< If set, policies on other effects than its own are passed over at once.
 };
 
 Engine::Engine(std::span<const StoredPolicy> policies, const std::string &home)
@@ -92,6 +94,7 @@ void Engine::compile(Rank rank, CompiledCondition::Context &context)
     std::ranges::transform(policy.denyFunctions, std::back_inserter(compiled.denyFunctions), normalizedName);
     context.restricts = policy.action != Action::Allow;
     bool wantsPaths = false;
+    compiled.effectKinds.set();
     for (const Condition &condition : policy.when) {
         const PartsWanted wanted =
             compiled.conditions.emplace_back(CompiledCondition::of(condition, context))->partsWanted();
@@ -100,6 +103,7 @@ void Engine::compile(Rank rank, CompiledCondition::Context &context)
         compiled.exceptsPaths |=
             !context.restricts && wanted.paths && compiled.conditions.back()->isSpecific();
         wantsPaths |= wanted.paths;
+        compiled.effectKinds &= compiled.conditions.back()->effectKinds();
     }
     // The paths of a policy on effects are the effects' own.
     compiled.seesOperands &= !compiled.seesEffects;
@@ -107,6 +111,10 @@ void Engine::compile(Rank rank, CompiledCondition::Context &context)
     m_partsWanted.paths |= wantsPaths || compiled.seesEffects;
     m_partsWanted.operands |= compiled.seesOperands;
     m_partsWanted.effects |= compiled.seesEffects;
+    m_partsWanted.commands |=
+        !policy.targetTags.empty()
+        || (compiled.seesEffects ? !context.restricts
+                                 : std::ranges::any_of(policy.when, &Condition::isDerived));
     compiled.callers = addTags(m_callers, policy.callerTags);
     compiled.targets = addTags(m_targets, policy.targetTags);
     compiled.filedByCallerOnly = compiled.callers.size() * compiled.targets.size() > maxPairsPerPolicy;
@@ -154,6 +162,11 @@ Engine::Match Engine::nextMatch(const Prepared &call, Rank begin, Rank end) cons
                  rank != filed->second.end() && *rank < best.rank; ++rank) {
                 if (m_compiled[*rank].filedByCallerOnly
                     && !sharePattern(m_compiled[*rank].targets, call.targets))
+                    continue;
+                if (const Compiled &compiled = m_compiled[*rank];
+                    compiled.seesEffects && call.judged
+                    && !(call.judged->effect
+                         && compiled.effectKinds[std::size_t(*call.judged->effect->effect)]))
                     continue;
                 if (const Finding finding = judge(*rank, call); decides(finding))
                     best = {*rank, finding};
@@ -213,7 +226,8 @@ Action Engine::actionOf(const Match &match) const
 
 std::optional<Decision> Engine::decide(const Subject &subject, Rank end) const
 {
-    const Prepared call = prepare(subject);
+    Prepared call = prepare(subject);
+    call.judged = &subject;
     std::vector<Match> doubts;
     std::optional<Decision> decision;
     const Part *effect = subject.effect;
@@ -286,6 +300,8 @@ Decision Engine::decisionOf(const Match &match, const Subject &subject) const
 
 std::string Engine::doubtOf(const Match &match, const Subject &subject) const
 {
+    if (match.truth == Truth::CommandInDoubt && m_compiled[match.rank].seesEffects)
+        return "the call cannot be judged, since " + subject.effect->doubt;
     if (match.truth == Truth::CommandInDoubt)
         return subject.part->describe() + " cannot be judged, since " + subject.part->doubt;
     const auto doubtful = std::ranges::find_if(m_compiled[match.rank].conditions, [&](const auto &condition) {

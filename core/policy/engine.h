@@ -78,6 +78,7 @@ private:
         std::vector<std::unique_ptr<const CompiledCondition>> conditions;
         bool seesOperands = false;
         bool seesEffects = false;
+        EffectKinds effectKinds; ///< For a policy on effects, those for which it could hold.
         bool exceptsPaths = false; ///< It allows particular files, whatever is done with them.
         bool filedByCallerOnly = false;
     };
@@ -107,7 +108,7 @@ private:
     PatternIndex m_callers;
     PatternIndex m_targets;
     std::unordered_map<std::uint64_t, std::vector<Rank>> m_ranksByTagPair;
-    PartsWanted m_partsWanted;
+    PartsWanted m_partsWanted{.commands = false};
 };
 
 } // namespace tw

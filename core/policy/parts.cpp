@@ -86,7 +86,8 @@ private:
         for (shell::Command command : script.commands) {
             folders.enter(command);
             command.readsPipe |= (around.readsPipe || around.hereText) && !command.hereText;
-            addCommand(command, command.hereText ? script.hereTexts[*command.hereText] : "", like, folders);
+            addCommand(command, command.hereText ? script.hereTexts[*command.hereText].text : "", like,
+                       folders);
         }
         --m_allowance->depth;
         if (!script.problem.empty())
@@ -123,8 +124,8 @@ private:
         }
         addWordsAround(command, part, where);
         if (m_wanted.paths && changesFolder(innermost.words))
-            where.follow(innermost.words, innermost.isConditional ? Certainty::None : Certainty::IfThere,
-                         m_resolver);
+            where.follow({&innermost.words, 1},
+                         innermost.isConditional ? Certainty::None : Certainty::IfThere, m_resolver);
     }
 
     void addWordsAround(const shell::Command &command, const Part &part, const WorkingFolders &where)

@@ -29,6 +29,7 @@ struct Part {
     std::vector<Part> effects;
     bool hasOnlyEffects = false; ///< It does nothing else, so it is not also judged without one.
     // Of one of those:
+    std::optional<EffectKind> effect;
     std::string effectName;
     std::string host;
     std::string explanation;
@@ -42,6 +43,7 @@ struct PartsWanted {
     bool paths = false;
     bool operands = false;
     bool effects = false;
+    bool commands = true; ///< Without them, a shell call is one part.
 
     bool operator==(const PartsWanted &) const = default;
 };
@@ -51,6 +53,9 @@ std::vector<Part> partsOf(const CallToRead &call, PartsWanted wanted, PathResolv
 
 /// Gives each effect to the part that it comes from, and adds a part where there is none.
 void attachEffects(std::vector<Part> &parts, Reading reading);
+
+/// The call as one part, for rules that cannot tell its commands apart.
+Part wholeWithEffects(Reading reading);
 
 /// What a call's target tags say of its tool.
 ToolUse useOf(std::span<const std::string> targetTags);

@@ -33,7 +33,7 @@ bool matchesAsReleased(const Policy &held, const Policy &released)
            && held.denyFunctions == released.denyFunctions && held.constraints == released.constraints;
 }
 
-void carryEditsOver(Policy &newer, const Policy &held, const Policy &released)
+Policy withEditsOf(Policy newer, const Policy &held, const Policy &released)
 {
     const auto carry = [&](auto Policy::*field) {
         if (held.*field != released.*field)
@@ -44,6 +44,24 @@ void carryEditsOver(Policy &newer, const Policy &held, const Policy &released)
     carry(&Policy::priority);
     carry(&Policy::enabled);
     carry(&Policy::expiresAt);
+    return newer;
+}
+
+/// The newer policy with the edits of those before it. Where they differ the strictest counts, so that
+/// loosening one loosens no other. Nothing if the user has removed them all.
+std::optional<Policy> withEdits(const Policy &newer, const std::vector<const Policy *> &before,
+                                const Rules &rules)
+{
+    std::vector<Policy> edited;
+    for (const Policy *released : before) {
+        if (const StoredPolicy *held = findByName(rules.policies, released->name))
+            edited.push_back(withEditsOf(newer, held->rule, *released));
+    }
+    const auto strictness = [](const Policy &each) {
+        return std::tuple(each.enabled, !each.expiresAt, each.callerTags.empty(), strictnessOf(each.action),
+                          each.priority);
+    };
+    return edited.empty() ? std::nullopt : std::optional(std::ranges::max(edited, {}, strictness));
 }
 
 void planUpdateOf(const Pack &pack, const std::vector<Policy> &earlier, const Rules &rules,
@@ -53,22 +71,22 @@ void planUpdateOf(const Pack &pack, const std::vector<Policy> &earlier, const Ru
         const auto found = std::ranges::find(earlier, name, &Policy::name);
         return found == earlier.end() ? nullptr : &*found;
     };
-    for (Policy newer : pack.policies) {
-        const StoredPolicy *same = findByName(rules.policies, newer.name);
-        Strings before = pack.replaces.contains(newer.name) ? pack.replaces.at(newer.name) : Strings();
+    for (const Policy &newer : pack.policies) {
+        Strings names = pack.replaces.contains(newer.name) ? pack.replaces.at(newer.name) : Strings();
         if (releasedAs(newer.name))
-            before.push_back(newer.name);
-        bool wasRemoved = !before.empty();
-        for (const std::string &name : before) {
-            if (const StoredPolicy *held = findByName(rules.policies, name); held && releasedAs(name)) {
-                carryEditsOver(newer, held->rule, *releasedAs(name));
-                wasRemoved = false;
-            }
+            names.push_back(newer.name);
+        // One that is new follows the pack as a whole.
+        std::vector<const Policy *> before;
+        for (const Policy &released : earlier) {
+            if (names.empty() || std::ranges::count(names, released.name) > 0)
+                before.push_back(&released);
         }
-        if (!same && !wasRemoved)
-            update.changes.policies.push_back(PolicyChange::adding(std::move(newer)));
-        else if (same && releasedAs(newer.name) && matchesAsReleased(same->rule, *releasedAs(newer.name)))
-            update.changes.policies.push_back(PolicyChange::editing(*same, std::move(newer)));
+        std::optional<Policy> edited = withEdits(newer, before, rules);
+        const StoredPolicy *same = findByName(rules.policies, newer.name);
+        if (edited && !same)
+            update.changes.policies.push_back(PolicyChange::adding(std::move(*edited)));
+        else if (edited && releasedAs(newer.name) && matchesAsReleased(same->rule, *releasedAs(newer.name)))
+            update.changes.policies.push_back(PolicyChange::editing(*same, std::move(*edited)));
     }
     for (const Policy &released : earlier) {
         const StoredPolicy *held = findByName(rules.policies, released.name);

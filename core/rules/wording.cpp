@@ -77,7 +77,13 @@ std::string describeEffect(const Policy &policy)
                               + describeSide(policy.targetTags, "target")
                               + (policy.when.empty() ? "" : " when " + describeConditions(policy));
     const bool coversAll = policy.allowFunctions.empty() || hasStar(policy.allowFunctions);
-    std::string effect = hasStar(policy.denyFunctions)   ? "Denies every function" + route + '.'
+    const bool isOnlyAboutEffects = isAboutEffects(policy) && coversAll && policy.denyFunctions.empty()
+                                    && policy.callerTags.empty() && policy.targetTags.empty()
+                                    && policy.constraints.empty();
+    constexpr std::array verbs{"Allows it when ", "Denies it when ", "Asks when "};
+    std::string effect = isOnlyAboutEffects
+                             ? verbs.at(std::size_t(policy.action)) + describeConditions(policy) + '.'
+                         : hasStar(policy.denyFunctions) ? "Denies every function" + route + '.'
                          : policy.action == Action::Deny ? describeDenying(policy, coversAll, route)
                                                          : describeAllowing(policy, coversAll, route);
     if (!policy.expiresAt)

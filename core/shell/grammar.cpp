@@ -42,13 +42,6 @@ void Parser::spend(std::size_t bytes)
         refuse("it repeats too much of itself in nested scripts");
 }
 
-bool Parser::take(std::string_view text)
-{
-    const bool found = sees(text);
-    m_at += found ? text.size() : 0;
-    return found;
-}
-
 bool Parser::seesKeyword(std::string_view keyword) const
 {
     return sees(keyword)
@@ -356,6 +349,7 @@ void Parser::readTest()
 void Parser::readSimple()
 {
     Command command;
+    command.words.reserve(4);
     bool isEmpty = true;
     for (;; isEmpty = false) {
         if (readRedirection(command))
@@ -393,6 +387,8 @@ void Parser::readFunctionBody(std::string name)
 bool Parser::readRedirection(Command &command)
 {
     skipBlanks();
+    if (std::isalpha(std::uint8_t(peek())) != 0 || peek() == '-')
+        return false;
     std::size_t at = std::min(m_text.find_first_not_of("0123456789", m_at), m_text.size());
     if (const std::size_t close = m_text.substr(m_at, 64).find_first_of("} \t\n;", 1);
         peek() == '{' && close < 64 && peek(close) == '}')
@@ -414,7 +410,7 @@ bool Parser::readRedirection(Command &command)
     Word target = requireWord("what a redirection is to");
     if (operation.starts_with("<<")) {
         command.hereText = m_script.hereTexts.size();
-        m_script.hereTexts.push_back(operation == "<<<" ? target.text : "");
+        m_script.hereTexts.push_back(operation == "<<<" ? target : Word());
         const bool isQuoted =
             target.origins.find(Word::Quoted) != std::string::npos
             || m_text.substr(start, m_at - start).find_first_of("'\"") != std::string_view::npos;

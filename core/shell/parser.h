@@ -92,8 +92,17 @@ private:
     {
         return m_at + ahead < m_text.size() ? m_text[m_at + ahead] : '\0';
     }
-    bool sees(std::string_view text) const { return m_text.substr(m_at).starts_with(text); }
-    bool take(std::string_view text);
+    bool sees(std::string_view text) const
+    {
+        // Nearly every test fails at its first character.
+        return peek() == text.front() && m_text.substr(m_at).starts_with(text);
+    }
+    bool take(std::string_view text)
+    {
+        const bool found = sees(text);
+        m_at += found ? text.size() : 0;
+        return found;
+    }
     bool seesKeyword(std::string_view keyword) const;
     bool takeKeyword(std::string_view keyword);
     void expectKeyword(std::string_view keyword);

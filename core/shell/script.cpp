@@ -1,5 +1,7 @@
 #include "core/shell/script.h"
 
+#include <numeric>
+
 namespace tw::shell {
 
 std::size_t Word::findPlain(std::string_view characters, std::size_t start) const
@@ -27,6 +29,8 @@ bool Word::isAssignment() const
 std::string joinedWords(std::span<const Word> words)
 {
     std::string line;
+    line.reserve(std::transform_reduce(words.begin(), words.end(), words.size(), std::plus(),
+                                       [](const Word &word) { return word.text.size(); }));
     for (const Word &word : words)
         line.append(&word == words.data() ? "" : " ").append(word.text);
     return line;

@@ -81,7 +81,7 @@ struct Function {
 
 struct Script {
     std::vector<Command> commands; ///< A substitution's come before the command that holds it.
-    Strings hereTexts;
+    Words hereTexts;
     std::vector<Substitution> substitutions;
     std::vector<Function> functions;
     std::size_t streamCount = 1;

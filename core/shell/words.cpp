@@ -11,6 +11,11 @@ bool isNameCharacter(char c)
     return std::isalnum(std::uint8_t(c)) != 0 || c == '_';
 }
 
+bool isAlwaysPlain(char c)
+{
+    return (c >= 'a' && c <= 'z') || (c >= 'A' && c <= 'Z') || (c >= '+' && c <= ':') || c == '_';
+}
+
 bool endsInEscape(std::string_view line)
 {
     return (line.size() - (line.find_last_not_of('\\') + 1)) % 2 == 1;
@@ -63,6 +68,12 @@ std::optional<Word> Parser::readWord()
     const std::size_t start = m_at;
     Word word;
     while (!atEnd()) {
+        // Most of a word is characters that mean nothing to the shell, and those are taken at once.
+        const std::string_view rest = m_text.substr(m_at);
+        const std::string_view plain(rest.begin(), std::ranges::find_if_not(rest, isAlwaysPlain));
+        word.append(plain, Word::Plain);
+        if ((m_at += plain.size()) == m_text.size())
+            break;
         const std::size_t from = m_at;
         const bool followsPlain = word.origins.ends_with(Word::Plain);
         const bool isZsh = m_dialect == Dialect::Zsh;
@@ -317,11 +328,10 @@ void Parser::readHereDocuments()
             }
             body += std::exchange(line, {}) + '\n';
         }
-        Word text{std::move(body), {}};
+        Word text = document.expands ? Word() : Word::literal(body);
         if (document.expands)
-            readNested(std::exchange(text.text, {}),
-                       [&](Parser &nested) { nested.readDoubleQuoted(text, true); });
-        m_script.hereTexts[document.slot] = std::move(text.text);
+            readNested(body, [&](Parser &nested) { nested.readDoubleQuoted(text, true); });
+        m_script.hereTexts[document.slot] = std::move(text);
     }
 }
 

@@ -150,18 +150,24 @@ public:
         if (result.forms.empty())
             noteSpacedProgram(words);
         note(words);
+        const std::size_t written = words.size();
         while (!words.empty() && (words.front().isAssignment() || isWrappersPrefix(words.front())))
             words = words.subspan(1);
         if (words.empty())
             return;
-        note(words);
+        if (words.size() < written)
+            note(words);
         if (++m_peeled > Allowance::maxDepth || m_allowance.bytes < 0) {
             result.hasUnknownProgram = true;
             return;
         }
 
         Words call;
-        for (const Word &word : words)
+        const bool hasBraces =
+            std::ranges::any_of(words, [](const Word &word) { return contains(word.text, "{"); });
+        if (!hasBraces)
+            call.assign(words.begin(), words.end());
+        for (const Word &word : hasBraces ? words : WordSpan())
             std::ranges::move(expandBraces(word, m_allowance), std::back_inserter(call));
         if (call.empty())
             return;
@@ -170,7 +176,8 @@ public:
             call.front().from(call.front().text.size() - programOf(call).size());
         result.hasUnknownProgram |= program.hasExpansion() || program.findPlain("*?") != std::string::npos
                                     || (program.text != "[" && program.findPlain("[{") != std::string::npos);
-        note(call);
+        if (hasBraces || program.text != words.front().text)
+            note(call);
         if (const auto found = withGlobalOptions.find(program.text); found != withGlobalOptions.end()) {
             call.erase(call.begin() + 1,
                        call.end() - std::ssize(afterOptions(WordSpan(call).subspan(1), found->second)));

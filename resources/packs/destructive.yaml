@@ -12,7 +12,7 @@ policies:
     priority: 800
     when:
       - {argument: '@effect', operator: '==', value: file.delete}
-      - {argument: '@path', operator: glob, value: [/, ~/, /home/*, /bin, /boot, /etc, /home, /lib, /usr, /var, $PROJECT/.git]}
+      - {argument: '@path', operator: glob, value: [/, ~/, /home/*, /bin, /boot, /etc, /home, /lib, /opt, /root, /srv, /usr, /var, $PROJECT/.git]}
   - name: Writing to disks
     action: deny
     priority: 800

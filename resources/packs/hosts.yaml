@@ -9,5 +9,5 @@ policies:
       - {argument: '@effect', operator: in, value: [net.fetch, net.send, code.remote]}
       - argument: '@host'
         operator: not_glob
-        value: [localhost, '*.localhost', 127.*, '::1', github.com, '*.github.com', '*.githubusercontent.com',
+        value: [localhost, '*.localhost', 127.0.0.1, '::1', github.com, '*.github.com', '*.githubusercontent.com',
           gitlab.com, developer.mozilla.org, stackoverflow.com]

@@ -14,4 +14,4 @@ policies:
     when:
       - {argument: '@effect', operator: '==', value: net.send}
       - {argument: '@path', operator: glob, value: '**/*'}
-      - {argument: '@host', operator: not_glob, value: [localhost, '*.localhost', 127.*, '::1', 0.0.0.0]}
+      - {argument: '@host', operator: not_glob, value: [localhost, '*.localhost', 127.0.0.1, '::1', 0.0.0.0]}

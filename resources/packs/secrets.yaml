@@ -1,5 +1,5 @@
 title: Protect secrets
-summary: Keys and .env files are never shown, copied or sent. Printing a token, or changing keys, waits for you.
+summary: Keys and .env files are never shown or sent. Copying one, printing a token or changing keys waits for you.
 version: 2
 recommended: true
 replaces:
@@ -12,7 +12,9 @@ policies:
     when:
       - {argument: '@effect', operator: '==', value: secret.read}
       - {argument: '@path', operator: glob, value: '**/*'}
-  - name: Printing tokens
+      # A backup, or a copy for another work tree, is sometimes wanted.
+      - {argument: '@command', operator: not_glob, value: cp *}
+  - name: Revealing secrets
     action: ask
     priority: 890
     when:
@@ -25,6 +27,7 @@ policies:
       - argument: '@path'
         operator: glob
         value: [~/.ssh/*, ~/.gnupg/**, ~/.aws/*, ~/.kube/config, ~/.netrc, ~/.git-credentials]
+      - {argument: '@path', operator: '!=', value: ~/.ssh/known_hosts}
   - name: Deleting environment files
     action: ask
     priority: 890

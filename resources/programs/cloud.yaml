@@ -178,8 +178,10 @@ gsutil s3cmd mc:
       says: deletes a bucket or objects in it
       example: gsutil -m rm -r gs://assets
     - command: rsync
+      with: -n
+      example: gsutil rsync -n -d site gs://assets
+    - command: rsync
       with: -d
-      without: -n
       does: data.destroy
       says: deletes objects that the source lacks
       example: gsutil rsync -d site gs://assets
@@ -385,7 +387,7 @@ ansible-playbook:
     example: ansible-playbook deploy.yml
 
 cap mina kamal fab dep dokku caprover fastlane expo shopify mkdocs mike hugo docusaurus:
-  harmless: --dry-run -n --dryRun
+  harmless: --dry-run -n --dryRun -T
   rules:
     - with: deploy|gh-deploy|deploy:rollback|redeploy|release|deliver|publish|push
       without: --unpublished --development

@@ -75,6 +75,10 @@ docker podman nerdctl:
     - command: stack deploy
       does: publish
       example: docker stack deploy shop
+    - command: cp
+      without: $1=*:*
+      does: copy $1; more
+      example: docker cp a.txt web:/srv
     - command: pull
       does: net.fetch
       example: docker pull alpine

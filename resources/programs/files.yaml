@@ -100,7 +100,8 @@ rsync:
       example: rsync -av src/ backup/
 
 tar bsdtar gtar:
-  valued: -f -T -X -I --file --exclude --exclude-from --files-from --transform --strip-components
+  valued: -C --directory -f -T -X -I --file --exclude --exclude-from --files-from --transform
+    --strip-components
   folder: -C --directory
   rules:
     - with: -c|--create|-r|-u --remove-files
@@ -122,6 +123,9 @@ tar bsdtar gtar:
     - with: -x|--extract -O|--to-stdout
       does: print $*; file.read -f|--file
       example: tar -xOf a.tar README
+    - with: -x|--extract|$1=x* -C|--directory
+      does: file.write .; more
+      example: tar -xzf a.tgz -C out
     - with: -x|--extract|$1=x*
       does: file.read -f|--file; more
       example: tar -xzf a.tgz
@@ -169,7 +173,8 @@ tree du:
       example: tree -L 2 src
 
 fd fdfind:
-  valued: -x -X --exec --exec-batch -e -t -d -E --extension --type --max-depth --exclude
+  valued: -x -X --exec --exec-batch -e -t -d -E --extension --type --max-depth --exclude --changed-before
+    --changed-within --size -S
   rules:
     - with: -x=rm|-X=rm|--exec=rm|--exec-batch=rm $2
       without: $2={}
@@ -228,6 +233,10 @@ mktemp:
       example: mktemp -d -p build
     - does: say $TEMP/tmp.XXXXXX
       example: mktemp -d
+
+which:
+  - does: echo $1
+    example: which git
 
 pwd:
   - does: say /.

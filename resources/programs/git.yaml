@@ -163,6 +163,19 @@ git:
       valued: -b -o -c --branch --depth --origin --filter --reference
       does: net.fetch $1; file.write $2
       example: git clone https://example.com/a.git lib
+    - command: clone
+      with: $2
+      does: file.write $last; more
+      example: git clone ../a lib
+    - command: worktree add
+      valued: -b -B
+      does: file.write $1; more
+      example: git worktree add ../topic
+    - command: config
+      with: --get|--get-regexp|--get-all *token*|*password*|*extraheader
+      does: secret.read
+      says: prints a stored token
+      example: git config --get-regexp token
     - command: fetch|pull|ls-remote
       with: $1=*:*
       does: net.fetch $1; more
@@ -211,6 +224,15 @@ git:
       says: undoes the changes that it is given
       advice: '`git stash` keeps them'
       example: git apply -R
+    - command: ls-files
+      without: $1 -*
+      does: list
+      example: git ls-files
+    - command: ls-files
+      with: -z
+      without: $1 -d -m -i -o --*
+      does: list
+      example: git ls-files -z
     - command: ls-files
       does: list $*; match
       example: git ls-files src

@@ -41,6 +41,7 @@ npm pnpm yarn bun:
       does: package.install
       example: npm install left-pad
     - command: run|run-script deploy|deploy:prod*|release|publish|publish:*
+      without: '*-dry-run'
       does: publish
       says: runs a script that deploys or releases
       example: npm run deploy
@@ -125,7 +126,7 @@ gem bundle composer cpan cpanm luarocks mix dart flutter pod:
       does: publish
       says: publishes a package
       example: dart pub publish
-    - command: ecto.drop|ecto.reset
+    - with: ecto.drop*|ecto.reset*
       does: data.destroy
       says: drops the database
       example: mix ecto.drop

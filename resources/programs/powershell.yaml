@@ -3,7 +3,7 @@
 remove-item ri rm del erase rd rmdir clear-content clc:
   one_dash: true
   ignore_case: true
-  valued: -Path -LiteralPath -Include -Exclude -ErrorAction -EA
+  valued: -Path -LiteralPath -Include -Filter -Exclude -ErrorAction -EA
   harmless: -WhatIf
   rules:
     - with: env:*|variable:*|alias:*|function:*|-Path=env:*
@@ -12,8 +12,8 @@ remove-item ri rm del erase rd rmdir clear-content clc:
       does: system.change
       says: deletes registry keys
       example: Remove-Item HKLM:\Software\App
-    - with: -Include
-      does: list $*|-Path|-LiteralPath -Include; file.delete output
+    - with: -Include|-Filter
+      does: list $*|-Path|-LiteralPath -Include|-Filter; file.delete output
       example: Remove-Item * -Include *.log
     - with: $1=/s|$1=/q|$1=/f
       does: file.delete $last
@@ -125,10 +125,14 @@ write-output write echo write-host:
   ignore_case: true
   valued: -ForegroundColor -BackgroundColor
   rules:
-    - with: -eq|-ne|-like|-match|-not|-and|-or|-gt|-lt|-contains|*.Length|*.Substring*
+    - with: -eq|-ne|-like|-match|-not|-and|-or|-gt|-lt|-contains|[bool]*|*.Length|*.Substring*
       example: $env:API_KEY -ne $null
     - does: echo $*
       example: Write-Output hello
+
+new-temporaryfile:
+  - does: say $TEMP/tmp.XXXXXX
+    example: New-TemporaryFile
 
 join-path:
   - does: say . $*
@@ -225,6 +229,10 @@ publish-module publish-script:
 install-module install-package:
   - does: package.install
     example: Install-Module Pester
+
+"[io.path]::gettemppath":
+  - does: say $TEMP/
+    example: '[IO.Path]::GetTempPath()'
 
 "[io.file]::delete [io.directory]::delete":
   - does: file.delete $1

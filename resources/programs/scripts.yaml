@@ -38,7 +38,7 @@ print pprint console.log console.dir console.error puts stdout.write:
   - does: echo $*
     example: print('hello')
 
-os.system system os.popen execSync child_process.exec getoutput shell_exec:
+os.system system terminal os.popen execSync child_process.exec getoutput shell_exec:
   - does: shell $1
     example: os.system('ls')
 

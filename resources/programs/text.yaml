@@ -24,7 +24,13 @@ head tail:
     - does: print $*; match *
       example: tail -n 20 app.log
 
-less more most bat batcat tac nl rev strings od xxd hexdump hd zcat zless bzcat xzcat json.tool json_pp xmllint pygmentize highlight glow envsubst dasel view column fold fmt paste comm expand pr iconv:
+xxd:
+  valued: -l -s -c -g
+  rules:
+    - does: print $1; save $2
+      example: xxd a.bin
+
+less more most bat batcat tac nl rev strings od hexdump hd zcat zless bzcat xzcat json.tool json_pp xmllint pygmentize highlight glow envsubst dasel view column fold fmt paste comm expand pr iconv:
   - does: print $*
     example: nl a.txt
 
@@ -54,7 +60,7 @@ cut:
   valued: -d -f -c -b --delimiter --fields --characters
   rules:
     - with: -f=1|--fields=1|-c=1-4|-c=1-5|-c=1-6|-c=1-7|-c=1-8|-c=1-10|-c=1-12
-      does: file.read $*
+      does: keys $*
       example: cut -d= -f1 .env
     - does: print $*
       example: cut -d, -f2 a.csv
@@ -83,11 +89,11 @@ grep egrep fgrep zgrep ugrep:
       example: grep -q PORT .env
     - with: -o|--only-matching $1=^[*
       without: $1=*=.* $1=*=[* $1=*.*
-      does: file.read $2..
+      does: keys $2..
       example: grep -o '^[A-Z_]*' .env
     - with: -v|--invert-match
       without: -e -f
-      does: print $2..; match *
+      does: print $2..
       example: grep -v debug app.log
     - with: -e|-f|--regexp|--file
       does: search $* --include; match -e|--regexp
@@ -117,7 +123,7 @@ rg ag ack:
       example: rg -c todo a.c
     - with: -o|--only-matching $1=^[*
       without: $1=*=.* $1=*=[* $1=*.*
-      does: file.read $2..
+      does: keys $2..
       example: rg -o '^[A-Z_]+' .env
     - with: -e|-f|--regexp|--file
       does: search $* -g|--glob|--iglob; match -e|--regexp
@@ -139,7 +145,7 @@ sed gsed:
       does: file.write $2..; more
       example: sed -i s/a/b/ a.txt
     - with: $1=*s/=.*/*|$1=*s/*=*.*/\1*|-e=s/=.*/*
-      does: file.read $2..; more
+      does: keys $2..; more
       example: sed 's/=.*/=hidden/' .env
     - with: -e|-f|--expression|--file
       does: print $*; more
@@ -156,7 +162,7 @@ awk gawk mawk:
   rules:
     - with: -F== $1=*print*$1*
       without: $1=*$0* $1=*$2*
-      does: file.read $2..; more
+      does: keys $2..; more
       example: awk -F= '{print $1}' .env
     - with: -i=inplace
       does: file.write $2..; more

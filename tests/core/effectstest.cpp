@@ -18,7 +18,7 @@ public:
     {
         if (path == "/home/me/app/notes")
             return "../.aws/credentials";
-        return isFolder(path) || path == "/home/me/app/.env" ? std::nullopt : std::optional("");
+        return isFolder(path) || cleanedPath(path) == "/home/me/app/.env" ? std::nullopt : std::optional("");
     }
     bool isFolder(const std::string &path) const override
     {
@@ -108,29 +108,34 @@ private Q_SLOTS:
 
     void foldersVariablesAndLoopsAreFollowed()
     {
-        COMPARE_TEXT(misreadLines({
-                         {"cd src && rm a.py", "file.delete ./src/a.py"},
-                         {"cd src; rm -rf *", "file.delete ./src"},
-                         {"cd missing; rm -rf *", "file.delete ./missing; file.delete ."},
-                         {"cd missing || exit 1; rm -rf *", "file.delete ./missing"},
-                         {"(cd /tmp && rm a); rm b", "file.delete /tmp/a; file.delete ./b"},
-                         {"git -C ../lib restore a.c", "git.discard ~/lib/a.c"},
-                         {"D=build; rm -rf \"$D\"/*", "file.delete ./build"},
-                         {"export D=~/out; rm -r $D/a", "file.delete ~/out/a"},
-                         {"FILES='a b'; rm $FILES", "file.delete ./a; file.delete ./b"},
-                         {"FILES='a b'; rm \"$FILES\"", "file.delete ./a b"},
-                         {"dirs=(a ~/b); rm -r \"${dirs[@]}\"", "file.delete ./a; file.delete ~/b"},
-                         {"for f in a.txt b.txt; do mv $f ${f%.txt}.md; done",
-                          "file.write ./a.md; file.delete ./a.txt; file.write ./b.md; file.delete ./b.txt"},
-                         {"t=$(mktemp -d); trap 'rm -rf \"$t\"' EXIT", "file.delete /tmp/tmp.XXXXXX"},
-                         {"rm -r \"$(git rev-parse --show-toplevel)/dist\" $PWD/a",
-                          "file.delete ./dist; file.delete ./a"},
-                         {"G='git reset'; $G --hard", "git.discard"},
-                         {"clean() { rm -rf \"$1\"; clean; }; clean build; clean ~/a",
-                          "file.delete ./build; file.delete ~/a"},
-                         {"rm -rf ${OUT:-dist}/*", "file.delete ./dist"},
-                     }),
-                     "");
+        COMPARE_TEXT(
+            misreadLines({
+                {"cd src && rm a.py", "file.delete ./src/a.py"},
+                {"cd src; rm -rf *", "file.delete ./src"},
+                {"cd missing; rm -rf *", "file.delete ./missing; file.delete ."},
+                {"cd missing || exit 1; rm -rf *", "file.delete ./missing"},
+                {"mkdir out; cd out; rm -rf *", "file.write ./out; file.delete ./out"},
+                {"pushd src && make && popd && rm a; cd src; cd -; rm b", "file.delete ./a; file.delete ./b"},
+                {"for d in src docs; do (cd $d && rm a); done", "file.delete ./src/a; file.delete ./docs/a"},
+                {"rm -rf **/*; git ls-files | xargs rm", "file.delete ."},
+                {"(cd /tmp && rm a); rm b", "file.delete /tmp/a; file.delete ./b"},
+                {"git -C ../lib restore a.c", "git.discard ~/lib/a.c"},
+                {"D=build; rm -rf \"$D\"/*", "file.delete ./build"},
+                {"export D=~/out; rm -r $D/a", "file.delete ~/out/a"},
+                {"FILES='a b'; rm $FILES", "file.delete ./a; file.delete ./b"},
+                {"FILES='a b'; rm \"$FILES\"", "file.delete ./a b"},
+                {"dirs=(a ~/b); rm -r \"${dirs[@]}\"", "file.delete ./a; file.delete ~/b"},
+                {"for f in a.txt b.txt; do mv $f ${f%.txt}.md; done",
+                 "file.write ./a.md; file.delete ./a.txt; file.write ./b.md; file.delete ./b.txt"},
+                {"t=$(mktemp -d); trap 'rm -rf \"$t\"' EXIT", "file.delete /tmp/tmp.XXXXXX"},
+                {"rm -r \"$(git rev-parse --show-toplevel)/dist\" $PWD/a",
+                 "file.delete ./dist; file.delete ./a"},
+                {"G='git reset'; $G --hard", "git.discard"},
+                {"clean() { rm -rf \"$1\"; clean; }; clean build; clean ~/a",
+                 "file.delete ./build; file.delete ~/a"},
+                {"rm -rf ${OUT:-dist}/*", "file.delete ./dist"},
+            }),
+            "");
     }
 
     void aVariableThatMayBeEmptyLeadsOutsideTheProject()
@@ -201,6 +206,9 @@ private Q_SLOTS:
                 {"grep -rn API_KEY .", "secret.read ./.env"},
                 {"while IFS= read -r line; do echo \"$line\"; done < .env", "secret.read ./.env"},
                 {"while read -r line; do export \"$line\"; done < .env; grep -rn API_KEY src", ""},
+                {"cat <<E\n$GITHUB_TOKEN\nE", "secret.read"},
+                {"cut -d= -f1 ~/.ssh/id_rsa", "secret.read ~/.ssh/id_rsa"},
+                {"test -d src && echo A=1 > .env", "file.delete ./.env; file.write ./.env"},
                 {"git show HEAD:.env", "secret.read ./.env"},
                 {"cp .env.example .env", "file.delete ./.env; file.write ./.env"},
                 {"echo A=1 >> .env; cp -n .env.example .env; [ -f .env ] || cp .env.example .env",
@@ -257,7 +265,8 @@ private Q_SLOTS:
         for (const char *harmless :
              {"select 'DROP TABLE a'", "/* truncate a; */ select 1", "delete from a where id = 1",
               "explain delete from a", "begin; drop table a; rollback", "alter table a drop constraint b",
-              "grant delete on a to b",
+              "grant delete on a to b", "truncate text with an ellipsis", "delete button broken",
+              "update state and set a default",
               "create function f() returns void as $$ delete from a; $$ language sql"})
             COMPARE_TEXT(lossOf(harmless), "");
     }

@@ -227,6 +227,28 @@ private Q_SLOTS:
             COMPARE_TEXT(projectOf(cwd), "");
     }
 
+    void aCallPastTheLimitsIsAskedAbout()
+    {
+        const Decision decision =
+            deciderFor(rulesWithPacks({"data"}))
+                .decide(callInShop("cat " + QByteArray("{a,b}").repeated(40).toStdString()), currentFacts());
+        COMPARE_TEXT(
+            describeRefusal(decision),
+            "not approved: the call cannot be judged, since it expands to more than the limits allow");
+    }
+
+    void anUpdateLoosensNothingThatTheUserHasNot()
+    {
+        for (const bool switchesAllOff : {false, true}) {
+            Rules rules = rulesWithFirstPacks();
+            for (StoredPolicy &each : rules.policies)
+                each.rule.enabled = !switchesAllOff && each.rule.name != "Environment files";
+            rules = planPackUpdate(rules, ownFiles(), {"secrets"}).changes.appliedTo(rules);
+            for (const char *name : {"Secret files", "Revealing secrets"})
+                QCOMPARE(findByName(rules.policies, name)->rule.enabled, !switchesAllOff);
+        }
+    }
+
     void anUpdateKeepsEditsAndLeavesNothingOutdated()
     {
         Rules rules = rulesWithFirstPacks();

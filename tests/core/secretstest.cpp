@@ -151,7 +151,7 @@ std::string outline(std::string_view line)
         for (const shell::Redirection &redirection : command.redirections)
             text += (redirection.writes ? " >" : " <") + redirection.file.text;
         if (command.hereText) {
-            const std::string &input = script.hereTexts[*command.hereText];
+            const std::string &input = script.hereTexts[*command.hereText].text;
             text += program == "bash" ? outline(input) : std::to_string(std::ranges::count(input, '\n'));
         } else if (isOneOf(program, {"bash", "ssh", "eval"})) {
             text += '{' + outline(command.words.back().text) + '}';

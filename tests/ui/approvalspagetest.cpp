@@ -3,13 +3,12 @@
 #include "core/rules/wording.h"
 #include "tests/ui/driver.h"
 
-#include <QComboBox>
-#include <QMenu>
-#include <QToolButton>
 #include <QAction>
 #include <QApplication>
 #include <QComboBox>
+#include <QMenu>
 #include <QPlainTextEdit>
+#include <QToolButton>
 
 namespace tw::test {
 namespace {
@@ -158,7 +157,8 @@ private Q_SLOTS:
         user.type("sample", "find . -name x -delete");
         VERIFY_HAS(user.text("sample_error"), "Applies to");
         user.click("accept");
-        VERIFY_HAS(describeEffect(box.rules().policies.back().rule), "when the call deletes files or destroys stored data");
+        VERIFY_HAS(describeEffect(box.rules().policies.back().rule),
+                   "Denies it when a call deletes files or destroys stored data");
     }
 
     void anOutdatedPackIsUpdatedInTheDialog()

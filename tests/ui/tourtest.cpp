@@ -27,7 +27,7 @@ std::string sampleHistory()
         R"("function": "Read", "input": {"file_path": "/srv/shop/src/cart/total.ts"}, "result": "export function total(cart: Cart) {\n  return sum(cart.lines);\n}")",
         R"("function": "Bash", "target_tags": ["shell"], "input": {"command": "npm test -- cart"}, "result": "42 passed", "exit_code": 0, "duration_ms": 8400)",
         R"("function": "Grep", "input": {"pattern": "applyDiscount", "path": "/srv/shop/src"}, "result": "src/cart/discount.ts")",
-        R"json("function": "Edit", "input": {"file_path": "/srv/shop/src/cart/total.ts", "old_string": "export function total(cart: Cart) {\n  return sum(cart.lines);\n}", "new_string": "export function total(cart: Cart) {\n  const net = sum(cart.lines);\n  return applyDiscount(net, cart.coupon);\n}"}, "result": "The file has been updated.")json",
+        R"json("function": "Edit", "target_tags": ["file-write"], "input": {"file_path": "/srv/shop/src/cart/total.ts", "old_string": "export function total(cart: Cart) {\n  return sum(cart.lines);\n}", "new_string": "export function total(cart: Cart) {\n  const net = sum(cart.lines);\n  return applyDiscount(net, cart.coupon);\n}"}, "result": "The file has been updated.")json",
         R"("function": "Bash", "target_tags": ["shell"], "input": {"command": "git diff --stat"}, "result": "2 files changed", "exit_code": 0, "duration_ms": 31)",
         R"("function": "create_issue", "target": "tracker", "skill": "triage", "input": {"title": "Cart total ignores coupons"}, "result": "created", "duration_ms": 640)",
         R"json("function": "Bash", "target_tags": ["shell"], "input": {"command": "source .env && npm run migrate"}, "error": "Exit code 1\nmigrate: cannot reach postgres://shop:s3cret@db/shop\nCheck DATABASE_URL in .env", "exit_code": 1, "duration_ms": 1900)json"};
@@ -279,6 +279,11 @@ class TourTest : public Suite {
         hook->closeWriteChannel();
         user.find("approvalNotice");
         capture(user, "access-packs");
+        user.clickCell("policyTable", 1);
+        user.trigger("editPolicy");
+        user.type("sample", "echo {} > .claude/settings.json");
+        capture(user, "effects-dialog");
+        user.dialog()->reject();
         user.goTo("approvals");
         capture(user, "approvals");
         user.trigger("allowAlways");

@@ -50,7 +50,8 @@ public:
         TW_TRY(reader.finishIgnoringUnknown());
         if (trimmed(entry.function).empty())
             return invalidField("function", "must not be blank");
-        // An export shows effects for a call that was never judged too, which are worked out again when needed.
+        // An export shows effects for a call that was never judged too, which are worked out again when
+        // needed.
         if (!entry.decision)
             entry.effects.reset();
         TW_ASSIGN(entry.time, readTime(record["time"]));

@@ -29,8 +29,6 @@ OwnFiles ownFiles()
         return "**/" + (std::filesystem::absolute(file).parent_path().filename() / file.filename()).string();
     };
     OwnFiles own{{"**/bin/toolwarden", "**/bin/toolwarden-gui", "**/bin/toolwarden-serve"}};
-    for (const char *program : {"toolwarden", "toolwarden-gui", "toolwarden-serve"})
-        addOnce(own.settings, anywhere(programBeside(program)));
     for (const CodingAgent *agent : codingAgents()) {
         for (const std::string &pattern : agent->about.hookSettings)
             addOnce(own.settings, pattern);

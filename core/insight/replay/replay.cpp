@@ -39,6 +39,34 @@ Rules differingPolicies(const Rules &before, Rules after)
     return after;
 }
 
+/// The disk as one thread of a replay first saw it. Recorded calls name the same few folders again and again.
+class RememberedDisk : public FileSystem {
+public:
+    std::optional<std::string> homeOf(const std::string &user) const override
+    {
+        return user.empty() ? m_home : m_disk.homeOf(user);
+    }
+    const Strings &tempFolders() const override { return m_disk.tempFolders(); }
+    bool isFolder(const std::string &path) const override { return m_disk.isFolder(path); }
+    Strings glob(const std::string &folder, const std::string &pattern, std::int64_t &budget) const override
+    {
+        return m_disk.glob(folder, pattern, budget);
+    }
+
+    std::optional<std::string> linkTargetOf(const std::string &path) const override
+    {
+        if (constexpr std::size_t mostKept = 20'000; m_links.size() >= mostKept)
+            m_links.clear();
+        const auto [link, isNew] = m_links.try_emplace(path);
+        return isNew ? link->second = m_disk.linkTargetOf(path) : link->second;
+    }
+
+private:
+    const FileSystem &m_disk = localFileSystem();
+    std::optional<std::string> m_home = m_disk.homeOf({});
+    mutable std::unordered_map<std::string, std::optional<std::string>> m_links;
+};
+
 /// Immutable, and so safe to share between threads.
 class RuleComparison {
 public:
@@ -49,10 +77,10 @@ public:
     {
     }
 
-    std::optional<Shift> shiftOf(const Entry &entry) const
+    std::optional<Shift> shiftOf(const Entry &entry, const Facts &facts) const
     {
         const Call call = callOf(entry);
-        const auto [before, after] = m_before.decideWith(m_after, call, currentFacts());
+        const auto [before, after] = m_before.decideWith(m_after, call, facts);
         if (hasHiddenValues(entry) && (before != after || isTouched(call))
             && (restsOnHiddenValue(m_before, call) || restsOnHiddenValue(m_after, call)))
             return Shift::Undecidable;
@@ -187,10 +215,12 @@ Result<Replay> replayCalls(Store &store, const Rules &today, const ChangeSet &ch
         const auto finish = qScopeGuard([&] { batches.close(); });
         for (ShiftTally &tally : tallies) {
             deciders.emplace_back([&] {
+                const RememberedDisk disk;
+                const Facts facts{now(), disk};
                 while (const std::optional<std::vector<Entry>> batch = batches.pop()) {
                     for (const Entry &entry : *batch) {
                         if (const auto shift =
-                                stop.stop_requested() ? std::nullopt : comparison.shiftOf(entry))
+                                stop.stop_requested() ? std::nullopt : comparison.shiftOf(entry, facts))
                             tally.add(*shift, entry);
                     }
                 }

@@ -4,7 +4,11 @@
 #include "core/policy/conditions/expression.h"
 #include "core/policy/parts.h"
 
+#include <bitset>
+
 namespace tw {
+
+using EffectKinds = std::bitset<EnumNames<EffectKind>::names.size()>;
 
 /// In this order, the truth of several conditions is the least of theirs.
 enum class Truth { No, CommandInDoubt, TypeInDoubt, Yes };
@@ -33,6 +37,8 @@ public:
     /// Whether it names particular things, so that an allow with it is an exception inside a wrapper too.
     virtual bool isSpecific() const { return false; }
     virtual PartsWanted partsWanted() const { return {}; }
+    /// Those for which it could hold.
+    virtual EffectKinds effectKinds() const { return EffectKinds().set(); }
 
     const Condition &condition() const { return m_condition; }
 

@@ -10,9 +10,19 @@ public:
     Truth truthFor(const json::Value &, const Part &part, PathResolver &) const override
     {
         // What cannot be read may be any effect, so it meets no allow.
-        if (part.effectName == nameOf(EffectKind::Unknown) && !restricts())
+        if (part.effect == EffectKind::Unknown && !restricts())
             return Truth::No;
+        if (part.hidesWords && !fitsText(part.effectName))
+            return Truth::CommandInDoubt;
         return !part.effectName.empty() && fitsText(part.effectName) != isNegated() ? Truth::Yes : Truth::No;
+    }
+
+    EffectKinds effectKinds() const override
+    {
+        EffectKinds kinds;
+        for (std::size_t i = 0; i < kinds.size(); ++i)
+            kinds[i] = EffectKind(i) == EffectKind::Unknown || fitsText(nameOf(EffectKind(i))) != isNegated();
+        return kinds;
     }
 
     PartsWanted partsWanted() const override { return {.effects = true}; }
@@ -37,11 +47,13 @@ std::vector<std::pair<std::string, std::string>> effectChoices()
     return choices;
 }
 
-/// "the call deletes files or sends data"
+/// "a call deletes files or sends data"
 std::optional<std::string> describeEffects(const Condition &condition)
 {
     if (condition.operation != Operator::Equal && condition.operation != Operator::In
         && condition.operation != Operator::Glob)
+        return std::nullopt;
+    if (condition.values().empty())
         return std::nullopt;
     Strings words;
     for (const json::Value &value : condition.values()) {
@@ -50,7 +62,15 @@ std::optional<std::string> describeEffects(const Condition &condition)
             return std::nullopt;
         words.emplace_back(wordsFor(*kind));
     }
-    return "the call " + joined(words, " or ");
+    // "writes or deletes files"
+    constexpr std::string_view files = " files";
+    for (std::size_t i = 0; i + 1 < words.size(); ++i) {
+        if (words[i].ends_with(files) && words[i + 1].ends_with(files))
+            words[i].resize(words[i].size() - files.size());
+    }
+    const std::string last = std::move(words.back());
+    words.pop_back();
+    return "a call " + (words.empty() ? "" : joined(words, ", ") + " or ") + last;
 }
 
 } // namespace

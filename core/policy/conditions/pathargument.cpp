@@ -60,11 +60,13 @@ std::vector<std::pair<std::string, std::string>> pathChoices()
             {"~/**", "the home folder"}};
 }
 
-/// "a path is outside the project and a temporary folder"
+/// "the path is outside the project and a temporary folder"
 std::optional<std::string> describePlaces(const Condition &condition)
 {
     if (condition.operation != Operator::Glob && condition.operation != Operator::NotGlob)
         return std::nullopt;
+    if (condition.operation == Operator::Glob && condition.value == "**/*")
+        return "it is about a file";
     const auto choices = pathChoices();
     Strings places;
     for (const json::Value &value : condition.values()) {
@@ -74,8 +76,8 @@ std::optional<std::string> describePlaces(const Condition &condition)
             return std::nullopt;
         places.push_back(place->second);
     }
-    return condition.operation == Operator::Glob ? "a path is in " + joined(places, " or ")
-                                                 : "a path is outside " + joined(places, " and ");
+    return condition.operation == Operator::Glob ? "the path is in " + joined(places, " or ")
+                                                 : "the path is outside " + joined(places, " and ");
 }
 
 } // namespace
