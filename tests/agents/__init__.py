@@ -1,0 +1,1 @@
+"""Runs real coding agents against a scripted model, and checks what Toolwarden stops and records."""
