@@ -9,6 +9,9 @@ file(GLOB_RECURSE knowledge CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/resources/*.
 qt_add_resources(toolwarden_policy knowledge
     PREFIX /core BASE ${PROJECT_SOURCE_DIR}/resources OPTIONS --no-compress FILES ${knowledge})
 
+file(GLOB_RECURSE plugins CONFIGURE_DEPENDS agents/*.js)
+qt_add_resources(toolwarden_policy plugins PREFIX /core OPTIONS --no-compress BASE . FILES ${plugins})
+
 # It links neither Gui nor Network.
 toolwarden_library_of(toolwarden_core platform rules audit store gate agents mcp skills insight backend)
 set_target_properties(toolwarden_core PROPERTIES AUTOMOC ON)

@@ -184,7 +184,8 @@ int runCommandLine(Strings words, const std::function<void(Command)> &declare,
     const auto leaf = line->leaves.find(&chosen);
     if (leaf == line->leaves.end() && (&chosen != &app || !afterDashes.empty()))
         return usageError("expected a command");
-    Invocation invocation{StoreFolder::locate(line->home)};
+    Invocation invocation{StoreFolder::locate(line->home),
+                          !line->home.empty() || !qEnvironmentVariableIsEmpty("TOOLWARDEN_HOME")};
     if (leaf != line->leaves.end()) {
         Result<Strings> arguments = argumentsFor(leaf->second.arguments, chosen.remaining(), afterDashes);
         if (!arguments)

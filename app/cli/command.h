@@ -19,6 +19,7 @@ constexpr int exitError = 2;
 /// What a command is run with.
 struct Invocation {
     StoreFolder folder;
+    bool isFolderChosen = false; ///< By `--home` or `$TOOLWARDEN_HOME`.
     Strings arguments; ///< The words that are not options, exactly as given.
 
     Result<std::unique_ptr<Backend>> openBackend() const { return openLocalBackend(folder, actor()); }

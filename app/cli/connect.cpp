@@ -3,9 +3,13 @@
 #include "core/agents/histories/importer.h"
 #include "core/agents/setup/connection.h"
 #include "core/agents/setup/doctor.h"
+#include "core/effects/paths.h"
 #include "core/platform/clock.h"
 #include "core/platform/streams.h"
+#include "core/platform/system.h"
 #include "core/store/rules/rulecheck.h"
+
+#include <QDir>
 
 namespace tw::cli {
 namespace {
@@ -14,28 +18,46 @@ void addConfigEditor(Command command, ConfigChange::Aim aim)
 {
     const bool &dryRun = command.flag("--dry-run", "Show the change, and make none");
     const bool &yes = command.flag("-y,--yes", "Do not ask, even on a terminal");
+    const bool &managed =
+        command.flag("--managed", "In the system-wide config, which holds for every user; needs root");
     command.handle({codingAgentIds("|"), 1, 1}, [&, aim](const Invocation &invocation) -> Result<int> {
         TW_ASSIGN(const CodingAgent *agent, findCodingAgent(invocation.arguments.front()));
-        TW_ASSIGN(const ConfigChange change, ConfigChange::plan(*agent, aim, invocation.folder));
+        TW_ASSIGN(const std::vector<ConfigChange> changes,
+                  ConfigChange::plan(*agent, aim, invocation.folder, managed));
         const bool connects = aim == ConfigChange::Aim::Connect;
         const std::string &title = agent->about.title;
-        if (change.isEmpty()) {
+        if (changes.empty()) {
             printLine(title + (connects ? " is already connected." : " is not connected."));
             return exitDone;
         }
-        printLines(change.path + ":\n" + change.diff());
+        for (const ConfigChange &change : changes)
+            printLines(change.place.path + ":\n" + change.diff());
         if (dryRun)
             return exitDone;
         if (!yes && isTerminal(standardInput) && !confirm("Make this change?"))
             return exitNo;
 
-        TW_ASSIGN(const std::string backup, change.apply(invocation.folder, Invocation::actor()));
-        printLine(title + (connects ? " is connected." : " is disconnected.")
-                  + (backup.empty() ? "" : " The earlier file is " + backup));
-        if (const std::string &step = agent->about.stepLeftToUser; connects && !step.empty())
+        std::string backups;
+        for (const ConfigChange &change : changes) {
+            TW_ASSIGN(const std::string backup, change.apply(invocation.folder, Invocation::actor()));
+            backups += backup.empty() ? "" : " The earlier file is " + backup;
+        }
+        printLine(title + (connects ? " is connected." : " is disconnected.") + backups);
+        if (const std::string &step = managed ? agent->hook.managedCatch : agent->hook.stepLeftToUser;
+            connects && !step.empty())
             printLine(step);
         return exitDone;
     });
+}
+
+/// The present folder, and the work tree that holds it.
+Strings presentProjects(const CodingAgent &)
+{
+    Strings folders{QDir::currentPath().toStdString()};
+    PathResolver resolver(localFileSystem(), folders.front());
+    for (const std::string &project : resolver.foldersOf(Anchor::Project))
+        addOnce(folders, project);
+    return folders;
 }
 
 void addDoctor(Command root)
@@ -51,15 +73,18 @@ void addDoctor(Command root)
             TW_ASSIGN(const std::int64_t added, backend->maintenance().importFallbacks());
             printNote("Added " + counted(added, "call") + " to the trail.");
         }
-        const Health health = examineSetup(invocation.folder);
+        const Health health = examineSetup(invocation.folder, presentProjects);
         Listing listing(asJson, {"AGENT", "FOUND", "CONNECTED", "LAST CALL", "SELF-TEST"}, "");
         bool isWell = !health.storeProblem && health.unrecordedChanges.empty() && !health.fallbacks;
         for (const AgentHealth &each : health.agents) {
             const json::Value fields = toJson(each);
-            listing.add(fields,
-                        {each.agent->about.id, each.found ? "yes" : "no", each.connected ? "yes" : "no",
-                         each.lastCall ? formatAge(*each.lastCall) : "never",
-                         each.connected ? std::string(fields["self_test"].text()) : "-"});
+            listing.add(fields, {each.agent->about.id, each.found ? "yes" : "no",
+                                 !each.connected  ? "no"
+                                 : !each.isCalled ? "not called"
+                                 : each.isManaged ? "managed"
+                                                  : "yes",
+                                 each.lastCall ? formatAge(*each.lastCall) : "never",
+                                 each.connected ? std::string(fields["self_test"].text()) : "-"});
             isWell &= each.problem.empty();
         }
         listing.print();

@@ -1,8 +1,25 @@
 #include "app/cli/commands.h"
 #include "app/cli/terminal.h"
+#include "core/agents/setup/hooksetup.h"
 #include "core/mcp/proxy.h"
 
 namespace tw::cli {
+namespace {
+
+/// Some agents start their servers without the user's environment, but their hook names the store.
+StoreFolder storeFor(const Invocation &invocation, const std::string &caller)
+{
+    for (const CodingAgent *agent :
+         invocation.isFolderChosen ? std::span<const CodingAgent *const>() : codingAgents()) {
+        if (findCodingAgent(caller).value_or(agent) != agent)
+            continue;
+        if (const std::optional<StoreFolder> folder = readHookSetup(*agent).value_or(HookSetup()).store())
+            return *folder;
+    }
+    return invocation.folder;
+}
+
+} // namespace
 
 void addMcpCommand(Command root)
 {
@@ -16,7 +33,7 @@ void addMcpCommand(Command root)
                    [&](const Invocation &invocation) -> Result<int> {
                        if (trimmed(name.value_or("")).empty())
                            return invalid("--name is required");
-                       Gate gate(invocation.folder);
+                       Gate gate(storeFor(invocation, agent.value_or("")));
                        // While a call waits for the store, so do the server's answers to others.
                        const Result<ChildExit> ended =
                            mcp::runProxy(gate, {*name, agent.value_or(""), invocation.arguments,

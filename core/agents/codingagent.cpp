@@ -1,24 +1,35 @@
 #include "core/agents/codingagent.h"
 
-#include "core/platform/file.h"
 #include "core/platform/system.h"
-
-#include <QByteArray>
 
 namespace tw {
 
-std::string CodingAgent::folder() const
+std::vector<ConfigPlace> CodingAgent::configPlaces() const
 {
-    const std::string chosen = about.folderVariable ? qgetenv(about.folderVariable).toStdString() : "";
-    return chosen.empty() ? homeFolder() + "/." + about.id : chosen;
+    ConfigPlace place = hook.config;
+    place.path = configFile();
+    return {place};
 }
 
-Strings CodingAgent::historyPaths() const
+std::optional<ConfigPlace> CodingAgent::managedPlace() const
 {
-    Strings paths;
-    for (const std::string &name : about.histories)
-        paths.push_back(folder() + '/' + name);
-    return paths;
+    ConfigPlace place = hook.managedConfig;
+    place.path = systemSettingsFolder() + '/' + place.path;
+    place.isManaged = true;
+    return hook.managedConfig.path.empty() ? std::nullopt : std::optional(place);
+}
+
+std::span<const CodingAgent *const> codingAgents()
+{
+    static const std::vector<const CodingAgent *> all = [] {
+        std::vector<const CodingAgent *> hooked;
+        for (const KnownAgent *known : knownAgents()) {
+            if (const auto *agent = dynamic_cast<const CodingAgent *>(known))
+                hooked.push_back(agent);
+        }
+        return hooked;
+    }();
+    return all;
 }
 
 Result<const CodingAgent *> findCodingAgent(std::string_view id)
@@ -36,21 +47,6 @@ std::string codingAgentIds(std::string_view separator)
     for (const CodingAgent *agent : codingAgents())
         ids.push_back(agent->about.id);
     return joined(ids, separator);
-}
-
-Strings allHistoryPaths()
-{
-    Strings paths;
-    for (const CodingAgent *agent : codingAgents())
-        std::ranges::move(agent->historyPaths(), std::back_inserter(paths));
-    return paths;
-}
-
-Strings foundHistoryPaths()
-{
-    Strings paths = allHistoryPaths();
-    std::erase_if(paths, std::not_fn(fileExists));
-    return paths;
 }
 
 } // namespace tw

@@ -1,7 +1,6 @@
 #pragma once
 
-#include "core/agents/histories/historyformat.h"
-#include "core/policy/toolkinds.h"
+#include "core/agents/knownagent.h"
 
 namespace tw {
 
@@ -18,57 +17,63 @@ struct Verdict {
     std::string reason;
 };
 
-enum class ConfigSyntax { Json, JsonWithComments, Yaml };
+/// A plugin is a file of code that is all Toolwarden's.
+enum class ConfigSyntax { Json, JsonWithComments, Yaml, Toml, Plugin };
 
-/// How an agent that keeps its sessions as plain message logs names its tools and reports their results.
-struct MessageDialect {
-    std::function<void(Call &, std::string_view name)> identify;
-    ToolReport (*readResult)(const json::Value &content);
+enum class HookPhase { BeforeCall, AfterCall, EndOfTurn, Other };
+
+/// One file that can hold an agent's hooks.
+struct ConfigPlace {
+    std::string path;
+    ConfigSyntax syntax = ConfigSyntax::Json;
+    json::Object header; ///< What it must have beside `hooks`. With any, `hooks` stays when empty.
+    bool isManaged = false; ///< It is the system's, and holds for every user.
+    bool isOurs = false; ///< It has Toolwarden's name, and goes once it holds nothing else.
 };
 
-/// All that is known of one coding agent. Each is a folder beside this file, and a line in agentlist.cpp.
-class CodingAgent {
-public:
-    struct Tool {
-        const char *kind;
-        std::vector<std::string_view> names; ///< With `*` for anything. No name has two kinds among agents.
-    };
+/// A hook as it stands in a config, for telling whether the agent will call it.
+struct InstalledHook {
+    const ConfigPlace &place;
+    const json::Value &config;
+    std::string command;
+    std::size_t index = 0; ///< Of the entry before a call, in its event's list.
+    const Strings &projects; ///< The folders whose own settings count.
+};
 
-    struct Description {
-        std::string id;
-        std::string title;
-        const char *folderVariable = nullptr; ///< Moves its folder from ~/.ID.
-        std::string configName; ///< In its folder, as the histories are.
-        ConfigSyntax configSyntax = ConfigSyntax::Json;
-        json::Object
-            configHeader; ///< What its config must have beside `hooks`. With any, `hooks` stays when empty.
-        Strings histories;
-        Strings notHistories; ///< Other JSON among those, as patterns for "folder/name".
-        std::vector<Tool> tools;
-        std::pair<std::string_view, std::string_view>
-            skillTool; ///< It loads a skill, named by this argument.
-        std::string_view beforeEvent;
+/// An agent that Toolwarden can hook into.
+class CodingAgent : public KnownAgent {
+public:
+    struct Hooking {
+        ConfigPlace config; ///< In its folder.
+        ConfigPlace managedConfig; ///< In the system's folder of settings. It may have none.
+        std::string managedCatch; ///< How a user can still get round that one.
+        std::vector<std::string_view> beforeEvents;
         std::vector<std::string_view> afterEvents;
+        /// At these, what the events after a call have not told is taken from the history.
+        std::vector<std::string_view> endOfTurnEvents;
+        std::chrono::seconds longestWait{50}; ///< For a person, before the agent gives the hook up.
         json::Value answerAfterCall; ///< Null prints nothing.
         std::string stepLeftToUser; ///< What only the user can do to make the hook run.
-        Strings hookSettings; ///< Path patterns for the starter packs.
+        Strings settings; ///< Path patterns for the starter packs.
     };
 
-    explicit CodingAgent(Description description)
-        : about(std::move(description))
+    CodingAgent(Description description, Hooking hooking)
+        : KnownAgent(std::move(description))
+        , hook(std::move(hooking))
     {
     }
-    virtual ~CodingAgent() = default;
 
-    const Description about;
+    const Hooking hook;
 
-    virtual std::string folder() const;
-    std::string configFile() const { return folder() + '/' + about.configName; }
-    /// Also those that do not exist.
-    Strings historyPaths() const;
+    std::string configFile() const { return folder() + '/' + hook.config.path; }
+    /// The user's own, configFile() first.
+    virtual std::vector<ConfigPlace> configPlaces() const;
+    std::optional<ConfigPlace> managedPlace() const;
 
     // Its hook. A wrong word in an answer lets the tool run.
 
+    /// The event with the common names for its fields, and one for itself.
+    virtual json::Value normalized(const json::Value &event) const { return event; }
     virtual Call readCall(const json::Value &event) const = 0;
     virtual ToolReport readReport(const json::Value &event, const Call &call) const = 0;
     /// What to print, with exit status 0. Null prints nothing.
@@ -80,46 +85,26 @@ public:
     {
         return false;
     }
+    /// Another event in its own config that tells more of the same call. If that is hooked, this one is
+    /// passed over.
+    virtual std::string_view betterEventFor(const json::Value & /*event*/, bool /*wasSentThrough*/) const
+    {
+        return {};
+    }
+    /// Whether a call of this kind has no decision in the normal way of things, and so is no gap in coverage.
+    virtual bool needsNoHook(const Entry & /*call*/) const { return false; }
 
     // Its config.
 
-    /// The item of an event's list that runs `command`.
-    virtual json::Value configEntry(const std::string &command, bool isBefore) const = 0;
-    virtual bool switchesHookOff(const json::Value & /*config*/) const { return false; }
-
-    // Its history. Each gives nothing for one that is not its own.
-
-    virtual std::unique_ptr<HistoryReader> historyReader(const json::Value & /*firstRecord*/,
-                                                         const HistoryContext &) const
-    {
-        return nullptr;
-    }
-    virtual std::optional<MessageDialect> messageDialectOf(const json::Value & /*record*/) const
-    {
-        return std::nullopt;
-    }
-    /// Visits the records of an SQLite file that come after the row `last`, and moves `last` on.
-    using RecordVisitor = std::function<Result<>(Result<json::Value>)>;
-    virtual std::optional<Result<>> readDatabase(const std::string & /*path*/, std::int64_t & /*last*/,
-                                                 const RecordVisitor &) const
-    {
-        return std::nullopt;
-    }
+    /// The item of an event's list that runs `command`. For a plugin, the text of the file.
+    virtual json::Value configEntry(const std::string &command, HookPhase phase) const = 0;
+    /// Why it will not call the hook, then a colon and how to mend that. Empty if it will.
+    virtual std::string whyHookIsOff(const InstalledHook &) const { return {}; }
 };
 
 std::span<const CodingAgent *const> codingAgents();
 /// Ignores case. The error lists the names there are.
 Result<const CodingAgent *> findCodingAgent(std::string_view id);
 std::string codingAgentIds(std::string_view separator);
-
-/// The tags that its first call gives it.
-inline Strings tagsOfCodingAgent(const std::string &id)
-{
-    return {id, "coding-agent"};
-}
-
-/// The history paths of all agents, and those of them that exist.
-Strings allHistoryPaths();
-Strings foundHistoryPaths();
 
 } // namespace tw

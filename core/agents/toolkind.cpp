@@ -1,6 +1,6 @@
 #include "core/agents/toolkind.h"
 
-#include "core/agents/codingagent.h"
+#include "core/agents/knownagent.h"
 #include "core/policy/toolkinds.h"
 
 namespace tw {
@@ -9,7 +9,7 @@ namespace {
 /// Whichever agent's it is, since a log does not always say.
 const char *kindOfBuiltIn(std::string_view name)
 {
-    for (const CodingAgent *agent : codingAgents()) {
+    for (const KnownAgent *agent : knownAgents()) {
         for (const auto &[kind, names] : agent->about.tools) {
             if (std::ranges::any_of(names,
                                     [&](std::string_view each) { return matchesWildcard(each, name); }))
@@ -77,10 +77,25 @@ void identifyUnderscoredTool(Call &call, std::string_view name, const Strings &s
     identifyMcpTool(call, server, rest.substr(server.size() + 1));
 }
 
+bool identifyPrefixedTool(Call &call, std::string_view name, char separator, const Strings &servers)
+{
+    const std::string plain = underscored(std::string(name));
+    std::string_view server;
+    for (const std::string &known : servers) {
+        if (known.size() > server.size() && name.size() > known.size() + 1 && name[known.size()] == separator
+            && plain.starts_with(underscored(known)))
+            server = known;
+    }
+    if (!server.empty())
+        identifyMcpTool(call, server, name.substr(server.size() + 1));
+    return !server.empty();
+}
+
 void identifySkill(Call &call)
 {
-    for (const CodingAgent *agent : codingAgents()) {
-        if (const auto &[tool, argument] = agent->about.skillTool; !tool.empty() && tool == call.function)
+    for (const KnownAgent *agent : knownAgents()) {
+        if (const auto &[tool, argument] = agent->about.skillTool;
+            !tool.empty() && tool == call.function && call.input.find(argument))
             call.skill = call.input[argument].text();
     }
 }

@@ -19,4 +19,7 @@ void identifyMcpTool(Call &call, std::string_view server, std::string_view tool)
 /// Sets the skill of a call that loads one. Its function and input must be set.
 void identifySkill(Call &call);
 
+/// For a name that is one of the servers', the separator and the tool's. False, and no change, for any other.
+bool identifyPrefixedTool(Call &call, std::string_view name, char separator, const Strings &servers);
+
 } // namespace tw

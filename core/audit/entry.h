@@ -31,6 +31,7 @@ constexpr bool hasEnded(Status status)
 }
 
 constexpr const char *hookSource = "hook";
+constexpr const char *mcpSource = "mcp";
 constexpr const char *importSource = "import";
 
 /// A JSON value, kept as text because most rows are never looked into.
@@ -62,6 +63,7 @@ struct Entry {
     EntryId id{};
     Kind kind = Kind::Call;
     Timestamp time;
+    std::optional<bool> timeIsApproximate; ///< True if its history does not give one, and else unset.
     std::string source;
     Status status = Status::NoResult;
     std::optional<Action> decision;
@@ -125,9 +127,10 @@ constexpr void visitFields(E &entry, Visitor &&visit)
     visit("exit_code", entry.exitCode);
     visit("duration_ms", entry.durationMs);
     visit("effects", entry.effects);
+    visit("time_is_approximate", entry.timeIsApproximate);
 }
 
-constexpr std::size_t entryFieldCount = 27;
+constexpr std::size_t entryFieldCount = 28;
 
 /// Where a row stands in the trail, which sorts by call time and then by arrival.
 struct Position {

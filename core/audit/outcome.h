@@ -59,6 +59,8 @@ struct ImportedCall {
     Match match = Match::ById;
     /// How many calls just like it came earlier in the same export. They are that many separate rows.
     std::size_t twinsBefore = 0;
+    /// Set if its id is made up. It may then be a hook's row from this time, which has the agent's own.
+    std::optional<TimeSpan> hookTimes;
 };
 
 } // namespace tw

@@ -42,7 +42,8 @@ void Knowledge::addBuiltIn(Language language, std::string_view text)
     Entry *entry = nullptr;
     for (const std::string_view line : splitLines(text)) {
         if (!line.empty() && line.front() != ' ' && line.front() != '#') {
-            entry = &m_entries.emplace_back(language, line);
+            entry = &m_entries.emplace_back(language);
+            entry->text = line;
             for (std::string &name : splitAt(line.substr(0, line.rfind(':')), " \""))
                 m_byName.at(std::size_t(language)).emplace(std::move(name), entry);
         } else if (entry) {

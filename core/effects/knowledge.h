@@ -34,7 +34,12 @@ public:
 
 private:
     struct Entry {
-        Language language = Language::Shell;
+        explicit Entry(Language of)
+            : language(of)
+        {
+        }
+
+        Language language;
         std::string_view text; ///< Its YAML, while it is not yet parsed.
         mutable std::once_flag parsed;
         mutable Program program;

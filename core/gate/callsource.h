@@ -19,7 +19,7 @@ struct HookSource {
 };
 
 struct McpSource {
-    static constexpr const char *name = "mcp";
+    static constexpr const char *name = mcpSource;
 
     std::optional<Strings> firstTags; ///< As for a hook, if the client is a coding agent.
 };

@@ -208,6 +208,26 @@ Result<EntryId> Gate::record(const Call &call, const Admission &admission, const
     return id;
 }
 
+bool Gate::followsHook(const Call &call, Admission &admission, const CallSource &source)
+{
+    const std::optional<Entry> hooked =
+        CallLog(*m_store).findHookRowOf(entryOf(call, source)).value_or(std::nullopt);
+    if (!hooked)
+        return false;
+    // A call that a hook has asked about gets this far only once a person has said yes, here or at the
+    // agent's prompt.
+    const bool isAnswered =
+        hooked->status == Status::Running || !ApprovalStore(*m_store).isWaiting(hooked->id).value_or(true);
+    const bool isApproved =
+        admission.decision.action == Action::Ask && hooked->decision == Action::Ask && isAnswered;
+    if (!isApproved && (!admission.proceed || hooked->decision != admission.decision.action))
+        return false;
+    admission.proceed = true;
+    // Without an id, the hook's event after the call finds its row only while that is open.
+    admission.entry = hooked->callId ? std::optional(hooked->id) : std::nullopt;
+    return true;
+}
+
 Admission Gate::admit(const Call &call, const CallSource &source, const std::optional<Error> &flaw)
 {
     // Naming an allowlist is asking for a restriction, whatever else the store holds.
@@ -218,6 +238,9 @@ Admission Gate::admit(const Call &call, const CallSource &source, const std::opt
                            fallBack(admission.error().within("the call cannot be decided"),
                                     restricted || m_folder.mayEnforce()));
     if (std::holds_alternative<FilterSource>(source) && admission->decision.action == Action::Allow)
+        return std::move(*admission);
+
+    if (std::holds_alternative<McpSource>(source) && !flaw && followsHook(call, *admission, source))
         return std::move(*admission);
 
     chooseWhoAnswers(*admission, source);

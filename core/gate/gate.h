@@ -90,6 +90,8 @@ private:
     Result<> refresh();
     Result<> introduce(const Call &call, const CallSource &source);
     void chooseWhoAnswers(Admission &admission, const CallSource &source) const;
+    /// Lets a call to the MCP proxy through under the row that its hook has made, if the two decide alike.
+    bool followsHook(const Call &call, Admission &admission, const CallSource &source);
     static Status statusOf(const Admission &admission, const CallSource &source);
     Entry entryOf(const Call &call, const CallSource &source) const;
     Result<Admission> decide(const Call &call, const CallSource &source, const std::optional<Error> &flaw);

@@ -95,6 +95,9 @@ Result<std::vector<Coverage>> measureCoverage(Store &store, std::span<const Codi
         const Timestamp settled = now() - hookStartAllowance;
         const auto count = [&](const Entry &entry) {
             coverage.hasHistory |= entry.source == importSource;
+            // One that was refused never ran.
+            if (!entry.decision && (entry.status == Status::Denied || agent->needsNoHook(entry)))
+                return;
             if (!entry.decision && !hasEnded(entry.status) && entry.time > settled)
                 return;
             ++coverage.calls;

@@ -1,6 +1,6 @@
 #include "core/insight/recordedcall.h"
 
-#include "core/agents/codingagent.h"
+#include "core/agents/knownagent.h"
 #include "core/audit/scrubber.h"
 #include "core/audit/secrets/secrets.h"
 #include "core/json/write.h"
@@ -131,7 +131,7 @@ Call callOf(const Entry &entry)
 
 Decider deciderForHistory(Rules rules)
 {
-    for (const CodingAgent *agent : codingAgents()) {
+    for (const KnownAgent *agent : knownAgents()) {
         const std::string &id = agent->about.id;
         if (std::ranges::count(rules.agents, id, &Agent::id) == 0)
             rules.agents.push_back({id, tagsOfCodingAgent(id)});

@@ -71,12 +71,14 @@ Mediator::Pending Mediator::admit(const json::Value &request, const std::optiona
     const json::Value &params = request["params"];
     Call call = callTo(trimmed(params["name"].text()).empty() ? unnamedFunction : params["name"].text());
     call.input = params["arguments"];
-    // A JSON-RPC id restarts with each connection, and may even be used twice in one. Claude Code sends
-    // the id that its hook and its history have, which makes all three one row.
+    // A JSON-RPC id restarts with each connection, and may even be used twice in one. Claude Code and Codex
+    // send the id that their hook and their history have, which makes all three one row.
     const auto resumed = params.find("requestState") || params.find("inputResponses")
                              ? m_tracker.takeResumed(call)
                              : std::nullopt;
-    call.callId = resumed.value_or(std::string(params["_meta"]["claudecode/toolUseId"].text()));
+    const json::Value &meta = params["_meta"];
+    call.callId =
+        resumed.value_or(std::string(meta[meta.find("callId") ? "callId" : "claudecode/toolUseId"].text()));
     if (call.callId.empty())
         call.callId = std::to_string(++m_callCount) + '@' + call.session;
 

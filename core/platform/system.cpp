@@ -74,6 +74,11 @@ std::string homeFolder()
     return QDir::homePath().toStdString();
 }
 
+std::string systemSettingsFolder()
+{
+    return qEnvironmentVariable("TOOLWARDEN_ETC", QStringLiteral("/etc")).toStdString();
+}
+
 std::string userName()
 {
     passwd account{};

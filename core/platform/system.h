@@ -6,6 +6,8 @@ namespace tw {
 
 const FileSystem &localFileSystem();
 std::string homeFolder();
+/// /etc, unless $TOOLWARDEN_ETC names another, as for building an image or a package.
+std::string systemSettingsFolder();
 /// The account that runs this process.
 std::string userName();
 std::string pathOfThisProgram();

@@ -46,7 +46,8 @@ Result<Store> Store::open(const StoreFolder &folder, Milliseconds lockTimeout)
     defineQueryFunctions(databaseOf(store));
 
     if (store.isReadOnly() && version > 0) {
-        databaseOf(store).setMissingColumns(version < 3 ? Strings{"effects"} : Strings());
+        databaseOf(store).setMissingColumns(version < 3 ? Strings{"effects", "time_is_approximate"}
+                                                        : Strings());
         return store;
     }
     if (version < std::ssize(migrations()))

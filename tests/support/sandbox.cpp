@@ -66,6 +66,7 @@ std::unique_ptr<QProcess> Sandbox::prepare() const
     QProcessEnvironment environment = QProcessEnvironment::systemEnvironment();
     environment.insert(u"TOOLWARDEN_HOME"_s, toQString(folder().path()));
     environment.insert(u"HOME"_s, toQString(path("home")));
+    environment.insert(u"TOOLWARDEN_ETC"_s, toQString(path("etc")));
     environment.insert(u"PATH"_s,
                        QCoreApplication::applicationDirPath() + u':' + environment.value(u"PATH"_s));
     auto process = std::make_unique<QProcess>();

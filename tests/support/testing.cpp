@@ -29,10 +29,11 @@ int runSuites(int argc, char **argv,
     const QTemporaryDir home;
     for (const char *name : {"HOME", "XDG_RUNTIME_DIR"})
         qputenv(name, QFile::encodeName(home.path()));
-    for (const char *name :
-         {"TOOLWARDEN_HOME", "XDG_DATA_HOME", "XDG_CONFIG_HOME", "XDG_CACHE_HOME", "QT_QPA_PLATFORMTHEME",
-          "XDG_CURRENT_DESKTOP", "CLAUDE_CONFIG_DIR", "CODEX_HOME", "GEMINI_CLI_HOME", "HERMES_HOME"})
+    for (const char *name : {"TOOLWARDEN_HOME", "XDG_DATA_HOME", "XDG_CONFIG_HOME", "XDG_CACHE_HOME",
+                             "QT_QPA_PLATFORMTHEME", "XDG_CURRENT_DESKTOP", "CLAUDE_CONFIG_DIR", "CODEX_HOME",
+                             "GEMINI_CLI_HOME", "HERMES_HOME", "COPILOT_HOME"})
         qunsetenv(name);
+    qputenv("TOOLWARDEN_ETC", QFile::encodeName(home.filePath(QStringLiteral("etc"))));
     qputenv("no_proxy", "*");
     // A zone that is not UTC and has no daylight saving, so that mixing the two up shows.
     qputenv("TZ", "IST-5:30");

@@ -1,7 +1,7 @@
 #include "ui/connections/historypanel.h"
 
-#include "core/agents/codingagent.h"
 #include "core/agents/histories/historyfollower.h"
+#include "core/agents/knownagent.h"
 #include "ui/look/plaintext.h"
 
 #include <QFileInfo>
@@ -36,7 +36,7 @@ HistoryPanel::HistoryPanel(Workspace &workspace)
 void HistoryPanel::showEvent(QShowEvent *)
 {
     FactsView::Facts facts;
-    for (const CodingAgent *agent : codingAgents()) {
+    for (const KnownAgent *agent : knownAgents()) {
         for (const std::string &path : agent->historyPaths()) {
             if (QFileInfo::exists(QFile::decodeName(path.c_str())))
                 facts.append({shown(agent->about.title), shownPath(path)});

@@ -1,5 +1,6 @@
 #include "ui/connections/hookpanel.h"
 
+#include "core/backend/lastprojects.h"
 #include "ui/look/plaintext.h"
 #include "ui/widgets/celldelegate.h"
 #include "ui/widgets/formdialog.h"
@@ -51,7 +52,9 @@ void HookPanel::examine()
 {
     m_test->setEnabled(false);
     m_jobs.restart(
-        [folder = m_workspace.folder()](Backend &) -> Result<Health> { return examineSetup(folder); },
+        [folder = m_workspace.folder()](Backend &backend) -> Result<Health> {
+            return examineSetup(folder, std::bind_front(lastProjectOf, std::ref(backend.trail())));
+        },
         [this](const Result<Health> &health) {
             m_test->setEnabled(true);
             if (const auto problem = health ? health->storeProblem : health.error())
@@ -87,9 +90,11 @@ void HookPanel::showHealth()
     for (int line = 0; const AgentHealth &each : m_agents) {
         auto *name = new QStandardItem(shown(each.agent->about.title));
         name->setData(shownPath(each.agent->configFile()), SecondLineRole);
-        const Chip hook = each.connected ? Chip{tr("connected"), Tone::Good}
-                          : each.found   ? Chip{tr("not connected")}
-                                         : Chip{tr("not found"), Tone::Neutral, Chip::Shape::Word};
+        const Chip hook = each.connected && !each.isCalled ? Chip{tr("not called"), Tone::Bad}
+                          : each.connected
+                              ? Chip{each.isManaged ? tr("managed") : tr("connected"), Tone::Good}
+                          : each.found ? Chip{tr("not connected")}
+                                       : Chip{tr("not found"), Tone::Neutral, Chip::Shape::Word};
         const Chip test = !each.selfTestPassed   ? Chip{u"–"_s, Tone::Neutral, Chip::Shape::Word}
                           : *each.selfTestPassed ? Chip{tr("passed"), Tone::Good}
                                                  : Chip{tr("failed"), Tone::Bad};
@@ -109,7 +114,7 @@ void HookPanel::showHealth()
 void HookPanel::updateActions()
 {
     const AgentHealth *agent = m_table->selectedRow() < 0 ? nullptr : &m_agents.at(m_table->selectedRow());
-    m_connect->setEnabled(agent && (!agent->connected || !agent->problem.empty()));
+    m_connect->setEnabled(agent && (!agent->connected || !agent->advice().empty()));
     m_disconnect->setEnabled(agent && agent->connected);
 }
 
@@ -117,26 +122,35 @@ void HookPanel::preview(ConfigChange::Aim aim)
 {
     const CodingAgent *agent = m_agents.at(m_table->selectedRow()).agent;
     const QString name = shown(agent->about.title);
-    const Result<ConfigChange> change = ConfigChange::plan(*agent, aim, m_workspace.folder());
-    if (!change)
-        return m_banner->showMessage(Tone::Bad, sentence(change.error().message));
-    if (change->isEmpty())
+    const Result<std::vector<ConfigChange>> changes = ConfigChange::plan(*agent, aim, m_workspace.folder());
+    if (!changes)
+        return m_banner->showMessage(Tone::Bad, sentence(changes.error().message));
+    if (changes->empty())
         return m_banner->showMessage(Tone::Neutral, tr("The config of %1 needs no change.").arg(name));
 
     const bool connects = aim == ConfigChange::Aim::Connect;
     const QString verb = connects ? tr("Connect") : tr("Disconnect");
     auto *dialog = new FormDialog(this, "connectDialog", verb + u' ' + name, verb);
     auto *diff = new TextView("configDiff", tr("The change"));
-    diff->showText(shownLines(change->diff()), TextView::Syntax::Diff);
+    Strings diffs;
+    QStringList files;
+    for (const ConfigChange &change : *changes) {
+        diffs.push_back(change.diff());
+        files.append(shownPath(change.place.path));
+    }
+    diff->showText(shownLines(joined(diffs, "\n")), TextView::Syntax::Diff);
     diff->setMinimumHeight(fontMetrics().height() * 22);
-    const QString effect = change->before ? tr("This is all that changes in %1. A backup is kept beside it.")
-                                          : tr("This creates %1.");
-    dialog->build(column({Label::note(effect.arg(shownPath(change->path))),
+    const QString effect = changes->front().after.empty() ? tr("This removes %1.")
+                           : changes->front().before
+                               ? tr("This is all that changes in %1. A backup is kept beside it.")
+                               : tr("This creates %1.");
+    dialog->build(column({Label::note(effect.arg(files.join(u", "_s))),
                           {new Card(withMargins(column({diff}), 10)), 1}}),
                   110);
-    dialog->setSubmit([this, change = *change, connects, name]() -> Result<> {
-        TW_TRY(change.apply(m_workspace.folder(), Workspace::actor()));
-        const QString step = connects ? shown(change.agent->about.stepLeftToUser) : QString();
+    dialog->setSubmit([this, agent, planned = *changes, connects, name]() -> Result<> {
+        for (const ConfigChange &change : planned)
+            TW_TRY(change.apply(m_workspace.folder(), Workspace::actor()));
+        const QString step = connects ? shown(agent->hook.stepLeftToUser) : QString();
         m_banner->showMessage(
             step.isEmpty() ? Tone::Good : Tone::Warning,
             ((connects ? tr("%1 is connected. ") : tr("%1 is disconnected. ")).arg(name) + step).trimmed());

@@ -147,7 +147,8 @@ void DetailPane::presentFacts(const Entry &entry)
     add(tr("Reason"), entry.reason);
     add(tr("Answered by"), entry.answeredBy);
     const Zone zone = m_workspace.preferences().zone();
-    add(tr("Time"), formatClockTime(entry.time, zone) + (zone == Zone::Utc ? " UTC" : ""));
+    add(tr("Time"), formatClockTime(entry.time, zone) + (zone == Zone::Utc ? " UTC" : "")
+                        + (entry.timeIsApproximate ? tr(" (approximate)").toStdString() : ""));
     add(isCall ? tr("Agent") : tr("Who"), entry.caller);
     add(tr("Caller tags"), joined(tagsIn(entry.callerTags).value_or(Strings()), ", "));
     add(tr("Subagent"), entry.subagent);

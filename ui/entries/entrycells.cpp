@@ -39,7 +39,7 @@ QString cellText(const EntryRow &row, EntryModel::Column column, Zone zone)
 {
     const Entry &entry = row.entry;
     if (column == EntryModel::Time)
-        return shown(formatClockTime(entry.time, zone));
+        return shown(formatClockTime(entry.time, zone) + (entry.timeIsApproximate ? "~" : ""));
     if (column == EntryModel::Arguments)
         return shown(row.summary);
     if (column == EntryModel::Duration)

@@ -11,6 +11,7 @@
 #include "ui/look/plaintext.h"
 #include "ui/policyeditor/policydialog.h"
 #include "ui/shell/fallbacknotice.h"
+#include "ui/shell/hooknotice.h"
 #include "ui/shell/navigationrail.h"
 #include "ui/shell/observenotice.h"
 #include "ui/shell/settingsdialog.h"
@@ -39,6 +40,7 @@ MainWindow::MainWindow(Workspace &workspace)
     auto *banner = new Banner("windowBanner");
     auto *news = new Banner("windowNews");
     auto *notice = new ApprovalNotice(workspace);
+    auto *hooksOff = new HookNotice(workspace);
     auto *brokenPrograms = new Banner("brokenPrograms");
     const auto showBrokenPrograms = [&workspace, brokenPrograms] {
         if (const std::optional<Error> &problem = workspace.rules().knowledgeProblem)
@@ -53,6 +55,7 @@ MainWindow::MainWindow(Workspace &workspace)
                                                          banner,
                                                          news,
                                                          brokenPrograms,
+                                                         hooksOff,
                                                          new FallbackNotice(workspace),
                                                          new ObserveNotice(workspace),
                                                          notice}),
@@ -94,6 +97,7 @@ MainWindow::MainWindow(Workspace &workspace)
     setAcceptDrops(true);
     connect(connections, &ConnectionsPage::importRequested, this, &MainWindow::importHistories);
     connect(admin, &AdminPage::policiesRequested, this, [this, access] { showPage(access); });
+    connect(hooksOff, &HookNotice::detailsRequested, this, [this, connections] { showPage(connections); });
     connect(coverage, &CoveragePage::connectionsRequested, this,
             [this, connections] { showPage(connections); });
     const auto search = [this, audit](const QString &query) {

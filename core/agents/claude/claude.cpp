@@ -1,8 +1,10 @@
 #include "core/agents/claude/claude.h"
 
 #include "core/agents/hooks/hookformat.h"
+#include "core/agents/setup/configfile.h"
 #include "core/agents/toolkind.h"
 #include "core/agents/toolreports.h"
+#include "core/platform/system.h"
 
 namespace tw {
 namespace {
@@ -42,17 +44,50 @@ public:
         return isOneOf(event["permission_mode"].text(), {"", "default", "plan", "acceptEdits"});
     }
 
-    json::Value configEntry(const std::string &command, bool isBefore) const override
+    json::Value configEntry(const std::string &command, HookPhase phase) const override
     {
         json::Object options{{"timeout", hookTimeoutSeconds}};
-        if (isBefore)
+        if (phase == HookPhase::BeforeCall)
             options.push_back({"onFailure", "block"});
-        return handlerGroup(command, std::move(options));
+        return handlerGroup(command, phase, std::move(options));
     }
 
-    bool switchesHookOff(const json::Value &config) const override
+    /// It checks a file tool's arguments before any hook, and a call that fails there does nothing.
+    bool needsNoHook(const Entry &call) const override
     {
-        return config["disableAllHooks"].isTrue();
+        return call.status == Status::Error
+               && isOneOf(call.function,
+                          {"Read", "Write", "Edit", "MultiEdit", "NotebookEdit", "Glob", "Grep"});
+    }
+
+    std::string whyHookIsOff(const InstalledHook &installed) const override
+    {
+        // The first of these that says anything counts.
+        const std::string managed = managedPlace()->path;
+        std::int64_t mostFiles = 1000;
+        Strings files =
+            localFileSystem().glob(managed.substr(0, managed.rfind('.')) + ".d", "*.json", mostFiles);
+        std::ranges::sort(files, std::greater());
+        files.push_back(managed);
+        if (!installed.place.isManaged) {
+            for (const std::string &file : files) {
+                if (settingsIn(file)["allowManagedHooksOnly"].isTrue())
+                    return file
+                           + " allows only managed hooks: have an admin run `toolwarden connect claude "
+                             "--managed`";
+            }
+            for (const std::string &project : installed.projects)
+                files.insert(files.end(),
+                             {project + "/.claude/settings.local.json", project + "/.claude/settings.json"});
+            files.push_back(installed.place.path);
+        }
+        for (const std::string &file : files) {
+            if (const json::Value isOff = json::Value(settingsIn(file)["disableAllHooks"]); isOff.boolean())
+                return isOff.isTrue()
+                           ? "the hook is switched off in " + file + ": remove disableAllHooks there"
+                           : "";
+        }
+        return {};
     }
 
     std::unique_ptr<HistoryReader> historyReader(const json::Value &firstRecord,
@@ -66,22 +101,30 @@ public:
 
 const CodingAgent &claudeAgent()
 {
-    static const ClaudeCode agent({
-        .id = "claude",
-        .title = "Claude Code",
-        .folderVariable = "CLAUDE_CONFIG_DIR",
-        .configName = "settings.json",
-        .histories = {"projects"},
-        .notHistories = {"*.meta.json", "*/sessions-index.json", "tool-results/*"},
-        .tools = {{kinds::shell, {"Bash", "PowerShell", "Monitor"}},
-                  {kinds::fileRead, {"Read", "Glob", "Grep", "LS", "NotebookRead"}},
-                  {kinds::fileWrite, {"Write", "Edit", "MultiEdit", "NotebookEdit"}},
-                  {kinds::web, {"WebFetch", "WebSearch"}}},
-        .skillTool = {"Skill", "skill"},
-        .beforeEvent = "PreToolUse",
-        .afterEvents = {"PostToolUse", "PostToolUseFailure"},
-        .hookSettings = {"**/.claude/settings*.json"},
-    });
+    static const ClaudeCode agent(
+        {
+            .id = "claude",
+            .title = "Claude Code",
+            .folderVariable = "CLAUDE_CONFIG_DIR",
+            .histories = {"projects"},
+            .notHistories = {"*.meta.json", "*/sessions-index.json", "*/tool-results/*", "*/workflows/*.json",
+                             "*/journal.jsonl", "*/memory/*"},
+            .tools = {{kinds::shell, {"Bash", "PowerShell", "Monitor"}},
+                      {kinds::fileRead, {"Read", "Glob", "Grep", "LS", "NotebookRead"}},
+                      {kinds::fileWrite, {"Write", "Edit", "MultiEdit", "NotebookEdit"}},
+                      {kinds::web, {"WebFetch", "WebSearch"}}},
+            .skillTool = {"Skill", "skill"},
+        },
+        {
+            .config = {"settings.json"},
+            .managedConfig = {"claude-code/managed-settings.json"},
+            .managedCatch = "Claude Code ignores that file where settings come from its server or a device "
+                            "manager, and --bare may skip it.",
+            .beforeEvents = {"PreToolUse"},
+            .afterEvents = {"PostToolUse", "PostToolUseFailure"},
+            .endOfTurnEvents = {"Stop", "SubagentStop"},
+            .settings = {"**/.claude/settings*.json"},
+        });
     return agent;
 }
 

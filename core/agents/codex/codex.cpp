@@ -15,7 +15,11 @@ public:
     Call readCall(const json::Value &event) const override
     {
         Call call = readCommonFields(event);
-        identifyTool(call, event["tool_name"].text());
+        // Its hooks get these namespaces glued to the name, and its history has them apart.
+        std::string_view name = event["tool_name"].text();
+        for (const std::string_view space : {"collaboration", "multi_agent_v1"})
+            name.remove_prefix(name.starts_with(space) && name != space ? space.size() : 0);
+        identifyTool(call, name);
         return call;
     }
 
@@ -32,9 +36,24 @@ public:
         return verdict.type == Verdict::Type::Deny ? permissionAnswer("deny", verdict.reason) : json::Value();
     }
 
-    json::Value configEntry(const std::string &command, bool) const override
+    json::Value configEntry(const std::string &command, HookPhase phase) const override
     {
-        return handlerGroup(command, {{"timeout", hookTimeoutSeconds}});
+        json::Object options{{"timeout", hookTimeoutSeconds}};
+        if (phase == HookPhase::BeforeCall)
+            options.push_back({"onFailure", "block"});
+        return handlerGroup(command, phase, std::move(options));
+    }
+
+    std::string whyHookIsOff(const InstalledHook &installed) const override
+    {
+        return whyCodexSkipsHook(*this, installed);
+    }
+
+    /// These only wait for output or look a tool up. Text that is typed into a shell is a true gap.
+    bool needsNoHook(const Entry &call) const override
+    {
+        return isOneOf(call.function, {"tool_search", "wait"})
+               || (call.function == "write_stdin" && valueOf(call.input)["chars"].text().empty());
     }
 
     std::unique_ptr<HistoryReader> historyReader(const json::Value &firstRecord,
@@ -48,22 +67,32 @@ public:
 
 const CodingAgent &codexAgent()
 {
-    static const Codex agent({
-        .id = "codex",
-        .title = "Codex",
-        .folderVariable = "CODEX_HOME",
-        .configName = "hooks.json",
-        .histories = {"sessions", "archived_sessions"},
-        .tools = {{kinds::shell, {"shell", "shell_command", "exec_command", "local_shell", "container.exec"}},
-                  {kinds::fileRead, {"read_file", "list_dir", "grep_files", "view_image"}},
-                  {kinds::fileWrite, {"apply_patch"}},
-                  {kinds::web, {"web_search"}}},
-        .beforeEvent = "PreToolUse",
-        .afterEvents = {"PostToolUse"},
-        .stepLeftToUser =
-            "Codex skips a hook until you trust it: start codex, run /hooks, and trust both of Toolwarden's.",
-        .hookSettings = {"**/.codex/hooks.json", "**/.codex/config.toml"},
-    });
+    static const Codex agent(
+        {
+            .id = "codex",
+            .title = "Codex",
+            .folderVariable = "CODEX_HOME",
+            .histories = {"sessions", "archived_sessions"},
+            .tools = {{kinds::shell,
+                       {"shell", "shell_command", "exec_command", "local_shell", "container.exec"}},
+                      {kinds::fileRead, {"read_file", "list_dir", "grep_files", "view_image"}},
+                      {kinds::fileWrite, {"apply_patch"}},
+                      {kinds::web, {"web_search"}}},
+        },
+        {
+            .config = {"hooks.json"},
+            .managedConfig = {"codex/requirements.toml",
+                              ConfigSyntax::Toml,
+                              {{"features", json::Object{{"hooks", true}}}}},
+            .managedCatch =
+                "Unless hooks = true stands under [features] in that file, a user can switch all hooks off.",
+            .beforeEvents = {"PreToolUse"},
+            .afterEvents = {"PostToolUse"},
+            .endOfTurnEvents = {"Stop", "SubagentStop"},
+            .stepLeftToUser = "Codex skips a hook until you trust it: start codex, run /hooks, and trust "
+                              "each of Toolwarden's.",
+            .settings = {"**/.codex/hooks.json", "**/.codex/config.toml"},
+        });
     return agent;
 }
 

@@ -6,6 +6,8 @@ namespace tw {
 
 const CodingAgent &codexAgent();
 
+std::string whyCodexSkipsHook(const CodingAgent &codex, const InstalledHook &installed);
+
 std::unique_ptr<HistoryReader> codexHistoryReader(const json::Value &firstRecord,
                                                   const HistoryContext &context);
 

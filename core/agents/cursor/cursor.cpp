@@ -66,10 +66,29 @@ public:
         return other.about.id == "claude" && event["cursor_version"].isString();
     }
 
-    json::Value configEntry(const std::string &command, bool isBefore) const override
+    /// Only the later event names an MCP tool's server.
+    std::string_view betterEventFor(const json::Value &event, bool) const override
+    {
+        return eventNameOf(event) == "pretooluse" && event["tool_name"].text().starts_with("MCP:")
+                   ? "beforeMCPExecution"
+                   : "";
+    }
+
+    bool isOtherFile(std::string_view path) const override
+    {
+        return contains(path, "/.cursor/projects/") && !contains(path, "/agent-transcripts/");
+    }
+
+    std::unique_ptr<HistoryReader> historyReader(const json::Value &firstRecord,
+                                                 const HistoryContext &context) const override
+    {
+        return cursorHistoryReader(firstRecord, context);
+    }
+
+    json::Value configEntry(const std::string &command, HookPhase phase) const override
     {
         json::Object entry{{"command", command}, {"timeout", hookTimeoutSeconds}};
-        if (isBefore)
+        if (phase == HookPhase::BeforeCall)
             entry.push_back({"failClosed", true});
         return entry;
     }
@@ -79,18 +98,22 @@ public:
 
 const CodingAgent &cursorAgent()
 {
-    static const Cursor agent({
-        .id = "cursor",
-        .title = "Cursor",
-        .configName = "hooks.json",
-        .configSyntax = ConfigSyntax::JsonWithComments,
-        .configHeader = {{"version", 1}},
-        .tools = {{kinds::shell, {"Shell"}}, {kinds::fileWrite, {"StrReplace", "Delete"}}},
-        .beforeEvent = "preToolUse",
-        .afterEvents = {"postToolUse", "postToolUseFailure"},
-        .answerAfterCall = json::Object(),
-        .hookSettings = {"**/.cursor/hooks.json"},
-    });
+    static const Cursor agent(
+        {
+            .id = "cursor",
+            .title = "Cursor",
+            .histories = {"projects"},
+            .tools = {{kinds::shell, {"Shell"}}, {kinds::fileWrite, {"StrReplace", "Delete"}}},
+        },
+        {
+            .config = {"hooks.json", ConfigSyntax::JsonWithComments, {{"version", 1}}},
+            .managedConfig = {"cursor/hooks.json", ConfigSyntax::JsonWithComments, {{"version", 1}}},
+            .managedCatch = "No way is known for a user to switch that off.",
+            .beforeEvents = {"preToolUse", "beforeMCPExecution"},
+            .afterEvents = {"postToolUse", "postToolUseFailure"},
+            .answerAfterCall = json::Object(),
+            .settings = {"**/.cursor/hooks.json"},
+        });
     return agent;
 }
 

@@ -6,4 +6,7 @@ namespace tw {
 
 const CodingAgent &cursorAgent();
 
+std::unique_ptr<HistoryReader> cursorHistoryReader(const json::Value &firstRecord,
+                                                   const HistoryContext &context);
+
 } // namespace tw

@@ -1,6 +1,7 @@
 #include "core/agents/gemini/gemini.h"
 
 #include "core/agents/hooks/hookformat.h"
+#include "core/agents/setup/configfile.h"
 #include "core/agents/toolkind.h"
 #include "core/agents/toolreports.h"
 #include "core/json/write.h"
@@ -46,15 +47,28 @@ public:
                    : json::Object();
     }
 
-    json::Value configEntry(const std::string &command, bool) const override
+    json::Value configEntry(const std::string &command, HookPhase phase) const override
     {
-        return handlerGroup(command, {{"name", "toolwarden"}, {"timeout", hookTimeoutSeconds * 1000}});
+        return handlerGroup(command, phase, {{"name", "toolwarden"}, {"timeout", hookTimeoutSeconds * 1000}});
     }
 
-    bool switchesHookOff(const json::Value &config) const override
+    /// The first file that says whether hooks are enabled counts, while the lists of disabled ones add up.
+    std::string whyHookIsOff(const InstalledHook &installed) const override
     {
-        return config["hooksConfig"]["enabled"] == false
-               || contains(json::write(config["hooksConfig"]["disabled"]), "toolwarden");
+        Strings files{managedPlace()->path};
+        for (const std::string &project : installed.projects)
+            files.push_back(project + "/.gemini/settings.json");
+        files.push_back(configFile());
+        bool isEnabled = false;
+        for (const std::string &file : files) {
+            const json::Value switches =
+                json::Value(settingsIn(file, ConfigSyntax::JsonWithComments)["hooksConfig"]);
+            if ((!isEnabled && switches["enabled"] == false)
+                || contains(json::write(switches["disabled"]), "toolwarden"))
+                return "the hook is switched off in " + file + ": change hooksConfig there";
+            isEnabled |= switches["enabled"].isTrue();
+        }
+        return {};
     }
 
     std::unique_ptr<HistoryReader> historyReader(const json::Value &firstRecord,
@@ -68,26 +82,34 @@ public:
 
 const CodingAgent &geminiAgent()
 {
-    static const GeminiCli agent({
-        .id = "gemini",
-        .title = "Gemini CLI",
-        .configName = "settings.json",
-        .configSyntax = ConfigSyntax::JsonWithComments,
-        .histories = {"tmp"},
-        .notHistories = {"*/logs.json"},
-        .tools = {{kinds::shell, {"run_shell_command"}},
-                  {kinds::fileRead,
-                   {"read_file", "read_many_files", "glob", "grep_search", "search_file_content",
-                    "list_directory"}},
-                  {kinds::fileWrite, {"write_file", "replace"}},
-                  {kinds::web, {"web_fetch", "google_web_search"}}},
-        .skillTool = {"activate_skill", "name"},
-        .beforeEvent = "BeforeTool",
-        .afterEvents = {"AfterTool"},
-        .answerAfterCall = json::Object(),
-        .stepLeftToUser = "Start Gemini CLI again to load the hook.",
-        .hookSettings = {"**/.gemini/settings.json"},
-    });
+    static const GeminiCli agent(
+        {
+            .id = "gemini",
+            .title = "Gemini CLI",
+            .histories = {"tmp"},
+            .notHistories = {"*/logs.json", "*/tool-outputs/*"},
+            .tools = {{kinds::shell, {"run_shell_command"}},
+                      {kinds::fileRead,
+                       {"read_file", "read_many_files", "glob", "grep_search", "search_file_content",
+                        "list_directory"}},
+                      {kinds::fileWrite, {"write_file", "replace"}},
+                      {kinds::web, {"web_fetch", "google_web_search"}}},
+            .skillTool = {"activate_skill", "name"},
+        },
+        {
+            .config = {"settings.json", ConfigSyntax::JsonWithComments},
+            .managedConfig = {"gemini-cli/settings.json",
+                              ConfigSyntax::JsonWithComments,
+                              {{"hooksConfig", json::Object{{"enabled", true}}}}},
+            .managedCatch = "A user can still list the hook under hooksConfig.disabled, or move that file "
+                            "with GEMINI_CLI_SYSTEM_SETTINGS_PATH.",
+            .beforeEvents = {"BeforeTool"},
+            .afterEvents = {"AfterTool"},
+            .endOfTurnEvents = {"AfterAgent"},
+            .answerAfterCall = json::Object(),
+            .stepLeftToUser = "Start Gemini CLI again to load the hook.",
+            .settings = {"**/.gemini/settings.json"},
+        });
     return agent;
 }
 

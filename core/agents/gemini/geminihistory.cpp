@@ -3,6 +3,8 @@
 #include "core/agents/toolkind.h"
 #include "core/agents/toolreports.h"
 
+#include <filesystem>
+
 namespace tw {
 namespace {
 
@@ -37,8 +39,13 @@ public:
         if (!record.isObject())
             return invalid("is " + std::string(record.typeName()) + ", not a record of a Gemini session");
         if (record["sessionId"].isString()) {
-            m_origin.session = record["sessionId"].text();
-            m_origin.subagent = record["kind"] == "subagent" ? m_origin.session : "";
+            // A subagent's hook events carry its parent's session, which names the folder of its file.
+            const std::filesystem::path folder = std::filesystem::path(context().path).parent_path();
+            const bool isSubagent = record["kind"] == "subagent";
+            m_origin.subagent = isSubagent ? record["sessionId"].text() : "";
+            m_origin.session = isSubagent && folder.parent_path().filename() == "chats"
+                                   ? folder.filename().native()
+                                   : record["sessionId"].text();
         }
         Result<> outcome = readMessage(record);
         for (const json::Value &message : (record.find("$set") ? record["$set"] : record)["messages"].items())

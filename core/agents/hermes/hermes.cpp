@@ -1,10 +1,14 @@
 #include "core/agents/hermes/hermes.h"
 
 #include "core/agents/hooks/hookformat.h"
+#include "core/agents/setup/configfile.h"
 #include "core/agents/toolkind.h"
 #include "core/agents/toolreports.h"
 #include "core/json/yaml.h"
+#include "core/platform/system.h"
 #include "core/platform/textreader.h"
+
+#include <QByteArray>
 
 namespace tw {
 namespace {
@@ -39,10 +43,46 @@ class Hermes : public CodingAgent {
 public:
     using CodingAgent::CodingAgent;
 
+    /// Each profile is a folder of its own, with its own config and history.
+    std::vector<ConfigPlace> configPlaces() const override
+    {
+        std::vector<ConfigPlace> places = CodingAgent::configPlaces();
+        for (const std::string &profile : profiles())
+            places.push_back({profile + '/' + hook.config.path, hook.config.syntax});
+        return places;
+    }
+
+    Strings historyPaths() const override
+    {
+        Strings paths = CodingAgent::historyPaths();
+        for (const std::string &profile : profiles())
+            paths.push_back(profile + '/' + about.histories.front());
+        return paths;
+    }
+
+    std::string whyHookIsOff(const InstalledHook &installed) const override
+    {
+        const std::string &path = installed.place.isManaged ? configFile() : installed.place.path;
+        const json::Value consents =
+            settingsIn(path.substr(0, path.rfind('/')) + "/shell-hooks-allowlist.json");
+        const auto isForThisHook = [&](const json::Value &each) {
+            return each["event"] == hook.beforeEvents.front() && each["command"] == installed.command;
+        };
+        if (installed.config["hooks_auto_accept"].isTrue()
+            || !qEnvironmentVariableIsEmpty("HERMES_ACCEPT_HOOKS")
+            || std::ranges::any_of(consents["approvals"].items(), isForThisHook))
+            return {};
+        return "Hermes skips the hook in " + installed.place.path
+               + " until you consent to it: start hermes in a terminal once and accept it";
+    }
+
     Call readCall(const json::Value &event) const override
     {
         Call call = readCommonFields(event);
         call.callId = event["extra"]["tool_call_id"].text();
+        // The event has the folder of its process, while its tools may work in another.
+        if (const std::string working = qgetenv("TERMINAL_CWD").toStdString(); working.starts_with('/'))
+            call.cwd = working;
         const std::string_view name = event["tool_name"].text();
         identifyUnderscoredTool(call, name,
                                 name.starts_with("mcp_") ? mcpServersIn(configFile()) : Strings());
@@ -71,10 +111,10 @@ public:
                    : json::Value();
     }
 
-    json::Value configEntry(const std::string &command, bool isBefore) const override
+    json::Value configEntry(const std::string &command, HookPhase phase) const override
     {
         json::Object entry{{"command", command}, {"timeout", hookTimeoutSeconds}};
-        if (isBefore)
+        if (phase == HookPhase::BeforeCall)
             entry.push_back({"fail_closed", true});
         return entry;
     }
@@ -94,31 +134,48 @@ public:
     {
         return readHermesMessages(path, last, visit);
     }
+
+private:
+    Strings profiles() const
+    {
+        std::int64_t mostEntries = 1000;
+        Strings folders = localFileSystem().glob(folder() + "/profiles", "*", mostEntries);
+        std::erase_if(folders, [](const std::string &each) { return !localFileSystem().isFolder(each); });
+        std::ranges::sort(folders);
+        return folders;
+    }
 };
 
 } // namespace
 
 const CodingAgent &hermesAgent()
 {
-    static const Hermes agent({
-        .id = "hermes",
-        .title = "Hermes",
-        .folderVariable = "HERMES_HOME",
-        .configName = "config.yaml",
-        .configSyntax = ConfigSyntax::Yaml,
-        .histories = {"state.db", "sessions"},
-        .notHistories = {"*/sessions.json"},
-        .tools = {{kinds::shell, {"terminal"}},
-                  {kinds::fileRead, {"read_file", "search_files"}},
-                  {kinds::fileWrite, {"write_file", "patch"}},
-                  {kinds::web, {"web_search", "web_extract", "browser_*"}}},
-        .skillTool = {"skill_view", "name"},
-        .beforeEvent = "pre_tool_call",
-        .afterEvents = {"post_tool_call"},
-        .stepLeftToUser = "Hermes skips a hook until you consent to it: start hermes in a terminal once and "
-                          "accept both, or run it with --accept-hooks.",
-        .hookSettings = {"**/shell-hooks-allowlist.json"},
-    });
+    static const Hermes agent(
+        {
+            .id = "hermes",
+            .title = "Hermes",
+            .folderVariable = "HERMES_HOME",
+            .histories = {"state.db", "sessions"},
+            .notHistories = {"*/sessions.json"},
+            .tools = {{kinds::shell, {"terminal"}},
+                      {kinds::fileRead, {"read_file", "search_files"}},
+                      {kinds::fileWrite, {"write_file", "patch"}},
+                      {kinds::web, {"web_search", "web_extract", "browser_*"}}},
+            .skillTool = {"skill_view", "name"},
+        },
+        {
+            .config = {"config.yaml", ConfigSyntax::Yaml},
+            .managedConfig = {"hermes/config.yaml", ConfigSyntax::Yaml},
+            .managedCatch = "It replaces a user's own hooks for those events and still needs their consent. "
+                            "HERMES_MANAGED_DIR and HERMES_SAFE_MODE get round it.",
+            .beforeEvents = {"pre_tool_call"},
+            .afterEvents = {"post_tool_call"},
+            // After 30 seconds it blocks the call, and every other for a minute.
+            .longestWait = std::chrono::seconds(20),
+            .stepLeftToUser = "Hermes skips a hook until you consent to it: start hermes in a terminal once "
+                              "and accept both, or run it with --accept-hooks.",
+            .settings = {"**/shell-hooks-allowlist.json", "**/.hermes/profiles/*/config.yaml"},
+        });
     return agent;
 }
 

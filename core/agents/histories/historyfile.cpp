@@ -1,6 +1,6 @@
 #include "core/agents/histories/historyfile.h"
 
-#include "core/agents/codingagent.h"
+#include "core/agents/knownagent.h"
 #include "core/json/parse.h"
 #include "core/platform/clock.h"
 #include "core/platform/livedatabase.h"
@@ -32,11 +32,9 @@ Result<bool> isSqliteFile(const std::string &path)
 bool mayBeHistory(const fs::path &path)
 {
     const std::string name = lowered(path.filename().string());
-    const std::string place = path.parent_path().filename().string() + '/' + name;
     bool isNamedByAgent = false;
-    for (const CodingAgent *agent : codingAgents()) {
-        if (std::ranges::any_of(agent->about.notHistories,
-                                [&](const std::string &pattern) { return matchesWildcard(pattern, place); }))
+    for (const KnownAgent *agent : knownAgents()) {
+        if (agent->isOtherFile(path.native()))
             return false;
         isNamedByAgent |= path.has_extension() && std::ranges::count(agent->about.histories, name) > 0;
     }
@@ -48,7 +46,7 @@ std::unique_ptr<HistoryReader> readerFor(const json::Value &firstRecord, const H
 {
     if (auto reader = toolwardenHistoryReader(firstRecord, context))
         return reader;
-    for (const CodingAgent *agent : codingAgents()) {
+    for (const KnownAgent *agent : knownAgents()) {
         if (auto reader = agent->historyReader(firstRecord, context))
             return reader;
     }
@@ -90,7 +88,7 @@ Result<std::vector<FoundHistory>> findHistories(const std::string &path)
 HistoryFile::HistoryFile(std::string path, const Scrubber &scrubber, std::function<void(ImportedCall)> sink,
                          bool isLive)
     : m_path(std::move(path))
-    , m_context{scrubber, std::move(sink), fs::path(m_path).stem(),
+    , m_context{scrubber, std::move(sink), m_path,
                 m_path == "-" ? now() : examineHistory(m_path, true).modified}
     , m_isLive(isLive)
 {
@@ -115,14 +113,15 @@ Result<> HistoryFile::readDatabase(const std::function<bool(std::int64_t)> &proc
         return proceed(0) ? Result<>() : cancelled();
     };
     // An agent refuses a database that is not its own as invalid.
-    Result<> outcome;
-    for (const CodingAgent *agent : codingAgents()) {
+    Strings tried;
+    for (const KnownAgent *agent : knownAgents()) {
         const std::optional<Result<>> read = agent->readDatabase(m_path, m_lastRow, visit);
         if (read && (*read || read->error().code != ErrorCode::Invalid))
             return *read;
-        outcome = read.value_or(outcome);
+        if (read)
+            tried.push_back(agent->about.title);
     }
-    return outcome;
+    return invalid("an SQLite database, but not that of " + joined(tried, " or "));
 }
 
 Result<> HistoryFile::readLines(const std::function<bool(std::int64_t)> &proceed)
@@ -211,7 +210,7 @@ Result<> HistoryFile::readRecord(json::Value record)
     if (m_reader)
         return m_reader->read(std::move(record));
     Strings titles;
-    for (const CodingAgent *agent : codingAgents()) {
+    for (const KnownAgent *agent : knownAgents()) {
         if (!agent->about.histories.empty())
             titles.push_back(agent->about.title);
     }

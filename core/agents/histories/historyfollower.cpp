@@ -14,18 +14,33 @@ std::vector<FoundHistory> HistoryFollower::candidates()
     std::vector<FoundHistory> files;
     const auto start = std::chrono::steady_clock::now();
     if (start < m_nextScan) {
-        for (const auto &[path, file] : m_files) {
-            if (file.open)
-                files.push_back(examineHistory(path, false));
+        for (const Followed *file : m_open) {
+            if (file->open)
+                files.push_back(examineHistory(file->seen.path, false));
         }
         return files;
     }
     for (const std::string &path : m_paths)
         std::ranges::move(findHistories(path).value_or(std::vector<FoundHistory>()),
                           std::back_inserter(files));
-    // However many files there are, scanning takes a fiftieth of the time.
-    m_nextScan = start + 50 * (std::chrono::steady_clock::now() - start);
+    // However many files there are, scanning takes a thousandth of the time, or a fiftieth while agents are
+    // at work.
+    const bool isIdle = now() - m_lastChange > 1min;
+    m_nextScan = start + (isIdle ? 1000 : 50) * (std::chrono::steady_clock::now() - start);
     return files;
+}
+
+/// An open file is read on from where it was, so as many stay open as a person has sessions going.
+void HistoryFollower::closeQuietFiles()
+{
+    constexpr std::ptrdiff_t mostOpen = 32;
+    std::erase_if(m_open, [](const Followed *file) { return !file->open; });
+    if (std::ssize(m_open) <= mostOpen)
+        return;
+    std::ranges::sort(m_open, std::greater(), [](const Followed *file) { return file->seen.modified; });
+    for (Followed *file : std::span(m_open).subspan(mostOpen))
+        file->open.reset();
+    m_open.resize(mostOpen);
 }
 
 Result<MergeCounts> HistoryFollower::poll(Store &store)
@@ -39,6 +54,7 @@ Result<MergeCounts> HistoryFollower::poll(Store &store)
             m_files.emplace(present.path, Followed{present});
         Followed &file = m_files[present.path];
         if (present.size != file.seen.size || present.modified != file.seen.modified) {
+            m_lastChange = now();
             if (!std::exchange(hasSettings, true)) {
                 TW_ASSIGN(const Rules rules, RuleStore(store).load());
                 m_scrubber = Scrubber(rules.settings);
@@ -47,9 +63,8 @@ Result<MergeCounts> HistoryFollower::poll(Store &store)
                 file = {};
                 return fail(read.error());
             }
+            closeQuietFiles();
         }
-        if (now() - present.modified > 10min)
-            file.open.reset();
     }
     m_hasLooked = true;
     return counts;
@@ -64,6 +79,8 @@ Result<> HistoryFollower::readChanges(Store &store, Followed &file, const FoundH
             present.path, m_scrubber, [this](ImportedCall call) { m_calls.push_back(std::move(call)); },
             true);
     file.seen = present;
+    if (std::ranges::count(m_open, &file) == 0)
+        m_open.push_back(&file);
 
     Result<> written;
     const auto writeAtLeast = [&](std::size_t calls) {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/agents/histories/historyfile.h"
+#include "core/platform/clock.h"
 #include "core/store/trail/calllog.h"
 
 #include <map>
@@ -26,19 +27,22 @@ public:
 private:
     struct Followed {
         FoundHistory seen;
-        std::unique_ptr<HistoryFile> open; ///< Only while it keeps changing.
+        std::unique_ptr<HistoryFile> open;
     };
 
     std::vector<FoundHistory> candidates();
+    void closeQuietFiles();
     Result<> readChanges(Store &store, Followed &file, const FoundHistory &present, MergeCounts &counts);
 
     const Strings m_paths;
     const Timestamp m_since;
     std::chrono::steady_clock::time_point m_nextScan;
+    Timestamp m_lastChange = now();
     bool m_hasLooked = false;
     Scrubber m_scrubber{{}};
     std::vector<ImportedCall> m_calls;
     std::map<std::string, Followed> m_files;
+    std::vector<Followed *> m_open;
 };
 
 } // namespace tw

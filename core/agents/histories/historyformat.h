@@ -13,7 +13,7 @@ struct HistoryContext {
     const Scrubber &scrubber;
     std::function<void(ImportedCall)> sink;
     // For a log that names no session or has no times.
-    std::string fileName;
+    std::string path;
     Timestamp fileTime;
 };
 

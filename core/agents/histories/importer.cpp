@@ -69,11 +69,13 @@ public:
 private:
     Result<> readFile(const std::string &path)
     {
+        const std::int64_t callsBefore = m_callCount;
         HistoryFile file(path, m_scrubber, std::bind_front(&HistoryParser::add, this), false);
         TW_TRY(file.read([this](std::int64_t bytes) {
             m_batch.bytesRead = m_bytesBefore + bytes;
             return m_wanted = m_wanted && !m_stop.stop_requested();
         }));
+        m_report.filesWithoutCalls += m_callCount == callsBefore ? 1 : 0;
         m_report.brokenLines += file.brokenCount();
         for (const std::string &note : file.brokenNotes()) {
             if (m_report.brokenLineNotes.size() < maxNotes)
@@ -84,6 +86,7 @@ private:
 
     void add(ImportedCall call)
     {
+        ++m_callCount;
         const Entry &entry = call.entry;
         m_batchBytes += (entry.input ? entry.input->text.size() : 0)
                         + (entry.result ? entry.result->text.size() : 0)
@@ -108,6 +111,7 @@ private:
     Batch m_batch;
     std::size_t m_batchBytes = 0;
     std::int64_t m_bytesBefore = 0;
+    std::int64_t m_callCount = 0;
     bool m_wanted = true;
 };
 
@@ -120,6 +124,8 @@ std::string ImportReport::describe() const
         text += "; completed " + grouped(calls.completed) + " already there";
     if (calls.unchanged > 0)
         text += "; " + counted(calls.unchanged, "was", "were") + " already there";
+    if (filesWithoutCalls > 0)
+        text += "; " + counted(filesWithoutCalls, "history", "histories") + " held no tool call";
     if (brokenLines > 0)
         text += "; " + counted(brokenLines, "broken line") + " left out";
     if (!skipped.empty())

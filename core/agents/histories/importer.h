@@ -7,6 +7,7 @@ namespace tw {
 struct ImportReport {
     MergeCounts calls;
     std::int64_t files = 0; ///< That were recognised and read.
+    std::int64_t filesWithoutCalls = 0; ///< Of those.
     std::int64_t brokenLines = 0;
     Strings brokenLineNotes; ///< The first few, each with file, line and cause.
     Strings refusals; ///< Named paths that could not be imported, each with the cause.

@@ -1,8 +1,10 @@
-#include "core/agents/codingagent.h"
 #include "core/agents/histories/pairingreader.h"
 #include "core/agents/histories/responseitems.h"
+#include "core/agents/knownagent.h"
 #include "core/agents/toolkind.h"
 #include "core/agents/toolreports.h"
+
+#include <filesystem>
 
 namespace tw {
 namespace {
@@ -25,8 +27,8 @@ class MessageLogReader : public PairingReader {
 public:
     explicit MessageLogReader(const HistoryContext &given)
         : PairingReader(given)
-        , m_origin{.session = given.fileName}
-        , m_time(given.fileTime)
+        , m_origin{.session = std::filesystem::path(given.path).stem()}
+        , m_time(given.fileTime, true)
     {
     }
 
@@ -40,12 +42,13 @@ public:
 private:
     Result<> readRecord(const json::Value &record)
     {
-        m_time = loggedTime(record).value_or(m_time);
+        if (const std::optional<Timestamp> stated = loggedTime(record))
+            m_time = stated;
         if (record["session_id"].isString()) {
             m_origin.session = record["session_id"].text();
             m_origin.subagent = record["subagent"].text();
         }
-        for (const CodingAgent *agent : codingAgents()) {
+        for (const KnownAgent *agent : knownAgents()) {
             if (auto dialect = m_origin.caller.empty() ? agent->messageDialectOf(record) : std::nullopt) {
                 m_origin.caller = agent->about.id;
                 m_dialect = std::move(*dialect);
@@ -111,7 +114,7 @@ private:
     }
 
     Call m_origin;
-    Timestamp m_time;
+    CallTime m_time;
     MessageDialect m_dialect{[](Call &call, std::string_view name) { identifyUnderscoredTool(call, name); },
                              [](const json::Value &content) { return reportOfOutput(joinedText(content)); }};
     std::int64_t m_callsWithoutId = 0;

@@ -12,17 +12,49 @@ ImportedCall::Match PairingReader::matchFor(const Call &call)
                                                    : ImportedCall::Match::ByContent;
 }
 
-Result<> PairingReader::addCall(Call call, std::optional<Timestamp> time, ImportedCall::Match match)
+std::optional<Timestamp> timeOfMilliseconds(const json::Value &since1970)
+{
+    const std::optional<std::int64_t> count = since1970.integer();
+    return count > 0 && count < 100'000'000'000'000 ? std::optional(fromMilliseconds(*count)) : std::nullopt;
+}
+
+Result<Entry> PairingReader::entryOf(Call call, const CallTime &time) const
 {
     if (trimmed(call.function).empty())
         return invalid("a tool call has no name");
-    if (!time)
+    if (!time.time)
         return invalid("a tool call has no readable timestamp");
 
     identifySkill(call);
     Entry entry = m_context.scrubber.entryOf(std::move(call));
-    entry.time = *time;
+    entry.time = *time.time;
+    entry.timeIsApproximate = time.isApproximate ? std::optional(true) : std::nullopt;
     entry.source = importSource;
+    return entry;
+}
+
+void PairingReader::applyReport(ToolReport report, Entry &entry) const
+{
+    // To most agents, a call that a hook has refused is one that failed.
+    const std::string_view start = report.error ? firstBytes(*report.error, 300) : "";
+    if (!report.exitCode
+        && (contains(start, "Toolwarden: denied") || contains(start, "Toolwarden: not approved")))
+        report.status = Status::Denied;
+    m_context.scrubber.outcomeOf(std::move(report)).applyTo(entry);
+}
+
+Result<> PairingReader::addUnnumberedCall(Call call, const CallTime &time, const TimeSpan &span,
+                                          ToolReport report)
+{
+    TW_ASSIGN(Entry entry, entryOf(std::move(call), time));
+    applyReport(std::move(report), entry);
+    m_context.sink({.entry = std::move(entry), .hookTimes = span});
+    return {};
+}
+
+Result<> PairingReader::addCall(Call call, const CallTime &time, ImportedCall::Match match)
+{
+    TW_ASSIGN(Entry entry, entryOf(std::move(call), time));
     // An id that is used again for another call has left the earlier one without a result.
     if (const auto earlier = findWaiting(entry.callId);
         earlier != m_waiting.end() && match == ImportedCall::Match::ByContent
@@ -54,7 +86,7 @@ void PairingReader::addReport(std::string id, ToolReport report)
         call = std::move(*waiting);
         m_waiting.erase(waiting);
     }
-    m_context.scrubber.outcomeOf(std::move(report)).applyTo(call.entry);
+    applyReport(std::move(report), call.entry);
     m_context.sink(std::move(call));
 }
 

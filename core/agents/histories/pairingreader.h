@@ -6,6 +6,20 @@
 
 namespace tw {
 
+/// When a call was made, as far as its history says.
+struct CallTime {
+    CallTime(std::optional<Timestamp> stated, bool approximate = false)
+        : time(stated)
+        , isApproximate(approximate)
+    {
+    }
+
+    std::optional<Timestamp> time;
+    bool isApproximate; ///< It is that of an earlier record, or of the file.
+};
+
+std::optional<Timestamp> timeOfMilliseconds(const json::Value &since1970);
+
 /// For histories in which a call and its result are records apart. A call is held until its result
 /// comes, so that most are written once.
 class PairingReader : public HistoryReader {
@@ -21,7 +35,9 @@ protected:
     const HistoryContext &context() const { return m_context; }
 
     /// Fails for a call without a name or a time. A call that is already waiting stays as it is.
-    Result<> addCall(Call call, std::optional<Timestamp> time, ImportedCall::Match match);
+    Result<> addCall(Call call, const CallTime &time, ImportedCall::Match match);
+    /// For a call whose id the reader has made up. A hook's row for it would lie within `span`.
+    Result<> addUnnumberedCall(Call call, const CallTime &time, const TimeSpan &span, ToolReport report);
     void addReport(std::string id, ToolReport report);
 
     bool isWaiting(const std::string &id) { return findWaiting(id) != m_waiting.end(); }
@@ -30,6 +46,8 @@ protected:
     static ImportedCall::Match matchFor(const Call &call);
 
 private:
+    Result<Entry> entryOf(Call call, const CallTime &time) const;
+    void applyReport(ToolReport report, Entry &entry) const;
     std::deque<ImportedCall>::iterator findWaiting(const OptionalText &id);
 
     HistoryContext m_context;

@@ -67,6 +67,8 @@ ToolReport reportOfResponseOutput(const json::Value &output)
         report.durationMs = millisecondsOf(wrapper["metadata"]["duration_seconds"].number());
         return report;
     }
+    if (contains(firstBytes(text, 40), "blocked by PreToolUse hook"))
+        return reportOfFailure(content, Status::Denied);
     if (text.starts_with("apply_patch verification failed"))
         return reportOfFailure(content);
 

@@ -1,5 +1,8 @@
 #include "core/agents/hooks/hook.h"
 
+#include "core/agents/hooks/catchup.h"
+#include "core/agents/setup/configfile.h"
+#include "core/agents/setup/hooksetup.h"
 #include "core/agents/toolkind.h"
 #include "core/json/parse.h"
 #include "core/json/write.h"
@@ -9,21 +12,22 @@ namespace tw {
 namespace {
 
 /// In any dialect, since one agent may run the hooks that were set up for another.
-bool isAfterEvent(const std::string &name)
+HookPhase phaseOf(const json::Value &event)
 {
-    return std::ranges::any_of(codingAgents(), [&](const CodingAgent *agent) {
-        return std::ranges::count(agent->about.afterEvents, name, lowered) > 0;
-    });
-}
-
-/// An event about a tool that is not known to come later might be the last chance to stop it.
-bool isBeforeEvent(const std::string &name, const json::Value &event)
-{
-    const bool comesLater = std::ranges::any_of(std::array{"post", "after", "permission", "transform"},
-                                                [&](const char *start) { return name.starts_with(start); });
-    const auto isItsOwn = [&](const CodingAgent *agent) { return lowered(agent->about.beforeEvent) == name; };
-    return isOneOf(name, {"", "beforeshellexecution"}) || std::ranges::any_of(codingAgents(), isItsOwn)
-           || (event.find("tool_name") && !comesLater);
+    const std::string name = eventNameOf(event);
+    for (const CodingAgent *agent : codingAgents()) {
+        for (const auto &[hooked, phase] : eventsOf(*agent)) {
+            if (lowered(hooked) == name)
+                return phase;
+        }
+    }
+    // An event about a tool that is not known to come later might be the last chance to stop it.
+    const bool comesLater =
+        std::ranges::any_of(std::array{"post", "after", "permission", "transform", "other"},
+                            [&](const char *start) { return name.starts_with(start); });
+    const bool isBefore =
+        isOneOf(name, {"", "beforeshellexecution"}) || (event.find("tool_name") && !comesLater);
+    return isBefore ? HookPhase::BeforeCall : HookPhase::Other;
 }
 
 Result<> testStore(Gate &gate)
@@ -62,18 +66,25 @@ Hook::Hook(const CodingAgent &agent, const Result<std::string> &text)
 
     for (const CodingAgent *sender : codingAgents())
         m_agent = sender->sentThrough(agent, m_event) ? sender : m_agent;
-    const std::string name = eventNameOf(m_event);
-    m_phase = isAfterEvent(name)             ? Phase::AfterCall
-              : isBeforeEvent(name, m_event) ? Phase::BeforeCall
-                                             : Phase::Other;
-    if (isLarge && m_phase == Phase::AfterCall)
-        m_event = readLeniently(false);
+    m_wasSentThrough = m_agent != &agent;
+    m_phase = phaseOf(m_agent->normalized(m_event));
+    m_event =
+        m_agent->normalized(isLarge && m_phase == HookPhase::AfterCall ? readLeniently(false) : m_event);
+}
+
+bool Hook::isLeftToAnotherEvent() const
+{
+    const std::string_view better = m_agent->betterEventFor(m_event, m_wasSentThrough);
+    if (better.empty() || m_flaw)
+        return false;
+    const HookSetup setup = readHookSetup(*m_agent).value_or(HookSetup());
+    return setup.whyOff.empty() && setup.weakness.empty() && std::ranges::count(setup.events, better) > 0;
 }
 
 std::string Hook::textOf(const Verdict &verdict) const
 {
     const json::Value answer =
-        m_phase == Phase::BeforeCall ? m_agent->answer(verdict) : m_agent->about.answerAfterCall;
+        m_phase == HookPhase::BeforeCall ? m_agent->answer(verdict) : m_agent->hook.answerAfterCall;
     return answer.isNull() ? "" : json::write(answer) + '\n';
 }
 
@@ -84,7 +95,8 @@ Hook::Fallback Hook::fallback(bool enforcing, std::string_view cause) const
                               .proceed = !enforcing};
     return {textOf({enforcing ? Verdict::Type::Deny : Verdict::Type::NoObjection,
                     "Toolwarden: " + describeRefusal(admission.decision)}),
-            m_phase == Phase::BeforeCall ? fallbackLineOf(readCall(), HookSource(), admission, nullptr) : ""};
+            m_phase == HookPhase::BeforeCall ? fallbackLineOf(readCall(), HookSource(), admission, nullptr)
+                                             : ""};
 }
 
 Call Hook::readCall() const
@@ -99,8 +111,14 @@ Call Hook::readCall() const
 
 Hook::Answer Hook::pass(Gate &gate, const Notice &beforeWaiting)
 {
-    if (m_phase == Phase::Other)
+    if (m_phase == HookPhase::Other || isLeftToAnotherEvent())
         return {textOf({})};
+    if (m_phase == HookPhase::EndOfTurn) {
+        const json::Value &path =
+            m_event[m_event.find("agent_transcript_path") ? "agent_transcript_path" : "transcript_path"];
+        const Result<> caughtUp = catchUpWithHistory(gate, *m_agent, std::string(path.text()));
+        return {textOf({}), caughtUp ? std::nullopt : std::optional(caughtUp.error())};
+    }
     const Call call = readCall();
     if (call.function == selfTestTool) {
         const Result<> works = testStore(gate);
@@ -114,8 +132,8 @@ Hook::Answer Hook::pass(Gate &gate, const Notice &beforeWaiting)
     const HookSource source{.firstTags = tagsOfCodingAgent(call.caller),
                             .time = parseTimestamp(m_event["timestamp"].text()),
                             .agentCanAsk = m_agent->canAsk(m_event),
-                            .timeout = std::chrono::seconds(hookTimeoutSeconds - 10)};
-    if (m_phase == Phase::BeforeCall)
+                            .timeout = m_agent->hook.longestWait};
+    if (m_phase == HookPhase::BeforeCall)
         return decide(gate, call, source, beforeWaiting);
     const Result<> recorded = gate.complete(call, source, m_agent->readReport(m_event, call));
     return {textOf({}), recorded ? std::nullopt : std::optional(recorded.error())};

@@ -33,8 +33,7 @@ public:
     Answer pass(Gate &gate, const Notice &beforeWaiting);
 
 private:
-    enum class Phase { BeforeCall, AfterCall, Other };
-
+    bool isLeftToAnotherEvent() const;
     Call readCall() const;
     Answer decide(Gate &gate, const Call &call, const CallSource &source, const Notice &beforeWaiting) const;
     std::string textOf(const Verdict &verdict) const;
@@ -42,7 +41,8 @@ private:
     const CodingAgent *m_agent;
     json::Value m_event;
     std::optional<Error> m_flaw;
-    Phase m_phase = Phase::BeforeCall;
+    HookPhase m_phase = HookPhase::BeforeCall;
+    bool m_wasSentThrough = false;
 };
 
 } // namespace tw

@@ -18,10 +18,13 @@ json::Value permissionAnswer(std::string_view decision, const std::string &reaso
                                                             {"permissionDecisionReason", reason}}}};
 }
 
-json::Value handlerGroup(const std::string &command, json::Object options)
+json::Value handlerGroup(const std::string &command, HookPhase phase, json::Object options)
 {
     options.insert(options.begin(), {{"type", "command"}, {"command", command}});
-    return json::Object{{"matcher", "*"}, {"hooks", json::Array(1, std::move(options))}};
+    json::Object group{{"hooks", json::Array(1, std::move(options))}};
+    if (phase != HookPhase::EndOfTurn)
+        group.insert(group.begin(), {"matcher", "*"});
+    return group;
 }
 
 } // namespace tw

@@ -13,7 +13,7 @@ Call readCommonFields(const json::Value &event);
 /// An answer in the `hookSpecificOutput` form.
 json::Value permissionAnswer(std::string_view decision, const std::string &reason);
 /// A handler for every tool, in the nesting of matcher and hooks.
-json::Value handlerGroup(const std::string &command, json::Object options);
+json::Value handlerGroup(const std::string &command, HookPhase phase, json::Object options);
 
 /// The lower-case name of an event.
 inline std::string eventNameOf(const json::Value &event)

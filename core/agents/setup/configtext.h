@@ -47,5 +47,7 @@ enum class Comments { Refused, Allowed };
 std::unique_ptr<ConfigText> jsonConfigText(std::string text, Comments comments);
 /// It edits block style only, which is what people and Hermes write.
 std::unique_ptr<ConfigText> yamlConfigText(std::string text);
+/// It adds and removes whole tables at the top level.
+std::unique_ptr<ConfigText> tomlConfigText(std::string text);
 
 } // namespace tw

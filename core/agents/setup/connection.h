@@ -13,14 +13,15 @@ struct ConfigChange {
 
     const CodingAgent *agent = nullptr;
     Aim aim = Aim::Connect;
-    std::string path;
+    ConfigPlace place;
     std::optional<std::string> before; ///< Nothing if there is no such file.
     std::string after;
 
+    /// One for each file that needs any, of the user's own or of the system's.
     /// Fails, naming the file, if it cannot be read or cannot be edited without touching anything else.
-    static Result<ConfigChange> plan(const CodingAgent &agent, Aim aim, const StoreFolder &folder);
+    static Result<std::vector<ConfigChange>> plan(const CodingAgent &agent, Aim aim,
+                                                  const StoreFolder &folder, bool isManaged = false);
 
-    bool isEmpty() const { return before.value_or("") == after; }
     /// The changed lines with a few around them, secrets hidden.
     std::string diff() const;
 
@@ -28,12 +29,5 @@ struct ConfigChange {
     /// recorded if the store allows, but does not depend on that.
     Result<std::string> apply(const StoreFolder &folder, const Actor &actor) const;
 };
-
-/// What an agent's config says about Toolwarden.
-struct HookSetup {
-    std::string command; ///< What runs before a call; empty if nothing of Toolwarden's does.
-    std::string weakness; ///< Why it might not see or stop a call, even if it works.
-};
-Result<HookSetup> readHookSetup(const CodingAgent &agent);
 
 } // namespace tw

@@ -1,7 +1,7 @@
 #include "core/agents/setup/doctor.h"
 
 #include "core/agents/hooks/hook.h"
-#include "core/agents/setup/connection.h"
+#include "core/agents/setup/hooksetup.h"
 #include "core/base/unicode.h"
 #include "core/json/parse.h"
 #include "core/json/write.h"
@@ -20,9 +20,9 @@ Result<> runSelfTest(const CodingAgent &agent, const std::string &command, const
 {
     QProcess hook;
     hook.start(u"/bin/sh"_s, {u"-c"_s, toQString(command)});
-    hook.write(
-        json::write(json::Object{{"hook_event_name", agent.about.beforeEvent}, {"tool_name", selfTestTool}})
-            .c_str());
+    hook.write(json::write(json::Object{{"hook_event_name", agent.hook.beforeEvents.front()},
+                                        {"tool_name", selfTestTool}})
+                   .c_str());
     hook.closeWriteChannel();
     if (!hook.waitForFinished(15'000))
         return invalid("the hook did not answer");
@@ -38,22 +38,25 @@ Result<> runSelfTest(const CodingAgent &agent, const std::string &command, const
                    + shortened(trimmed(said + hook.readAllStandardError().toStdString()), 400));
 }
 
-AgentHealth examineAgent(const CodingAgent &agent, const StoreFolder &folder)
+AgentHealth examineAgent(const CodingAgent &agent, const StoreFolder &folder, const Strings &projects)
 {
     AgentHealth health{&agent, fileExists(agent.folder())};
-    const Result<HookSetup> setup = readHookSetup(agent);
+    const Result<HookSetup> setup = readHookSetup(agent, projects);
     if (!setup)
         health.problem = setup.error().message;
     if (!setup || setup->command.empty())
         return health;
 
     health.connected = true;
+    health.isManaged = setup->isManaged;
+    health.isCalled = setup->whyOff.empty();
+    health.suggestion = setup->suggestion;
     const Result<> tested = runSelfTest(agent, setup->command, folder);
     health.selfTestPassed = tested.has_value();
     if (!tested)
         health.problem = tested.error().message;
-    else if (!setup->weakness.empty())
-        health.problem = setup->weakness;
+    else
+        health.problem = health.isCalled ? setup->weakness : setup->whyOff;
     return health;
 }
 
@@ -74,16 +77,16 @@ Result<LastSeen::Times> examineStore(const StoreFolder &folder, Health &health)
 
 std::string AgentHealth::advice() const
 {
-    return !problem.empty() ? problem : connected && !lastCall ? agent->about.stepLeftToUser : "";
+    return !problem.empty() ? problem : suggestion;
 }
 
-Health examineSetup(const StoreFolder &folder)
+Health examineSetup(const StoreFolder &folder, const std::function<Strings(const CodingAgent &)> &projectsOf)
 {
     Health health{.fallbacks = FallbackLog(folder).summary()};
     const Result<LastSeen::Times> seen = examineStore(folder, health);
     health.storeProblem = seen ? std::nullopt : std::optional(seen.error());
     for (const CodingAgent *agent : codingAgents()) {
-        AgentHealth &each = health.agents.emplace_back(examineAgent(*agent, folder));
+        AgentHealth &each = health.agents.emplace_back(examineAgent(*agent, folder, projectsOf(*agent)));
         if (const std::string &id = agent->about.id; seen && seen->contains(id))
             each.lastCall = seen->at(id);
     }
@@ -96,6 +99,8 @@ json::Object toJson(const AgentHealth &health)
             {"config", health.agent->configFile()},
             {"found", health.found},
             {"connected", health.connected},
+            {"managed", health.isManaged},
+            {"called", health.isCalled},
             {"last_call", health.lastCall ? formatTimestamp(*health.lastCall) : json::Value()},
             {"self_test", !health.selfTestPassed   ? json::Value()
                           : *health.selfTestPassed ? "passed"

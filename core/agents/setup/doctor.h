@@ -11,11 +11,14 @@ struct AgentHealth {
     const CodingAgent *agent = nullptr;
     bool found = false;
     bool connected = false;
+    bool isManaged = false;
+    bool isCalled = false; ///< Going by its settings, the agent will call the hook.
     std::optional<Timestamp> lastCall;
     std::optional<bool> selfTestPassed; ///< Nothing unless it is connected.
     std::string problem;
+    std::string suggestion;
 
-    /// The problem, or else what the user may have left to do.
+    /// The problem, or else the suggestion.
     std::string advice() const;
 };
 
@@ -27,7 +30,8 @@ struct Health {
 };
 
 /// Runs each connected agent's hook as the agent would. It works without the store, and makes none.
-Health examineSetup(const StoreFolder &folder);
+/// `projectsOf` gives the folders whose own settings count.
+Health examineSetup(const StoreFolder &folder, const std::function<Strings(const CodingAgent &)> &projectsOf);
 
 json::Object toJson(const AgentHealth &health);
 

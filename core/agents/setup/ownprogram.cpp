@@ -30,7 +30,7 @@ OwnFiles ownFiles()
     };
     OwnFiles own{{"**/bin/toolwarden", "**/bin/toolwarden-gui", "**/bin/toolwarden-serve"}};
     for (const CodingAgent *agent : codingAgents()) {
-        for (const std::string &pattern : agent->about.hookSettings)
+        for (const std::string &pattern : agent->hook.settings)
             addOnce(own.settings, pattern);
         addOnce(own.settings, anywhere(agent->configFile()));
         own.folders.push_back("**/." + agent->about.id);

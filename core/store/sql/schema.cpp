@@ -61,7 +61,8 @@ Migration secondVersion()
 
 Migration thirdVersion()
 {
-    return {R"(ALTER TABLE entries ADD COLUMN effects TEXT)"};
+    return {R"(ALTER TABLE entries ADD COLUMN effects TEXT)",
+            R"(ALTER TABLE entries ADD COLUMN time_is_approximate INTEGER)"};
 }
 
 } // namespace

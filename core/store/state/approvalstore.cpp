@@ -24,6 +24,13 @@ Result<std::optional<Approval>> ApprovalStore::answerTo(EntryId entry, Presence:
     return approval;
 }
 
+Result<bool> ApprovalStore::isWaiting(EntryId entry)
+{
+    TW_ASSIGN(const auto count,
+              m_database.integer("SELECT count(*) FROM approvals WHERE entry = ?", {entry}));
+    return count > 0;
+}
+
 Result<> ApprovalStore::withdraw(EntryId entry, Presence::Owner owner)
 {
     return m_database.execute("DELETE FROM approvals WHERE entry = ? AND owner = ?", {entry, owner});

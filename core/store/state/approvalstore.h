@@ -31,6 +31,7 @@ public:
 
     Result<> ask(EntryId entry, Presence::Owner owner, Timestamp deadline);
     Result<std::optional<Approval>> answerTo(EntryId entry, Presence::Owner owner);
+    Result<bool> isWaiting(EntryId entry);
     Result<> withdraw(EntryId entry, Presence::Owner owner);
 
     /// The oldest first.

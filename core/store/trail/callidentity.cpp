@@ -130,6 +130,34 @@ Identities identitiesOf(const ImportedCall &call)
             mayBeHooks ? identityOfText(input, ~session) : own};
 }
 
+bool isHookRowOf(const Entry &stored, const Entry &proxied)
+{
+    const bool haveIds =
+        hasProviderId(stored) && hasProviderId(proxied) && !contains(*proxied.callId, "@mcp-");
+    const auto argumentsOf = [](const Entry &each) {
+        return each.input ? std::string_view(each.input->text) : "{}";
+    };
+    return stored.source == hookSource && stored.target && isUnfinished(stored.status)
+           && agree(stored.caller, proxied.caller) && argumentsOf(stored) == argumentsOf(proxied)
+           && (!haveIds || stored.callId == proxied.callId);
+}
+
+bool isEarlierSighting(const Entry &stored, const Entry &call)
+{
+    if (call.source != hookSource || !call.session || stored.caller != call.caller
+        || stored.session != call.session || stored.input != call.input)
+        return false;
+    return stored.source == importSource ? !stored.decision && !hasEnded(stored.status)
+                                         : stored.time == call.time && stored.status == call.status;
+}
+
+bool isStartOf(const Entry &stored, const Entry &ending)
+{
+    return (!stored.callId || !ending.callId) && stored.caller == ending.caller
+           && stored.session == ending.session && stored.input == ending.input && stored.decision
+           && stored.status != Status::Denied && (!hasEnded(stored.status) || !stored.durationMs);
+}
+
 /// The first rule that applies gives the answer.
 bool isSameCall(const Entry &stored, const ImportedCall &call)
 {

@@ -15,4 +15,13 @@ Identities identitiesOf(const ImportedCall &call);
 /// would hide one call behind another.
 bool isSameCall(const Entry &stored, const ImportedCall &call);
 
+// For a recent row of the same tool that is under no such key.
+
+/// The proxy's call is one that a hook has just let through.
+bool isHookRowOf(const Entry &stored, const Entry &proxied);
+/// A hook's call without an id was read from its history a moment before, or has come to two hooks at once.
+bool isEarlierSighting(const Entry &stored, const Entry &call);
+/// Only one of a call's two events has an id, or its row has got one from elsewhere.
+bool isStartOf(const Entry &stored, const Entry &ending);
+
 } // namespace tw

@@ -1,5 +1,6 @@
 #include "core/store/trail/calllog.h"
 
+#include "core/audit/entryformat.h"
 #include "core/store/sql/database.h"
 #include "core/store/trail/callidentity.h"
 #include "core/store/trail/opencalls.h"
@@ -23,6 +24,7 @@ Entry filledIn(const StoredEntry &stored, const Entry &other)
             cells[i] = toCell(offered[i]);
     }
     Entry entry = fromCells(stored.id, std::move(cells));
+    entry.timeIsApproximate = toEntry(stored).timeIsApproximate;
     // Codex's hook only knows that a call returned; its history knows that the call failed.
     const bool turnsOutFailed =
         entry.status == Status::Ok && other.status == Status::Error && !toEntry(stored).exitCode;
@@ -61,6 +63,57 @@ Result<std::optional<StoredEntry>> CallLog::findSame(Ledger &ledger, const Impor
     return std::nullopt;
 }
 
+Result<std::optional<StoredEntry>> CallLog::findRecent(Ledger &ledger, const Entry &call,
+                                                       bool (*fits)(const Entry &stored, const Entry &call))
+{
+    TW_ASSIGN(
+        const std::vector<EntryId> ids,
+        m_database.ids("SELECT id FROM entries WHERE id > (SELECT max(id) FROM entries) - ? AND +function = "
+                       "? AND source IN ('hook', 'import', 'mcp') AND +time > ? ORDER BY id DESC LIMIT 32",
+                       {mostTriedForLiveCall, call.function, call.time - OpenCalls::timeout}));
+    for (const EntryId id : ids) {
+        TW_ASSIGN(StoredEntry stored, ledger.load(id));
+        if (fits(toEntry(stored), call))
+            return stored;
+    }
+    return std::nullopt;
+}
+
+Result<std::optional<Entry>> CallLog::findHookRowOf(const Entry &proxied)
+{
+    Ledger ledger(m_store);
+    TW_ASSIGN(const std::optional<StoredEntry> found, findRecent(ledger, proxied, isHookRowOf));
+    return found ? std::optional(toEntry(*found)) : std::nullopt;
+}
+
+Result<std::optional<StoredEntry>> CallLog::findUnnumbered(Ledger &ledger, const ImportedCall &call,
+                                                           HookRows &rows)
+{
+    const Entry &entry = call.entry;
+    if (const std::pair scope(entry.session.value_or(""), *call.hookTimes);
+        std::exchange(rows.scope, scope) != scope) {
+        rows.candidates.clear();
+        TW_ASSIGN(
+            const std::vector<EntryId> ids,
+            m_database.ids("SELECT id FROM entries WHERE time BETWEEN ? AND ? AND session = ? AND caller = ? "
+                           "AND source <> 'import' ORDER BY time",
+                           {scope.second.first, scope.second.last, scope.first, entry.caller.value_or("")}));
+        TW_TRY(ledger.each(ids, [&](const StoredEntry &stored) {
+            const Entry row = toEntry(stored);
+            rows.candidates.emplace_back(row.id, row.function + ' ' + summarize(row));
+            return Result<>();
+        }));
+    }
+    const std::string wanted = entry.function + ' ' + summarize(entry);
+    for (const auto &[id, words] : rows.candidates) {
+        if (words == wanted && rows.taken.insert(id).second) {
+            TW_ASSIGN(StoredEntry stored, ledger.load(id));
+            return stored;
+        }
+    }
+    return std::nullopt;
+}
+
 Result<EntryId> CallLog::recordDecision(Entry entry, std::optional<Presence::Owner> owner)
 {
     EntryId id{};
@@ -73,11 +126,17 @@ Result<EntryId> CallLog::recordDecision(Entry entry, std::optional<Presence::Own
         if (call.entry.callId) {
             TW_ASSIGN(earlier, findSame(ledger, call, mostTriedForLiveCall));
         }
+        if (!earlier && (!call.entry.callId || call.entry.source == mcpSource)) {
+            TW_ASSIGN(earlier, findRecent(ledger, call.entry,
+                                          call.entry.source == mcpSource ? isHookRowOf : isEarlierSighting));
+        }
         if (earlier) {
             // The new decision stands; the chain keeps the one that it replaces.
             id = earlier->id;
             const Entry before = toEntry(*earlier);
             call.entry.time = before.time;
+            if (before.callId || before.source == hookSource)
+                call.entry.callId = before.callId;
             // A proxy knows less of a call than the hook that saw it first, and a hook less than a history.
             const bool knowsLess = before.source == hookSource && call.entry.source != hookSource;
             for (const auto field :
@@ -129,13 +188,37 @@ Result<> CallLog::recordEnded(Entry entry)
     const ImportedCall call{std::move(entry), ImportedCall::Match::AfterEvent};
     return m_database.writeWithoutSync([&]() -> Result<> {
         Ledger ledger(m_store);
-        TW_ASSIGN(const std::optional<StoredEntry> started, findSame(ledger, call, mostTriedForLiveCall));
+        TW_ASSIGN(std::optional<StoredEntry> started, findSame(ledger, call, mostTriedForLiveCall));
+        if (!started) {
+            TW_ASSIGN(started, findRecent(ledger, call.entry, isStartOf));
+        }
         if (started) {
-            TW_TRY(ledger.amend(*started, filledIn(*started, call.entry)));
+            Entry ended = filledIn(*started, call.entry);
+            // A wait for a person is no part of a call's duration.
+            if (!ended.durationMs && ended.decision == Action::Allow && !hasEnded(toEntry(*started).status)
+                && call.entry.time >= ended.time)
+                ended.durationMs = (call.entry.time - ended.time).count();
+            TW_TRY(ledger.amend(*started, ended));
             return OpenCalls(m_store).remove(started->id);
         }
         const std::int64_t identity = identitiesOf(call).front();
         TW_TRY(ledger.append(call.entry, identity));
+        return {};
+    });
+}
+
+Result<> CallLog::complete(const std::vector<ImportedCall> &calls)
+{
+    return calls.empty() ? Result<>() : m_database.writeWithoutSync([&]() -> Result<> {
+        Ledger ledger(m_store);
+        HookRows hookRows;
+        for (const ImportedCall &call : calls) {
+            TW_ASSIGN(const std::optional<StoredEntry> same,
+                      call.hookTimes ? findUnnumbered(ledger, call, hookRows)
+                                     : findSame(ledger, call, mostTriedForLiveCall));
+            if (same)
+                TW_TRY(ledger.amend(*same, filledIn(*same, call.entry)));
+        }
         return {};
     });
 }
@@ -156,12 +239,16 @@ Result<> CallLog::merge(const std::vector<ImportedCall> &calls, MergeCounts &cou
                                   [&](const SqlRow &row) { seen.insert(row.integer(0)); }));
 
         Ledger ledger(m_store);
+        HookRows hookRows;
         for (std::size_t i = 0; i < calls.size(); ++i) {
             std::optional<StoredEntry> same;
             const std::int64_t identity = identities[i].front();
             if (!seen.insert(identity).second || calls[i].entry.kind == Kind::Admin
                 || std::ranges::count(identities[i], identity) != std::ssize(identities[i])) {
                 TW_ASSIGN(same, findSame(ledger, calls[i], allTried));
+            }
+            if (!same && calls[i].hookTimes) {
+                TW_ASSIGN(same, findUnnumbered(ledger, calls[i], hookRows));
             }
             const bool isCall = calls[i].match != ImportedCall::Match::OutcomeOnly;
             if (same) {

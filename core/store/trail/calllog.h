@@ -5,6 +5,8 @@
 #include "core/store/storeview.h"
 #include "core/store/trail/ledger.h"
 
+#include <set>
+
 namespace tw {
 
 struct MergeCounts {
@@ -33,7 +35,25 @@ public:
     /// Adds the calls that are new, and fills in what was not known of the others, in one transaction.
     Result<> merge(const std::vector<ImportedCall> &calls, MergeCounts &counts);
 
+    /// Like merge, but it adds nothing.
+    Result<> complete(const std::vector<ImportedCall> &calls);
+
+    /// The row that an agent's hook has made for a call that now reaches the MCP proxy.
+    Result<std::optional<Entry>> findHookRowOf(const Entry &proxied);
+
 private:
+    /// The rows that calls with made-up ids may be. Each is given out once, since a call may be repeated.
+    struct HookRows {
+        std::pair<std::string, TimeSpan> scope;
+        std::vector<std::pair<EntryId, std::string>> candidates;
+        std::set<EntryId> taken;
+    };
+
+    Result<std::optional<StoredEntry>> findUnnumbered(Ledger &ledger, const ImportedCall &call,
+                                                      HookRows &rows);
+    /// Among the latest rows, for a call that shares no id with its row.
+    Result<std::optional<StoredEntry>> findRecent(Ledger &ledger, const Entry &call,
+                                                  bool (*fits)(const Entry &stored, const Entry &call));
     Result<std::optional<StoredEntry>> findSame(Ledger &ledger, const ImportedCall &call,
                                                 std::int64_t mostTried);
 };

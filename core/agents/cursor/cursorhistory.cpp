@@ -1,0 +1,84 @@
+#include "core/agents/cursor/cursor.h"
+#include "core/agents/histories/pairingreader.h"
+#include "core/agents/toolkind.h"
+
+#include <QDateTime>
+#include <QRegularExpression>
+
+#include <filesystem>
+
+using namespace Qt::StringLiterals;
+
+namespace tw {
+namespace {
+
+/// From `<timestamp>Monday, Aug 24, 2026, 3:01 PM (UTC-5)</timestamp>`.
+std::optional<Timestamp> timeOfPrompt(std::string_view text)
+{
+    static const QRegularExpression tag(uR"(<timestamp>\w+, (.+?) \(UTC(?:([+-])(\d+)(?::(\d+))?)?\))"_s);
+    const QRegularExpressionMatch found =
+        tag.match(QString::fromUtf8(QByteArrayView(firstBytes(text, 2000))));
+    QDateTime time = QLocale::c().toDateTime(found.captured(1), u"MMM d, yyyy, h:mm AP"_s);
+    time.setOffsetFromUtc((found.captured(2) == u"-" ? -60 : 60)
+                          * (60 * found.captured(3).toInt() + found.captured(4).toInt()));
+    return time.isValid() ? std::optional(fromMilliseconds(time.toMSecsSinceEpoch())) : std::nullopt;
+}
+
+/// Its calls have no id, result or time. Each gets its place in the file as an id, and the time of its
+/// prompt.
+class CursorReader : public PairingReader {
+public:
+    explicit CursorReader(const HistoryContext &given)
+        : PairingReader(given)
+        , m_time(given.fileTime)
+    {
+        const std::filesystem::path path(given.path);
+        const bool isSubagent = path.parent_path().filename() == "subagents";
+        m_origin.session = isSubagent ? path.parent_path().parent_path().filename() : path.stem();
+        m_origin.subagent = isSubagent ? path.stem() : "";
+    }
+
+    Result<> read(json::Value record) override
+    {
+        if (!record.isObject())
+            return invalid("is " + std::string(record.typeName()) + ", not a record of a Cursor session");
+        Result<> outcome;
+        for (const json::Value &block : record["message"]["content"].items()) {
+            if (record["role"] == "user")
+                m_time = timeOfPrompt(block["text"].text()).value_or(m_time);
+            if (block["type"] != "tool_use")
+                continue;
+            Call call = m_origin;
+            call.input = block["input"];
+            identifyTool(call, block["name"].text());
+            if (call.function == "CallMcpTool") {
+                identifyMcpTool(call, block["input"]["server"].text(), block["input"]["toolName"].text());
+                call.input = block["input"]["arguments"];
+            }
+            call.callId =
+                (call.subagent.empty() ? call.session : call.subagent) + "/call-" + std::to_string(++m_count);
+            // A millisecond each keeps them in order.
+            keepFirstFailure(outcome,
+                             addUnnumberedCall(std::move(call), {m_time + Milliseconds(m_count), true},
+                                               {m_time - std::chrono::days(1), m_time + std::chrono::days(1)},
+                                               {Status::NoResult}));
+        }
+        return outcome;
+    }
+
+private:
+    Call m_origin{.caller = "cursor"};
+    Timestamp m_time;
+    std::int64_t m_count = 0;
+};
+
+} // namespace
+
+std::unique_ptr<HistoryReader> cursorHistoryReader(const json::Value &firstRecord,
+                                                   const HistoryContext &context)
+{
+    const bool fits = firstRecord["role"].isString() && firstRecord["message"]["content"].isArray();
+    return fits ? std::make_unique<CursorReader>(context) : nullptr;
+}
+
+} // namespace tw

@@ -1,0 +1,9 @@
+#pragma once
+
+#include "core/agents/knownagent.h"
+
+namespace tw {
+
+const KnownAgent &qwenAgent();
+
+} // namespace tw

@@ -1,0 +1,94 @@
+#include "core/agents/setup/configfile.h"
+
+#include "core/audit/entryformat.h"
+#include "core/platform/file.h"
+#include "core/platform/livedatabase.h"
+#include "core/shell/programs.h"
+
+#include <QFile>
+
+namespace tw {
+
+Result<std::optional<std::string>> readConfigFile(const std::string &path)
+{
+    if (isKnownAbsent(path))
+        return std::nullopt;
+    TW_TRY(checkNotLiveDatabase(path));
+    QFile file(QFile::decodeName(path.c_str()));
+    if (!file.open(QIODevice::ReadOnly))
+        return fail(ErrorCode::Storage, "cannot be read: " + file.errorString().toStdString());
+    return file.readAll().toStdString();
+}
+
+std::unique_ptr<ConfigText> configTextOf(ConfigSyntax syntax, std::string text)
+{
+    if (syntax == ConfigSyntax::Yaml)
+        return yamlConfigText(std::move(text));
+    if (syntax == ConfigSyntax::Toml)
+        return tomlConfigText(std::move(text));
+    return jsonConfigText(std::move(text),
+                          syntax == ConfigSyntax::Json ? Comments::Refused : Comments::Allowed);
+}
+
+json::Value settingsIn(const std::string &path, ConfigSyntax syntax)
+{
+    const std::optional<std::string> text = readConfigFile(path).value_or(std::nullopt);
+    return text ? configTextOf(syntax, *text)->value().value_or(json::Value()) : json::Value();
+}
+
+Result<json::Value> objectOf(const ConfigText &config)
+{
+    TW_ASSIGN(json::Value value, config.value());
+    if (!value.isObject())
+        return invalid("it holds " + std::string(value.typeName()) + ", not an object");
+    return value;
+}
+
+std::optional<std::string> ownCommandIn(const json::Value &handler, const CodingAgent &agent)
+{
+    std::string command(trimmed(handler["command"].text()));
+    if (!handler["args"].items().empty())
+        command = shellQuoted(command) + ' ' + *commandLineOf(json::Object{{"command", handler["args"]}});
+    // A line that does more than that is the user's own.
+    shell::Allowance allowance(command.size());
+    const shell::Script script = shell::parse(command, allowance);
+    if (script.commands.size() != 1 || script.commands.front().words.size() < 3)
+        return std::nullopt;
+    const shell::Words &words = script.commands.front().words;
+    const bool isOwn = shell::programOf(words) == "toolwarden"
+                       && shell::joinedWords(words).ends_with(" hook " + agent.about.id);
+    return isOwn ? std::optional(command) : std::nullopt;
+}
+
+std::vector<OwnEntry> ownEntriesIn(const json::Value &config, const CodingAgent &agent)
+{
+    std::vector<OwnEntry> entries;
+    for (const auto &[event, list] : config["hooks"].members()) {
+        for (std::size_t i = 0; i < list.items().size(); ++i) {
+            const json::Value &item = list.items()[i];
+            const std::span handlers = item.find("hooks") ? item["hooks"].items() : std::span(&item, 1);
+            for (std::size_t j = 0; j < handlers.size(); ++j) {
+                const std::optional<std::string> command = ownCommandIn(handlers[j], agent);
+                if (command && handlers.size() == 1)
+                    entries.push_back({{"hooks", event, i}, event, *command, item});
+                else if (command)
+                    entries.push_back({{"hooks", event, i, "hooks", j}, event, *command, item});
+            }
+        }
+    }
+    return entries;
+}
+
+std::vector<std::pair<std::string_view, HookPhase>> eventsOf(const CodingAgent &agent)
+{
+    std::vector<std::pair<std::string_view, HookPhase>> events;
+    for (const std::string_view event : agent.hook.beforeEvents)
+        events.emplace_back(event, HookPhase::BeforeCall);
+    for (const std::string_view event : agent.hook.afterEvents)
+        events.emplace_back(event, HookPhase::AfterCall);
+    for (const std::string_view event : agent.hook.endOfTurnEvents)
+        events.emplace_back(event, HookPhase::EndOfTurn);
+    return events;
+}
+
+} // namespace tw
