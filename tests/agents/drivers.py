@@ -68,6 +68,8 @@ def copilot(home: Home, url: str, server: list[str]) -> list[str]:
 
 def opencode(home: Home, url: str, server: list[str]) -> list[str]:
     home.environment.update(OPENCODE_DISABLE_MODELS_FETCH="1", OPENCODE_DISABLE_AUTOUPDATE="1")
+    # Before it loads any plugin, OpenCode waits for an npm install, which would retry for over a minute.
+    home.environment.update(npm_config_offline="true")
     home.write(".config/opencode/opencode.json", {
         "provider": {"anthropic": {"options": {"baseURL": f"{url}/v1", "apiKey": KEY}}},
         "mcp": {"crier": {"type": "local", "command": server}},
