@@ -32,10 +32,11 @@ struct Reading {
     /// Past this many effects, further reads and writes are left out, and past twice as many all others.
     static constexpr std::size_t limit = 20'000;
 
-    std::vector<EffectSource> sources;
+    /// The first stands for what comes before any command, such as the expansions in a here-document.
+    std::vector<EffectSource> sources{EffectSource()};
     std::vector<FoundEffect> found;
-    bool isCutShort =
-        false; ///< It met a limit. Its last effect is then the `unknown` that stands for the rest.
+    /// It met a limit. Its last effect is then the `unknown` that stands for the rest.
+    bool isCutShort = false;
     std::vector<const effects::ProgramRule *> rules; ///< Those that its commands met.
 
     /// Each once, in the order found.

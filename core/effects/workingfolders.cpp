@@ -46,7 +46,7 @@ WorkingFolders::WorkingFolders(const shell::Script &script, Strings start)
     : m_parents(script.parentScopes)
     , m_scopes(m_parents.size())
     , m_changesInLoop(std::ranges::any_of(script.commands, [](const shell::Command &each) {
-        return each.isRepeated && changesFolder(each.words);
+        return each.loopScope == each.scope && changesFolder(each.words);
     }))
 {
     m_scopes.front() = Scope{std::move(start)};
@@ -64,7 +64,7 @@ void WorkingFolders::enter(const shell::Command &command)
         m_scopes[m_scope]->ifCdFailed.clear();
     }
     // A later round of a loop starts wherever the one before has ended.
-    if (m_changesInLoop && command.isRepeated)
+    if (m_changesInLoop && command.loopScope)
         addOnce(m_scopes[m_scope]->present, "");
     m_scopes[m_scope]->advanceTo(command.chain);
 }

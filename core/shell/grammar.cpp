@@ -79,7 +79,7 @@ void Parser::add(Command command)
     command.scope = m_context.scope;
     command.chain = m_chain;
     command.isConditional = m_context.isConditional;
-    command.isRepeated = m_context.isRepeated;
+    command.loopScope = m_context.loopScope;
     command.readsFrom = command.readsFrom != 0 ? command.readsFrom : m_context.readsFrom;
     command.writesTo = m_context.writesTo;
     command.readsPipe |= m_context.readsPipe && !command.hereText;
@@ -201,7 +201,7 @@ bool Parser::readCompound()
         if (takeKeyword("if")) {
             readIf();
         } else if (takeKeyword("while") || takeKeyword("until")) {
-            m_context.isRepeated = true;
+            m_context.loopScope = m_context.scope;
             readList();
             readLoopBody();
         } else if (takeKeyword("for") || takeKeyword("select")) {
@@ -280,7 +280,7 @@ void Parser::readIf()
 
 void Parser::readLoopBody()
 {
-    m_context.isRepeated = true;
+    m_context.loopScope = m_context.scope;
     const bool isBraced = takeKeyword("{");
     if (!isBraced)
         expectKeyword("do");

@@ -25,7 +25,7 @@ private:
         std::size_t scope = 0;
         bool isConditional = false;
         bool readsPipe = false;
-        bool isRepeated = false;
+        std::optional<std::size_t> loopScope;
         std::size_t readsFrom = 0;
         std::size_t writesTo = 0;
     };

@@ -64,7 +64,7 @@ struct Command {
     std::size_t scope = 0; ///< Each subshell has its own.
     std::size_t chain = 0; ///< Commands share one while each runs only if the one before has succeeded.
     bool isConditional = false;
-    bool isRepeated = false;
+    std::optional<std::size_t> loopScope; ///< That of the nearest loop round it.
 };
 
 struct Substitution {

@@ -67,7 +67,7 @@ private Q_SLOTS:
         box.shell("zstd -q --rm s/rollout.jsonl && head -c 200 s/rollout.jsonl.zst > cut.jsonl.zst");
         VERIFY_HAS(box.run({"audit", "import", "s"}).out, "Imported 5 calls from 1 file.");
         COMPARE_TEXT(outline(box, "agent:codex session:top subagent:child"),
-                     "shell error 1, apply_patch error, docs/find ok 0, teleport ok, shell error 2");
+                     "Bash error 1, apply_patch error, docs/find ok 0, teleport ok, Bash error 2");
         QCOMPARE(box.search("mars").size(), 1);
         VERIFY_HAS(box.run({"audit", "import", "s"}).out, "Imported 0 calls");
         VERIFY_HAS(box.run({"audit", "import", "cut.jsonl.zst"}).err,
@@ -76,7 +76,7 @@ private Q_SLOTS:
         box.write("old.jsonl", R"({"id": "old", "timestamp": "2025-05-01T10:00:00Z", "instructions": null}
             {"type": "local_shell_call", "call_id": "a", "action": {"command": ["pwd"]}})");
         box.run({"audit", "import", "old.jsonl"});
-        COMPARE_TEXT(outline(box, "session:old"), "local_shell no_result");
+        COMPARE_TEXT(outline(box, "session:old"), "Bash no_result");
     }
 
     void geminiChatsAreReadInBothLayouts()
@@ -121,7 +121,7 @@ db.commit()
         COMPARE_TEXT(formatTimestamp(box.search("subagent:kid").at(0).time), "2026-02-02T02:40:00.500Z");
         COMPARE_TEXT(box.shell("md5sum home/.hermes/state.db").out, sum);
         box.shell("cp store/toolwarden.db other.db");
-        VERIFY_HAS(box.run({"audit", "import", "other.db"}).err, "not Hermes's state.db");
+        VERIFY_HAS(box.run({"audit", "import", "other.db"}).err, "not that of Hermes or OpenCode");
     }
 
     void plainMessageLogsAreRead()

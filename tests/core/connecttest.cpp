@@ -29,16 +29,20 @@ private Q_SLOTS:
             VERIFY_HAS(box.run({"connect", agent}).out, "already connected");
             COMPARE_TEXT(box.read(name), written);
         }
+        for (const char *agent : {"copilot", "opencode"})
+            QCOMPARE(box.run({"connect", agent}).status, 0);
         box.run({"hook", "codex"}, R"({"tool_name": "Bash"})");
         const Finished doctor = box.run({"doctor", "--json"});
-        QCOMPARE(doctor.status, 0);
-        QCOMPARE(doctor.jsonLines().size(), 5);
+        QCOMPARE(doctor.status, 1);
+        QCOMPARE(doctor.jsonLines().size(), 7);
         for (const json::Value &agent : doctor.jsonLines()) {
             COMPARE_TEXT(agent["self_test"].text(), "passed");
+            // These two wait for the user's consent.
+            QCOMPARE(agent["called"] == true, !isOneOf(agent["agent"].text(), {"codex", "hermes"}));
             QCOMPARE(agent["last_call"].isNull(), agent["agent"] != "codex");
         }
         QCOMPARE(box.search().size(), 1);
-        QCOMPARE(box.search("kind:admin tool:hook.connect").size(), 5);
+        QCOMPARE(box.search("kind:admin tool:hook.connect").size(), 7);
     }
 
     void disconnectingGivesBackTheSameBytes()
@@ -66,7 +70,7 @@ private Q_SLOTS:
             COMPARE_TEXT(box.shell("cat " + name + ".*.bak").out, text);
             if (text.find('\r') != std::string::npos)
                 VERIFY_LACKS(asText(box.read(name)).remove(asText("\r\n")), "\n");
-            QCOMPARE(box.run({"doctor"}).status, 0);
+            VERIFY_HAS(box.run({"doctor", "--json"}).out, R"("self_test":"passed")");
             box.run({"disconnect", agent});
             COMPARE_TEXT(box.read(name), text);
         }
@@ -83,7 +87,7 @@ private Q_SLOTS:
             QCOMPARE(box.run({"connect", agent}).status, 0);
         VERIFY_LACKS(box.read("home/.claude/settings.json"), "/gone");
         VERIFY_HAS(box.read("home/.claude/settings.json"), "echo toolwarden");
-        QCOMPARE(box.run({"doctor"}).status, 0);
+        QCOMPARE(asText(box.run({"doctor", "--json"}).out).count(asText(R"("self_test":"passed")")), 2);
         box.shell(R"(sed -i 's/"matcher": *"[*]"/"matcher": "Read"/' home/.claude/settings.json)");
         VERIFY_HAS(box.run({"doctor"}).out, "cannot stop every call");
         VERIFY_HAS(box.run({"--home", "other", "doctor"}).out, "another store");

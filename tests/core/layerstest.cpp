@@ -101,10 +101,11 @@ private Q_SLOTS:
     void anAgentIsNamedOnlyInItsFolderAndTheList()
     {
         for (const CodingAgent *agent : codingAgents()) {
-            // Cursor also runs Claude Code's hooks, and "cursor" is a word of its own too.
+            // Copilot and Cursor also run Claude Code's hooks, Qwen Code is a fork of Gemini CLI, and
+            // "cursor" is a word of its own too.
             const QString id = asText(agent->about.id);
             const QString allowed =
-                u"^core/agents/(%1/|agentlist|cursor/)|^core/service/auditroutes"_s.arg(id);
+                u"^core/agents/(%1/|agentlist|copilot/|cursor/|qwen/)|^core/service/auditroutes"_s.arg(id);
             COMPARE_TEXT(filesWith(uR"("%1"|agents/%1/)"_s.arg(id), allowed), "");
         }
     }

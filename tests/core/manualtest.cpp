@@ -172,7 +172,7 @@ private Q_SLOTS:
                 _toolwarden
                 echo "${COMPREPLY[*]}"
             done)sh");
-        COMPARE_TEXT(completed.out, "policy\nsimulate\n--replace\ndeny\nclaude codex cursor\n");
+        COMPARE_TEXT(completed.out, "policy\nsimulate\n--replace\ndeny\nclaude codex cursor copilot\n");
     }
 };
 

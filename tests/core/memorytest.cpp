@@ -85,7 +85,7 @@ private Q_SLOTS:
         box.run({"config", "set", "redact", "off"});
         served.addAgent("vault", "", treasury.url());
         std::list<Client> clients;
-        constexpr int replies = 40;
+        constexpr int replies = 60;
         for (int i = 0; i < replies; ++i)
             clients.emplace_back(served.port()).send("POST", "/api/v1/execute/async/vault.large");
         QTRY_COMPARE_WITH_TIMEOUT(box.run({"audit", "search", "--count", "status:ok"}).out,
@@ -93,8 +93,8 @@ private Q_SLOTS:
         const std::string peak = box.shell("awk '/VmHWM/ {print $2}' /proc/"
                                            + std::to_string(served.process().processId()) + "/status")
                                      .out;
-        // Together the replies are 320 MB.
-        QVERIFY2(std::stoi(peak) < 300'000, peak.c_str());
+        // Together the replies are 480 MB.
+        QVERIFY2(std::stoi(peak) < 400'000, peak.c_str());
     }
 };
 

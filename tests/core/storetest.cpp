@@ -166,7 +166,9 @@ private Q_SLOTS:
         // The effects of rows from before format 3 are worked out on the way.
         QString trail = asText(box.run({"audit", "export", "kind:*"}).out);
         if (name < u"3")
-            trail.replace(QRegularExpression(asText(R"(,"effects":(null|\[.*\])\}\n)")), asText("}\n"));
+            trail.replace(
+                QRegularExpression(asText(R"(,"effects":(null|\[.*\]),"time_is_approximate":null\}\n)")),
+                asText("}\n"));
         COMPARE_TEXT(trail.toStdString(), must(readTextFile(fixtures + "trail.jsonl", 1 << 20)));
         QCOMPARE(box.run({"audit", "import", "--json", fixtures + "trail.jsonl"})
                      .jsonLines()

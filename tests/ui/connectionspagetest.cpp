@@ -18,15 +18,16 @@ private Q_SLOTS:
         box.write("home/.codex/hooks.json", "{}\n");
         box.write("home/.gemini/settings.json", "{ broken");
         Driver user(box, "connections");
-        TRY_TEXT(user.column("hookTable", 1), "not found|not connected|not connected|not found|not found");
+        TRY_TEXT(user.column("hookTable", 1),
+                 "not found|not connected|not connected|not found|not found|not found|not found");
         user.trigger("connectAgent");
         VERIFY_HAS(user.text("configDiff"), "hook codex");
         COMPARE_TEXT(box.read("home/.codex/hooks.json"), "{}\n");
         user.click("accept");
         TRY_HAS(user.text("connectionsBanner"), "until you trust it");
-        TRY_TEXT(user.column("hookTable", 2), "–|passed|–|–|–");
+        TRY_TEXT(user.column("hookTable", 2), "–|passed|–|–|–|–|–");
         box.run({"hook", "codex"}, R"({"tool_name": "Bash"})");
-        TRY_TEXT(user.column("hookTable", 3), "never|just now|never|never|never");
+        TRY_TEXT(user.column("hookTable", 3), "never|just now|never|never|never|never|never");
 
         user.trigger("disconnectAgent");
         box.write("home/.codex/hooks.json", box.read("home/.codex/hooks.json") + ' ');
