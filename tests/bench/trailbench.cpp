@@ -1,7 +1,10 @@
 #include "core/store/search/auditsearch.h"
 #include "tests/bench/bench.h"
 
+#include <QProcess>
+
 #include <filesystem>
+#include <thread>
 
 namespace tw::bench {
 namespace {
@@ -35,6 +38,28 @@ struct Search {
     std::string ripgrepText;
     double factor = 1; ///< How many times faster than ripgrep it must be.
 };
+
+double shareOfCoreWhileWatching(const std::string &home, const std::string &source)
+{
+    using namespace std::chrono_literals;
+    QProcess watcher;
+    watcher.start(TOOLWARDEN_PROGRAM, {"--home", QString::fromStdString(home), "audit", "import", "--watch", QString::fromStdString(source)});
+    clockid_t clock{};
+    if (!watcher.waitForStarted() || ::clock_getcpuclockid(pid_t(watcher.processId()), &clock) != 0)
+        abortWith(invalid("the watcher did not start").value());
+    const auto usedAfter = [&](std::chrono::seconds wait) {
+        std::this_thread::sleep_for(wait);
+        timespec used{};
+        ::clock_gettime(clock, &used);
+        return double(used.tv_sec) + double(used.tv_nsec) / 1e9;
+    };
+    // It counts as idle once nothing has changed for a minute.
+    const double before = usedAfter(70s);
+    const double share = (usedAfter(20s) - before) / 20;
+    watcher.terminate();
+    watcher.waitForFinished();
+    return share;
+}
 
 } // namespace
 
@@ -92,6 +117,8 @@ void benchHistories(const std::string &cache)
         report("--count " + std::string(word), QString::asprintf("%.0f ms   rg -c %.0f ms", ours, theirs),
                ours <= theirs);
     }
+    const double share = shareOfCoreWhileWatching(home, source);
+    report("--watch, idle", QString::asprintf("%.2f%% of a core (mark 0.5%%)", 100 * share), share <= 0.005);
 }
 
 void benchSearch(const std::string &cache, bool tenMillion)

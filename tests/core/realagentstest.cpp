@@ -376,7 +376,8 @@ db.commit())py";
                                   << ".gemini/settings.json"
                                   << R"({"hooksConfig": {"disabled": ["toolwarden"]}})"
                                   << "switched off";
-        QTest::newRow("consent") << "hermes"
+        QTest::newRow("repository") << "copilot" << ".github/copilot/settings.json" << R"({"disableAllHooks": true})" << "switched off";
+QTest::newRow("consent") << "hermes"
                                  << "home/.hermes/shell-hooks-allowlist.json"
                                  << "{}"
                                  << "consent";

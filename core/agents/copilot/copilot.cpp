@@ -108,9 +108,16 @@ public:
 
     std::string whyHookIsOff(const InstalledHook &installed) const override
     {
-        return installed.config["disableAllHooks"].isTrue()
-                   ? "the hook is switched off in " + installed.place.path + ": remove disableAllHooks there"
-                   : "";
+        Strings files{installed.place.path};
+        for (const std::string &project : installed.place.isManaged ? Strings() : installed.projects) {
+            for (const char *folder : {"/.github/copilot/", "/.claude/"})
+                files.insert(files.end(), {project + folder + "settings.local.json", project + folder + "settings.json"});
+        }
+        for (const std::string &file : files) {
+            if (settingsIn(file)["disableAllHooks"].isTrue())
+                return "the hook is switched off in " + file + ": remove disableAllHooks there";
+        }
+        return {};
     }
 
     std::unique_ptr<HistoryReader> historyReader(const json::Value &firstRecord,
@@ -148,7 +155,7 @@ const CodingAgent &copilotAgent()
             .beforeEvents = {"preToolUse"},
             .afterEvents = {"postToolUse", "postToolUseFailure"},
             .endOfTurnEvents = {"agentStop"},
-            .settings = {"**/.copilot/hooks", "**/.copilot/hooks/*", "**/.github/hooks/*"},
+            .settings = {"**/.copilot/hooks", "**/.copilot/hooks/*", "**/.github/hooks/*", "**/.github/copilot/settings*.json"},
         });
     return agent;
 }
