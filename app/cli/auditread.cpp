@@ -16,6 +16,8 @@ struct OpenSearch {
 Result<OpenSearch> openSearch(const Invocation &invocation)
 {
     TW_ASSIGN(Query query, parseQuery(joined(invocation.arguments, " ")).within("in the search"));
+    if (!query.hint.empty())
+        printWarning(query.hint);
     TW_ASSIGN(auto backend, invocation.openBackend());
     backend->maintenance().closeAbandonedCalls();
     return OpenSearch{std::move(query), std::move(backend)};

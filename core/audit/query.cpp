@@ -1,5 +1,6 @@
 #include "core/audit/query.h"
 
+#include "core/audit/querytokens.h"
 #include "core/base/unicode.h"
 #include "core/effects/paths.h"
 #include "core/platform/system.h"
@@ -10,55 +11,6 @@ namespace tw {
 namespace {
 
 constexpr std::size_t maxTerms = 100;
-constexpr std::string_view blanks = " \t\r\n";
-
-struct Token {
-    std::optional<QueryField> field;
-    std::string value;
-    bool quoted = false;
-    std::string_view source;
-
-    bool isKeyword(std::string_view word) const { return source == word; }
-};
-
-/// Reads from an opening quote to its closing one. Two quotes inside stand for one.
-Result<std::string> takePhrase(std::string_view &rest)
-{
-    std::string phrase;
-    for (rest.remove_prefix(1);; rest.remove_prefix(1)) {
-        const std::size_t end = rest.find('"');
-        if (end == std::string_view::npos)
-            return invalid("a phrase has no closing quote");
-        phrase.append(rest.substr(0, end));
-        rest.remove_prefix(end + 1);
-        if (!rest.starts_with('"'))
-            return phrase;
-        phrase += '"';
-    }
-}
-
-Result<std::vector<Token>> tokenize(std::string_view rest)
-{
-    std::vector<Token> tokens;
-    while (!(rest = trimmed(rest)).empty()) {
-        Token &token = tokens.emplace_back(Token{.source = rest});
-        const std::size_t colon = rest.substr(0, rest.find_first_of(blanks)).find(':');
-        if (const auto field = parseEnum<QueryField>(rest.substr(0, colon));
-            field && colon != std::string_view::npos && !rest.substr(colon).starts_with("::")) {
-            token.field = *field;
-            rest.remove_prefix(colon + 1);
-        }
-        token.quoted = rest.starts_with('"');
-        if (token.quoted) {
-            TW_ASSIGN(token.value, takePhrase(rest));
-        } else {
-            token.value = rest.substr(0, rest.find_first_of(blanks));
-            rest.remove_prefix(token.value.size());
-        }
-        token.source.remove_suffix(rest.size());
-    }
-    return tokens;
-}
 
 Result<Term> timeTerm(QueryField field, std::string_view value, Timestamp reference)
 {
@@ -90,7 +42,7 @@ Result<Term> durationTerm(QueryField field, std::string_view value)
                                      : -1)};
 }
 
-Result<Term> fieldTermOf(QueryField field, const Token &token, Timestamp reference)
+Result<Term> fieldTermOf(QueryField field, const QueryToken &token, Timestamp reference)
 {
     if (token.value.empty())
         return invalid("a value must follow");
@@ -99,7 +51,7 @@ Result<Term> fieldTermOf(QueryField field, const Token &token, Timestamp referen
     if (info.type == Since || info.type == Until)
         return timeTerm(field, token.value, reference);
     Term term{.test = Term::Test::Equals, .field = field, .text = foldCase(token.value)};
-    if (field == queryField("path"))
+    if (field == queryField("path") || field == queryField("project"))
         term.text = foldCase(
             withHomeExpanded(token.value.substr(token.value.starts_with("./") ? 2 : 0), localFileSystem()));
     if (info.type == Duration && token.value != "*")
@@ -119,7 +71,7 @@ Result<Term> fieldTermOf(QueryField field, const Token &token, Timestamp referen
     return term;
 }
 
-Result<Term> termOf(const Token &token, Timestamp reference)
+Result<Term> termOf(const QueryToken &token, Timestamp reference)
 {
     if (token.field)
         return fieldTermOf(*token.field, token, reference).within(nameOf(*token.field));
@@ -127,6 +79,89 @@ Result<Term> termOf(const Token &token, Timestamp reference)
         return invalid("a phrase is empty");
     return Term{.text = foldCase(token.value)};
 }
+
+/// Groups are multiplied out, so that SQL and the index meet only clauses.
+class ClauseReader {
+public:
+    using Clauses = std::vector<Query::Clause>;
+
+    ClauseReader(std::span<const QueryToken> tokens, Timestamp reference)
+        : m_rest(tokens)
+        , m_reference(reference)
+    {
+    }
+
+    /// Up to the end of the search or of its group. Under NOT, "and" and "or" change places.
+    Result<Clauses> readAll(bool negated)
+    {
+        Clauses all;
+        while (!m_rest.empty() && !take(Type::Close)) {
+            TW_ASSIGN(Clauses any, readOne(negated, {}));
+            while (take(Type::Or)) {
+                TW_ASSIGN(const Clauses other, readOne(negated, "OR"));
+                TW_ASSIGN(any, negated ? both(std::move(any), other) : either(any, other));
+            }
+            TW_ASSIGN(all, negated && !all.empty() ? either(all, any) : both(std::move(all), any));
+        }
+        return all;
+    }
+
+private:
+    using Type = QueryToken::Type;
+
+    bool sees(Type type) const { return !m_rest.empty() && m_rest.front().type == type; }
+
+    bool take(Type type)
+    {
+        const bool isThere = sees(type);
+        m_rest = m_rest.subspan(isThere ? 1 : 0);
+        return isThere;
+    }
+
+    Result<Clauses> readOne(bool negated, std::string_view keywordBefore)
+    {
+        for (; take(Type::Not); keywordBefore = "NOT")
+            negated = !negated;
+        if (sees(Type::Or))
+            return invalid(R"(OR needs a term before it; write "OR" to find the word)");
+        if (m_rest.empty() || sees(Type::Close))
+            return invalid(std::string(keywordBefore) + " needs a term after it; write "
+                           + quote(keywordBefore) + " to find the word");
+        if (take(Type::Open))
+            return sees(Type::Close) ? invalid("a group is empty") : readAll(negated);
+        TW_ASSIGN(Term term, termOf(m_rest.front(), m_reference));
+        take(Type::Term);
+        term.negated = negated;
+        return Clauses{Query::Clause{std::move(term)}};
+    }
+
+    static Result<Clauses> both(Clauses first, const Clauses &second)
+    {
+        first.insert(first.end(), second.begin(), second.end());
+        std::size_t terms = 0;
+        for (const Query::Clause &clause : first)
+            terms += clause.size();
+        if (terms > maxTerms)
+            return fail(ErrorCode::TooLarge,
+                        "a search can have at most " + std::to_string(maxTerms) + " terms");
+        return first;
+    }
+
+    static Result<Clauses> either(const Clauses &first, const Clauses &second)
+    {
+        Clauses product;
+        for (const Query::Clause &one : first) {
+            for (const Query::Clause &other : second) {
+                Query::Clause &clause = product.emplace_back(one);
+                clause.insert(clause.end(), other.begin(), other.end());
+            }
+        }
+        return both(std::move(product), {});
+    }
+
+    std::span<const QueryToken> m_rest;
+    Timestamp m_reference;
+};
 
 } // namespace
 
@@ -170,37 +205,9 @@ Result<Query> parseQuery(std::string_view text, Timestamp reference)
 {
     std::string repaired(text);
     repairUtf8(repaired);
-    TW_ASSIGN(const std::vector<Token> tokens, tokenize(repaired));
-
-    Query query;
-    std::size_t termCount = 0;
-    bool negated = false;
-    std::string_view awaiting; // The keyword that still needs its term.
-    bool joinsClause = false;
-    for (const Token &token : tokens) {
-        if (token.isKeyword("OR")) {
-            if (query.clauses.empty() || !awaiting.empty())
-                return invalid(R"(OR needs a term before it; write "OR" to find the word)");
-            joinsClause = true;
-            awaiting = "OR";
-        } else if (token.isKeyword("NOT")) {
-            negated = !negated;
-            awaiting = "NOT";
-        } else {
-            if (++termCount > maxTerms)
-                return fail(ErrorCode::TooLarge,
-                            "a search can have at most " + std::to_string(maxTerms) + " terms");
-            TW_ASSIGN(Term term, termOf(token, reference));
-            term.negated = std::exchange(negated, false);
-            (std::exchange(joinsClause, false) ? query.clauses.back() : query.clauses.emplace_back())
-                .push_back(std::move(term));
-            awaiting = {};
-        }
-    }
-    if (!awaiting.empty())
-        return invalid(std::string(awaiting) + " needs a term after it; write " + quote(awaiting)
-                       + " to find the word");
-    return query;
+    TW_ASSIGN(const std::vector<QueryToken> tokens, tokenizeQuery(repaired));
+    TW_ASSIGN(auto clauses, ClauseReader(tokens, reference).readAll(false));
+    return Query{std::move(clauses), hintFor(tokens)};
 }
 
 Result<Timestamp> parseMoment(std::string_view text, Timestamp reference)
@@ -247,14 +254,19 @@ std::string argumentTerms(const json::Value &input)
 
 std::string withTimeRange(std::string_view text, Timestamp since, Timestamp until)
 {
-    const std::vector<Token> tokens = tokenize(text).value_or(std::vector<Token>());
+    using enum QueryToken::Type;
+    const std::vector<QueryToken> tokens = tokenizeQuery(text).value_or(std::vector<QueryToken>());
     Strings kept;
     for (std::size_t i = 0; i < tokens.size(); ++i) {
-        const bool isTime = tokens[i].field == queryField("since") || tokens[i].field == queryField("until");
-        const bool inExpression = (i > 0 && (tokens[i - 1].isKeyword("OR") || tokens[i - 1].isKeyword("NOT")))
-                                  || (i + 1 < tokens.size() && tokens[i + 1].isKeyword("OR"));
-        if (!isTime || inExpression)
-            kept.emplace_back(tokens[i].source);
+        const QueryToken &token = tokens[i];
+        const bool isTime = token.field == queryField("since") || token.field == queryField("until");
+        const bool inExpression = token.depth > 0
+                                  || (i > 0 && (tokens[i - 1].type == Or || tokens[i - 1].type == Not))
+                                  || (i + 1 < tokens.size() && tokens[i + 1].type == Or);
+        if (token.depth > 0 && tokens[i - 1].source.end() == token.source.begin())
+            kept.back() += token.source;
+        else if (!isTime || inExpression)
+            kept.emplace_back(token.source);
     }
     kept.push_back(fieldTerm(queryField("since"), formatTimestamp(since)));
     kept.push_back(fieldTerm(queryField("until"), formatTimestamp(until)));

@@ -26,6 +26,7 @@ struct Term {
 struct Query {
     using Clause = std::vector<Term>;
     std::vector<Clause> clauses;
+    std::string hint; ///< For whoever typed it, if a word looks like a slip.
 
     static Query within(const TimeSpan &period);
     /// Adds the clause that a field has this value.

@@ -19,6 +19,9 @@ struct SearchField {
     /// As a column: the values are the effects' members of the field's name.
     static constexpr std::string_view inEffects = "effects";
 
+    /// As a column: the values are the tags of the caller and of the target.
+    static constexpr std::string_view inTags = "tags";
+
     std::string_view name;
     std::string_view column;
     std::string_view help;
@@ -53,6 +56,16 @@ inline constexpr auto searchFields = std::to_array<SearchField>({
     {"duration", "duration_ms", "How long the call took", SearchField::Type::Duration, usualDurations},
     {"since", "time", "From an age, a date or a time on", SearchField::Type::Since, usualAges},
     {"until", "time", "Up to an age, a date or a time", SearchField::Type::Until, usualAges},
+    {"project",
+     "cwd",
+     "The working folder, by a name in it or its whole path",
+     SearchField::Type::Text,
+     {},
+     false},
+    {"tag", SearchField::inTags, "A tag of the caller or the target", SearchField::Type::Text, {}, false},
+    {"id", "id", "The row's number", SearchField::Type::Integer, {}, false},
+    {"call", "call_id", "The agent's own id for the call", SearchField::Type::Text, {}, false},
+    {"by", "answered_by", "Who approved or declined the call", SearchField::Type::Text, {}, false},
 });
 
 /// A place in searchFields.

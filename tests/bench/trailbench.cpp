@@ -43,7 +43,8 @@ double shareOfCoreWhileWatching(const std::string &home, const std::string &sour
 {
     using namespace std::chrono_literals;
     QProcess watcher;
-    watcher.start(TOOLWARDEN_PROGRAM, {"--home", QString::fromStdString(home), "audit", "import", "--watch", QString::fromStdString(source)});
+    watcher.start(TOOLWARDEN_PROGRAM, {"--home", QString::fromStdString(home), "audit", "import", "--watch",
+                                       QString::fromStdString(source)});
     clockid_t clock{};
     if (!watcher.waitForStarted() || ::clock_getcpuclockid(pid_t(watcher.processId()), &clock) != 0)
         abortWith(invalid("the watcher did not start").value());

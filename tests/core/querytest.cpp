@@ -23,13 +23,15 @@ private Q_SLOTS:
         m_box.importCalls(
             callLine(
                 1, "Bash",
-                R"("input": {"command": "rm -rf \"C:\\Temp\"\nnext"}, "exit_code": 2, "caller": "claude", "duration_ms": 2500)")
+                R"("input": {"command": "rm -rf \"C:\\Temp\"\nnext"}, "exit_code": 2, "caller": "claude", "duration_ms": 2500, )"
+                R"("cwd": "/srv/Shop/api", "target_tags": ["shell"], "call_id": "toolu_1")")
             + callLine(
                 90'000, "Fetch",
-                R"("input": {"url": "https://example.com/a"}, "result": "ÜBER 100% STRASSE", "skill": "my skill")")
+                R"("input": {"url": "https://example.com/a"}, "result": "ÜBER 100% STRASSE (void) (int x) f", "skill": "my skill")")
             + callLine(
                 3, "Read",
-                R"("input": {"path": "a/.env"}, "error": "-rf rm", "caller": "codex", "duration_ms": 20)"));
+                R"("input": {"path": "a/.env"}, "error": "-rf rm", "caller": "codex", "duration_ms": 20, )"
+                R"("cwd": "/srv/shop2", "caller_tags": ["ci", "Night Shift"], "answered_by": "root")"));
         m_box.importPolicies(R"({"name": "rm", "action": "deny"})");
     }
 
@@ -57,6 +59,56 @@ private Q_SLOTS:
         COMPARE_TEXT(found("NOT rm OR agent:claude"), "Fetch Bash");
         COMPARE_TEXT(found("NOT agent:claude"), "Fetch Read");
         COMPARE_TEXT(found("or"), "");
+    }
+
+    void parenthesesGroup()
+    {
+        COMPARE_TEXT(found("(tool:read OR tool:fetch) rm"), "Read");
+        COMPARE_TEXT(found(R"(("rm -rf" exit:2) OR (über skill:"my skill"))"), "Fetch Bash");
+        COMPARE_TEXT(found("NOT (rm agent:claude)"), "Fetch Read");
+        COMPARE_TEXT(found("NOT (über OR (rm NOT exit:2))"), "Bash");
+        COMPARE_TEXT(found("( tool:read ) (agent:codex)"), "Read");
+        VERIFY_HAS(errorOf(parseQuery("(a OR) b")), "OR needs a term after it");
+        VERIFY_HAS(errorOf(parseQuery("a OR ( )")), "a group is empty");
+        VERIFY_HAS(errorOf(parseQuery("(a b c) OR (d e f) OR (g h i) OR (j k l)")), "at most 100 terms");
+        const Timestamp moment = fromMilliseconds(0);
+        VERIFY_HAS(withTimeRange("(since:1d a) OR ( b ) since:2d", moment, moment),
+                   "(since:1d a) OR ( b ) since:1970");
+    }
+
+    void parenthesesInCodeStayText()
+    {
+        COMPARE_TEXT(found("f (int x)"), "Fetch");
+        COMPARE_TEXT(found("(rm -rf)"), "");
+        COMPARE_TEXT(found("(void) OR (rm)"), "Fetch");
+        COMPARE_TEXT(found("((void) OR tool:read)"), "Fetch Read");
+    }
+
+    void aSlipGetsAHintAndIsStillSearched()
+    {
+        const Finished search = m_box.run({"audit", "search", "--count", "staus:error"});
+        COMPARE_TEXT(search.out, "0\n");
+        VERIFY_HAS(search.err, R"(did you mean "status:error"?)");
+        VERIFY_HAS(must(parseQuery("(a OR b")).hint, "not closed");
+        for (const char *plain :
+             {R"("staus:error")", "https://a.example", "std::sort", "error: x", "f (int x)"})
+            COMPARE_TEXT(must(parseQuery(plain)).hint, "");
+    }
+
+    void rowsAreFoundByProjectTagIdCallAndAnswerer()
+    {
+        COMPARE_TEXT(found("project:shop"), "Bash");
+        COMPARE_TEXT(found("project:/srv"), "Read Bash");
+        COMPARE_TEXT(found("project:shop*"), "Read Bash");
+        COMPARE_TEXT(found(R"(tag:shell OR tag:"night shift")"), "Read Bash");
+        COMPARE_TEXT(found("NOT tag:c*"), "Fetch Bash");
+        COMPARE_TEXT(found("call:toolu_1"), "Bash");
+        COMPARE_TEXT(found("by:root"), "Read");
+        const std::string id = "id:" + std::to_string(number(m_box.search("by:root").at(0).id));
+        COMPARE_TEXT(found(id), "Read");
+        COMPARE_TEXT(found("NOT " + id), "Fetch Bash");
+        m_box.run({"audit", "index"});
+        COMPARE_TEXT(found(id + " .env tag:ci"), "Read");
     }
 
     void fieldsMatchWholeValues()

@@ -376,8 +376,11 @@ db.commit())py";
                                   << ".gemini/settings.json"
                                   << R"({"hooksConfig": {"disabled": ["toolwarden"]}})"
                                   << "switched off";
-        QTest::newRow("repository") << "copilot" << ".github/copilot/settings.json" << R"({"disableAllHooks": true})" << "switched off";
-QTest::newRow("consent") << "hermes"
+        QTest::newRow("repository") << "copilot"
+                                    << ".github/copilot/settings.json"
+                                    << R"({"disableAllHooks": true})"
+                                    << "switched off";
+        QTest::newRow("consent") << "hermes"
                                  << "home/.hermes/shell-hooks-allowlist.json"
                                  << "{}"
                                  << "consent";

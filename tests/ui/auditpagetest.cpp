@@ -60,6 +60,8 @@ private Q_SLOTS:
         user.type("auditSearch", "status:bad");
         TRY_HAS(user.text("queryProblem"), "is not one of ok, error");
         COMPARE_TEXT(tools(user), "Bash");
+        user.type("auditSearch", "staus:error");
+        TRY_HAS(user.text("queryProblem"), R"(did you mean "status:error")");
         user.type("auditSearch", "nowhere");
         TRY_TEXT(user.text("stateTitle"), "Nothing matches");
         user.click("stateAction");

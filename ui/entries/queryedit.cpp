@@ -79,8 +79,8 @@ void QueryEdit::focusAndSelect()
 std::optional<Query> QueryEdit::check()
 {
     Result<Query> query = parseQuery(text().toStdString());
-    m_problem->setText(query ? QString() : shown(query.error().message));
-    m_problemLine->setVisible(!query);
+    m_problem->setText(shown(query ? query->hint : query.error().message));
+    m_problemLine->setVisible(!query || !query->hint.empty());
     m_input->setAccessibleDescription(m_problem->text());
     return query ? std::optional(std::move(*query)) : std::nullopt;
 }
@@ -94,7 +94,11 @@ void QueryEdit::submit()
 
 qsizetype QueryEdit::startOfWord() const
 {
-    return text().left(m_input->cursorPosition()).lastIndexOf(u' ') + 1;
+    const QString before = text().left(m_input->cursorPosition());
+    qsizetype start = before.lastIndexOf(u' ') + 1;
+    while (before.mid(start).startsWith(u'('))
+        ++start;
+    return start;
 }
 
 void QueryEdit::offerCompletions()

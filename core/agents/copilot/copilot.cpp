@@ -111,7 +111,8 @@ public:
         Strings files{installed.place.path};
         for (const std::string &project : installed.place.isManaged ? Strings() : installed.projects) {
             for (const char *folder : {"/.github/copilot/", "/.claude/"})
-                files.insert(files.end(), {project + folder + "settings.local.json", project + folder + "settings.json"});
+                files.insert(files.end(),
+                             {project + folder + "settings.local.json", project + folder + "settings.json"});
         }
         for (const std::string &file : files) {
             if (settingsIn(file)["disableAllHooks"].isTrue())
@@ -155,7 +156,8 @@ const CodingAgent &copilotAgent()
             .beforeEvents = {"preToolUse"},
             .afterEvents = {"postToolUse", "postToolUseFailure"},
             .endOfTurnEvents = {"agentStop"},
-            .settings = {"**/.copilot/hooks", "**/.copilot/hooks/*", "**/.github/hooks/*", "**/.github/copilot/settings*.json"},
+            .settings = {"**/.copilot/hooks", "**/.copilot/hooks/*", "**/.github/hooks/*",
+                         "**/.github/copilot/settings*.json"},
         });
     return agent;
 }

@@ -1,4 +1,5 @@
 #include "core/audit/secrets/secrets.h"
+#include "core/base/spelling.h"
 #include "core/insight/lint/lintchecks.h"
 #include "core/policy/conditions/argument.h"
 #include "core/policy/toolkinds.h"
@@ -6,7 +7,6 @@
 #include "core/rules/packs.h"
 
 #include <map>
-#include <numeric>
 #include <set>
 
 // Names that a policy uses and nothing else does, which are usually misspelt.
@@ -15,34 +15,11 @@ namespace {
 
 using NameSet = std::set<std::string, std::less<>>;
 
-std::size_t editDistance(std::string_view a, std::string_view b)
-{
-    std::vector<std::size_t> costs(b.size() + 1);
-    std::iota(costs.begin(), costs.end(), 0);
-    for (const char letter : a) {
-        std::size_t diagonal = costs[0]++;
-        for (std::size_t j = 0; j < b.size(); ++j)
-            diagonal = std::exchange(costs[j + 1], std::min({costs[j] + 1, costs[j + 1] + 1,
-                                                             diagonal + (letter == b[j] ? 0 : 1)}));
-    }
-    return costs.back();
-}
-
 /// `; did you mean "amount"?`, or nothing if no name comes close.
 std::string suggestionFor(std::string_view name, const NameSet &names)
 {
-    std::size_t least = name.size() < 5 ? 2 : 3;
-    std::string suggestion;
-    for (const std::string &other : names) {
-        if (std::max(name.size(), other.size()) - std::min(name.size(), other.size()) >= least
-            || name.size() > 100)
-            continue;
-        if (const std::size_t distance = editDistance(lowered(name), lowered(other)); distance < least) {
-            least = distance;
-            suggestion = "; did you mean " + quote(other) + '?';
-        }
-    }
-    return suggestion;
+    const std::optional<std::string> nearest = nearestName(name, names);
+    return nearest ? "; did you mean " + quote(*nearest) + '?' : "";
 }
 
 void addArgumentNames(const json::Value &shape, const std::string &prefix, NameSet &names)

@@ -347,6 +347,8 @@ Result<Strings> AuditSearch::texts(const std::string &sql)
 
 Result<Strings> AuditSearch::recentValues(QueryField field)
 {
+    if (infoOf(field).column == SearchField::inTags)
+        return recentTags();
     if (const std::string effects(m_database.columnOrNull("effects"));
         infoOf(field).column == SearchField::inEffects)
         return texts("SELECT value ->> '" + std::string(nameOf(field)) + "' AS text FROM "

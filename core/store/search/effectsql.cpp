@@ -14,6 +14,12 @@ bool holdsNames(const std::string &path, std::string_view wanted)
                                                      : contains('/' + path + '/', '/' + run);
 }
 
+bool fitsPath(const std::string &path, std::string_view wanted, bool isPattern)
+{
+    return isPattern ? matchesWildcard(wanted, path) || matchesWildcard("*/" + std::string(wanted), path)
+                     : holdsNames(path, wanted);
+}
+
 } // namespace
 
 std::string effectColumns(const Database &database)
@@ -27,7 +33,7 @@ Strings indexKeysOf(QueryField field, const std::string &folded)
     return field == queryField("path") ? effects::splitAt(folded, "/") : Strings{folded};
 }
 
-void defineEffectFunction(Database &database)
+void defineEffectFunctions(Database &database)
 {
     database.define("has_effect", [](const SqlArguments &arguments) {
         const std::string_view wanted = arguments.text(0);
@@ -35,11 +41,15 @@ void defineEffectFunction(Database &database)
         const Effects effects = effectsOfColumns([&](int column) { return arguments.text(3 + column); });
         return std::ranges::any_of(valuesIn(effects, member), [&](const std::string &value) {
             const std::string folded = foldCase(value);
-            if (arguments.integer(2) != 0)
-                return matchesWildcard(wanted, folded)
-                       || (member == "path" && matchesWildcard("*/" + std::string(wanted), folded));
-            return member == "path" ? holdsNames(folded, wanted) : folded == wanted;
+            const bool isPattern = arguments.integer(2) != 0;
+            if (member == "path")
+                return fitsPath(folded, wanted, isPattern);
+            return isPattern ? matchesWildcard(wanted, folded) : folded == wanted;
         });
+    });
+    database.define("fits_path", [](const SqlArguments &arguments) {
+        return !arguments.isNull(2)
+               && fitsPath(foldCase(arguments.text(2)), arguments.text(0), arguments.integer(1) != 0);
     });
 }
 

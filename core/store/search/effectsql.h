@@ -30,7 +30,7 @@ Effects effectsOfColumns(const TextOf &textOf)
 /// What the index holds of a folded value. A path is found by any run of whole names in it, so by each.
 Strings indexKeysOf(QueryField field, const std::string &folded);
 
-/// Defines `has_effect(text, member, isPattern, COLUMNS)`.
-void defineEffectFunction(Database &database);
+/// Defines `has_effect(text, member, isPattern, COLUMNS)` and `fits_path(text, isPattern, path)`.
+void defineEffectFunctions(Database &database);
 
 } // namespace tw

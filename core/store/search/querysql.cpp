@@ -8,6 +8,29 @@
 namespace tw {
 namespace {
 
+std::string fieldSql(const Term &term, const Database &database)
+{
+    const SearchField &field = infoOf(term.field);
+    const std::string isPattern = term.test == Term::Test::Fits ? "1" : "0";
+    const auto matching = [&](std::string_view value) {
+        return (term.test == Term::Test::Fits ? "fits_folded(?, " : "equals_folded(?, ") + std::string(value)
+               + ')';
+    };
+    if (field.column == SearchField::inEffects)
+        return "has_effect(?, '" + std::string(field.name) + "', " + isPattern + ", "
+               + effectColumns(database) + ')';
+    if (field.column == SearchField::inTags)
+        return "EXISTS (SELECT 1 FROM (SELECT value FROM json_each(iif(json_valid(caller_tags), caller_tags, "
+               "NULL)) "
+               "UNION ALL SELECT value FROM json_each(iif(json_valid(target_tags), target_tags, NULL))) "
+               "WHERE "
+               + matching("value") + ')';
+    if (term.field == queryField("project"))
+        return "fits_path(?, " + isPattern + ", cwd)";
+    return term.field == queryField("id") && term.test == Term::Test::Equals ? "id = ?"
+                                                                             : matching(field.column);
+}
+
 std::string termSql(const Term &term, const Database &database, SqlValues &values)
 {
     const std::string column(infoOf(term.field).column);
@@ -17,11 +40,8 @@ std::string termSql(const Term &term, const Database &database, SqlValues &value
     std::string sql = "has_text(?, function, error, input, result)";
     if (isBound)
         sql = '+' + column + (term.test == Term::Test::AtLeast ? " >= ?" : " <= ?");
-    else if (term.test != Term::Test::Contains && column == SearchField::inEffects)
-        sql = "has_effect(?, '" + std::string(nameOf(term.field))
-              + (term.test == Term::Test::Fits ? "', 1, " : "', 0, ") + effectColumns(database) + ')';
     else if (term.test != Term::Test::Contains)
-        sql = (term.test == Term::Test::Equals ? "equals_folded(?, " : "fits_folded(?, ") + column + ')';
+        sql = fieldSql(term, database);
     // IS NOT TRUE, so that a row with no value counts as not matching the term.
     return term.negated ? '(' + sql + ") IS NOT TRUE" : sql;
 }
@@ -64,7 +84,7 @@ SqlCondition toSql(const Query &query, const Database &database)
 
 void defineQueryFunctions(Database &database)
 {
-    defineEffectFunction(database);
+    defineEffectFunctions(database);
     database.define("has_text", [](const SqlArguments &arguments) {
         const std::string_view needle = arguments.text(0);
         for (std::size_t field = 1; field <= 4; ++field) {
