@@ -51,6 +51,8 @@ void addAuditImport(Command audit)
         } else if (report.files > 0) {
             printLine(report.describe());
         }
+        if (watch && !report.refusals.empty())
+            printNote("Watching all the same, until interrupted.");
         if (watch)
             return followHistories(
                 *backend, HistoryFollower(invocation.arguments.empty() ? allHistoryPaths() : paths, start));

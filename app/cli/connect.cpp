@@ -3,6 +3,7 @@
 #include "core/agents/histories/importer.h"
 #include "core/agents/setup/connection.h"
 #include "core/agents/setup/doctor.h"
+#include "core/agents/setup/hooksetup.h"
 #include "core/effects/paths.h"
 #include "core/platform/clock.h"
 #include "core/platform/streams.h"
@@ -27,7 +28,10 @@ void addConfigEditor(Command command, ConfigChange::Aim aim)
         const bool connects = aim == ConfigChange::Aim::Connect;
         const std::string &title = agent->about.title;
         if (changes.empty()) {
-            printLine(title + (connects ? " is already connected." : " is not connected."));
+            if (!connects && !managed && readHookSetup(*agent).value_or(HookSetup()).isManaged)
+                printLine(title + " has only the system-wide hook, which --managed takes out.");
+            else
+                printLine(title + (connects ? " is already connected." : " is not connected."));
             return exitDone;
         }
         for (const ConfigChange &change : changes)

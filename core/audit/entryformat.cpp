@@ -95,9 +95,9 @@ std::string summarizeArguments(const json::Value &input, const OptionalText &cwd
         return std::string(input["pattern"].text()) + " in "
                + relativeTo(cwd, std::string(input["path"].text()));
     for (const std::string_view key :
-         {"file_path", "notebook_path", "path", "url", "pattern", "query", "description"}) {
+         {"file_path", "filePath", "notebook_path", "path", "url", "pattern", "query", "description"}) {
         if (const std::string text(input[key].text()); input[key].isString())
-            return key.ends_with("path") ? relativeTo(cwd, text) : text;
+            return lowered(key).ends_with("path") ? relativeTo(cwd, text) : text;
     }
     std::string pairs;
     for (const json::Member &member : input.members()) {

@@ -12,7 +12,8 @@ using Lines = std::span<const std::string_view>;
 std::optional<std::string> diffOfReplacement(const json::Value &edit)
 {
     for (const auto &[before, after] :
-         {std::pair("old_string", "new_string"), std::pair("oldText", "newText")}) {
+         {std::pair("old_string", "new_string"), std::pair("oldText", "newText"),
+          std::pair("oldString", "newString"), std::pair("old_str", "new_str")}) {
         if (edit[before].isString() && edit[after].isString())
             return diffLines(edit[before].text(), edit[after].text());
     }
@@ -55,7 +56,10 @@ std::string diffLines(std::string_view before, std::string_view after)
 
 std::optional<std::string> diffOf(const json::Value &input)
 {
-    const std::string_view path = input.find("file_path") ? input["file_path"].text() : input["path"].text();
+    const std::string_view path = input[input.find("file_path")  ? "file_path"
+                                        : input.find("filePath") ? "filePath"
+                                                                 : "path"]
+                                      .text();
     if (path.empty())
         return std::nullopt;
     Strings hunks;

@@ -5,6 +5,8 @@
 
 #include <span>
 
+#include <tuple>
+
 namespace tw {
 
 enum class EffectKind {
@@ -45,7 +47,11 @@ struct Effect {
     /// "deletes /srv/app", "sends /tmp/log to example.com"
     std::string describe() const;
 
-    auto operator<=>(const Effect &) const = default;
+    bool operator==(const Effect &) const = default;
+    auto operator<=>(const Effect &other) const
+    {
+        return std::tie(kind, path, host) <=> std::tie(other.kind, other.path, other.host);
+    }
 };
 
 using Effects = std::vector<Effect>;

@@ -136,7 +136,7 @@ std::vector<FoundEffect> Reader::fileEffects(EffectKind kind, const Word &file)
         const std::size_t name = kind == EffectKind::FileDelete ? path.rfind('/') : path.size();
         std::string real = m_resolver.realOf(path.substr(0, name));
         if (name < path.size())
-            real = cleanedPath(real + path.substr(name));
+            real = cleanedPath(real.append(path, name));
         if (real != effect.effect.path)
             effect.realPath = std::move(real);
     }

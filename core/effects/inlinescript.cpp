@@ -162,7 +162,9 @@ private:
                 std::string module =
                     isModule ? arguments[0].text.substr(arguments[0].text.find(':') + 1) : "";
                 value = call(owner, name, value, std::move(arguments));
-                name = isModule ? std::move(module) : name + "()";
+                name += "()";
+                if (isModule)
+                    name = std::move(module);
                 owner.clear();
             } else if (take("[")) {
                 const Words key = readArguments();
@@ -171,7 +173,7 @@ private:
             } else {
                 // Ruby calls need no parentheses.
                 if (!owner.empty() && name.ends_with("_all"))
-                    m_calls.push_back({owner + '.' + name, {}});
+                    m_calls.push_back({owner.append(".").append(name), {}});
                 return value;
             }
         }

@@ -92,7 +92,7 @@ PathResolver::PathResolver(const FileSystem &files, std::string_view cwd, std::s
 
 std::string PathResolver::findProject()
 {
-    const std::string cwd = cleanedPath(withHomeExpanded(m_cwd, *m_files));
+    std::string cwd = cleanedPath(withHomeExpanded(m_cwd, *m_files));
     const std::string home = cleanedPath(withHomeExpanded("~", *m_files));
     const auto isTooWide = [&](const std::string &folder) {
         return folder.empty() || isWithin(home, folder) || isWithin(realOf(home), realOf(folder));

@@ -187,9 +187,9 @@ Stream Reader::readStatement(const shell::Command &command, Stream input, Workin
 
 Stream Reader::inputOf(const Word &hereText)
 {
-    Words texts = hereText.hasExpansion() ? m_variables.expand(hereText, false) : Words{hereText};
+    const Words texts = hereText.hasExpansion() ? m_variables.expand(hereText, false) : Words{hereText};
     Stream input = carriedBy(texts).filtered();
-    input.text = texts.empty() ? hereText : std::move(texts.front());
+    input.text = texts.empty() ? hereText : texts.front();
     return input;
 }
 

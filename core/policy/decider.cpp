@@ -301,10 +301,10 @@ Decision Decider::decide(const Call &call, const Facts &facts, std::optional<All
         takeApart(callToRead(call, subject), m_engine.partsWanted(), resolver, effects), subject, resolver);
     auto &[part, decision, effect] = parts[decidingPart(parts)];
     // Where nothing of a command can be seen, a policy about some file has no more to do with it than any.
-    if (decision.restsOnDoubt && decision.action == Action::Ask && part.hidesWords && part.commands
-        && std::ranges::count(m_rules->policies[decision.rank].rule.when, "@path", &Condition::argument) > 0)
-        decision.policy.reset();
-    else if (decision.restsOnDoubt && effect && part.effects[*effect].hidesWords)
+    const bool asksOfHiddenPath =
+        decision.restsOnDoubt && decision.action == Action::Ask && part.hidesWords && part.commands
+        && std::ranges::count(m_rules->policies[decision.rank].rule.when, "@path", &Condition::argument) > 0;
+    if (asksOfHiddenPath || (decision.restsOnDoubt && effect && part.effects[*effect].hidesWords))
         decision.policy.reset();
     return std::move(decision);
 }

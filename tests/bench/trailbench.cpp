@@ -43,8 +43,10 @@ double shareOfCoreWhileWatching(const std::string &home, const std::string &sour
 {
     using namespace std::chrono_literals;
     QProcess watcher;
-    watcher.start(TOOLWARDEN_PROGRAM, {"--home", QString::fromStdString(home), "audit", "import", "--watch",
-                                       QString::fromStdString(source)});
+    using namespace Qt::StringLiterals;
+    watcher.start(QStringLiteral(TOOLWARDEN_PROGRAM),
+                  {u"--home"_s, QString::fromStdString(home), u"audit"_s, u"import"_s, u"--watch"_s,
+                   QString::fromStdString(source)});
     clockid_t clock{};
     if (!watcher.waitForStarted() || ::clock_getcpuclockid(pid_t(watcher.processId()), &clock) != 0)
         abortWith(invalid("the watcher did not start").value());

@@ -373,7 +373,7 @@ private Q_SLOTS:
                                                                      {"echo $(true; ", ")"},
                                                                      {"for i in 1; do ", "; done"},
                                                                      {"x=1; ", " || true"}});
-                line = before + line + after;
+                line.insert(0, before).append(after);
                 if (*rc::gen::arbitrary<bool>())
                     line = *rc::gen::element<std::string>("bash -c ", "sudo sh -c ", "eval ", "ssh box ",
                                                           "docker exec c sh -c ")

@@ -190,8 +190,8 @@ private Q_SLOTS:
 
     void anAllowOnAnEffectCoversNothingElse()
     {
-        Rules rules = withPolicy({}, Action::Allow,
-                                 {"@effect not_in [\"file.write\", \"file.delete\", \"secret.read\"]"});
+        Rules rules =
+            withPolicy({}, Action::Allow, {R"(@effect not_in ["file.write", "file.delete", "secret.read"])"});
         rules.settings.unmatched = Action::Deny;
         COMPARE_TEXT(answeredOtherwise(rules, Action::Allow,
                                        {"cat a; cat a", "ls src", "grep x a", "curl example.com"}),

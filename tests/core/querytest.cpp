@@ -155,6 +155,7 @@ private Q_SLOTS:
         };
         COMPARE_TEXT(summary(R"({"command": ["sh", "-c", "it's"]})"), R"(sh -c 'it'\''s')");
         COMPARE_TEXT(summary(R"({"file_path": "/srv/app/a.c"})"), "a.c");
+        COMPARE_TEXT(summary(R"({"filePath": "/srv/app/a.c"})"), "a.c");
         COMPARE_TEXT(summary(R"({"file_path": "/srv/app2/a.c"})"), "/srv/app2/a.c");
         COMPARE_TEXT(summary(R"({"n": 1, "to": "x"})"), "n=1  to=x");
     }

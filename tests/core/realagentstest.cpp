@@ -380,6 +380,10 @@ db.commit())py";
                                     << ".github/copilot/settings.json"
                                     << R"({"disableAllHooks": true})"
                                     << "switched off";
+        QTest::newRow("replaced") << "hermes"
+                                  << "etc/hermes/config.yaml"
+                                  << "hooks:\n  pre_tool_call:\n    - command: other\n"
+                                  << "replace yours";
         QTest::newRow("consent") << "hermes"
                                  << "home/.hermes/shell-hooks-allowlist.json"
                                  << "{}"
@@ -418,6 +422,43 @@ db.commit())py";
         VERIFY_HAS(box.run({"connect", "codex", "--managed"}).out, "already connected");
         box.run({"disconnect", "codex", "--managed"});
         COMPARE_TEXT(box.read("etc/codex/requirements.toml"), requirements);
+    }
+
+    void aManagedHookIsReadableByAllAndItsFaultsAreTold()
+    {
+        const Sandbox box;
+        box.shell("umask 077; toolwarden connect copilot --managed");
+        COMPARE_TEXT(box.shell("cd etc/github-copilot; stat -c %a . policy.d policy.d/*.json").out,
+                     "755\n755\n644\n");
+        VERIFY_HAS(box.run({"disconnect", "copilot"}).out, "--managed");
+        VERIFY_HAS(box.shell("chmod g+w etc/github-copilot/policy.d/*; toolwarden doctor").out, "chmod go-w");
+        box.write("etc/codex/requirements.toml", "[features]\nweb = true\n");
+        box.run({"connect", "codex", "--managed"});
+        VERIFY_HAS(box.run({"doctor"}).out, "set features.hooks to true");
+    }
+
+    void disconnectingTakesOutWhatCameWithTheHook()
+    {
+        const Sandbox box;
+        box.write("etc/codex/requirements.toml", "a = 1\n");
+        box.write("home/.cursor/hooks.json", R"({"a":1})");
+        box.write("home/.claude/settings.json", R"({"hooks": {}})");
+        box.shell("for step in connect disconnect; do for what in cursor claude 'codex --managed' 'gemini "
+                  "--managed'; do toolwarden $step $what; done; done");
+        COMPARE_TEXT(box.read("etc/codex/requirements.toml"), "a = 1\n");
+        COMPARE_TEXT(box.read("home/.cursor/hooks.json"), R"({"a":1})");
+        COMPARE_TEXT(box.read("home/.claude/settings.json"), R"({"hooks": {}})");
+        COMPARE_TEXT(box.shell("ls etc/gemini-cli && echo empty").out, "empty\n");
+    }
+
+    void anotherHooksNameDoesNotSwitchOursOff()
+    {
+        const Sandbox box;
+        box.write("home/.gemini/settings.json", R"({"hooksConfig": {"disabled": ["toolwarden-notify"]}})");
+        box.write("home/.hermes/config.yaml", "hooks_auto_accept: true\n");
+        box.run({"connect", "gemini"});
+        box.run({"connect", "hermes", "--managed"});
+        QCOMPARE(box.run({"doctor"}).status, 0);
     }
 
     void eachOfHermessProfilesIsConnected()

@@ -122,7 +122,7 @@ private:
                 members.push_back({key, value});
         } while (take(","));
         skipBlanks();
-        skipTo(m_rest.starts_with('}') ? 1 : m_rest.find_first_of(")"));
+        skipTo(m_rest.starts_with('}') ? 1 : m_rest.find(')'));
         return members;
     }
 

@@ -6,6 +6,8 @@
 #include "core/agents/toolkind.h"
 #include "core/agents/toolreports.h"
 
+#include <QFile>
+
 namespace tw {
 namespace {
 
@@ -108,6 +110,10 @@ public:
 
     std::string whyHookIsOff(const InstalledHook &installed) const override
     {
+        const QFile::Permissions mode = QFile::permissions(QFile::decodeName(installed.place.path.c_str()));
+        if (installed.place.isManaged && mode.testAnyFlags(QFile::WriteGroup | QFile::WriteOther))
+            return "Copilot ignores " + installed.place.path
+                   + " while others can write to it: run chmod go-w on it";
         Strings files{installed.place.path};
         for (const std::string &project : installed.place.isManaged ? Strings() : installed.projects) {
             for (const char *folder : {"/.github/copilot/", "/.claude/"})

@@ -48,6 +48,8 @@ public:
                                                               : Status::Error)
                 : reportOfOutput(output,
                                  call.function == "Shell" ? output["exitCode"].integer() : std::nullopt);
+        if (output["isError"].isTrue())
+            report = reportOfMcpResult(output);
         report.durationMs = wholeMilliseconds(event["duration"]);
         return report;
     }

@@ -59,12 +59,15 @@ public:
         for (const std::string &project : installed.projects)
             files.push_back(project + "/.gemini/settings.json");
         files.push_back(configFile());
+        const auto namesThisHook = [&](const json::Value &name) {
+            return isOneOf(name.text(), {"toolwarden", installed.command});
+        };
         bool isEnabled = false;
         for (const std::string &file : files) {
             const json::Value switches =
                 json::Value(settingsIn(file, ConfigSyntax::JsonWithComments)["hooksConfig"]);
             if ((!isEnabled && switches["enabled"] == false)
-                || contains(json::write(switches["disabled"]), "toolwarden"))
+                || std::ranges::any_of(switches["disabled"].items(), namesThisHook))
                 return "the hook is switched off in " + file + ": change hooksConfig there";
             isEnabled |= switches["enabled"].isTrue();
         }

@@ -63,12 +63,18 @@ public:
     std::string whyHookIsOff(const InstalledHook &installed) const override
     {
         const std::string &path = installed.place.isManaged ? configFile() : installed.place.path;
+        const std::string managed = managedPlace()->path;
+        if (!installed.place.isManaged
+            && settingsIn(managed, ConfigSyntax::Yaml)["hooks"].find(hook.beforeEvents.front()))
+            return "the hooks in " + managed
+                   + " replace yours: have an admin run `toolwarden connect hermes --managed`";
         const json::Value consents =
             settingsIn(path.substr(0, path.rfind('/')) + "/shell-hooks-allowlist.json");
         const auto isForThisHook = [&](const json::Value &each) {
             return each["event"] == hook.beforeEvents.front() && each["command"] == installed.command;
         };
         if (installed.config["hooks_auto_accept"].isTrue()
+            || settingsIn(path, ConfigSyntax::Yaml)["hooks_auto_accept"].isTrue()
             || !qEnvironmentVariableIsEmpty("HERMES_ACCEPT_HOOKS")
             || std::ranges::any_of(consents["approvals"].items(), isForThisHook))
             return {};

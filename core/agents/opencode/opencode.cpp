@@ -107,7 +107,8 @@ std::optional<ToolReport> reportOfOpenCodeState(std::string_view tool, const jso
 {
     if (!isOneOf(state["status"].text(), {"completed", "error"}))
         return std::nullopt;
-    const bool isRejected = state["error"].text().starts_with("The user rejected permission");
+    const bool isRejected = state["error"].text().starts_with("The user rejected permission")
+                            || state["error"].text().starts_with("Toolwarden: ");
     ToolReport report = state["status"] == "error"
                             ? reportOfFailure(state["error"], isRejected ? Status::Denied : Status::Error)
                         : tool == "invalid"

@@ -15,6 +15,9 @@
 namespace tw {
 namespace {
 
+constexpr QFile::Permissions readableByAll =
+    QFile::ReadOwner | QFile::WriteOwner | QFile::ReadGroup | QFile::ReadOther;
+
 /// Takes out each entry for which `isUnwanted` holds, and the lists that this leaves empty.
 Result<> removeOwnEntries(ConfigText &config, const CodingAgent &agent, const ConfigPlace &place,
                           const std::function<bool(const OwnEntry &)> &isUnwanted)
@@ -115,6 +118,46 @@ Result<std::string> editConfig(const ConfigChange &change, const std::string &co
     return config->text() == untouched ? change.before.value_or("") : config->text();
 }
 
+bool connectingGives(const ConfigChange &change, const std::optional<std::string> &earlier,
+                     const std::string &command)
+{
+    const Result<std::string> connected =
+        editConfig({change.agent, ConfigChange::Aim::Connect, change.place, earlier}, command);
+    return connected && *connected == change.before;
+}
+
+/// Only a backup can tell whether a setting that goes with the hook was there before it. One is used if the
+/// hook is all that has changed since.
+void restoreIfUnchanged(ConfigChange &change, const std::string &command)
+{
+    const QFileInfo file(QFile::decodeName(change.place.path.c_str()));
+    const QStringList pattern{file.fileName() + QLatin1String(".toolwarden-*.bak")};
+    for (const QFileInfo &backup :
+         file.dir().entryInfoList(pattern, QDir::Files, QDir::Name | QDir::Reversed)) {
+        const auto text = readConfigFile(backup.filePath().toStdString()).value_or(std::nullopt);
+        if (text && !contains(*text, "hook " + change.agent->about.id)
+            && connectingGives(change, text, command)) {
+            change.after = *text;
+            return;
+        }
+    }
+    if (change.place.isManaged && connectingGives(change, std::nullopt, command)) {
+        change.place.isOurs = true;
+        change.after.clear();
+    }
+}
+
+/// Whatever the admin's umask, every user's agent must be able to enter it.
+void makePublicFolder(const QFileInfo &folder)
+{
+    if (folder.exists())
+        return;
+    makePublicFolder(QFileInfo(folder.absolutePath()));
+    QDir().mkdir(folder.filePath());
+    QFile::setPermissions(folder.filePath(),
+                          readableByAll | QFile::ExeOwner | QFile::ExeGroup | QFile::ExeOther);
+}
+
 Result<std::string> pluginFor(const ConfigChange &change, const std::string &command)
 {
     if (change.before && !contains(*change.before, "toolwarden connect"))
@@ -145,8 +188,11 @@ Result<std::vector<ConfigChange>> ConfigChange::plan(const CodingAgent &agent, A
         TW_ASSIGN(change.after, (place.syntax == ConfigSyntax::Plugin ? pluginFor(change, command)
                                                                       : editConfig(change, command))
                                     .within(untouched));
-        if (change.before.value_or("") != change.after)
-            changes.push_back(std::move(change));
+        if (change.before.value_or("") == change.after)
+            continue;
+        if (aim == Aim::Disconnect && !place.isOurs)
+            restoreIfUnchanged(change, command);
+        changes.push_back(std::move(change));
     }
     return changes;
 }
@@ -171,12 +217,13 @@ Result<std::string> ConfigChange::apply(const StoreFolder &folder, const Actor &
         TW_TRY(writeFile(backup, *before));
     }
     const QString name = QFile::decodeName(path.c_str());
-    QDir().mkpath(QFileInfo(name).path());
+    if (place.isManaged)
+        makePublicFolder(QFileInfo(QFileInfo(name).path()));
+    else
+        QDir().mkpath(QFileInfo(name).path());
     TW_TRY(place.isOurs && after.empty() ? removeFile(path) : writeFile(path, after));
-    // Every user's agent must be able to read it.
     if (place.isManaged && !before)
-        QFile::setPermissions(name,
-                              QFile::ReadOwner | QFile::WriteOwner | QFile::ReadGroup | QFile::ReadOther);
+        QFile::setPermissions(name, readableByAll);
 
     const bool connects = aim == Aim::Connect;
     if (connects || fileExists(folder.database())) {

@@ -29,6 +29,18 @@ bool hasOption(const json::Value &item, std::string_view key)
     return isOn(item) || std::ranges::any_of(item["hooks"].items(), isOn);
 }
 
+/// `connect` adds no setting to a table that an admin has written.
+std::string missingSetting(const ConfigPlace &place, const json::Value &config)
+{
+    for (const json::Member &table : place.header) {
+        for (const json::Member &setting : table.value.members()) {
+            if (!config[table.key].find(setting.key))
+                return table.key + '.' + setting.key + " to " + json::write(setting.value);
+        }
+    }
+    return {};
+}
+
 Result<HookSetup> setupIn(const CodingAgent &agent, const ConfigPlace &place, const Strings &projects)
 {
     TW_ASSIGN(const std::optional<std::string> text, readConfigFile(place.path).within(place.path));
@@ -57,6 +69,8 @@ Result<HookSetup> setupIn(const CodingAgent &agent, const ConfigPlace &place, co
     else if (lacks("onFailure") || lacks("failClosed") || lacks("fail_closed"))
         setup.weakness =
             "a call would run if the hook could not start: connect again to set the fail-closed switch";
+    else if (const std::string missing = missingSetting(place, config); !missing.empty())
+        setup.weakness = "a user can switch the hook off: set " + missing + " in " + place.path;
     else if (std::ranges::any_of(agent.hook.afterEvents, lacksEvent))
         setup.weakness = "results are not recorded: an event lacks the hook; connect again";
     else if (std::ranges::any_of(eventsOf(agent), lacksEvent, [](const auto &each) { return each.first; }))

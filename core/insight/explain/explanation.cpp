@@ -8,7 +8,7 @@ namespace {
 
 std::string describePart(const PartDecision &decided)
 {
-    const std::string words = decided.part.describe();
+    std::string words = decided.part.describe();
     const Part *effect = decided.decidingEffect();
     if (!effect || (decided.decision.byDefault && decided.decision.action == Action::Allow))
         return words;

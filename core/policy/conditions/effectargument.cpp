@@ -42,6 +42,7 @@ Result<> checkEffectValue(Operator operation, std::string_view value)
 std::vector<std::pair<std::string, std::string>> effectChoices()
 {
     std::vector<std::pair<std::string, std::string>> choices;
+    choices.reserve(EnumNames<EffectKind>::names.size());
     for (const std::string_view name : EnumNames<EffectKind>::names)
         choices.emplace_back(name, wordsFor(*storedEnum<EffectKind>(name)));
     return choices;
