@@ -39,6 +39,16 @@ private Q_SLOTS:
         VERIFY_HAS(user.text("connectionsBanner"), "settings.json was left alone");
     }
 
+    void aHookThatWillNotBeCalledIsReportedOnEveryPage()
+    {
+        Sandbox box;
+        box.run({"connect", "codex"});
+        Driver user(box, "audit");
+        TRY_HAS(user.text("hookNotice"), "Codex is not guarded, since the hook is new or changed");
+        user.click("bannerAction");
+        TRY_HAS(user.column("hookTable", 1), "not called");
+    }
+
     void callsThatFellBackAreReportedAndRecovered()
     {
         Sandbox box;

@@ -233,6 +233,10 @@ class TourTest : public Suite {
         QTRY_VERIFY(user.column("auditTable", 4).startsWith(u"Edit|Bash|Bash"_s));
         user.clickCell("auditTable", 1);
         capture(user, "audit-search");
+        user.type("auditSearch", "staus:error\n");
+        user.find("stateAction");
+        capture(user, "audit-hint");
+        user.type("auditSearch", ".env\n");
         user.trigger("prune");
         capture(user, "prune-dialog");
         user.dialog()->reject();

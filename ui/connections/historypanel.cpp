@@ -18,6 +18,8 @@ HistoryPanel::HistoryPanel(Workspace &workspace)
     m_watch->setToolTip(tr("While the window is open, calls show in the live tail even without a hook"));
     m_problem->setWordWrap(true);
     m_problem->hide();
+    // It can scroll, so it gives way to the table of agents.
+    m_found->setSizePolicy(QSizePolicy::Expanding, QSizePolicy::Ignored);
     setLayout(withMargins(
         column({Label::heading(tr("Histories")),
                 Label::note(tr("Agents keep their past calls for a while. A call is one row, however "

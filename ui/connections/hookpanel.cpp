@@ -20,7 +20,7 @@ HookPanel::HookPanel(Workspace &workspace, Banner *banner)
     for (const CodingAgent *agent : codingAgents())
         m_agents.push_back({agent});
     m_rows.setHorizontalHeaderLabels({tr("Agent"), tr("Hook"), tr("Self-test"), tr("Last call"), {}});
-    m_table->setColumnWidths({26, 15, 9, 12, 0});
+    m_table->setColumnWidths({31, 15, 9, 12, 0});
     m_table->setContextMenuPolicy(Qt::ActionsContextMenu);
     m_table->setFixedHeight(m_table->horizontalHeader()->sizeHint().height()
                             + m_table->verticalHeader()->length());

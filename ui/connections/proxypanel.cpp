@@ -11,6 +11,8 @@ namespace tw::ui {
 ProxyPanel::ProxyPanel(StoreFolder folder)
     : m_folder(std::move(folder))
 {
+    // It can scroll, so it gives way to the table of agents.
+    m_snippet->setSizePolicy(QSizePolicy::Expanding, QSizePolicy::Ignored);
     setLayout(withMargins(
         column(
             {Label::heading(tr("MCP proxy")),

@@ -69,8 +69,8 @@ std::string whyCodexSkipsHook(const CodingAgent &codex, const InstalledHook &ins
     if (state["enabled"] == false)
         return "the hook is disabled in Codex: start codex, run /hooks, and enable it";
     if (handler == handlers.end() || state["trusted_hash"] != trustHashOf(group, *handler))
-        return "Codex skips the hook, which you have not trusted as it now is: start codex, run /hooks, and "
-               "trust each of Toolwarden's";
+        return "the hook is new or changed, and not yet trusted: start codex, run /hooks, and trust each of "
+               "Toolwarden's";
     return {};
 }
 

@@ -2,6 +2,7 @@
 
 #include "core/agents/setup/configfile.h"
 #include "core/json/parse.h"
+#include "core/json/write.h"
 #include "core/shell/script.h"
 
 namespace tw {
