@@ -66,11 +66,13 @@ Result<std::optional<StoredEntry>> CallLog::findSame(Ledger &ledger, const Impor
 Result<std::optional<StoredEntry>> CallLog::findRecent(Ledger &ledger, const Entry &call,
                                                        bool (*fits)(const Entry &stored, const Entry &call))
 {
-    TW_ASSIGN(
-        const std::vector<EntryId> ids,
-        m_database.ids("SELECT id FROM entries WHERE id > (SELECT max(id) FROM entries) - ? AND +function = "
-                       "? AND source IN ('hook', 'import', 'mcp') AND +time > ? ORDER BY id DESC LIMIT 32",
-                       {mostTriedForLiveCall, call.function, call.time - OpenCalls::timeout}));
+    // A proxy's call can only be one that a hook has seen, so the proxy's own earlier rows need no loading.
+    const std::string sources = call.source == mcpSource ? "('hook')" : "('hook', 'import', 'mcp')";
+    TW_ASSIGN(const std::vector<EntryId> ids,
+              m_database.ids("SELECT id FROM entries WHERE id > (SELECT max(id) FROM entries) - ? AND "
+                             "+function = ? AND +source IN "
+                                 + sources + " AND +time > ? ORDER BY id DESC LIMIT 32",
+                             {mostTriedForLiveCall, call.function, call.time - OpenCalls::timeout}));
     for (const EntryId id : ids) {
         TW_ASSIGN(StoredEntry stored, ledger.load(id));
         if (fits(toEntry(stored), call))
