@@ -67,9 +67,10 @@ Hook::Hook(const CodingAgent &agent, const Result<std::string> &text)
     for (const CodingAgent *sender : codingAgents())
         m_agent = sender->sentThrough(agent, m_event) ? sender : m_agent;
     m_wasSentThrough = m_agent != &agent;
-    m_phase = phaseOf(m_agent->normalized(m_event));
-    m_event =
-        m_agent->normalized(isLarge && m_phase == HookPhase::AfterCall ? readLeniently(false) : m_event);
+    m_event = m_agent->normalized(m_event);
+    m_phase = phaseOf(m_event);
+    if (isLarge && m_phase == HookPhase::AfterCall)
+        m_event = m_agent->normalized(readLeniently(false));
 }
 
 bool Hook::isLeftToAnotherEvent() const

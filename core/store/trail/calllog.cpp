@@ -24,10 +24,11 @@ Entry filledIn(const StoredEntry &stored, const Entry &other)
             cells[i] = toCell(offered[i]);
     }
     Entry entry = fromCells(stored.id, std::move(cells));
-    entry.timeIsApproximate = toEntry(stored).timeIsApproximate;
+    const Entry before = toEntry(stored);
+    entry.timeIsApproximate = before.timeIsApproximate;
     // Codex's hook only knows that a call returned; its history knows that the call failed.
     const bool turnsOutFailed =
-        entry.status == Status::Ok && other.status == Status::Error && !toEntry(stored).exitCode;
+        entry.status == Status::Ok && other.status == Status::Error && !before.exitCode;
     if (hasEnded(other.status) && (!hasEnded(entry.status) || turnsOutFailed))
         entry.status = other.status;
     return entry;
