@@ -86,9 +86,9 @@ bool looksAtHiddenValue(const Condition &condition, const json::Value &input, co
                                std::bind_front(couldFitEitherWay, condition));
 }
 
-bool looksAtHiddenValue(const Policy &policy, Finding finding, const json::Value &input, const Part &part)
+bool looksAtHiddenValue(const Policy &policy, Judgement judgement, const json::Value &input, const Part &part)
 {
-    if (finding < Finding::OtherConditions)
+    if (judgement < Judgement::OtherConditions)
         return false;
     // A policy on other effects than this one has no use for its path or its command.
     if (std::ranges::any_of(policy.when, [&](const Condition &each) {
@@ -97,7 +97,7 @@ bool looksAtHiddenValue(const Policy &policy, Finding finding, const json::Value
                    && std::ranges::count(each.values(), json::Value(part.effectName)) == 0 && !isCut(input);
         }))
         return false;
-    const bool constraintsMatter = finding >= Finding::ConstraintFailed && policy.action != Action::Deny;
+    const bool constraintsMatter = judgement >= Judgement::ConstraintFailed && policy.action != Action::Deny;
     const std::span constraints =
         std::span(policy.constraints).first(constraintsMatter ? policy.constraints.size() : 0);
     // Arguments that were cut as a whole are one text.
@@ -151,11 +151,11 @@ bool restsOnHiddenValue(const Decider &decider, const Call &call)
     const std::span<const StoredPolicy> policies = decider.engine().policies();
     for (const PartDecision &each : decider.decideParts(call, currentFacts())) {
         const Part *effect = each.decidingEffect();
-        const std::vector<Finding> findings = decider.explain(call, currentFacts(), each.part, effect);
-        for (std::size_t rank = 0; rank < findings.size(); ++rank) {
+        const std::vector<Judgement> judgements = decider.explain(call, currentFacts(), each.part, effect);
+        for (std::size_t rank = 0; rank < judgements.size(); ++rank) {
             const Policy &policy = policies[rank].rule;
             const Part &seen = effect && isAboutEffects(policy) ? *effect : each.part;
-            if (looksAtHiddenValue(policy, findings[rank], call.input, seen))
+            if (looksAtHiddenValue(policy, judgements[rank], call.input, seen))
                 return true;
         }
     }

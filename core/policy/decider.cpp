@@ -251,7 +251,7 @@ std::vector<PartDecision> Decider::decideParts(const Call &call, const Facts &fa
     return decideEach(takeApart(callToRead(call, subject), wanted, resolver), subject, resolver);
 }
 
-std::vector<Finding> Decider::explain(const Call &call, const Facts &facts, const Part &part,
+std::vector<Judgement> Decider::explain(const Call &call, const Facts &facts, const Part &part,
                                       const Part *effect) const
 {
     Strings storage;

@@ -52,8 +52,8 @@ public:
     Call withResolvedTags(Call call) const;
     /// What the policies make of each part, whatever the allowlists say.
     std::vector<PartDecision> decideParts(const Call &call, const Facts &facts) const;
-    /// One finding for each of the engine's policies.
-    std::vector<Finding> explain(const Call &call, const Facts &facts, const Part &part,
+    /// One judgement for each of the engine's policies.
+    std::vector<Judgement> explain(const Call &call, const Facts &facts, const Part &part,
                                  const Part *effect = nullptr) const;
 
     const Agent *agentWithKey(std::string_view key) const;

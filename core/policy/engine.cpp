@@ -137,17 +137,17 @@ Engine::Prepared Engine::prepare(const Subject &subject) const
 }
 
 /// For a policy whose tags match.
-Finding Engine::judge(Rank rank, const Prepared &call) const
+Judgement Engine::judge(Rank rank, const Prepared &call) const
 {
     const Compiled &compiled = m_compiled[rank];
     if (m_policies[rank].rule.hasExpired(call.time))
-        return Finding::Expired;
+        return Judgement::Expired;
     if (matchesAnyFunction(compiled.denyFunctions, call.function))
-        return Finding::FunctionDenied;
+        return Judgement::FunctionDenied;
     if (!compiled.allowFunctions.empty() && !matchesAnyFunction(compiled.allowFunctions, call.function))
-        return Finding::OtherFunction;
-    return firstFailing(m_policies[rank].rule, call.input) ? Finding::ConstraintFailed
-                                                           : Finding::ActionApplies;
+        return Judgement::OtherFunction;
+    return firstFailing(m_policies[rank].rule, call.input) ? Judgement::ConstraintFailed
+                                                           : Judgement::ActionApplies;
 }
 
 Engine::Match Engine::nextMatch(const Prepared &call, Rank begin, Rank end) const
@@ -168,8 +168,8 @@ Engine::Match Engine::nextMatch(const Prepared &call, Rank begin, Rank end) cons
                     && !(call.judged->effect
                          && compiled.effectKinds[std::size_t(*call.judged->effect->effect)]))
                     continue;
-                if (const Finding finding = judge(*rank, call); decides(finding))
-                    best = {*rank, finding};
+                if (const Judgement judgement = judge(*rank, call); decides(judgement))
+                    best = {*rank, judgement};
             }
         }
     }
@@ -221,7 +221,7 @@ Truth Engine::truthFor(Rank rank, const Subject &subject, const Part &part) cons
 
 Action Engine::actionOf(const Match &match) const
 {
-    return match.finding == Finding::ActionApplies ? m_policies[match.rank].rule.action : Action::Deny;
+    return match.judgement == Judgement::ActionApplies ? m_policies[match.rank].rule.action : Action::Deny;
 }
 
 std::optional<Decision> Engine::decide(const Subject &subject, Rank end) const
@@ -231,7 +231,7 @@ std::optional<Decision> Engine::decide(const Subject &subject, Rank end) const
     std::vector<Match> doubts;
     std::optional<Decision> decision;
     const Part *effect = subject.effect;
-    for (Match match = nextMatch(call, 0, end); decides(match.finding);
+    for (Match match = nextMatch(call, 0, end); decides(match.judgement);
          match = nextMatch(call, match.rank + 1, end)) {
         Subject seen = subject;
         seen.effect = effect;
@@ -275,9 +275,9 @@ Decision Engine::decisionOf(const Match &match, const Subject &subject) const
                       .policy = policy.name,
                       .ruleVersion = m_policies[match.rank].version,
                       .rank = match.rank};
-    if (match.finding == Finding::FunctionDenied) {
+    if (match.judgement == Judgement::FunctionDenied) {
         decision.reason = "the function " + quote(subject.function) + " is in the policy's denied functions";
-    } else if (match.finding == Finding::ConstraintFailed) {
+    } else if (match.judgement == Judgement::ConstraintFailed) {
         decision.failedConstraint = firstFailing(policy, subject.input);
         decision.reason = decision.failedConstraint->describeFailure(subject.input);
     } else if (m_compiled[match.rank].seesEffects && policy.action != Action::Allow) {
@@ -317,9 +317,9 @@ std::vector<Engine::Rank> Engine::policiesFor(const Subject &subject) const
     const Prepared call = prepare(subject);
     const auto end = Rank(m_policies.size());
     std::vector<Rank> ranks;
-    for (Match match = nextMatch(call, 0, end); decides(match.finding);
+    for (Match match = nextMatch(call, 0, end); decides(match.judgement);
          match = nextMatch(call, match.rank + 1, end)) {
-        if (match.finding != Finding::FunctionDenied)
+        if (match.judgement != Judgement::FunctionDenied)
             ranks.push_back(match.rank);
     }
     return ranks;
@@ -329,10 +329,10 @@ bool Engine::couldAllow(const Subject &subject) const
 {
     const Prepared call = prepare(subject);
     const auto end = Rank(m_policies.size());
-    for (Match match = nextMatch(call, 0, end); decides(match.finding);
+    for (Match match = nextMatch(call, 0, end); decides(match.judgement);
          match = nextMatch(call, match.rank + 1, end)) {
         const Policy &policy = m_policies[match.rank].rule;
-        if (match.finding != Finding::FunctionDenied && policy.action != Action::Deny)
+        if (match.judgement != Judgement::FunctionDenied && policy.action != Action::Deny)
             return true;
         if (policy.when.empty())
             return false;
@@ -340,29 +340,29 @@ bool Engine::couldAllow(const Subject &subject) const
     return subject.unmatched != Action::Deny;
 }
 
-std::vector<Finding> Engine::explain(const Subject &subject) const
+std::vector<Judgement> Engine::explain(const Subject &subject) const
 {
     const Prepared call = prepare(subject);
-    std::vector<Finding> findings(m_policies.size(), Finding::NotReached);
+    std::vector<Judgement> judgements(m_policies.size(), Judgement::NotReached);
     Subject seen = subject;
     for (Rank rank = 0; rank < m_policies.size(); ++rank) {
-        Finding &finding = findings[rank];
+        Judgement &judgement = judgements[rank];
         if (!m_policies[rank].rule.enabled)
-            finding = Finding::Disabled;
+            judgement = Judgement::Disabled;
         else if (!sharePattern(m_compiled[rank].callers, call.callers))
-            finding = Finding::OtherCaller;
+            judgement = Judgement::OtherCaller;
         else if (!sharePattern(m_compiled[rank].targets, call.targets))
-            finding = Finding::OtherTarget;
+            judgement = Judgement::OtherTarget;
         else
-            finding = judge(rank, call);
-        if (const Truth truth = decides(finding) ? truthOf(rank, seen) : Truth::Yes; truth != Truth::Yes) {
-            finding = truth == Truth::No ? Finding::OtherConditions : Finding::InDoubt;
+            judgement = judge(rank, call);
+        if (const Truth truth = decides(judgement) ? truthOf(rank, seen) : Truth::Yes; truth != Truth::Yes) {
+            judgement = truth == Truth::No ? Judgement::OtherConditions : Judgement::InDoubt;
             seen.effect = effectAfter(rank, seen);
         }
-        if (decides(finding))
+        if (decides(judgement))
             break;
     }
-    return findings;
+    return judgements;
 }
 
 } // namespace tw

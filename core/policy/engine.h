@@ -23,7 +23,7 @@ struct Subject {
 };
 
 /// What one policy made of a call, in the order in which that is worked out.
-enum class Finding {
+enum class Judgement {
     NotReached,
     Disabled,
     Expired,
@@ -38,9 +38,9 @@ enum class Finding {
     ActionApplies,
 };
 
-constexpr bool decides(Finding finding)
+constexpr bool decides(Judgement judgement)
 {
-    return finding >= Finding::FunctionDenied;
+    return judgement >= Judgement::FunctionDenied;
 }
 
 /// Policies, compiled once and indexed by tag pair, so that a decision looks only at those whose tags
@@ -55,8 +55,8 @@ public:
 
     /// Nothing when the answer is that for unmatched calls. Only the policies before `end` are tried.
     std::optional<Decision> decide(const Subject &subject, Rank end = std::numeric_limits<Rank>::max()) const;
-    /// One finding for each of policies().
-    std::vector<Finding> explain(const Subject &subject) const;
+    /// One judgement for each of policies().
+    std::vector<Judgement> explain(const Subject &subject) const;
     /// The policies whose tags and allowed functions fit, whether or not an earlier one would decide.
     std::vector<Rank> policiesFor(const Subject &subject) const;
 
@@ -85,13 +85,13 @@ private:
     struct Prepared;
     struct Match {
         Rank rank = 0;
-        Finding finding = Finding::NotReached;
+        Judgement judgement = Judgement::NotReached;
         Truth truth = Truth::Yes;
     };
 
     void compile(Rank rank, CompiledCondition::Context &context);
     Prepared prepare(const Subject &subject) const;
-    Finding judge(Rank rank, const Prepared &call) const;
+    Judgement judge(Rank rank, const Prepared &call) const;
     /// The first policy from `begin` on that would decide if its conditions held.
     Match nextMatch(const Prepared &call, Rank begin, Rank end) const;
     Truth truthOf(Rank rank, const Subject &subject) const;

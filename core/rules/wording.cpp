@@ -145,29 +145,29 @@ std::string describeRequirements(const Policy &policy)
     return joined(parts, "; ");
 }
 
-std::string describeFinding(Finding finding, const Policy &policy, const Decision &decision)
+std::string describeJudgement(Judgement judgement, const Policy &policy, const Decision &decision)
 {
-    switch (finding) {
-    case Finding::NotReached:
+    switch (judgement) {
+    case Judgement::NotReached:
         return "the call was already decided";
-    case Finding::Disabled:
+    case Judgement::Disabled:
         return "it is switched off";
-    case Finding::Expired:
+    case Judgement::Expired:
         return "it has expired";
-    case Finding::OtherConditions:
+    case Judgement::OtherConditions:
         return policy.when.empty() ? "it does not look at this part"
                                    : "it holds only when " + describeConditions(policy);
-    case Finding::InDoubt:
+    case Judgement::InDoubt:
         return "it cannot be told whether " + describeConditions(policy);
-    case Finding::OtherCaller:
+    case Judgement::OtherCaller:
         return "it is for " + describeSide(policy.callerTags, "caller");
-    case Finding::OtherTarget:
+    case Judgement::OtherTarget:
         return "it is for " + describeSide(policy.targetTags, "target");
-    case Finding::OtherFunction:
+    case Judgement::OtherFunction:
         return "it covers only " + inWords(policy.allowFunctions, "and");
-    case Finding::FunctionDenied:
-    case Finding::ConstraintFailed:
-    case Finding::ActionApplies:
+    case Judgement::FunctionDenied:
+    case Judgement::ConstraintFailed:
+    case Judgement::ActionApplies:
         break;
     }
     return decision.reason;

@@ -29,6 +29,6 @@ std::string describeConditions(const Policy &policy);
 std::string describeRequirements(const Policy &policy);
 
 /// A policy's part in deciding one call.
-std::string describeFinding(Finding finding, const Policy &policy, const Decision &decision);
+std::string describeJudgement(Judgement judgement, const Policy &policy, const Decision &decision);
 
 } // namespace tw

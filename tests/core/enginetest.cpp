@@ -194,15 +194,15 @@ private Q_SLOTS:
                 const LinearEvaluator::Answer answer = linear.decide(call);
                 const auto expected = answer.policy.empty() ? std::nullopt : std::optional(answer);
                 RC_ASSERT(decision.has_value() == expected.has_value());
-                const std::vector<Finding> findings = engine.explain(subject);
-                const auto deciding = std::ranges::find_if(findings, decides);
-                RC_ASSERT((deciding != findings.end()) == expected.has_value());
+                const std::vector<Judgement> judgements = engine.explain(subject);
+                const auto deciding = std::ranges::find_if(judgements, decides);
+                RC_ASSERT((deciding != judgements.end()) == expected.has_value());
                 if (!expected)
                     continue;
                 ++matched;
                 RC_ASSERT(*decision->policy == expected->policy);
                 RC_ASSERT(nameOf(decision->action) == nameOf(expected->action));
-                RC_ASSERT(engine.policies()[deciding - findings.begin()].rule.name == expected->policy);
+                RC_ASSERT(engine.policies()[deciding - judgements.begin()].rule.name == expected->policy);
             }
         }));
         QVERIFY2(matched > total / 5 && matched < total * 4 / 5,

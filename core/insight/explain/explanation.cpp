@@ -28,7 +28,7 @@ Explanation Explanation::of(const Decider &decider, const Call &call)
     Explanation explanation{decider.decide(call, currentFacts())};
     auto &[decision, steps] = explanation;
     const std::span<const StoredPolicy> policies = decider.engine().policies();
-    std::vector findings(policies.size(), Finding::NotReached);
+    std::vector judgements(policies.size(), Judgement::NotReached);
 
     if (!decision.precedesPolicies()) {
         const std::vector<PartDecision> parts = decider.decideParts(call, currentFacts());
@@ -39,19 +39,19 @@ Explanation Explanation::of(const Decider &decider, const Call &call)
                 steps.push_back(
                     {Step::Type::Part, answer.action, answer.policy.value_or(""), words, i == strictest});
         }
-        findings =
+        judgements =
             decider.explain(call, currentFacts(), parts[strictest].part, parts[strictest].decidingEffect());
     }
 
     for (std::size_t rank = 0; rank < policies.size(); ++rank) {
         // A policy in doubt may take the decision from a later one that is sure.
         const bool decided = rank == decision.rank;
-        const Finding finding = decides(findings[rank]) && !decided ? Finding::NotReached : findings[rank];
+        const Judgement judgement = decides(judgements[rank]) && !decided ? Judgement::NotReached : judgements[rank];
         steps.push_back({decided                          ? Step::Type::Decided
-                         : finding == Finding::NotReached ? Step::Type::NotReached
+                         : judgement == Judgement::NotReached ? Step::Type::NotReached
                                                           : Step::Type::Skipped,
                          decision.action, policies[rank].rule.name,
-                         describeFinding(finding, policies[rank].rule, decision), decided});
+                         describeJudgement(judgement, policies[rank].rule, decision), decided});
     }
     return explanation;
 }
