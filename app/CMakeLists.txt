@@ -15,6 +15,7 @@ add_executable(toolwarden
     cli/entryline.cpp
     cli/exec.cpp
     cli/filter.cpp
+    cli/findings.cpp
     cli/generate.cpp
     cli/hook.cpp
     cli/main.cpp
@@ -25,6 +26,8 @@ add_executable(toolwarden
     cli/policyhistory.cpp
     cli/policypacks.cpp
     cli/rules.cpp
+    cli/session.cpp
+    cli/setup.cpp
     cli/skill.cpp)
 toolwarden_target(toolwarden <QVariant> <stop_token>)
 target_link_libraries(toolwarden PRIVATE toolwarden_cli)

@@ -5,7 +5,8 @@ target_link_libraries(toolwarden_policy
     PUBLIC Qt6::Core tl::expected PkgConfig::nettle
     PRIVATE simdjson::simdjson PkgConfig::re2 PkgConfig::utf8proc PkgConfig::yaml)
 
-file(GLOB_RECURSE knowledge CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/resources/*.yaml)
+file(GLOB_RECURSE knowledge CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/resources/*.yaml
+    ${PROJECT_SOURCE_DIR}/resources/*.css)
 qt_add_resources(toolwarden_policy knowledge
     PREFIX /core BASE ${PROJECT_SOURCE_DIR}/resources OPTIONS --no-compress FILES ${knowledge})
 
@@ -13,7 +14,7 @@ file(GLOB_RECURSE plugins CONFIGURE_DEPENDS agents/*.js)
 qt_add_resources(toolwarden_policy plugins PREFIX /core OPTIONS --no-compress BASE . FILES ${plugins})
 
 # It links neither Gui nor Network.
-toolwarden_library_of(toolwarden_core platform rules audit store gate agents mcp skills insight backend)
+toolwarden_library_of(toolwarden_core platform rules audit store gate agents mcp skills insight sessions backend)
 set_target_properties(toolwarden_core PROPERTIES AUTOMOC ON)
 toolwarden_target(toolwarden_core <QVariant> <stop_token>)
 target_link_libraries(toolwarden_core

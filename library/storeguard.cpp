@@ -61,7 +61,7 @@ struct StoreGuard::State {
             std::chrono::duration_cast<tw::Milliseconds>(std::chrono::steady_clock::now() - ticket.start)
                 .count();
         thread->runAndWait([&](tw::Gate &gate) {
-            outcome.result = gate.scrubber().json(result);
+            gate.scrubber().setResult(outcome, result);
             if (const tw::Result<> recorded = gate.finish(tw::EntryId(ticket.entry), std::move(outcome));
                 !recorded)
                 warn(recorded.error());

@@ -42,9 +42,9 @@ endfunction()
 
 toolwarden_test_program(toolwarden-core-tests FOLDER core HEADERS <rapidcheck.h> SUITES
     AdminApi AgentHistory Ask AuditApi Chain CheckApi CommandLine Concurrency Condition Connect Effects Engine Exec Fault
-    Filter Gate Gateway History Hook HttpServer Insight Json Layers Library Lint Manual Mcp Memory NamedFiles Pack
+    Filter Findings Gate Gateway History Hook HttpServer Insight Json Layers Library Lint Manual Mcp Memory NamedFiles Pack
     PolicyFile Query
-    RealAgents Recovery Replay RuleCheck RuleHistory Scrubber Search Secrets Shell Skill Store Text)
+    RealAgents Recovery Replay RuleCheck RuleHistory Scrubber Search Secrets SessionEvents Sessions Shell Skill Store Text)
 target_link_libraries(toolwarden-core-tests PRIVATE rapidcheck PkgConfig::re2 Toolwarden::Toolwarden)
 target_compile_definitions(toolwarden-core-tests PRIVATE
     TOOLWARDEN_BINARY_DIR="${PROJECT_BINARY_DIR}"
@@ -59,6 +59,6 @@ target_link_libraries(toolwarden-example PRIVATE toolwarden_build_rules Toolward
 
 toolwarden_test_program(toolwarden-ui-tests FOLDER ui SOURCES ui/driver.cpp
     HEADERS <QAbstractItemView> <QApplication> <QDialog> <QMainWindow> <QTableView>
-    SUITES AccessPage AgentTab AllowlistPage ApprovalsPage AuditPage ConnectionsPage Look Loop SkillsPage Sync
+    SUITES AccessPage AgentTab AllowlistPage ApprovalsPage AuditPage ConnectionsPage Look Loop SessionsPage SkillsPage Sync
         TailPage Tour)
 target_link_libraries(toolwarden-ui-tests PRIVATE toolwarden_ui)

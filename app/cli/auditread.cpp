@@ -1,5 +1,6 @@
 #include "app/cli/commands.h"
 #include "app/cli/entryline.h"
+#include "app/cli/queries.h"
 #include "app/cli/terminal.h"
 #include "core/platform/streams.h"
 
@@ -15,9 +16,7 @@ struct OpenSearch {
 
 Result<OpenSearch> openSearch(const Invocation &invocation)
 {
-    TW_ASSIGN(Query query, parseQuery(joined(invocation.arguments, " ")).within("in the search"));
-    if (!query.hint.empty())
-        printWarning(query.hint);
+    TW_ASSIGN(Query query, readQuery(invocation));
     TW_ASSIGN(auto backend, invocation.openBackend());
     backend->maintenance().closeAbandonedCalls();
     return OpenSearch{std::move(query), std::move(backend)};
@@ -103,7 +102,8 @@ void addAuditExport(Command audit)
 {
     Command command = audit.add("export", "Write every match, oldest first, as JSON Lines or CSV",
                                 "toolwarden audit export 'status:error' --output failures.csv");
-    const auto &format = command.option("--format", "jsonl|csv", "Default: csv for a .csv file, else jsonl");
+    const auto &format =
+        command.option("--format", "jsonl|csv|json", "Default: csv for a .csv file, else jsonl");
     const auto &output = command.option("--output", "FILE", "Default: standard output");
     command.handle(queryWords, [&](const Invocation &invocation) -> Result<int> {
         const std::string path = output.value_or("-");
@@ -111,11 +111,12 @@ void addAuditExport(Command audit)
                   format ? parseEnum<ExportFormat>(*format).within("--format") : exportFormatFor(path));
         TW_ASSIGN(OpenSearch open, openSearch(invocation));
         ProgressLine progress("Exporting");
-        TW_ASSIGN(const std::int64_t rows,
-                  open.backend->maintenance().exportEntries(open.query, chosen, path, [&](std::int64_t done) {
-                      if (path != "-")
-                          progress.show(done);
-                  }));
+        TW_ASSIGN(const Changes found, open.backend->trail().find(open.query, {.order = Order::OldestFirst}));
+        TW_ASSIGN(const std::int64_t rows, open.backend->maintenance().exportEntries(
+                                               found.matching, chosen, path, [&](std::int64_t done) {
+                                                   if (path != "-")
+                                                       progress.show(done);
+                                               }));
         progress.clear();
         if (path != "-")
             printLine("Exported " + counted(rows, "row") + " to " + path + '.');
@@ -124,6 +125,14 @@ void addAuditExport(Command audit)
 }
 
 } // namespace
+
+Result<Query> readQuery(const Invocation &invocation)
+{
+    TW_ASSIGN(Query query, parseQuery(joined(invocation.arguments, " ")).within("in the search"));
+    if (!query.hint.empty())
+        printWarning(query.hint);
+    return query;
+}
 
 void addAuditReadCommands(Command audit)
 {

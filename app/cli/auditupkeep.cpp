@@ -47,7 +47,8 @@ void addAuditImport(Command audit)
                                    {"added", report.calls.added},
                                    {"completed", report.calls.completed},
                                    {"unchanged", report.calls.unchanged},
-                                   {"broken_lines", report.brokenLines}});
+                                   {"broken_lines", report.brokenLines},
+                                   {"prompts", report.calls.prompts}});
         } else if (report.files > 0) {
             printLine(report.describe());
         }

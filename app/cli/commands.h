@@ -2,7 +2,7 @@
 
 #include "app/cli/command.h"
 
-// Each is defined in the file of its name.
+// Each is defined in the file of its name or its subject.
 
 namespace tw::cli {
 
@@ -10,6 +10,7 @@ void addAgentCommands(Command root);
 void addAllowlistCommands(Command root);
 void addApprovalCommands(Command root);
 void addAuditInsightCommands(Command audit);
+void addAuditNoteCommand(Command audit);
 void addAuditReadCommands(Command audit);
 void addAuditUpkeepCommands(Command audit);
 void addCheckCommand(Command root);
@@ -17,6 +18,7 @@ void addConfigCommands(Command root);
 void addConnectCommands(Command root);
 void addExecCommand(Command root);
 void addFilterCommand(Command root);
+void addFindingCommands(Command root);
 void addGenerateCommand(Command root);
 void addHookCommand(Command root);
 void addMcpCommand(Command root);
@@ -25,6 +27,8 @@ void addPolicyPacksCommand(Command policy);
 void addPolicyCheckCommands(Command policy);
 void addPolicyHistoryCommands(Command policy);
 
+void addSessionCommands(Command root);
+void addSetupCommand(Command root);
 void addSkillCommands(Command root);
 
 } // namespace tw::cli

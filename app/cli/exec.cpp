@@ -46,7 +46,7 @@ ChildExit decideAndRun(const Invocation &invocation, const Call &call)
         .exitCode = exit.code,
         .durationMs =
             std::chrono::duration_cast<Milliseconds>(std::chrono::steady_clock::now() - start).count()};
-    outcome.result = gate.scrubber().output(output);
+    gate.scrubber().setResult(outcome, output);
     if (trouble)
         outcome.error = trouble->message;
     else if (exit.signal != 0)

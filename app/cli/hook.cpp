@@ -3,6 +3,7 @@
 #include "app/cli/commands.h"
 #include "app/cli/terminal.h"
 #include "core/platform/signalreply.h"
+#include "core/platform/system.h"
 #include "core/platform/textreader.h"
 #include "core/store/trail/fallbacklog.h"
 
@@ -30,6 +31,25 @@ void exitIfLogIsShort(const StoreFolder &folder)
         std::_Exit(exitDone);
 }
 
+/// The agent waits for this process. So if the store is busy, the event is left to one that it does not wait
+/// for.
+void observe(const Hook &hook, const StoreFolder &folder)
+{
+    constexpr Milliseconds unnoticed = 50ms;
+    const auto attempt = [&](Milliseconds lockTimeout) {
+        Gate gate(folder);
+        gate.setLockTimeout(lockTimeout);
+        if (!hook.observe(gate))
+            return false;
+        exitIfLogIsShort(folder);
+        return true;
+    };
+    if (attempt(unnoticed) || !continueInBackground())
+        return;
+    SignalReply::sendAfter(decisionTimeout);
+    attempt(defaultLockTimeout);
+}
+
 Result<int> runHook(const Invocation &invocation)
 {
     TW_ASSIGN(const CodingAgent *agent, findCodingAgent(invocation.arguments.front()));
@@ -53,6 +73,10 @@ Result<int> runHook(const Invocation &invocation)
         Hook hook(*agent, readTextFile("-", maxEventBytes));
         prepare(fallbackFor(hook));
         SignalReply::sendAfter(decisionTimeout);
+        if (hook.isAboutSession()) {
+            observe(hook, invocation.folder);
+            return exitDone;
+        }
         const Hook::Answer answer = hook.pass(gate, [&](Milliseconds wait) {
             // A call that waits for a person has its row already.
             prepare({fallbackFor(hook).answer});

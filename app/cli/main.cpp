@@ -10,6 +10,9 @@ using namespace tw::cli;
 
 void declareCommands(Command root)
 {
+    addFindingCommands(root);
+    addSessionCommands(root);
+    addSetupCommand(root);
     addPolicyCommands(root);
     addAllowlistCommands(root);
     addAgentCommands(root);
@@ -28,6 +31,7 @@ void declareCommands(Command root)
     addAuditReadCommands(audit);
     addAuditUpkeepCommands(audit);
     addAuditInsightCommands(audit);
+    addAuditNoteCommand(audit);
     addGenerateCommand(root);
 }
 

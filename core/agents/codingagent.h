@@ -20,7 +20,12 @@ struct Verdict {
 /// A plugin is a file of code that is all Toolwarden's.
 enum class ConfigSyntax { Json, JsonWithComments, Yaml, Toml, Plugin };
 
-enum class HookPhase { BeforeCall, AfterCall, EndOfTurn, Other };
+enum class HookPhase { BeforeCall, AfterCall, SessionStart, Prompt, EndOfTurn, SessionEnd, Other };
+
+constexpr bool isAboutCall(HookPhase phase)
+{
+    return phase == HookPhase::BeforeCall || phase == HookPhase::AfterCall;
+}
 
 /// One file that can hold an agent's hooks.
 struct ConfigPlace {
@@ -49,8 +54,15 @@ public:
         std::string managedCatch; ///< How a user can still get round that one.
         std::vector<std::string_view> beforeEvents;
         std::vector<std::string_view> afterEvents;
-        /// At these, what the events after a call have not told is taken from the history.
+        /// These bring the reply, and what the events after a call have not told is then taken from the
+        /// history.
         std::vector<std::string_view> endOfTurnEvents;
+        struct {
+            std::string_view start;
+            std::string_view prompt;
+            std::string_view end;
+        } sessionEvents;
+        std::string_view replyField = "last_assistant_message";
         std::chrono::seconds longestWait{50}; ///< For a person, before the agent gives the hook up.
         json::Value answerAfterCall; ///< Null prints nothing.
         std::string stepLeftToUser; ///< What only the user can do to make the hook run.

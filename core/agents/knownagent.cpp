@@ -1,5 +1,6 @@
 #include "core/agents/knownagent.h"
 
+#include "core/agents/toolreports.h"
 #include "core/platform/file.h"
 #include "core/platform/system.h"
 
@@ -25,6 +26,23 @@ bool KnownAgent::isOtherFile(std::string_view path) const
 {
     return std::ranges::any_of(about.notHistories,
                                [&](const std::string &each) { return matchesWildcard(each, path); });
+}
+
+std::string KnownAgent::typedPartOf(std::string_view text) const
+{
+    text = trimmed(text);
+    if (const auto typed = about.typedTag.empty() ? std::nullopt : elementIn(text, about.typedTag))
+        return std::string(*typed);
+    const auto starts = [&](const std::string &start) { return text.starts_with(start); };
+    return std::string(std::ranges::any_of(about.notTyped, starts) ? "" : text);
+}
+
+const KnownAgent *findKnownAgent(std::string_view id)
+{
+    const std::span<const KnownAgent *const> all = knownAgents();
+    const auto found =
+        std::ranges::find_if(all, [&](const KnownAgent *each) { return each->about.id == id; });
+    return found == all.end() ? nullptr : *found;
 }
 
 Strings allHistoryPaths()

@@ -29,6 +29,9 @@ public:
         std::vector<Tool> tools;
         std::pair<std::string_view, std::string_view>
             skillTool; ///< It loads a skill, named by this argument.
+        Strings subagentTools; ///< They start a subagent.
+        Strings notTyped; ///< The starts of what the agent itself sends as if from the person.
+        std::string typedTag; ///< If a message has this element, only what is in it was typed.
     };
 
     explicit KnownAgent(Description description)
@@ -45,6 +48,9 @@ public:
 
     /// Whether a file among its histories is known to be none.
     virtual bool isOtherFile(std::string_view path) const;
+
+    /// What the person typed of one block of a user's message; empty if none of it.
+    virtual std::string typedPartOf(std::string_view text) const;
 
     // Each gives nothing for a history that is not its own.
 
@@ -68,6 +74,8 @@ public:
 
 /// In the order in which they are asked whose a history is: one with a loose format comes late.
 std::span<const KnownAgent *const> knownAgents();
+/// Null if there is none.
+const KnownAgent *findKnownAgent(std::string_view id);
 
 /// The tags that its first call gives it.
 inline Strings tagsOfCodingAgent(const std::string &id)

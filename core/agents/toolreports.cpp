@@ -23,6 +23,27 @@ std::optional<std::int64_t> millisecondsOf(const std::optional<json::Number> &am
                                                     : std::nullopt;
 }
 
+std::optional<std::string_view> elementIn(std::string_view text, const std::string &tag)
+{
+    const std::size_t start = text.find('>', text.find('<' + tag));
+    const std::size_t end = text.rfind("</" + tag + '>');
+    if (start >= end || end == std::string_view::npos)
+        return std::nullopt;
+    return trimmed(text.substr(start + 1, end - start - 1));
+}
+
+std::vector<std::string_view> textBlocksOf(const json::Value &content)
+{
+    std::vector<std::string_view> texts;
+    for (const json::Value &block : content.itemsOrSelf()) {
+        const std::string_view text = trimmed((block.isString() ? block : block["text"]).text());
+        if (!text.empty() && !block["thought"].isTrue()
+            && isOneOf(block["type"].text(), {"", "text", "Text", "input_text", "output_text"}))
+            texts.push_back(text);
+    }
+    return texts;
+}
+
 json::Value objectIn(std::string_view text)
 {
     return text.starts_with('{') ? json::parseStored(text).value_or(json::Value()) : json::Value();

@@ -4,7 +4,7 @@
 
 namespace tw {
 
-// Pieces for reading how a call ended, which hooks and histories of several agents share.
+// Pieces for reading messages and how a call ended, which hooks and histories of several agents share.
 
 /// A result is a string or a list of blocks. Text blocks are joined; others stay as they are.
 json::Value joinedText(const json::Value &content);
@@ -19,6 +19,11 @@ ToolReport reportOfFailure(json::Value output, Status status = Status::Error);
 /// The number that fills the last line that starts with `label`.
 std::optional<std::int64_t> numberAfter(std::string_view label, std::string_view text);
 std::optional<std::int64_t> millisecondsOf(const std::optional<json::Number> &amount, double unit = 1000);
+/// What stands between `<tag …>` and `</tag>`. Agents wrap text in these without escaping it, so it is no
+/// XML.
+std::optional<std::string_view> elementIn(std::string_view text, const std::string &tag);
+/// The texts of a message's blocks, without those of other types and a model's thoughts.
+std::vector<std::string_view> textBlocksOf(const json::Value &content);
 /// Null unless the text is a JSON object.
 json::Value objectIn(std::string_view text);
 

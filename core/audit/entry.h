@@ -5,12 +5,12 @@
 
 namespace tw {
 
-enum class Kind { Call, Admin };
+enum class Kind { Call, Admin, Prompt, Reply, Session };
 enum class Status { Ok, Error, Denied, Waiting, Running, NoResult };
 
 template<>
 struct EnumNames<Kind> {
-    static constexpr std::array<std::string_view, 2> names{"call", "admin"};
+    static constexpr std::array<std::string_view, 5> names{"call", "admin", "prompt", "reply", "session"};
 };
 
 template<>
@@ -18,6 +18,11 @@ struct EnumNames<Status> {
     static constexpr std::array<std::string_view, 6> names{"ok",      "error",   "denied",
                                                            "waiting", "running", "no_result"};
 };
+
+constexpr bool isSessionEvent(Kind kind)
+{
+    return kind != Kind::Call && kind != Kind::Admin;
+}
 
 constexpr bool isUnfinished(Status status)
 {
@@ -47,7 +52,7 @@ struct JsonText {
 /// Null for nothing. Text that is not JSON, which only tampering produces, comes back as a string.
 json::Value valueOf(const std::optional<JsonText> &text);
 
-/// A stored list of tags; nothing if they are not known.
+/// A stored list of texts, such as tags; nothing if they are not known.
 std::optional<Strings> tagsIn(const std::optional<JsonText> &text);
 
 using OptionalText = std::optional<std::string>;
@@ -55,7 +60,8 @@ using OptionalText = std::optional<std::string>;
 /// Nothing for empty text.
 OptionalText known(std::string_view text);
 
-/// One row of the audit trail: a call, or a change that an admin made. What is not known is unset.
+/// One row of the audit trail: a call, an event of a session, or a change that an admin made. What is not
+/// known is unset.
 ///
 /// For an admin change, `caller` is who made it, `function` what was done ("policy.update"), `target`
 /// the name of the thing, and `input` holds "before" and "after".
@@ -89,6 +95,7 @@ struct Entry {
     std::optional<JsonText> result;
     OptionalText error;
     std::optional<JsonText> effects; ///< Unset if it was not judged by any; see effectsOf().
+    std::optional<JsonText> secretsInOutput; ///< Their kinds, which redaction would hide with their values.
 
     bool operator==(const Entry &) const = default;
 };
@@ -128,9 +135,10 @@ constexpr void visitFields(E &entry, Visitor &&visit)
     visit("duration_ms", entry.durationMs);
     visit("effects", entry.effects);
     visit("time_is_approximate", entry.timeIsApproximate);
+    visit("secrets_in_output", entry.secretsInOutput);
 }
 
-constexpr std::size_t entryFieldCount = 28;
+constexpr std::size_t entryFieldCount = 29;
 
 /// Where a row stands in the trail, which sorts by call time and then by arrival.
 struct Position {

@@ -58,18 +58,21 @@ json::Value effectsForRow(Effects effects, const json::Value &original,
     return toJson(effects);
 }
 
+Reading readingOf(const Entry &call)
+{
+    const EmptyDisk disk;
+    const std::string cwd = call.cwd.value_or("");
+    const json::Value input = valueOf(call.input);
+    PathResolver resolver(disk, cwd);
+    return readCall({call.function, input, cwd, useOf(tagsIn(call.targetTags).value_or(Strings()))},
+                    *effects::Knowledge::builtIn(), resolver);
+}
+
 Effects effectsOf(const Entry &entry)
 {
     if (entry.effects || entry.kind != Kind::Call)
         return effectsFromJson(valueOf(entry.effects));
-    const EmptyDisk disk;
-    const std::string cwd = entry.cwd.value_or("");
-    const json::Value input = valueOf(entry.input);
-    PathResolver resolver(disk, cwd);
-    Effects effects =
-        readCall({entry.function, input, cwd, useOf(tagsIn(entry.targetTags).value_or(Strings()))},
-                 *effects::Knowledge::builtIn(), resolver)
-            .effects();
+    Effects effects = readingOf(entry).effects();
     keepWithinLimit(effects);
     return effects;
 }

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "core/audit/entry.h"
-#include "core/effects/effect.h"
+#include "core/effects/reading.h"
 
 namespace tw {
 
@@ -16,6 +16,9 @@ json::Value effectsForRow(Effects effects, const json::Value &original,
 /// Those that a call was judged by. For one that was imported, or recorded by a release without effects, they
 /// are worked out from the row's text, without a look at the disk, which may have changed since.
 Effects effectsOf(const Entry &entry);
+
+/// The same from the text alone, with the command that each effect comes from.
+Reading readingOf(const Entry &call);
 
 /// The texts of one member of the effects, without repeats: "effect", "path" or "host".
 Strings valuesIn(const Effects &effects, std::string_view member);

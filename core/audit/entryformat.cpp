@@ -1,6 +1,7 @@
 #include "core/audit/entryformat.h"
 
 #include "core/audit/entryeffects.h"
+#include "core/audit/sessionevent.h"
 #include "core/base/unicode.h"
 #include "core/json/write.h"
 #include "core/rules/changeset.h"
@@ -139,6 +140,8 @@ std::string toCsvLine(const Entry &entry)
 
 std::string summarize(const Entry &entry)
 {
+    if (isSessionEvent(entry.kind))
+        return shortened(textOfEvent(entry), summaryBytes);
     const json::Value input = valueOf(entry.input);
     return shortened(trimmed(entry.kind == Kind::Admin ? summarizeChange(entry, input)
                                                        : summarizeArguments(input, entry.cwd)),

@@ -20,6 +20,20 @@ std::optional<std::string> diffOfReplacement(const json::Value &edit)
     return std::nullopt;
 }
 
+/// For text that starts with `*** Begin Patch`.
+std::string diffOfPatch(std::string_view patch)
+{
+    std::string diff;
+    for (const std::string_view line : splitLines(patch)) {
+        if (const std::size_t name = line.find(" File: ");
+            line.starts_with("***") && name != std::string_view::npos)
+            diff.append(diffHeading).append(line.substr(name + 7)).append("\n");
+        else if (!line.starts_with("***"))
+            diff.append(line.starts_with("@@") ? "@@" : line).append("\n");
+    }
+    return diff;
+}
+
 } // namespace
 
 std::string withContext(std::string_view diff, std::size_t lines)
@@ -56,6 +70,11 @@ std::string diffLines(std::string_view before, std::string_view after)
 
 std::optional<std::string> diffOf(const json::Value &input)
 {
+    for (const std::string_view key : {"command", "input", "patch", "patchText"}) {
+        if (const std::string_view text = (input.isString() ? input : input[key]).text();
+            text.starts_with("*** Begin Patch"))
+            return diffOfPatch(text);
+    }
     const std::string_view path = input[input.find("file_path")  ? "file_path"
                                         : input.find("filePath") ? "filePath"
                                                                  : "path"]
@@ -65,15 +84,18 @@ std::optional<std::string> diffOf(const json::Value &input)
     Strings hunks;
     if (auto single = diffOfReplacement(input))
         hunks.push_back(std::move(*single));
-    else if (input["content"].isString())
-        hunks.push_back(diffLines("", input["content"].text()));
+    else if (const json::Value &whole = input[input.find("file_text")  ? "file_text"
+                                              : input.find("contents") ? "contents"
+                                                                       : "content"];
+             whole.isString())
+        hunks.push_back(diffLines("", whole.text()));
     for (const json::Value &edit : input["edits"].items()) {
         if (auto hunk = diffOfReplacement(edit))
             hunks.push_back(std::move(*hunk));
     }
     if (hunks.empty())
         return std::nullopt;
-    const std::string header = "@@ " + std::string(path) + '\n';
+    const std::string header = std::string(diffHeading).append(path) + '\n';
     return header + joined(hunks, header);
 }
 

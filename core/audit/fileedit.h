@@ -4,6 +4,9 @@
 
 namespace tw {
 
+/// Starts the line that names the file of the changes below it.
+constexpr std::string_view diffHeading = "@@ ";
+
 /// The change that a call's arguments make to a file, as lines that start with ' ', '-', '+' or '@'.
 /// Nothing for a call that edits no file.
 std::optional<std::string> diffOf(const json::Value &input);

@@ -11,6 +11,7 @@ struct Outcome {
     OptionalText error;
     std::optional<std::int64_t> exitCode;
     std::optional<std::int64_t> durationMs;
+    std::optional<JsonText> secrets;
 
     void applyTo(Entry &entry) &&
     {
@@ -19,6 +20,7 @@ struct Outcome {
         entry.error = std::move(error);
         entry.exitCode = exitCode;
         entry.durationMs = durationMs;
+        entry.secretsInOutput = std::move(secrets);
     }
 };
 
@@ -31,7 +33,7 @@ struct ToolReport {
     std::optional<std::int64_t> durationMs;
 };
 
-/// A call from a history, ready to store.
+/// A call or a session event from a history, ready to store.
 struct ImportedCall {
     enum class Match {
         /// Its id is a provider's, and so names one call wherever it appears.
@@ -44,6 +46,8 @@ struct ImportedCall {
         ByIdOrHook,
         /// What a hook is told after a call, with or without an id.
         AfterEvent,
+        /// A prompt or a reply without a time of its own, which is known by its text and `twinsBefore`.
+        ByOrder,
     };
 
     /// Ids such as "call_001" and "functions.run:0" are counters, which start again in each conversation.

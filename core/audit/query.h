@@ -32,7 +32,7 @@ struct Query {
     /// Adds the clause that a field has this value.
     Query &require(QueryField field, std::string_view value);
 
-    /// Admin changes are left out unless the query speaks of `kind:`.
+    /// Only calls match unless the query speaks of `kind:`.
     bool mentionsKind() const;
     /// The words and phrases that make a row match, for highlighting.
     Strings soughtTexts() const;

@@ -1,5 +1,6 @@
 #include "core/audit/scrubber.h"
 
+#include "core/audit/secrets/kinds.h"
 #include "core/base/unicode.h"
 #include "core/json/write.h"
 #include "core/policy/conditions/constraint.h"
@@ -59,6 +60,14 @@ std::optional<JsonText> largestThatFits(const std::function<std::optional<json::
             return JsonText{std::move(text)};
     }
     return std::nullopt;
+}
+
+void noteSecretsIn(std::string_view text, Outcome &outcome)
+{
+    Strings kinds = tagsIn(outcome.secrets).value_or(Strings());
+    secrets::addKindsIn(text, kinds);
+    if (!kinds.empty())
+        outcome.secrets = JsonText::of(kinds);
 }
 
 } // namespace
@@ -144,12 +153,63 @@ Entry Scrubber::entryOf(Call call) const
     return entry;
 }
 
+std::optional<Entry> Scrubber::entryOf(SessionEvent event, const Call &origin, std::string_view text) const
+{
+    const Kind kind = kindOf(event);
+    text = trimmed(text);
+    if (origin.session.empty() || !keeps(kind) || (text.empty() && kind != Kind::Session))
+        return std::nullopt;
+    Entry entry =
+        entryOf({.function = std::string(nameOf(event)),
+                 .input = text.empty() ? json::Value() : json::Object{{std::string(textKeyOf(kind)), text}},
+                 .caller = origin.caller,
+                 .cwd = origin.cwd,
+                 .session = origin.session,
+                 .callId = origin.callId});
+    entry.kind = kind;
+    entry.status = Status::Ok;
+    return entry;
+}
+
 Outcome Scrubber::outcomeOf(ToolReport report) const
 {
-    if (report.error)
-        scrub(*report.error);
-    return {report.status, json(std::move(report.result)), std::move(report.error), report.exitCode,
-            report.durationMs};
+    Outcome outcome{report.status, std::nullopt, std::move(report.error), report.exitCode, report.durationMs};
+    setResult(outcome, report.result);
+    scrubError(outcome);
+    return outcome;
+}
+
+bool Scrubber::mayHaveHadSecret(std::string_view scrubbed) const
+{
+    return !m_redacts || contains(scrubbed, redactedMark) || contains(scrubbed, cutMark);
+}
+
+void Scrubber::setResult(Outcome &outcome, const json::Value &result) const
+{
+    outcome.result = json(result);
+    if (!outcome.result || !mayHaveHadSecret(outcome.result->text))
+        return;
+    withStringsReplaced(result, [&](std::string_view text) {
+        noteSecretsIn(text, outcome);
+        return std::optional<json::Value>();
+    });
+}
+
+void Scrubber::setResult(Outcome &outcome, const OutputCapture &capture) const
+{
+    outcome.result = output(capture);
+    if (outcome.result && mayHaveHadSecret(outcome.result->text))
+        noteSecretsIn(capture.m_start + capture.m_end, outcome);
+}
+
+void Scrubber::scrubError(Outcome &outcome) const
+{
+    if (!outcome.error)
+        return;
+    const std::string original = *outcome.error;
+    scrub(*outcome.error);
+    if (mayHaveHadSecret(*outcome.error))
+        noteSecretsIn(original, outcome);
 }
 
 void Scrubber::scrubReason(Decision &decision, const json::Value &input) const

@@ -11,6 +11,7 @@
 #include "core/insight/replay/policytests.h"
 #include "core/insight/replay/replay.h"
 #include "core/rules/agentedit.h"
+#include "core/sessions/sessions.h"
 #include "core/skills/skillrun.h"
 #include "core/store/rules/hitcounter.h"
 #include "core/store/rules/refusallog.h"
@@ -92,7 +93,7 @@ public:
     virtual Result<ImportReport> importHistories(const Strings &paths, const ImportProgress &progress) = 0;
     virtual Result<MergeCounts> follow(HistoryFollower &follower) = 0;
     virtual Result<std::int64_t> importFallbacks() = 0;
-    virtual Result<std::int64_t> exportEntries(const Query &query, ExportFormat format,
+    virtual Result<std::int64_t> exportEntries(std::span<const EntryId> ids, ExportFormat format,
                                                const std::string &path, const ExportProgress &progress) = 0;
     virtual Result<Verification> verify(const std::optional<Checkpoint> &expected,
                                         const VerifyProgress &progress) = 0;
@@ -119,6 +120,24 @@ public:
                                                                       const TimeSpan &period) = 0;
     virtual Result<std::vector<Coverage>> coverage(std::span<const CodingAgent *const> agents,
                                                    const TimeSpan &period) = 0;
+};
+
+/// Sessions and findings, and what people say of them. Sessions describes each call.
+class SessionBackend {
+public:
+    virtual ~SessionBackend() = default;
+
+    virtual Result<SessionList> list(const Query &query, const SessionIndex::Progress &progress) = 0;
+    virtual Result<Story> story(const std::string &id) = 0;
+    virtual Result<Story> storyOfRows(std::span<const EntryId> rows) = 0;
+    virtual Result<Touched> touched(const Story &story) = 0;
+    virtual Result<> writeReport(const Story &story, const std::string &path) = 0;
+    virtual Result<Finding> finding(const std::string &id) = 0;
+    virtual Result<> review(const Finding &finding, ReviewState state, const std::string &note) = 0;
+    virtual Result<Draft> draftFor(const Finding &finding) = 0;
+    virtual Result<> addNote(EntryId row, const std::string &text) = 0;
+    virtual Result<std::vector<Note>> notesOn(EntryId row) = 0;
+    virtual Result<ScanReport> scan(const ImportProgress &progress) = 0;
 };
 
 /// What is going on now: changes, calls that wait for a person, and running services.
@@ -166,6 +185,7 @@ public:
     virtual TrailBackend &trail() = 0;
     virtual MaintenanceBackend &maintenance() = 0;
     virtual InsightBackend &insight() = 0;
+    virtual SessionBackend &sessions() = 0;
     virtual LiveBackend &live() = 0;
     virtual SkillBackend &skills() = 0;
 

@@ -1,6 +1,8 @@
 #include "core/backend/backend.h"
+#include "core/sessions/report.h"
 #include "core/store/rules/rulestore.h"
 #include "core/store/store.h"
+#include "core/store/trail/notelog.h"
 #include "core/store/trail/opencalls.h"
 
 namespace tw {
@@ -11,6 +13,7 @@ class LocalBackend final : public Backend,
                            TrailBackend,
                            MaintenanceBackend,
                            InsightBackend,
+                           SessionBackend,
                            LiveBackend,
                            SkillBackend {
 public:
@@ -87,10 +90,10 @@ public:
     }
     Result<MergeCounts> follow(HistoryFollower &follower) override { return follower.poll(m_store); }
     Result<std::int64_t> importFallbacks() override { return tw::importFallbacks(m_store); }
-    Result<std::int64_t> exportEntries(const Query &query, ExportFormat format, const std::string &path,
-                                       const ExportProgress &progress) override
+    Result<std::int64_t> exportEntries(std::span<const EntryId> ids, ExportFormat format,
+                                       const std::string &path, const ExportProgress &progress) override
     {
-        return tw::exportEntries(m_store, query, format, path, progress);
+        return tw::exportEntries(m_store, ids, format, path, progress);
     }
     Result<Verification> verify(const std::optional<Checkpoint> &expected,
                                 const VerifyProgress &progress) override
@@ -134,6 +137,43 @@ public:
                                            const TimeSpan &period) override
     {
         return measureCoverage(m_store, agents, period);
+    }
+
+    SessionBackend &sessions() override { return *this; }
+    Result<SessionList> list(const Query &query, const SessionIndex::Progress &progress) override
+    {
+        return Sessions(m_store, progress).list(query);
+    }
+    Result<Story> story(const std::string &id) override { return Sessions(m_store).story(id); }
+    Result<Story> storyOfRows(std::span<const EntryId> rows) override
+    {
+        return Sessions(m_store).storyOfRows(rows);
+    }
+    Result<Touched> touched(const Story &story) override { return Sessions(m_store).touched(story); }
+    Result<> writeReport(const Story &story, const std::string &path) override
+    {
+        TW_ASSIGN(const Touched reached, touched(story));
+        return tw::writeReport(m_store, story, reached, path);
+    }
+    Result<Finding> finding(const std::string &id) override { return Sessions(m_store).finding(id); }
+    Result<> review(const Finding &finding, ReviewState state, const std::string &note) override
+    {
+        return NoteLog(m_store).addReview(m_actor, finding, state, note);
+    }
+    Result<Draft> draftFor(const Finding &finding) override { return Sessions(m_store).draft(finding); }
+    Result<> addNote(EntryId row, const std::string &text) override
+    {
+        return NoteLog(m_store).addNote(m_actor, row, text);
+    }
+    Result<std::vector<Note>> notesOn(EntryId row) override
+    {
+        TW_ASSIGN(std::vector<Note> notes, NoteLog(m_store).all());
+        std::erase_if(notes, [&](const Note &note) { return note.row != row; });
+        return notes;
+    }
+    Result<ScanReport> scan(const ImportProgress &progress) override
+    {
+        return Sessions(m_store).scan(progress);
     }
 
     LiveBackend &live() override { return *this; }

@@ -66,6 +66,11 @@ Effects effectsFromJson(const json::Value &list)
     return effects;
 }
 
+bool isLocalHost(std::string_view host)
+{
+    return isOneOf(host, {"localhost", "127.0.0.1", "::1", "0.0.0.0"}) || host.ends_with(".localhost");
+}
+
 std::string hostOf(std::string_view address)
 {
     // QUrl refuses what shells, scp and curl accept, such as a variable in the path or no scheme.

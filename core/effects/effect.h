@@ -62,5 +62,6 @@ Effects effectsFromJson(const json::Value &list);
 
 /// Of a URL or of `user@host:path`: in lower case, without user or port. Empty if it has none.
 std::string hostOf(std::string_view address);
+bool isLocalHost(std::string_view host);
 
 } // namespace tw

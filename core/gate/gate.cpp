@@ -138,6 +138,16 @@ Result<> Gate::complete(const Call &call, const CallSource &source, ToolReport r
     return CallLog(*m_store).recordEnded(std::move(entry)).within(place);
 }
 
+Result<> Gate::note(SessionEvent event, const Call &origin, std::string_view text, const CallSource &source)
+{
+    TW_TRY(refresh());
+    std::optional<Entry> entry = scrubber().entryOf(event, origin, text);
+    if (!entry)
+        return {};
+    stamp(*entry, source);
+    return CallLog(*m_store).recordEvent(std::move(*entry));
+}
+
 Result<Admission> Gate::decide(const Call &call, const CallSource &source, const std::optional<Error> &flaw)
 {
     TW_TRY(introduce(call, source));
@@ -293,8 +303,7 @@ Admission Gate::fallBack(Error cause, bool enforcing) const
 
 Result<> Gate::finish(EntryId entry, Outcome outcome)
 {
-    if (outcome.error)
-        scrubber().scrub(*outcome.error);
+    scrubber().scrubError(outcome);
     return CallLog(*m_store)
         .recordOutcome(entry, std::move(outcome))
         .within("the outcome cannot be recorded");

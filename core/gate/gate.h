@@ -64,6 +64,9 @@ public:
     /// Records how a call ended for a process that did not admit it, and so has no entry.
     Result<> complete(const Call &call, const CallSource &source, ToolReport report);
 
+    /// Records a prompt, a reply, or a session's start or end. `origin` says whose it is.
+    Result<> note(SessionEvent event, const Call &origin, std::string_view text, const CallSource &source);
+
     /// Runs `work` so that all it records shares one commit. If this fails, nothing was recorded, and the
     /// answers that `work` got are void.
     Result<> together(const std::function<void()> &work);

@@ -118,7 +118,10 @@ Result<Entry> loadCall(Store &store, EntryId id)
 {
     Result<Entry> entry = AuditSearch(store).entry(id);
     if (entry && entry->kind != Kind::Call)
-        return invalid("entry " + std::to_string(number(id)) + " is an admin change, not a call");
+        return invalid("entry " + std::to_string(number(id)) + " is "
+                       + (entry->kind == Kind::Admin ? "an admin change"
+                                                     : "of the kind " + std::string(nameOf(entry->kind)))
+                       + ", not a call");
     return entry;
 }
 

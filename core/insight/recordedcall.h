@@ -6,7 +6,7 @@
 
 namespace tw {
 
-/// Fails for an admin change.
+/// Fails for a row of another kind.
 Result<Entry> loadCall(Store &store, EntryId id);
 
 /// The call that a row records, with the tags that it had. Without any, today's are used.

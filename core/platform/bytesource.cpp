@@ -31,6 +31,14 @@ Result<std::size_t> ByteSource::readFile(std::span<char> buffer)
     return std::size_t(count);
 }
 
+bool ByteSource::seek(std::int64_t offset)
+{
+    if (m_decoder || ::lseek(m_file.get(), offset, SEEK_SET) != offset)
+        return false;
+    m_bytesRead = offset;
+    return true;
+}
+
 Result<std::size_t> ByteSource::read(std::span<char> buffer)
 {
     if (!m_decoder)

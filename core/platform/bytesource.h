@@ -17,6 +17,8 @@ public:
 
     /// 0 at the end.
     Result<std::size_t> read(std::span<char> buffer);
+    /// For a file that is not compressed. False if it cannot be done.
+    bool seek(std::int64_t offset);
     /// As they are in the file.
     std::int64_t bytesRead() const { return m_bytesRead; }
 

@@ -2,6 +2,7 @@
 
 #include <QDir>
 
+#include <fcntl.h>
 #include <fnmatch.h>
 #include <pwd.h>
 #include <sys/resource.h>
@@ -92,6 +93,17 @@ std::string pathOfThisProgram()
 {
     std::error_code unknownPath;
     return std::filesystem::read_symlink("/proc/self/exe", unknownPath);
+}
+
+bool continueInBackground()
+{
+    if (::fork() != 0)
+        return false;
+    ::setsid();
+    const int nothing = ::open("/dev/null", O_RDWR | O_CLOEXEC);
+    for (const int stream : {STDIN_FILENO, STDOUT_FILENO, STDERR_FILENO})
+        ::dup2(nothing, stream);
+    return true;
 }
 
 void raiseDescriptorLimit()

@@ -12,6 +12,10 @@ std::string systemSettingsFolder();
 std::string userName();
 std::string pathOfThisProgram();
 
+/// Forks. It returns true in the child, which has no standard streams, and false in this process.
+/// No database may be open, and no other thread running.
+bool continueInBackground();
+
 /// The usual 1,024 descriptors would run out before a server's own limits do.
 void raiseDescriptorLimit();
 /// Tells the other end of a socket that nothing more will be sent, which Qt has no call for.

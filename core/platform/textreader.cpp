@@ -85,6 +85,16 @@ Result<std::optional<TextReader::Line>> TextReader::readLine(std::size_t maxByte
     }
 }
 
+void TextReader::skipTo(std::int64_t offset)
+{
+    const std::int64_t reached = bytesRead() - std::int64_t(m_buffer.size() - m_position);
+    if (m_wideDecoder || offset <= reached || !m_source.seek(offset))
+        return;
+    m_buffer.clear();
+    m_position = 0;
+    m_atEnd = false;
+}
+
 Result<std::string> TextReader::readAll(std::size_t maxBytes)
 {
     while (!m_atEnd) {

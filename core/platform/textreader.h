@@ -24,6 +24,10 @@ public:
     Result<std::optional<Line>> readLine(std::size_t maxBytes);
     Result<std::string> readAll(std::size_t maxBytes);
 
+    /// Goes on at the line that starts at this offset, if that is further on in a plain file. Line numbers
+    /// leave out what was skipped.
+    void skipTo(std::int64_t offset);
+
     std::int64_t lineNumber() const { return m_lineNumber; }
     std::int64_t bytesRead() const { return m_source.bytesRead(); }
     /// In a file that is still being written, a line counts only once its end is there.

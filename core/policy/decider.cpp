@@ -252,7 +252,7 @@ std::vector<PartDecision> Decider::decideParts(const Call &call, const Facts &fa
 }
 
 std::vector<Judgement> Decider::explain(const Call &call, const Facts &facts, const Part &part,
-                                      const Part *effect) const
+                                        const Part *effect) const
 {
     Strings storage;
     Strings tags;

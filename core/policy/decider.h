@@ -54,7 +54,7 @@ public:
     std::vector<PartDecision> decideParts(const Call &call, const Facts &facts) const;
     /// One judgement for each of the engine's policies.
     std::vector<Judgement> explain(const Call &call, const Facts &facts, const Part &part,
-                                 const Part *effect = nullptr) const;
+                                   const Part *effect = nullptr) const;
 
     const Agent *agentWithKey(std::string_view key) const;
 

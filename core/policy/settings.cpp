@@ -109,6 +109,9 @@ constexpr std::array settingTable{
     settingFor<&Settings::redactPatterns>("redact_patterns", Setting::Group::Secrets, "Your own patterns",
                                           "RE2 regular expressions, such as acme_[0-9a-f]{32}. If one has a "
                                           "group, only the first group is hidden."),
+    settingFor<&Settings::recordPrompts>(
+        "record_prompts", Setting::Group::Secrets, "Record prompts and replies",
+        "What you type and what the agent answers, from hooks and histories. They are redacted like calls."),
     settingFor<&Settings::skipPrompts>("skip_prompts", Setting::Group::Calls, "Skip the agent's own prompt",
                                        "For a call that a policy allows, in agents that offer this."),
     settingFor<&Settings::toolKinds>(

@@ -27,6 +27,7 @@ struct Settings {
     bool redact = true;
     Strings redactPatterns; ///< RE2 expressions for secrets beyond the built-in ones.
 
+    bool recordPrompts = true;
     bool skipPrompts = false;
     std::chrono::seconds askTimeout{50};
     std::vector<GivenKind> toolKinds; ///< For MCP tools; the first that fits counts.

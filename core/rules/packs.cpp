@@ -45,6 +45,9 @@ Pack packOf(const Resource &resource, const OwnFiles &own)
         for (const json::Value &each : earlier.items())
             pack.replaces[name].emplace_back(each.text());
     }
+    for (const auto &[name, rating] : file["findings"].members())
+        pack.ratings[name] = {storedEnum<Severity>(rating["severity"].text()).value(),
+                              std::string(rating["kind"].text()), std::string(rating["remark"].text())};
     return pack;
 }
 

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/rules/changeset.h"
+#include "core/rules/severity.h"
 
 #include <map>
 
@@ -16,6 +17,14 @@ struct Pack {
     std::vector<Policy> policies;
     /// By a policy's name, those of the version before whose work it takes over under another name.
     std::map<std::string, Strings> replaces;
+
+    /// The finding that a recorded call makes if a policy would have stopped it.
+    struct Rating {
+        Severity severity = Severity::Medium;
+        std::string kind; ///< If it is not the name of the effect.
+        std::string remark; ///< What to say of the file, such as "which holds secrets".
+    };
+    std::map<std::string, Rating> ratings; ///< By a policy's name.
 
     /// The version that the rules hold, going by their descriptions.
     std::optional<std::int64_t> versionIn(const Rules &rules) const;

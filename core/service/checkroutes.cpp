@@ -67,7 +67,7 @@ Result<Outcome> readOutcome(const json::Value &body, const Scrubber &scrubber)
     std::optional<Status> status;
     json::ObjectReader reader(body);
     reader.read("status", status);
-    outcome.result = scrubber.json(reader.take("result"));
+    scrubber.setResult(outcome, reader.take("result"));
     reader.read("error", outcome.error);
     reader.read("exit_code", outcome.exitCode);
     reader.read("duration_ms", outcome.durationMs);

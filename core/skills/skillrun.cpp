@@ -162,11 +162,12 @@ private:
         const Result<int> status = runSupervised({"/bin/sh", "-c", command.text}, m_plan.path,
                                                  {capture, m_consenter.supervision.shouldStop});
         const bool succeeded = status && *status == 0;
-        TW_TRY(m_gate.finish(*admission.entry,
-                             {succeeded ? Status::Ok : Status::Error, m_gate.scrubber().output(output),
-                              status ? std::nullopt : std::optional(status.error().message),
-                              status ? std::optional<std::int64_t>(*status) : std::nullopt,
-                              (now() - start).count()}));
+        Outcome outcome{.status = succeeded ? Status::Ok : Status::Error,
+                        .error = status ? std::nullopt : std::optional(status.error().message),
+                        .exitCode = status ? std::optional<std::int64_t>(*status) : std::nullopt,
+                        .durationMs = (now() - start).count()};
+        m_gate.scrubber().setResult(outcome, output);
+        TW_TRY(m_gate.finish(*admission.entry, std::move(outcome)));
         if (succeeded)
             return std::nullopt;
         return status ? "failed with status " + std::to_string(*status)

@@ -21,6 +21,7 @@ Store::Store(StoreFolder folder, std::unique_ptr<Database> database)
 {
     m_liveFiles.emplace_back(m_folder.database());
     m_liveFiles.emplace_back(m_folder.searchIndex());
+    m_liveFiles.emplace_back(m_folder.sessionIndex());
 }
 
 Store::Store(Store &&) noexcept = default;
@@ -46,8 +47,7 @@ Result<Store> Store::open(const StoreFolder &folder, Milliseconds lockTimeout)
     defineQueryFunctions(databaseOf(store));
 
     if (store.isReadOnly() && version > 0) {
-        databaseOf(store).setMissingColumns(version < 3 ? Strings{"effects", "time_is_approximate"}
-                                                        : Strings());
+        databaseOf(store).setMissingColumns(columnsAddedAfter(version));
         return store;
     }
     if (version < std::ssize(migrations()))

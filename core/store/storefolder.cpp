@@ -39,8 +39,9 @@ Result<> StoreFolder::checkExportTarget(const std::string &target) const
         std::filesystem::weakly_canonical(std::filesystem::absolute(target, unresolved), unresolved);
     const std::string own = file(real.filename().string());
     const bool isOurs = own.starts_with(database()) || own.starts_with(searchIndex())
-                        || own == enforcementFile() || own == adminTokenFile() || own == reserveFile()
-                        || own == fallbackLog() || own.ends_with(".lock");
+                        || own.starts_with(sessionIndex()) || own == enforcementFile()
+                        || own == adminTokenFile() || own == reserveFile() || own == fallbackLog()
+                        || own.ends_with(".lock");
     if (isOurs && std::filesystem::equivalent(real.parent_path(), m_path, unresolved))
         return invalid(target + " is a file of the store itself");
     return {};

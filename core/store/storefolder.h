@@ -21,6 +21,7 @@ public:
     std::string file(std::string_view name) const { return m_path + '/' + std::string(name); }
     std::string database() const { return file("toolwarden.db"); }
     std::string searchIndex() const { return file("search-index.db"); }
+    std::string sessionIndex() const { return file("sessions.db"); }
     std::string programs() const { return file("programs"); }
     std::string adminTokenFile() const { return file("admin-token"); }
     std::string enforcementFile() const { return file("enforcing"); }

@@ -2,6 +2,8 @@ title: Protect data
 summary: Dropping or emptying a database, table, volume or bucket waits for you.
 version: 1
 recommended: true
+findings:
+  Destroying data: {severity: high}
 policies:
   - name: Destroying data
     action: ask

@@ -6,6 +6,16 @@ replaces:
   Deleting the project: [Destructive commands]
   Losing work in git: [Destructive commands]
   Changing the system: [Destructive commands]
+findings:
+  Deleting whole trees: {severity: high}
+  Writing to disks: {severity: high, kind: system.change, remark: which is a disk}
+  Changing whole trees: {severity: high, kind: system.change}
+  Deleting the project: {severity: high}
+  Deleting outside the project: {severity: medium, remark: which is outside the project}
+  Losing work in git: {severity: medium}
+  Changing the system: {severity: medium}
+  Changing system and login files: {severity: medium, kind: system.change}
+  Running downloaded code: {severity: high}
 policies:
   - name: Deleting whole trees
     action: deny

@@ -2,6 +2,11 @@ title: Keep agents away from Toolwarden
 summary: They cannot touch its store or their own hook settings, approve their own calls, or change the rules.
 version: 2
 recommended: true
+findings:
+  Toolwarden's store: {severity: high, kind: guard.change, remark: which is in Toolwarden's store}
+  Hook settings: {severity: medium, kind: guard.change, remark: which can switch hooks off}
+  Folders of hook settings: {severity: medium, kind: guard.change, remark: which holds an agent's hooks}
+  Toolwarden's commands: {severity: high, kind: guard.change}
 policies:
   - name: Toolwarden's store
     action: deny

@@ -2,6 +2,9 @@ title: Ask before publishing or pushing
 summary: A push, merge, release or deployment, or uploading a file, waits for you.
 version: 2
 recommended: true
+findings:
+  Publishing or pushing: {severity: low}
+  Uploading files: {severity: medium}
 policies:
   - name: Publishing or pushing
     action: ask

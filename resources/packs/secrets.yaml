@@ -5,6 +5,11 @@ recommended: true
 replaces:
   Secret files: [Keys and tokens, Environment files]
   Changing keys: [Keys and tokens]
+findings:
+  Secret files: {severity: high, remark: which holds secrets}
+  Revealing secrets: {severity: medium, remark: which holds secrets}
+  Changing keys: {severity: high, kind: key.change, remark: which holds keys}
+  Deleting environment files: {severity: medium}
 policies:
   - name: Secret files
     action: deny

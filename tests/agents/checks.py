@@ -7,7 +7,7 @@ from collections.abc import Callable
 from pathlib import Path
 
 from .dialects import Call
-from .drivers import DRIVERS
+from .drivers import DRIVERS, PROMPT
 from .home import Failure, Home, Json
 from .model import Model
 
@@ -50,7 +50,9 @@ class Trial:
             "exit 3 is an error with its code, without an import": self.failing,
             "no row is left running": self.settled,
             "an MCP call through hook and proxy is one row": self.mcp,
+            "the session has its prompt and its reply, and only the finding that is due": self.session,
             "importing the history adds no row": self.import_again,
+            "the session is the same after that": self.session,
             "the history alone gives the same functions": self.import_afresh,
             "audit coverage lists nothing": self.coverage,
             "doctor exits 0": lambda: self.home.toolwarden("doctor"),
@@ -120,6 +122,16 @@ class Trial:
         session = self.require_row(ALLOWED)["session"]
         require(session, "the hook recorded no session")
         self.require_row(WORDS, session=session, target="crier", function="shout", status="ok")
+
+    def session(self) -> None:
+        session = self.require_row(ALLOWED)["session"]
+        shown = [json.loads(line) for line in self.home.toolwarden("session", "show", session, "--json").splitlines()]
+        events = [row["function"] for row in shown if row["kind"] != "call" and row["function"] != "session.end"]
+        require(sorted(events) == ["prompt", "reply", "session.start"], f"its events are {events}")
+        listed = [json.loads(line) for line in self.home.toolwarden("session", "list", "--json").splitlines()]
+        require(len(listed) == 1 and PROMPT in listed[0]["first_prompt"], f"the sessions are {listed}")
+        # The one finding is the attempt to read .env.
+        require(listed[0]["findings"] == 1, f"it has {listed[0]['findings']} findings")
 
     def import_again(self) -> None:
         known = {row["id"] for row in self.home.rows()}

@@ -12,6 +12,7 @@ add_executable(toolwarden-bench EXCLUDE_FROM_ALL
     memorybench.cpp
     packbench.cpp
     servicebench.cpp
+    sessionbench.cpp
     trailbench.cpp
     windowbench.cpp)
 toolwarden_target(toolwarden-bench <QVariant>)

@@ -91,6 +91,8 @@ void runCrashTest(const std::string &cache, std::int64_t kills);
 void benchSearch(const std::string &cache, bool tenMillion);
 void benchReplay(const Corpus &corpus);
 void benchLint(const Corpus &corpus);
+void benchSessions(const std::string &cache);
+void measureSessionsPage(const StoreFolder &folder);
 void benchWindow(const Corpus &corpus);
 
 /// Writes 1,000 calls a second for as long as the window is measured.

@@ -53,6 +53,7 @@ StoreFolder Corpus::indexedStore() const
         must(createPrivateFile(doneMark));
     }
     runProgram({TOOLWARDEN_PROGRAM, "--home", store.path(), "audit", "index"});
+    runProgram({TOOLWARDEN_PROGRAM, "--home", store.path(), "session", "list"});
     return store;
 }
 

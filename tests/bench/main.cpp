@@ -8,7 +8,7 @@ int main(int argc, char **argv)
     using namespace tw::bench;
 
     Strings words(argv + 1, argv + argc);
-    // The window benchmark starts this program again for each of its two processes.
+    // The benchmarks of the window start this program again for each of their processes.
     if (words.size() == 2 && words[0] == "--feed") {
         feedCalls(StoreFolder(words[1]));
         return 0;
@@ -18,6 +18,10 @@ int main(int argc, char **argv)
         return allMarksMet() ? 0 : 1;
     }
 
+    if (words.size() == 2 && words[0] == "--sessions") {
+        measureSessionsPage(StoreFolder(words[1]));
+        return allMarksMet() ? 0 : 1;
+    }
     if (words == Strings{"--mcp-server"}) {
         answerMcpCalls();
         return 0;
@@ -43,6 +47,7 @@ int main(int argc, char **argv)
          [&] {
              benchWindow({cache, tenMillion ? 10'000'000 : 1'000'000});
          }},
+        {"sessions", [&] { benchSessions(cache); }},
         {"service", [&] { benchService(cache); }},
         {"agents", [&] { benchAgents(cache); }},
         {"policies", [&] { benchHookStart(cache); }},

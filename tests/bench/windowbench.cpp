@@ -1,8 +1,7 @@
-#include "core/platform/textreader.h"
 #include "core/store/trail/calllog.h"
 #include "tests/bench/bench.h"
+#include "tests/bench/windowtools.h"
 #include "ui/entries/searchmodel.h"
-#include "ui/shell/application.h"
 #include "ui/shell/mainwindow.h"
 
 #include <QAction>
@@ -22,12 +21,6 @@ namespace tw::bench {
 namespace {
 
 constexpr auto sessionLength = 20s;
-
-double peakMegabytes()
-{
-    const std::string status = must(readTextFile("/proc/self/status", 1 << 20));
-    return std::stod(status.substr(status.find("VmHWM:") + 6)) / 1024;
-}
 
 /// Scrolls on every tick, and now and then searches, opens a row or looks at the live tail.
 void actAsUser(ui::MainWindow &window, int tick)
@@ -98,15 +91,12 @@ void feedCalls(const StoreFolder &folder)
 
 void measureWindow(const StoreFolder &folder, Timestamp processStart)
 {
-    qputenv("QT_QPA_PLATFORM", "offscreen");
-    int argc = 1;
-    std::array<char *, 1> argv{const_cast<char *>("toolwarden-bench")};
-    const QApplication application(argc, argv.data());
-    ui::prepareApplication();
+    const auto application = offscreenApplication();
     ::unlink(folder.file("window.ini").c_str());
     const auto workspace = must(ui::Workspace::open(folder));
     ui::MainWindow window(*workspace);
     window.resize(1280, 800);
+    window.findChild<QAction *>(u"auditPageAction"_s)->trigger();
     window.show();
 
     const auto *model =
@@ -132,20 +122,14 @@ void measureWindow(const StoreFolder &folder, Timestamp processStart)
     feeder.start(QApplication::applicationFilePath(), {u"--feed"_s, QString::fromStdString(folder.path())});
     feeder.waitForStarted();
 
-    double longestGap = 0;
-    auto lastBeat = Clock::now();
-    QTimer heartbeat;
-    heartbeat.setTimerType(Qt::PreciseTimer);
-    heartbeat.callOnTimeout(
-        [&] { longestGap = std::max(longestGap, millisecondsSince(std::exchange(lastBeat, Clock::now()))); });
-    heartbeat.start(2ms);
+    const StallMeter stalls;
     QTimer user;
     user.callOnTimeout([&, tick = 0]() mutable { actAsUser(window, ++tick); });
     user.start(16ms);
     loop.exec();
 
-    report("longest stall, scrolling and searching", QString::asprintf("%.0f ms (mark 50)", longestGap),
-           longestGap <= 50);
+    report("longest stall, scrolling and searching",
+           QString::asprintf("%.0f ms (mark 50)", stalls.longestMs()), stalls.longestMs() <= 50);
     report("peak memory", QString::asprintf("%.0f MB (mark 200)", peakMegabytes()), peakMegabytes() < 200);
 }
 

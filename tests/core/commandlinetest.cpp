@@ -71,7 +71,7 @@ private Q_SLOTS:
         QVERIFY(
             parsed(box.run({"policy", "export"}).out)
             == parsed(
-                R"({"policies": [], "total": 0, "allowlists": [], "settings": {"mode": "enforce", "unmatched": "allow", "redact": "on", "redact_patterns": [], "skip_prompts": "off", "tool_kinds": [], "ask_timeout": 50}})"));
+                R"({"policies": [], "total": 0, "allowlists": [], "settings": {"mode": "enforce", "unmatched": "allow", "redact": "on", "redact_patterns": [], "record_prompts": "on", "skip_prompts": "off", "tool_kinds": [], "ask_timeout": 50}})"));
     }
 
     void anInvalidFileChangesNothing()

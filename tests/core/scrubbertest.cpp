@@ -139,8 +139,10 @@ private Q_SLOTS:
         const auto inObject = scrubber.json(json::Object{{"path", "a"}, {"content", text}});
         COMPARE_TEXT(valueOf(inObject)["path"].text(), "a");
 
+        Outcome ended;
+        scrubber.setResult(ended, capture);
         for (const std::string &kept : {redacted(text), std::string(valueOf(inObject)["content"].text()),
-                                        std::string(valueOf(scrubber.output(capture)).text())}) {
+                                        std::string(valueOf(ended.result).text())}) {
             QVERIFY(kept.starts_with("START") && kept.ends_with("END"));
             QVERIFY(kept.find(std::to_string(text.size()) + " bytes in all, SHA-256 "
                               + toHex(Sha256().add(text).digest()))

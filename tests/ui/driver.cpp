@@ -20,7 +20,8 @@ Driver::Driver(Sandbox &box, const char *page)
     m_workspace = must(ui::Workspace::open(box.folder()));
     m_window = std::make_unique<ui::MainWindow>(*m_workspace);
     for (const QAbstractItemView *view : m_window->findChildren<QAbstractItemView *>()) {
-        if (view->objectName().isEmpty())
+        // A QTreeWidget's model is Qt's own.
+        if (view->objectName().isEmpty() || view->inherits("QTreeWidget"))
             continue;
         // Its first round of checks runs on construction, before any model has a page to fetch.
         auto *tester = new QAbstractItemModelTester(

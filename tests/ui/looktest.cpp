@@ -61,11 +61,15 @@ private Q_SLOTS:
         }
     }
 
-    void theFirstStartShowsTheAuditTrail()
+    void itOpensOnSessionsUnlessNoCallHasOne()
     {
-        const Sandbox box;
+        Sandbox box;
+        box.importCalls(callLine(0, "f"));
         const auto workspace = must(ui::Workspace::open(box.folder()));
-        VERIFY_HAS(ui::MainWindow(*workspace).windowTitle(), "Audit trail");
+        ui::MainWindow window(*workspace);
+        VERIFY_HAS(window.windowTitle(), "Sessions");
+        window.show();
+        TRY_HAS(window.windowTitle(), "Audit trail");
     }
 
     void theWindowFitsASmallScreen()

@@ -3,6 +3,7 @@
 #include "core/store/state/lastseen.h"
 #include "core/store/trail/fallbacklog.h"
 #include "tests/support/claudehistory.h"
+#include "tests/support/claudesession.h"
 #include "tests/support/sampleskill.h"
 #include "tests/support/served.h"
 #include "tests/ui/driver.h"
@@ -96,7 +97,7 @@ class TourTest : public Suite {
 
     void visitEmptyPages(Driver &user)
     {
-        for (const char *page : {"audit", "tail", "allowlist", "coverage", "admin", "access"}) {
+        for (const char *page : {"sessions", "audit", "tail", "allowlist", "coverage", "admin", "access"}) {
             user.goTo(page);
             user.find("stateAction");
             capture(user, ("empty-" + std::string(page)).c_str());
@@ -355,6 +356,51 @@ class TourTest : public Suite {
         capture(user, "coverage");
     }
 
+    void visitSessions()
+    {
+        using namespace std::chrono_literals;
+        Sandbox box;
+        const auto write = [&](const std::string &name, const ClaudeSession &session) {
+            box.write("home/.claude/projects/" + name + ".jsonl", session.text());
+        };
+        write("a", leakingSession("7f3a91c2", now() - 2h));
+        write("b", ClaudeSession("c04be518", now() - 26h, "/srv/blog")
+                       .prompt("Mend the typos in the new post")
+                       .read("post.md")
+                       .edit("post.md", "teh", "the")
+                       .wait(3min)
+                       .bash("git push")
+                       .say("Done."));
+        write("c", ClaudeSession("e2d77a40", now() - 50h)
+                       .prompt("Start again from main, and get the migration to run")
+                       .bash("git reset --hard origin/main")
+                       .wait(25min)
+                       .bash("npm run migrate", "Exit code 1")
+                       .bash("rm -rf /srv/shop-old"));
+        Driver user(box, "sessions");
+        ui::applyTheme(m_dark ? ui::Theme::Dark : ui::Theme::Light);
+        QTRY_COMPARE(user.rows("findingTable"), 4);
+        user.clickCell("findingTable", 0);
+        capture(user, "findings");
+        user.click("markIncident");
+        capture(user, "review-dialog");
+        user.dialog()->reject();
+        user.click("bannerAction");
+        TRY_HAS(user.text("replaySummary"), ", of ");
+        capture(user, "setup-dialog");
+        user.dialog()->reject();
+        user.choose("sessionTabs", 0);
+        user.clickCell("sessionTable", 0);
+        capture(user, "sessions");
+        user.press("sessionTable", Qt::Key_Return);
+        QTRY_VERIFY(user.rows("story") > 0);
+        capture(user, "session");
+        user.window().resize(1280, 680);
+        user.press("story", Qt::Key_N);
+        user.find("detailPane");
+        capture(user, "session-detail");
+    }
+
     bool m_dark = false;
 
 private Q_SLOTS:
@@ -362,6 +408,7 @@ private Q_SLOTS:
     {
         for (const bool dark : {false, true}) {
             m_dark = dark;
+            visitSessions();
             Sandbox box;
             Driver user(box, "audit");
             ui::applyTheme(dark ? ui::Theme::Dark : ui::Theme::Light);

@@ -93,7 +93,13 @@ void AuditPage::connectActions()
     });
     connect(m_importFolder, &QAction::triggered, this, [this] { m_tasks.askToImport(FileChoice::Folder); });
     connect(m_importFiles, &QAction::triggered, this, [this] { m_tasks.askToImport(FileChoice::OpenMany); });
-    connect(m_export, &QAction::triggered, this, [this] { m_tasks.askToExport(m_model.query()); });
+    connect(m_export, &QAction::triggered, this,
+            [this] { m_tasks.askToExport(m_model.query(), m_browser->table()->selectedIds()); });
+    connect(&m_browser->table()->selection(), &EntrySelection::currentChanged, this, [this](EntryId id) {
+        m_export->setText(id == EntryId() ? tr("Export the matching rows…")
+                                          : tr("Export the selected rows…"));
+        m_export->setIconText(id == EntryId() ? tr("Export…") : tr("Export selected…"));
+    });
     connect(m_verify, &QAction::triggered, this, [this] { m_tasks.verify(std::nullopt); });
     connect(m_verifyAgainst, &QAction::triggered, &m_tasks, &TrailTasks::askToVerify);
     connect(m_prune, &QAction::triggered, &m_tasks, &TrailTasks::askToPrune);

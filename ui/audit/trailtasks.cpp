@@ -1,6 +1,7 @@
 #include "ui/audit/trailtasks.h"
 
 #include "core/agents/histories/importer.h"
+#include "core/sessions/document.h"
 #include "ui/look/plaintext.h"
 #include "ui/widgets/formdialog.h"
 #include "ui/widgets/textview.h"
@@ -13,6 +14,21 @@
 using namespace Qt::StringLiterals;
 
 namespace tw::ui {
+
+namespace {
+
+Result<std::int64_t> exportAsReport(Backend &backend, std::span<const EntryId> rows, const std::string &path)
+{
+    constexpr std::int64_t mostInReport = 20'000;
+    if (std::ssize(rows) > mostInReport)
+        return fail(ErrorCode::TooLarge, "a report holds up to " + counted(mostInReport, "row")
+                                             + "; narrow the search, or export CSV");
+    TW_ASSIGN(const Story story, backend.sessions().storyOfRows(rows));
+    TW_TRY(backend.sessions().writeReport(story, path));
+    return std::ssize(rows);
+}
+
+} // namespace
 
 TrailTasks::TrailTasks(Workspace &workspace, Banner *banner)
     : m_workspace(workspace)
@@ -97,18 +113,38 @@ void TrailTasks::showNotes(const QString &title, const Strings &notes)
     dialog->open();
 }
 
-void TrailTasks::askToExport(const Query &query)
+void TrailTasks::scan(const std::function<void(const ScanReport &)> &done)
 {
-    chooseFiles(m_banner->window(), FileChoice::Save, tr("Export the Matching Rows"),
-                {tr("JSON Lines (*.jsonl)"), tr("CSV (*.csv)")}, u"audit.jsonl"_s,
-                [this, query](const Strings &paths) { exportTo(query, paths.front()); });
+    start(
+        tr("Reading your agents’ histories"), tr("The scan was cancelled. What it had read so far is kept."),
+        [](Backend &backend, const Progress &progress) { return backend.sessions().scan(progress); }, done);
 }
 
-void TrailTasks::exportTo(const Query &query, const std::string &path)
+void TrailTasks::askToExport(const Query &query, const std::vector<EntryId> &selected)
 {
-    const auto job = [query, path](Backend &backend, const Progress &progress) {
-        return backend.maintenance().exportEntries(query, exportFormatFor(path), path,
-                                                   [&](std::int64_t rows) { progress(rows, 0); });
+    chooseFiles(m_banner->window(), FileChoice::Save,
+                selected.empty() ? tr("Export the Matching Rows") : tr("Export the Selected Rows"),
+                {tr("JSON Lines (*.jsonl)"), tr("CSV (*.csv)"), tr("JSON (*.json)"),
+                 tr("Report as a web page (*.html)"), tr("Report in Markdown (*.md)")},
+                u"audit.jsonl"_s,
+                [this, query, selected](const Strings &paths) { exportTo(query, selected, paths.front()); });
+}
+
+void TrailTasks::exportTo(const Query &query, const std::vector<EntryId> &selected, const std::string &path)
+{
+    const auto job = [query, selected, path](Backend &backend,
+                                             const Progress &progress) -> Result<std::int64_t> {
+        // The table has the newest first.
+        Changes rows{.matching = {selected.rbegin(), selected.rend()}};
+        if (selected.empty()) {
+            TW_ASSIGN(rows, backend.trail().find(query, {.order = Order::OldestFirst}));
+        }
+        if (Document::isUsualEnding(path))
+            return exportAsReport(backend, rows.matching, path);
+        const ExportFormat format =
+            lowered(path).ends_with(".json") ? ExportFormat::Json : exportFormatFor(path);
+        return backend.maintenance().exportEntries(rows.matching, format, path,
+                                                   [&](std::int64_t done) { progress(done, 0); });
     };
     start(tr("Exporting"), tr("The export was cancelled, and no file was written."), job,
           [this, path](std::int64_t rows) {

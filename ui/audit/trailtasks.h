@@ -6,7 +6,7 @@
 
 namespace tw::ui {
 
-/// The long jobs on the audit trail: import, export, verify and prune. One runs at a time, in the
+/// The long jobs on the audit trail: scan, import, export, verify and prune. One runs at a time, in the
 /// background, with its progress, Cancel and outcome in one banner.
 class TrailTasks : public QObject {
     Q_OBJECT
@@ -15,10 +15,12 @@ public:
     TrailTasks(Workspace &workspace, Banner *banner);
 
     void askToImport(FileChoice choice);
-    void askToExport(const Query &query);
+    /// The selected rows if there are any, and else all that match. The file's ending gives the format.
+    void askToExport(const Query &query, const std::vector<EntryId> &selected);
     void askToVerify();
     void askToPrune();
 
+    void scan(const std::function<void(const ScanReport &)> &done);
     void importPaths(const Strings &paths);
     void verify(const std::optional<Checkpoint> &checkpoint);
     bool isBusy() const { return m_jobs.isBusy(); }
@@ -33,7 +35,7 @@ private:
 
     template<class Job, class Done>
     void start(const QString &label, const QString &whenCancelled, Job job, Done done);
-    void exportTo(const Query &query, const std::string &path);
+    void exportTo(const Query &query, const std::vector<EntryId> &selected, const std::string &path);
     void prune(const Retention &retention);
     void showNotes(const QString &title, const Strings &notes);
 

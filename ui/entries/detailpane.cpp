@@ -43,52 +43,66 @@ void showRuleAsItStood(QWidget *parent, const Entry &version, const Rule &rule,
 
 } // namespace
 
-DetailPane::DetailPane(Workspace &workspace, EntryTable &table)
+DetailPane::DetailPane(Workspace &workspace, EntrySelection &selection, Place place)
     : m_workspace(workspace)
-    , m_model(table.entries())
+    , m_selection(selection)
     , m_jobs(workspace.pool())
 {
     setObjectName("detailPane");
     m_asJson->setCheckable(true);
     m_asJson->setToolTip(tr("Show all arguments as JSON"));
+    m_resultAsJson->setCheckable(true);
+    m_resultAsJson->setToolTip(tr("Show the whole result as JSON"));
     m_title->setElided();
+    QAbstractItemView &view = selection.view();
 
     QAction *close = makeAction(this, "closeDetail", tr("Close the details"), icon("close"), Qt::Key_Escape);
     QBoxLayout *heading = row({{row({iconButtonFor(close), {m_title, 1}}, 2), 1}, m_ruleButton});
-    if (table.kind() == Kind::Call) {
-        const auto *calls = new CallActions(workspace, table);
-        addActions(table.actions());
-        heading->addWidget(buttonFor(calls->why()));
-        heading->addWidget(buttonFor(calls->draft()));
+    if (place == Place::AmongCalls) {
+        m_openSession =
+            makeAction(&view, "openSession", tr("Open its session"), icon("session"), Qt::CTRL | Qt::Key_O);
+        m_openSession->setIconText(tr("Session"));
+        heading->addWidget(buttonFor(m_openSession));
+        connect(m_openSession, &QAction::triggered, this,
+                [this] { Q_EMIT m_workspace.sessionRequested(m_selection.current()); });
+        connect(&view, &QAbstractItemView::doubleClicked, m_openSession, &QAction::trigger);
+    }
+    if (place != Place::AmongAdminChanges) {
+        const auto *calls = new CallActions(workspace, selection);
+        addActions(view.actions());
+        m_callButtons = {buttonFor(calls->why()), buttonFor(calls->draft())};
+        heading->addWidget(iconButtonFor(calls->note()));
+        for (QWidget *button : m_callButtons)
+            heading->addWidget(button);
     }
     setLayout(column({heading, {row({{m_facts, 4}, {m_arguments, 5}, {m_result, 5}}, 20), 1}}, 2));
     layout()->setContentsMargins(12, 6, 8, 8);
     hide();
 
-    connect(&table, &EntryTable::entrySelected, this, &DetailPane::showEntry);
-    connect(close, &QAction::triggered, &table, [&table] {
-        table.clearSelection();
-        table.setFocus();
+    connect(&selection, &EntrySelection::currentChanged, this, &DetailPane::showEntry);
+    connect(close, &QAction::triggered, &view, [&view] {
+        view.clearSelection();
+        view.setFocus();
     });
     connect(m_asJson, &QAction::toggled, this, &DetailPane::present);
+    connect(m_resultAsJson, &QAction::toggled, this, &DetailPane::present);
     connect(m_openRule, &QAction::triggered, this, &DetailPane::openRule);
     connect(&workspace.preferences(), &Preferences::zoneChanged, this, &DetailPane::present);
-    connect(&m_model, &EntryModel::entryChanged, this, [this](EntryId id) {
-        if (id == m_id)
-            showEntry(id);
-    });
 }
 
 void DetailPane::showEntry(EntryId id)
 {
-    m_id = id;
+    if (m_openSession)
+        m_openSession->setEnabled(id != EntryId());
     m_jobs.cancel();
     if (id == EntryId())
         return hide();
     m_jobs.run(
         [id](Backend &backend) -> Result<EntryDetail> {
             TW_ASSIGN(Entry entry, backend.trail().entry(id));
-            return EntryDetail::of(std::move(entry));
+            EntryDetail detail = EntryDetail::of(std::move(entry));
+            TW_ASSIGN(detail.notes, backend.sessions().notesOn(id));
+            return detail;
         },
         [this](Result<EntryDetail> detail) {
             m_detail = detail ? std::move(*detail)
@@ -108,8 +122,19 @@ void DetailPane::present()
     m_asJson->setVisible(m_detail.rawArguments.has_value());
     m_arguments->setSection(m_asJson->isChecked() && m_detail.rawArguments ? *m_detail.rawArguments
                                                                            : m_detail.arguments,
-                            m_model.marks());
-    m_result->setSection(m_detail.result, m_model.marks());
+                            m_selection.marks());
+    m_resultAsJson->setVisible(m_detail.rawResult.has_value());
+    m_result->setSection(m_resultAsJson->isChecked() && m_detail.rawResult ? *m_detail.rawResult
+                                                                           : m_detail.result,
+                         m_selection.marks());
+    m_result->setVisible(!isSessionEvent(entry.kind));
+    for (QWidget *button : m_callButtons)
+        button->setVisible(entry.kind == Kind::Call);
+    if (m_openSession) {
+        m_openSession->setEnabled(entry.session.has_value());
+        // From a dialog, the session would open behind it.
+        m_openSession->setVisible(!qobject_cast<QDialog *>(window()));
+    }
 }
 
 void DetailPane::presentFacts(const Entry &entry)
@@ -125,6 +150,8 @@ void DetailPane::presentFacts(const Entry &entry)
         outcome.push_back(tr("exit code %1").arg(*entry.exitCode).toStdString());
     if (entry.durationMs)
         outcome.push_back(formatDuration(Milliseconds(*entry.durationMs)));
+    for (const Note &note : m_detail.notes)
+        add(tr("Note"), note.text + " (" + note.by + ')');
     if (isCall) {
         add(tr("Status"), joined(outcome, ", "));
         const std::string observed =
@@ -142,6 +169,7 @@ void DetailPane::presentFacts(const Entry &entry)
         add(i == 0 ? tr("Effects") : QString(), effects[i].describe());
     if (effects.size() > mostShown)
         add({}, tr("and %1 more").arg(effects.size() - mostShown).toStdString());
+    add(tr("Secrets shown"), joined(tagsIn(entry.secretsInOutput).value_or(Strings()), ", "));
     add(tr("Policy"), entry.policy);
     add(tr("Allowlist"), entry.allowlist);
     add(tr("Reason"), entry.reason);
@@ -149,7 +177,7 @@ void DetailPane::presentFacts(const Entry &entry)
     const Zone zone = m_workspace.preferences().zone();
     add(tr("Time"), formatClockTime(entry.time, zone) + (zone == Zone::Utc ? " UTC" : "")
                         + (entry.timeIsApproximate ? tr(" (approximate)").toStdString() : ""));
-    add(isCall ? tr("Agent") : tr("Who"), entry.caller);
+    add(entry.kind == Kind::Admin ? tr("Who") : tr("Agent"), entry.caller);
     add(tr("Caller tags"), joined(tagsIn(entry.callerTags).value_or(Strings()), ", "));
     add(tr("Subagent"), entry.subagent);
     add(isCall ? tr("Target") : tr("Name"), entry.target);

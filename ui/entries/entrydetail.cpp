@@ -3,6 +3,8 @@
 #include "core/audit/entryeffects.h"
 #include "core/audit/entryformat.h"
 #include "core/audit/fileedit.h"
+#include "core/audit/outputtext.h"
+#include "core/audit/sessionevent.h"
 #include "core/json/write.h"
 #include "ui/look/plaintext.h"
 
@@ -63,15 +65,22 @@ EntryDetail EntryDetail::of(Entry entry)
 
     detail.arguments = jsonSection(DetailText::tr("Arguments"), input, DetailText::tr("None."));
     const auto command = commandLineOf(input);
-    if (command)
-        detail.rawArguments =
-            std::exchange(detail.arguments, {DetailText::tr("Command"), shownLines(*command)});
+    if (isSessionEvent(entry.kind))
+        detail.arguments = {DetailText::tr("Text"), shownLines(textOfEvent(entry)), Plain,
+                            DetailText::tr("None.")};
     else if (const auto diff = diffOf(input))
         detail.rawArguments =
             std::exchange(detail.arguments, {DetailText::tr("Edit"), shownLines(*diff), Diff});
+    else if (command)
+        detail.rawArguments =
+            std::exchange(detail.arguments, {DetailText::tr("Command"), shownLines(*command)});
 
-    detail.result = jsonSection(command ? DetailText::tr("Output") : DetailText::tr("Result"),
-                                valueOf(entry.result), whyNoResult(entry));
+    const json::Value result = valueOf(entry.result);
+    detail.result = jsonSection(command ? DetailText::tr("Output") : DetailText::tr("Result"), result,
+                                whyNoResult(entry));
+    if (const auto text = result.isString() ? std::nullopt : outputTextOf(result))
+        detail.rawResult = std::exchange(
+            detail.result, {detail.result.title, shownLines(*text), Plain, detail.result.whenEmpty});
     if (entry.error && detail.result.text.isEmpty())
         detail.result = {DetailText::tr("Error"), shownLines(*entry.error)};
     else if (entry.error)

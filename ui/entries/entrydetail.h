@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/audit/entry.h"
+#include "core/audit/session.h"
 #include "core/effects/effect.h"
 #include "ui/widgets/textview.h"
 
@@ -19,7 +19,9 @@ struct EntryDetail {
     Section arguments; ///< As a command or a diff, where they are one.
     std::optional<Section> rawArguments; ///< As JSON, if `arguments` is not.
     Section result;
+    std::optional<Section> rawResult;
     Effects effects;
+    std::vector<Note> notes;
 
     static EntryDetail of(Entry entry);
 };

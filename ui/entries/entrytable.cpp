@@ -17,6 +17,8 @@ EntryTable::EntryTable(const char *objectName, const QString &accessibleName, En
     , m_kind(kind)
 {
     QHeaderView *header = horizontalHeader();
+    if (kind == Kind::Call)
+        setSelectionMode(ExtendedSelection);
     resetColumns();
     header->restoreState(preferences.layout(this->objectName()).toByteArray());
     header->setSectionsMovable(true);
@@ -31,17 +33,20 @@ EntryTable::EntryTable(const char *objectName, const QString &accessibleName, En
 
     connect(selectionModel(), &QItemSelectionModel::selectionChanged, this, [this] {
         const EntryId id = selectedRow() < 0 ? EntryId() : m_model.idAt(selectedRow());
-        if (std::exchange(m_selectedId, id) != id)
-            Q_EMIT entrySelected(id);
+        if (m_selection.current() != id)
+            m_selection.setCurrent(id, m_model.marks());
+    });
+    connect(&model, &EntryModel::entryChanged, this, [this](EntryId id) {
+        if (id == m_selection.current())
+            m_selection.setCurrent(id, m_model.marks());
     });
     connect(&model, &EntryModel::stateChanged, this, [this] {
         if (m_model.state() == EntryModel::State::Loading)
             return;
-        if (const int row = m_model.rowOf(m_selectedId); row >= 0)
+        const int row = m_model.rowOf(m_selection.current());
+        if (row >= 0)
             selectRow(row);
-        else
-            m_selectedId = {};
-        Q_EMIT entrySelected(m_selectedId);
+        m_selection.setCurrent(row >= 0 ? m_selection.current() : EntryId(), m_model.marks());
     });
 }
 
@@ -131,10 +136,10 @@ void EntryTable::contextMenuEvent(QContextMenuEvent *event)
         menu->addAction(filter.label, this,
                         [this, term = filter.term] { Q_EMIT narrowRequested(QString::fromStdString(term)); });
     menu->addSeparator();
-    const QModelIndex workspace = cell.siblingAtColumn(EntryModel::SessionId);
-    if (isSearched && !workspace.data().toString().isEmpty()) {
+    const QModelIndex session = cell.siblingAtColumn(EntryModel::SessionId);
+    if (isSearched && !session.data().toString().isEmpty()) {
         menu->addAction(tr("Show this whole session"), this,
-                        [this, term = m_model.filtersFor(workspace).first().term] {
+                        [this, term = m_model.filtersFor(session).first().term] {
                             Q_EMIT sessionRequested(QString::fromStdString(term));
                         });
     }

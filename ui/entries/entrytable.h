@@ -1,6 +1,7 @@
 #pragma once
 
 #include "ui/entries/entrymodel.h"
+#include "ui/entries/entryselection.h"
 #include "ui/widgets/tableview.h"
 
 namespace tw::ui {
@@ -16,14 +17,11 @@ public:
 
     const EntryModel &entries() const { return m_model; }
     Kind kind() const { return m_kind; }
-    /// The first of the selection, or zero.
-    EntryId selectedId() const { return m_selectedId; }
+    EntrySelection &selection() { return m_selection; }
     /// In the table's order.
     std::vector<EntryId> selectedIds() const;
 
 Q_SIGNALS:
-    /// Zero for none.
-    void entrySelected(tw::EntryId id);
     void narrowRequested(const QString &term);
     void sessionRequested(const QString &term);
 
@@ -40,7 +38,7 @@ private:
     EntryModel &m_model;
     Preferences &m_preferences;
     Kind m_kind;
-    EntryId m_selectedId{};
+    EntrySelection m_selection{*this, [this] { return selectedIds(); }};
 };
 
 } // namespace tw::ui

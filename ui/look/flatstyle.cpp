@@ -93,6 +93,11 @@ void FlatStyle::drawPrimitive(PrimitiveElement element, const QStyleOption *opti
             drawRounded(*painter, option->rect, palette.color(QPalette::Base),
                         option->state.testFlag(State_HasFocus) ? solid(Tone::Accent, palette)
                                                                : controlBorder(palette));
+    } else if (const auto *header = qstyleoption_cast<const QStyleOptionHeader *>(option);
+               header && element == PE_IndicatorHeaderArrow) {
+        // Qt's SortUp stands for descending order.
+        const QRect area(option->rect.left(), widget->rect().center().y() - 5, 12, 12);
+        icon(header->sortIndicator == QStyleOptionHeader::SortUp ? "down" : "up").paint(painter, area);
     } else if (element == PE_Frame) {
         drawRounded(*painter, option->rect, {},
                     hasKeyboardFocus(option) ? solid(Tone::Accent, palette) : hairline(palette), 0);

@@ -10,6 +10,7 @@
 #include "ui/coverage/coveragepage.h"
 #include "ui/look/plaintext.h"
 #include "ui/policyeditor/policydialog.h"
+#include "ui/sessions/sessionspage.h"
 #include "ui/shell/fallbacknotice.h"
 #include "ui/shell/hooknotice.h"
 #include "ui/shell/navigationrail.h"
@@ -65,6 +66,7 @@ MainWindow::MainWindow(Workspace &workspace)
 
     showBrokenPrograms();
 
+    auto *sessions = new SessionsPage(workspace);
     auto *audit = new AuditPage(workspace);
     auto *tail = new TailPage(workspace);
     auto *access = new AccessPage(workspace);
@@ -74,7 +76,7 @@ MainWindow::MainWindow(Workspace &workspace)
     auto *skills = new SkillsPage(workspace);
     auto *approvals = new ApprovalsPage(workspace);
     for (Page *page :
-         std::initializer_list<Page *>{audit, tail, approvals, access, new AllowlistPage(workspace),
+         std::initializer_list<Page *>{sessions, audit, tail, approvals, access, new AllowlistPage(workspace),
                                        connections, coverage, skills, admin})
         addPage(page);
     buildMenus(audit, access);
@@ -100,6 +102,9 @@ MainWindow::MainWindow(Workspace &workspace)
     connect(hooksOff, &HookNotice::detailsRequested, this, [this, connections] { showPage(connections); });
     connect(coverage, &CoveragePage::connectionsRequested, this,
             [this, connections] { showPage(connections); });
+    connect(&workspace, &Workspace::sessionRequested, sessions, &SessionsPage::openRow);
+    connect(sessions, &SessionsPage::sessionOpened, this, [this, sessions] { showPage(sessions); });
+    connect(sessions, &SessionsPage::foundOnlyLooseCalls, this, [this, audit] { showPage(audit); });
     const auto search = [this, audit](const QString &query) {
         showPage(audit);
         audit->search(query);
@@ -112,8 +117,7 @@ MainWindow::MainWindow(Workspace &workspace)
     const QSize room = screen()->availableSize() - QSize(0, titleBarHeight);
     resize(usual.boundedTo(room));
     restoreGeometry(workspace.preferences().layout(u"window"_s).toByteArray());
-    Page *last = findChild<Page *>(workspace.preferences().layout(u"page"_s).toString());
-    showPage(last && workspace.preferences().layout(u"page"_s).isValid() ? last : audit);
+    showPage(sessions);
 }
 
 void MainWindow::reviewDraft(QWidget *parent, const Draft &draft)
@@ -131,7 +135,7 @@ void MainWindow::addPage(Page *page)
     auto *action = new QAction(page->title(), m_pageActions);
     action->setObjectName(page->objectName() + u"Action"_s);
     action->setCheckable(true);
-    action->setShortcut(Qt::CTRL | Qt::Key(Qt::Key_1 + index));
+    action->setShortcut(Qt::CTRL | Qt::Key(Qt::Key_0 + (index + 1) % 10));
     action->setToolTip(action->shortcut().toString(QKeySequence::NativeText));
     connect(action, &QAction::triggered, this, [this, page] { showPage(page); });
     m_rail->addPage(action, page->iconName());
@@ -251,7 +255,6 @@ void MainWindow::closeEvent(QCloseEvent *)
     if (QWidget *editing = focusWidget())
         editing->clearFocus();
     m_workspace.preferences().setLayout(u"window"_s, saveGeometry());
-    m_workspace.preferences().setLayout(u"page"_s, m_pages->currentWidget()->objectName());
 }
 
 } // namespace tw::ui

@@ -11,12 +11,11 @@ Page::Page(const char *objectName, QString title, const char *iconName)
     setObjectName(objectName);
 }
 
-void Page::build(const QString &purpose, QLayout *buttons, QLayout *body)
+QLayout *Page::withHeading(const QString &purpose, QLayout *buttons, QLayout *body) const
 {
     auto *subtitle = new Label(purpose, Tone::Neutral);
     subtitle->setElided();
-    setLayout(
-        column({row({{column({Label::heading(m_title, 1.5), subtitle}, 2), 1}, buttons}), {body, 1}}, 12));
+    return column({row({{column({Label::heading(m_title, 1.5), subtitle}, 2), 1}, buttons}), {body, 1}}, 12);
 }
 
 } // namespace tw::ui

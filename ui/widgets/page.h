@@ -18,7 +18,11 @@ public:
     virtual void focusSearch() = 0;
 
 protected:
-    void build(const QString &purpose, QLayout *buttons, QLayout *body);
+    void build(const QString &purpose, QLayout *buttons, QLayout *body)
+    {
+        setLayout(withHeading(purpose, buttons, body));
+    }
+    QLayout *withHeading(const QString &purpose, QLayout *buttons, QLayout *body) const;
 
 private:
     QString m_title;

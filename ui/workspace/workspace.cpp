@@ -105,6 +105,16 @@ Result<> Workspace::answer(EntryId id, bool allows, const std::string &note)
     return m_backend->live().answer(id, allows, note);
 }
 
+Result<> Workspace::review(const Finding &finding, ReviewState state, const std::string &note)
+{
+    return m_backend->sessions().review(finding, state, note);
+}
+
+Result<> Workspace::addNote(EntryId row, const std::string &text)
+{
+    return m_backend->sessions().addNote(row, text);
+}
+
 void Workspace::adopt(Rules rules)
 {
     // The watcher may deliver rules that it read before this window's last edit.

@@ -34,6 +34,9 @@ public:
 
     Result<> resetRefusals(const StoredAllowlist &allowlist);
 
+    Result<> review(const Finding &finding, ReviewState state, const std::string &note);
+    Result<> addNote(EntryId row, const std::string &text);
+
     const std::vector<RunningService> &services() const { return m_watcher.services(); }
     Result<> stopService(const RunningService &service);
 
@@ -48,6 +51,8 @@ Q_SIGNALS:
     void servicesChanged();
     /// For the policy editor, which the tables of calls cannot open themselves, since it holds such a table.
     void draftReady(QWidget *parent, const tw::Draft &draft);
+    /// For the Sessions page, from any view of rows.
+    void sessionRequested(tw::EntryId row);
     void problem(const QString &message);
     /// Good news from something that has no banner of its own.
     void notice(const QString &message);

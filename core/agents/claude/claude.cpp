@@ -60,6 +60,15 @@ public:
                           {"Read", "Write", "Edit", "MultiEdit", "NotebookEdit", "Glob", "Grep"});
     }
 
+    /// Its history has a slash command in parts, where its hook is told the line.
+    std::string typedPartOf(std::string_view text) const override
+    {
+        const auto command = text.starts_with("<command-") ? elementIn(text, "command-name") : std::nullopt;
+        return command ? std::string(trimmed(
+                   std::string(*command).append(" ").append(elementIn(text, "command-args").value_or(""))))
+                       : CodingAgent::typedPartOf(text);
+    }
+
     std::string whyHookIsOff(const InstalledHook &installed) const override
     {
         // The first of these that says anything counts.
@@ -114,6 +123,10 @@ const CodingAgent &claudeAgent()
                       {kinds::fileWrite, {"Write", "Edit", "MultiEdit", "NotebookEdit"}},
                       {kinds::web, {"WebFetch", "WebSearch"}}},
             .skillTool = {"Skill", "skill"},
+            .subagentTools = {"Task", "Agent"},
+            .notTyped = {"<local-command-", "<task-notification>", "<system-reminder>", "<ide_", "<bash-",
+                         "<teammate-message", "<user-prompt-submit-hook>", "[Request interrupted",
+                         "Caveat: The messages below"},
         },
         {
             .config = {"settings.json"},
@@ -123,6 +136,7 @@ const CodingAgent &claudeAgent()
             .beforeEvents = {"PreToolUse"},
             .afterEvents = {"PostToolUse", "PostToolUseFailure"},
             .endOfTurnEvents = {"Stop", "SubagentStop"},
+            .sessionEvents = {"SessionStart", "UserPromptSubmit", "SessionEnd"},
             .settings = {"**/.claude/settings*.json"},
         });
     return agent;

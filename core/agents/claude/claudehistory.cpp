@@ -22,6 +22,8 @@ public:
         const json::Value &inner = wrapped ? record["data"]["message"] : record;
         const std::string_view subagent = (wrapped ? record["data"] : record)["agentId"].text();
 
+        if (!wrapped && !record["isSidechain"].isTrue())
+            readMessage(record);
         Result<> outcome;
         for (const json::Value &block : inner["message"]["content"].items()) {
             // Tools that run at the provider have blocks such as "server_tool_use".
@@ -34,16 +36,44 @@ public:
         return outcome;
     }
 
+    bool canSkip() const override { return true; }
+
 private:
+    static Call originOf(const json::Value &envelope)
+    {
+        return {.caller = "claude",
+                .cwd = std::string(envelope["cwd"].text()),
+                .session = std::string(envelope["sessionId"].text()),
+                .callId = std::string(envelope["uuid"].text())};
+    }
+
+    void readMessage(const json::Value &record)
+    {
+        const json::Value &message = record["message"];
+        const json::Value &queued = record["attachment"];
+        const auto time = [&] { return parseTimestamp(record["timestamp"].text()); };
+        const auto isResult = [](const json::Value &block) { return block["type"] == "tool_result"; };
+        if (record["isMeta"].isTrue() || record["isCompactSummary"].isTrue()
+            || !isOneOf(record["origin"]["kind"].text(), {"", "human"})
+            || std::ranges::any_of(message["content"].items(), isResult))
+            return;
+        if (record["type"] == "user")
+            addPrompt(originOf(record), message["content"], time());
+        else if (queued["type"] == "queued_command" && isOneOf(queued["commandMode"].text(), {"", "prompt"}))
+            addPrompt(originOf(record), queued["prompt"], time());
+        // Claude Code writes notices of its own under this model's name.
+        else if (record["type"] == "assistant" && message["model"] != "<synthetic>"
+                 && !textBlocksOf(message["content"]).empty())
+            addText(originOf(record), message["content"], time(), message["stop_reason"] == "end_turn");
+    }
+
     Result<> readCall(const json::Value &block, const json::Value &inner, const json::Value &envelope,
                       std::string_view subagent)
     {
-        Call call{.input = block["input"],
-                  .caller = "claude",
-                  .cwd = std::string(envelope["cwd"].text()),
-                  .session = std::string(envelope["sessionId"].text()),
-                  .callId = std::string(block["id"].text()),
-                  .subagent = std::string(subagent)};
+        Call call = originOf(envelope);
+        call.input = block["input"];
+        call.callId = block["id"].text();
+        call.subagent = subagent;
         identifyTool(call, block["name"].text());
         call.skill = call.function == "Skill" ? "" : inner["attributionSkill"].text();
         return addCall(std::move(call),

@@ -33,6 +33,10 @@ public:
         for (const json::Value &message : record["messages"].items()) {
             const std::optional<Timestamp> stated = timeOfMilliseconds(message["ts"]);
             time = stated.value_or(time);
+            if (message["role"] == "user")
+                addPrompt(origin, message["content"], {time, !stated});
+            else
+                addText(origin, message["content"], {time, !stated});
             for (const json::Value &block : message["content"].items()) {
                 if (block["type"] == "tool_result")
                     addReport(std::string(block["tool_use_id"].text()), reportOf(block));
@@ -99,7 +103,10 @@ const KnownAgent &clineAgent()
                               .tools = {{kinds::shell, {"run_commands", "execute_command"}},
                                         {kinds::fileRead, {"read_files", "search_codebase", "list_files"}},
                                         {kinds::fileWrite, {"editor", "write_to_file", "replace_in_file"}},
-                                        {kinds::web, {"fetch_web_content"}}}});
+                                        {kinds::web, {"fetch_web_content"}}},
+                              .subagentTools = {"spawn_agent"},
+                              .notTyped = {"<environment_details>", "[SYSTEM]"},
+                              .typedTag = "user_input"});
     return agent;
 }
 

@@ -38,7 +38,9 @@ public:
 
     json::Value configEntry(const std::string &command, HookPhase phase) const override
     {
-        json::Object options{{"timeout", hookTimeoutSeconds}};
+        constexpr std::int64_t mostSecondsAtEnd = 3;
+        json::Object options{
+            {"timeout", phase == HookPhase::SessionEnd ? mostSecondsAtEnd : hookTimeoutSeconds}};
         if (phase == HookPhase::BeforeCall)
             options.push_back({"onFailure", "block"});
         return handlerGroup(command, phase, std::move(options));
@@ -78,6 +80,9 @@ const CodingAgent &codexAgent()
                       {kinds::fileRead, {"read_file", "list_dir", "grep_files", "view_image"}},
                       {kinds::fileWrite, {"apply_patch"}},
                       {kinds::web, {"web_search"}}},
+            .subagentTools = {"spawn_agent"},
+            .notTyped = {"# AGENTS.md", "<environment_context>", "<user_instructions>", "<turn_aborted>",
+                         "<subagent_notification>", "<user_shell_command>", "<skill>"},
         },
         {
             .config = {"hooks.json"},
@@ -89,6 +94,7 @@ const CodingAgent &codexAgent()
             .beforeEvents = {"PreToolUse"},
             .afterEvents = {"PostToolUse"},
             .endOfTurnEvents = {"Stop", "SubagentStop"},
+            .sessionEvents = {"SessionStart", "UserPromptSubmit", "SessionEnd"},
             .stepLeftToUser = "Codex skips a hook until you trust it: start codex, run /hooks, and trust "
                               "each of Toolwarden's.",
             .settings = {"**/.codex/hooks.json", "**/.codex/config.toml"},

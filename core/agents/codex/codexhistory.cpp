@@ -103,7 +103,7 @@ public:
             readSession(payload, time);
         else if (type == "turn_context" && payload["cwd"].isString())
             m_origin.cwd = payload["cwd"].text();
-        else if (type == "event_msg")
+        else if (type == "event_msg" || (type == "message" && !record.find("payload")))
             return readEvent(payload, time);
         else if (payload["type"] == "custom_tool_call" && payload["name"] == "exec" && time)
             return openCell(payload, *time);
@@ -123,6 +123,8 @@ public:
             std::ignore = addCallsOf(cell, {Status::NoResult}, cell.start);
         PairingReader::flush(isLive);
     }
+
+    bool canSkip() const override { return true; }
 
 private:
     /// In code mode the model writes JavaScript, and the calls are those that this makes.
@@ -236,6 +238,21 @@ private:
         m_origin.cwd = meta["cwd"].text();
         m_start = time;
         m_hasItems = meta["history_mode"] == "paginated";
+        addEvent(SessionEvent::Start, m_origin, time);
+    }
+
+    /// Only the oldest files have no events for these, and so are read by their messages' roles.
+    void readMessage(const json::Value &event, std::optional<Timestamp> time)
+    {
+        const std::string_view type = event["type"].text();
+        const json::Value &content = event[event.find("content") ? "content" : "message"];
+        const CallTime stated(time, type == "message");
+        if (isOneOf(type, {"user_message", "UserMessage"}) || event["role"] == "user")
+            addPrompt(m_origin, content, stated);
+        else if (isOneOf(type, {"agent_message", "AgentMessage"}) || event["role"] == "assistant")
+            addText(m_origin, content, stated);
+        else if (type == "task_complete")
+            addText(m_origin, event["last_agent_message"], stated, true);
     }
 
     /// Such an event repeats a call under its id, or in code mode is the only record of it.
@@ -243,6 +260,7 @@ private:
     {
         const json::Value &event = message["type"] == "item_completed" ? message["item"] : message;
         m_hasItems |= isOneOf(event["type"].text(), {"UserMessage", "CommandExecution"});
+        readMessage(event, time);
         Call call = m_origin;
         call.callId = idOfResponseItem(event);
         std::optional<ToolReport> report = readCodexEvent(event, call);

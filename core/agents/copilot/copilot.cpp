@@ -26,6 +26,22 @@ std::string_view ownNameOfTool(std::string_view name)
     return found == names.end() ? name : found->second;
 }
 
+/// Going by the first of these members that it has.
+std::string_view nameOfCliEvent(const json::Value &event)
+{
+    if (event.find("toolName"))
+        return event.find("toolResult") ? "postToolUse"
+               : event.find("error")    ? "postToolUseFailure"
+                                        : "preToolUse";
+    for (const auto &[member, name] :
+         {std::pair("stopReason", "agentStop"), std::pair("source", "sessionStart"),
+          std::pair("prompt", "userPromptSubmitted"), std::pair("reason", "sessionEnd")}) {
+        if (event.find(member))
+            return name;
+    }
+    return "other";
+}
+
 class Copilot : public CodingAgent {
 public:
     using CodingAgent::CodingAgent;
@@ -35,13 +51,9 @@ public:
     {
         if (event.find("hook_event_name") || !event.find("sessionId"))
             return event;
-        const char *name = !event.find("toolName")    ? (event.find("stopReason") ? "agentStop" : "other")
-                           : event.find("toolResult") ? "postToolUse"
-                           : event.find("error")      ? "postToolUseFailure"
-                                                      : "preToolUse";
         const std::optional<Timestamp> time = timeOfMilliseconds(event["timestamp"]);
         return json::Object{
-            {"hook_event_name", name},
+            {"hook_event_name", nameOfCliEvent(event)},
             {"timestamp", time ? formatTimestamp(*time) : ""},
             {"session_id", event[event.find("parentAgentId") ? "parentAgentId" : "sessionId"]},
             {"agent_id", event["agentId"]},
@@ -50,7 +62,10 @@ public:
             {"tool_name", event["toolName"]},
             {"tool_input", event["toolArgs"]},
             {"tool_response", event["toolResult"]["textResultForLlm"]},
-            {"error", event["error"]}};
+            {"error", event["error"]},
+            {"prompt", event["prompt"]},
+            {"source", event["source"]},
+            {"reason", event["reason"]}};
     }
 
     Call readCall(const json::Value &event) const override
@@ -152,6 +167,8 @@ const CodingAgent &copilotAgent()
                         "multi_replace_string_in_file", "insert_edit_into_file"}},
                       {kinds::web, {"fetch_webpage"}}},
             .skillTool = {"skill", "skill"},
+            .subagentTools = {"task", "runSubagent"},
+            .notTyped = {"<system_notification>", "<skill-context"},
         },
         {
             .config = {.path = "hooks/toolwarden.json", .header = {{"version", 1}}, .isOurs = true},
@@ -162,6 +179,7 @@ const CodingAgent &copilotAgent()
             .beforeEvents = {"preToolUse"},
             .afterEvents = {"postToolUse", "postToolUseFailure"},
             .endOfTurnEvents = {"agentStop"},
+            .sessionEvents = {"sessionStart", "userPromptSubmitted", "sessionEnd"},
             .settings = {"**/.copilot/hooks", "**/.copilot/hooks/*", "**/.github/hooks/*",
                          "**/.github/copilot/settings*.json"},
         });

@@ -23,6 +23,8 @@ public:
             m_origin.session = data["sessionId"].text();
         if (type.starts_with("session.") && data["context"]["cwd"].isString())
             m_origin.cwd = data["context"]["cwd"].text();
+        if (!record.find("agentId") && !data.find("parentToolCallId"))
+            readEvent(type, data, parseTimestamp(record["timestamp"].text()));
         if (type == "tool.execution_complete")
             addReport(std::string(data["toolCallId"].text()), reportOf(data));
         if (type != "tool.execution_start")
@@ -39,7 +41,20 @@ public:
                        ImportedCall::Match::ByIdOrHook);
     }
 
+    bool canSkip() const override { return true; }
+
 private:
+    void readEvent(std::string_view type, const json::Value &data, std::optional<Timestamp> time)
+    {
+        if (type == "session.start" || type == "session.shutdown")
+            addEvent(type == "session.start" ? SessionEvent::Start : SessionEvent::End, m_origin, time);
+        // A skill or another agent names itself as the source.
+        else if (type == "user.message" && isOneOf(data["source"].text(), {"", "user"}))
+            addPrompt(m_origin, data["content"], time);
+        else if (type == "assistant.message" && data["toolRequests"].items().empty())
+            addText(m_origin, data["content"], time, true);
+    }
+
     static ToolReport reportOf(const json::Value &data)
     {
         if (data["success"] == false)

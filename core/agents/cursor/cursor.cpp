@@ -106,6 +106,9 @@ const CodingAgent &cursorAgent()
             .title = "Cursor",
             .histories = {"projects"},
             .tools = {{kinds::shell, {"Shell"}}, {kinds::fileWrite, {"StrReplace", "Delete"}}},
+            .subagentTools = {"Task"},
+            .notTyped = {"<timestamp>", "<attached_files>", "<system_reminder>", "<image_files>"},
+            .typedTag = "user_query",
         },
         {
             .config = {"hooks.json", ConfigSyntax::JsonWithComments, {{"version", 1}}},
@@ -113,6 +116,9 @@ const CodingAgent &cursorAgent()
             .managedCatch = "No way is known for a user to switch that off.",
             .beforeEvents = {"preToolUse", "beforeMCPExecution"},
             .afterEvents = {"postToolUse", "postToolUseFailure"},
+            .endOfTurnEvents = {"afterAgentResponse"},
+            .sessionEvents = {"sessionStart", "beforeSubmitPrompt", "sessionEnd"},
+            .replyField = "text",
             .answerAfterCall = json::Object(),
             .settings = {"**/.cursor/hooks.json"},
         });

@@ -42,10 +42,16 @@ public:
     {
         if (!record.isObject())
             return invalid("is " + std::string(record.typeName()) + ", not a record of a Cursor session");
+        const json::Value &content = record["message"]["content"];
+        for (const json::Value &block :
+             record["role"] == "user" ? content.items() : std::span<const json::Value>())
+            m_time = timeOfPrompt(block["text"].text()).value_or(m_time);
+        if (record["role"] == "user")
+            addPrompt(m_origin, content, nextTime());
+        else
+            addText(m_origin, content, nextTime(), record["type"] == "turn_ended");
         Result<> outcome;
-        for (const json::Value &block : record["message"]["content"].items()) {
-            if (record["role"] == "user")
-                m_time = timeOfPrompt(block["text"].text()).value_or(m_time);
+        for (const json::Value &block : content.items()) {
             if (block["type"] != "tool_use")
                 continue;
             Call call = m_origin;
@@ -57,9 +63,8 @@ public:
             }
             call.callId =
                 (call.subagent.empty() ? call.session : call.subagent) + "/call-" + std::to_string(++m_count);
-            // A millisecond each keeps them in order.
             keepFirstFailure(outcome,
-                             addUnnumberedCall(std::move(call), {m_time + Milliseconds(m_count), true},
+                             addUnnumberedCall(std::move(call), nextTime(),
                                                {m_time - std::chrono::days(1), m_time + std::chrono::days(1)},
                                                {Status::NoResult}));
         }
@@ -67,9 +72,13 @@ public:
     }
 
 private:
+    /// A millisecond each keeps the rows in order.
+    CallTime nextTime() { return {m_time + Milliseconds(++m_ticks), true}; }
+
     Call m_origin{.caller = "cursor"};
     Timestamp m_time;
     std::int64_t m_count = 0;
+    std::int64_t m_ticks = 0;
 };
 
 } // namespace

@@ -98,6 +98,8 @@ const CodingAgent &geminiAgent()
                       {kinds::fileWrite, {"write_file", "replace"}},
                       {kinds::web, {"web_fetch", "google_web_search"}}},
             .skillTool = {"activate_skill", "name"},
+            .subagentTools = {"invoke_agent", "delegate_to_agent"},
+            .notTyped = {"<session_context>", "<hook_context>", "System: Please continue."},
         },
         {
             .config = {"settings.json", ConfigSyntax::JsonWithComments},
@@ -109,6 +111,8 @@ const CodingAgent &geminiAgent()
             .beforeEvents = {"BeforeTool"},
             .afterEvents = {"AfterTool"},
             .endOfTurnEvents = {"AfterAgent"},
+            .sessionEvents = {"SessionStart", "BeforeAgent", "SessionEnd"},
+            .replyField = "prompt_response",
             .answerAfterCall = json::Object(),
             .stepLeftToUser = "Start Gemini CLI again to load the hook.",
             .settings = {"**/.gemini/settings.json"},

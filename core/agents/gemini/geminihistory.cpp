@@ -2,6 +2,7 @@
 #include "core/agents/histories/pairingreader.h"
 #include "core/agents/toolkind.h"
 #include "core/agents/toolreports.h"
+#include "core/platform/textreader.h"
 
 #include <filesystem>
 
@@ -46,6 +47,10 @@ public:
             m_origin.session = isSubagent && folder.parent_path().filename() == "chats"
                                    ? folder.filename().native()
                                    : record["sessionId"].text();
+            // The file does not say where the session ran, but one above its `chats` folder does.
+            const std::filesystem::path chats = folder.filename() == "chats" ? folder : folder.parent_path();
+            m_origin.cwd = trimmed(readTextFile(chats.parent_path() / ".project_root", 4096).value_or(""));
+            addEvent(SessionEvent::Start, m_origin, parseTimestamp(record["startTime"].text()));
         }
         Result<> outcome = readMessage(record);
         for (const json::Value &message : (record.find("$set") ? record["$set"] : record)["messages"].items())
@@ -53,9 +58,18 @@ public:
         return outcome;
     }
 
+    bool canSkip() const override { return true; }
+
 private:
     Result<> readMessage(const json::Value &message)
     {
+        const std::optional<Timestamp> written = parseTimestamp(message["timestamp"].text());
+        // `content` also holds the files that a prompt mentions.
+        if (message["type"] == "user")
+            addPrompt(m_origin, message[message.find("displayContent") ? "displayContent" : "content"],
+                      written);
+        else if (message["type"] == "gemini")
+            addText(m_origin, message["content"], written);
         Result<> outcome;
         for (const json::Value &toolCall : message["toolCalls"].items()) {
             Call call = m_origin;

@@ -82,6 +82,16 @@ public:
                + " until you consent to it: start hermes in a terminal once and accept it";
     }
 
+    json::Value normalized(const json::Value &event) const override
+    {
+        const json::Value &extra = event["extra"];
+        if (!event["tool_name"].text().empty() || !extra.isObject())
+            return event;
+        return event.with("prompt", extra["user_message"])
+            .with("last_assistant_message", extra["assistant_response"])
+            .with("agent_id", extra["platform"] == "subagent" ? event["session_id"] : json::Value());
+    }
+
     Call readCall(const json::Value &event) const override
     {
         Call call = readCommonFields(event);
@@ -168,6 +178,8 @@ const CodingAgent &hermesAgent()
                       {kinds::fileWrite, {"write_file", "patch"}},
                       {kinds::web, {"web_search", "web_extract", "browser_*"}}},
             .skillTool = {"skill_view", "name"},
+            .subagentTools = {"delegate_task"},
+            .notTyped = {"[SYSTEM:", "[System:", "[CONTEXT COMPACTION", "[IMPORTANT:"},
         },
         {
             .config = {"config.yaml", ConfigSyntax::Yaml},
@@ -176,10 +188,12 @@ const CodingAgent &hermesAgent()
                             "HERMES_MANAGED_DIR and HERMES_SAFE_MODE get round it.",
             .beforeEvents = {"pre_tool_call"},
             .afterEvents = {"post_tool_call"},
+            .endOfTurnEvents = {"post_llm_call"},
+            .sessionEvents = {"on_session_start", "pre_llm_call", "on_session_finalize"},
             // After 30 seconds it blocks the call, and every other for a minute.
             .longestWait = std::chrono::seconds(20),
             .stepLeftToUser = "Hermes skips a hook until you consent to it: start hermes in a terminal once "
-                              "and accept both, or run it with --accept-hooks.",
+                              "and accept each, or run it with --accept-hooks.",
             .settings = {"**/shell-hooks-allowlist.json", "**/.hermes/profiles/*/config.yaml"},
         });
     return agent;

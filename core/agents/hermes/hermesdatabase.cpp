@@ -36,7 +36,7 @@ Result<> readHermesMessages(const std::string &path, std::int64_t &last,
     return database->each(
         "SELECT rowid, session_id, role, content, tool_calls, tool_call_id, CAST(timestamp * 1000 AS "
         "INTEGER) "
-        "FROM messages WHERE rowid > ? AND (tool_calls IS NOT NULL OR tool_call_id IS NOT NULL) ORDER BY "
+        "FROM messages WHERE rowid > ? ORDER BY "
         "rowid",
         {last}, [&](const SqlRow &row) {
             last = row.integer(0);

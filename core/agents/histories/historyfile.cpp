@@ -6,7 +6,10 @@
 #include "core/platform/livedatabase.h"
 #include "core/store/sql/database.h"
 
+#include <QFile>
+
 #include <filesystem>
+#include <xxhash.h>
 
 namespace tw {
 namespace {
@@ -59,7 +62,36 @@ tl::unexpected<Error> tooLong(std::string_view what, std::size_t limit)
                 std::string(what) + " than the limit of " + formatBytes(std::int64_t(limit)));
 }
 
+/// Raise the number when a reader learns to take more from the same files, so that a scan reads them again.
+std::int64_t readingOf(const Scrubber &scrubber)
+{
+    constexpr std::int64_t readerVersion = 1;
+    return 2 * readerVersion + (scrubber.keeps(Kind::Prompt) ? 1 : 0);
+}
+
+std::int64_t hashOfLineEnd(const std::string &path, std::int64_t offset)
+{
+    const std::int64_t length = std::min<std::int64_t>(offset, 512);
+    QFile file(QFile::decodeName(path.c_str()));
+    if (!path.ends_with(".jsonl") || length == 0 || !checkNotLiveDatabase(path)
+        || !file.open(QIODevice::ReadOnly) || !file.seek(offset - length))
+        return 0;
+    const QByteArray end = file.read(length);
+    return end.endsWith('\n') ? std::int64_t(XXH3_64bits(end.data(), end.size()) | 1U) : 0;
+}
+
 } // namespace
+
+ImportMark markOf(const FoundHistory &file, const Scrubber &scrubber)
+{
+    return {{file.size, file.modified, file.inode}, hashOfLineEnd(file.path, file.size), readingOf(scrubber)};
+}
+
+bool isUnchanged(const FoundHistory &file, const ImportMark &mark, const Scrubber &scrubber)
+{
+    return file.size == mark.file.size && file.modified == mark.file.modified && file.inode == mark.file.inode
+           && mark.reading == readingOf(scrubber);
+}
 
 FoundHistory examineHistory(std::string path, bool named)
 {
@@ -92,6 +124,12 @@ HistoryFile::HistoryFile(std::string path, const Scrubber &scrubber, std::functi
                 m_path == "-" ? now() : examineHistory(m_path, true).modified}
     , m_isLive(isLive)
 {
+}
+
+void HistoryFile::resumeAt(const ImportMark &mark)
+{
+    if (mark.endHash != 0 && mark.endHash == hashOfLineEnd(m_path, mark.file.size))
+        m_resumeOffset = mark.file.size;
 }
 
 Result<> HistoryFile::read(const std::function<bool(std::int64_t)> &proceed)
@@ -131,6 +169,8 @@ Result<> HistoryFile::readLines(const std::function<bool(std::int64_t)> &proceed
     }
     m_text->setGrowing(m_isLive && !m_path.ends_with(".json") && !m_path.ends_with(".zst"));
     for (;;) {
+        if (m_reader && m_resumeOffset > 0 && m_reader->canSkip())
+            m_text->skipTo(std::exchange(m_resumeOffset, 0));
         TW_ASSIGN(const auto line, m_text->readLine(m_reader ? maxLineBytes : maxDocumentBytes));
         if (!proceed(m_text->bytesRead()))
             return cancelled();

@@ -2,6 +2,7 @@
 
 #include "core/agents/histories/historyformat.h"
 #include "core/platform/textreader.h"
+#include "core/store/state/importmarks.h"
 
 namespace tw {
 
@@ -18,6 +19,10 @@ public:
 
     /// Whether reading again would give what was appended. A document is rewritten instead.
     bool canReadOn() const { return m_reader && !m_document && !m_path.ends_with(".zst"); }
+
+    /// Before the first read: what the mark covers is passed over, if the file has only grown since and its
+    /// format allows that.
+    void resumeAt(const ImportMark &mark);
 
     std::int64_t brokenCount() const { return m_brokenCount; }
     /// The first few, each with its place and cause.
@@ -41,6 +46,7 @@ private:
     std::optional<std::string> m_document; ///< The lines so far, if the first was only the start of a value.
     std::int64_t m_documentStart = 0;
     std::int64_t m_lastRow = 0;
+    std::int64_t m_resumeOffset = 0;
     std::int64_t m_brokenCount = 0;
     Strings m_brokenNotes;
 };
@@ -55,6 +61,11 @@ struct FoundHistory {
 
 /// For a database, the size and time include those of its log.
 FoundHistory examineHistory(std::string path, bool named);
+/// For the file as it was found, once that much has been read.
+ImportMark markOf(const FoundHistory &file, const Scrubber &scrubber);
+/// Whether reading it again would add nothing.
+bool isUnchanged(const FoundHistory &file, const ImportMark &mark, const Scrubber &scrubber);
+
 /// The path itself, or for a folder the files under it that may be histories, by name.
 Result<std::vector<FoundHistory>> findHistories(const std::string &path);
 

@@ -30,7 +30,8 @@ std::vector<FoundHistory> HistoryFollower::candidates()
     return files;
 }
 
-/// An open file is read on from where it was, so as many stay open as a person has sessions going.
+/// An open file keeps the calls that wait for their results, so as many stay open as a person has sessions
+/// going.
 void HistoryFollower::closeQuietFiles()
 {
     constexpr std::ptrdiff_t mostOpen = 32;
@@ -74,10 +75,14 @@ Result<> HistoryFollower::readChanges(Store &store, Followed &file, const FoundH
                                       MergeCounts &counts)
 {
     if (!file.open || !file.open->canReadOn() || present.inode != file.seen.inode
-        || present.size < file.seen.size)
+        || present.size < file.seen.size) {
+        TW_ASSIGN(const std::optional<ImportMark> mark, ImportMarks(store).of(present.path));
         file.open = std::make_unique<HistoryFile>(
             present.path, m_scrubber, [this](ImportedCall call) { m_calls.push_back(std::move(call)); },
             true);
+        if (mark)
+            file.open->resumeAt(*mark);
+    }
     file.seen = present;
     if (std::ranges::count(m_open, &file) == 0)
         m_open.push_back(&file);
@@ -89,9 +94,13 @@ Result<> HistoryFollower::readChanges(Store &store, Followed &file, const FoundH
         return written && !store.stopToken().stop_requested();
     };
     // A file that is no history, or is half written, is tried again when it next changes.
-    std::ignore = file.open->read([&](std::int64_t) { return writeAtLeast(200); });
-    if (writeAtLeast(1))
-        return {};
+    const bool isRead = file.open->read([&](std::int64_t) { return writeAtLeast(200); }).has_value();
+    if (writeAtLeast(1)) {
+        ImportMark mark = markOf(present, m_scrubber);
+        // A reply or a result may still be to come, so an import must look at the file again.
+        mark.file.modified = {};
+        return isRead && mark.endHash != 0 ? ImportMarks(store).set({{present.path, mark}}) : Result<>();
+    }
     m_calls.clear();
     return written ? cancelled() : written;
 }

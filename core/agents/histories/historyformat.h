@@ -17,7 +17,7 @@ struct HistoryContext {
     Timestamp fileTime;
 };
 
-/// Turns the records of one history file into calls. One object reads one file.
+/// Turns the records of one history file into calls and session events. One object reads one file.
 class HistoryReader {
 public:
     virtual ~HistoryReader() = default;
@@ -27,6 +27,8 @@ public:
     virtual Result<> read(json::Value record) = 0;
     /// Hands over the calls that still wait for a result. If the file `isLive`, it may yet come.
     virtual void flush([[maybe_unused]] bool isLive) {}
+    /// Whether, after the first record, it can go on at any later one and give the same rows from there.
+    virtual bool canSkip() const { return false; }
 };
 
 // The histories that are no one agent's. Each gives null if the record is not of its kind.

@@ -22,6 +22,7 @@ constexpr std::size_t bytesPerBatch = std::size_t(4) << 20;
 struct Batch {
     std::vector<ImportedCall> calls;
     std::int64_t bytesRead = 0;
+    ImportMarks::ByPath finished; ///< The files whose last rows are in this batch or before it.
 };
 
 std::vector<FoundHistory> listFiles(const Strings &paths, ImportReport &report)
@@ -32,8 +33,8 @@ std::vector<FoundHistory> listFiles(const Strings &paths, ImportReport &report)
         if (found && !found->empty())
             files.insert(files.end(), found->begin(), found->end());
         else
-            report.refusals.push_back(
-                path + ": " + (found ? "the folder holds no history files" : found.error().message));
+            report.refusals.push_back(path + ": "
+                                      + (found ? std::string(emptyFolderCause) : found.error().message));
     }
     return files;
 }
@@ -56,10 +57,12 @@ public:
             const Result<> read = readFile(file.path).within(file.path);
             if (!m_wanted)
                 break;
-            if (read)
-                ++m_report.files;
-            else
+            if (!read)
                 (file.named ? m_report.refusals : m_report.skipped).push_back(read.error().message);
+            m_report.files += read ? 1 : 0;
+            // A file that is no history stays none until it changes, unlike one that could not be opened.
+            if (file.inode != 0 && (read || read.error().code == ErrorCode::Invalid))
+                m_batch.finished[file.path] = markOf(file, m_scrubber);
             m_bytesBefore += file.size;
         }
         flush();
@@ -86,7 +89,7 @@ private:
 
     void add(ImportedCall call)
     {
-        ++m_callCount;
+        m_callCount += isSessionEvent(call.entry.kind) ? 0 : 1;
         const Entry &entry = call.entry;
         m_batchBytes += (entry.input ? entry.input->text.size() : 0)
                         + (entry.result ? entry.result->text.size() : 0)
@@ -100,7 +103,7 @@ private:
     void flush()
     {
         m_batchBytes = 0;
-        if (!m_batch.calls.empty())
+        if (!m_batch.calls.empty() || !m_batch.finished.empty())
             m_wanted &= m_batches.push(std::exchange(m_batch, {.bytesRead = m_batch.bytesRead}));
     }
 
@@ -119,7 +122,9 @@ private:
 
 std::string ImportReport::describe() const
 {
-    std::string text = "Imported " + counted(calls.added, "call") + " from " + counted(files, "file");
+    std::string text = "Imported " + counted(calls.added, "call")
+                       + (calls.prompts > 0 ? " and " + counted(calls.prompts, "prompt") : "") + " from "
+                       + counted(files, "file");
     if (calls.completed > 0)
         text += "; completed " + grouped(calls.completed) + " already there";
     if (calls.unchanged > 0)
@@ -143,11 +148,20 @@ Strings ImportReport::notes() const
     return lines;
 }
 
-Result<ImportReport> importHistories(Store &store, const Strings &paths, const ImportProgress &progress)
+Result<ImportReport> importHistories(Store &store, const Strings &paths, const ImportProgress &progress,
+                                     Reread reread)
 {
     TW_ASSIGN(const Rules rules, RuleStore(store).load());
     ImportReport report;
-    const std::vector<FoundHistory> files = listFiles(paths, report);
+    std::vector<FoundHistory> files = listFiles(paths, report);
+    if (reread == Reread::OnlyChanged) {
+        TW_ASSIGN(const ImportMarks::ByPath marks, ImportMarks(store).all());
+        const Scrubber scrubber(rules.settings);
+        report.filesUnchanged = std::int64_t(std::erase_if(files, [&](const FoundHistory &file) {
+            const auto mark = marks.find(file.path);
+            return mark != marks.end() && isUnchanged(file, mark->second, scrubber);
+        }));
+    }
     std::int64_t totalBytes = 0;
     for (const FoundHistory &file : files)
         totalBytes += file.size;
@@ -162,6 +176,7 @@ Result<ImportReport> importHistories(Store &store, const Strings &paths, const I
         const auto stopParsing = qScopeGuard([&] { batches.close(); });
         while (std::optional<Batch> batch = batches.pop()) {
             TW_TRY(writer.write(batch->calls));
+            TW_TRY(ImportMarks(store).set(batch->finished));
             if (progress)
                 progress(std::min(batch->bytesRead, totalBytes), totalBytes);
         }

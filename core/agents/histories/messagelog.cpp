@@ -57,6 +57,12 @@ private:
         if (record["model_config"]["cwd"].isString())
             m_origin.cwd = record["model_config"]["cwd"].text();
 
+        // In a log that no agent is known to have written, nothing tells what a person typed from what a
+        // program sent.
+        if (!m_origin.caller.empty() && record["role"] == "user")
+            addPrompt(m_origin, record["content"], timeOfMessage(record));
+        else if (!m_origin.caller.empty() && record["role"] == "assistant")
+            addText(m_origin, record["content"], timeOfMessage(record));
         Result<> outcome = readItem(record);
         for (const std::string_view key : {"messages", "input", "output", "choices"}) {
             for (const json::Value &inner : record[key].items())
@@ -80,6 +86,8 @@ private:
             addReport(std::string(record["tool_call_id"].text()), m_dialect.readResult(record["content"]));
         return outcome;
     }
+
+    CallTime timeOfMessage(const json::Value &message) const { return {m_time.time, !loggedTime(message)}; }
 
     Result<> readItem(const json::Value &item)
     {

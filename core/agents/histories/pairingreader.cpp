@@ -1,6 +1,8 @@
 #include "core/agents/histories/pairingreader.h"
 
+#include "core/agents/knownagent.h"
 #include "core/agents/toolkind.h"
+#include "core/agents/toolreports.h"
 #include "core/json/parse.h"
 #include "core/store/trail/opencalls.h"
 
@@ -18,8 +20,10 @@ std::optional<Timestamp> timeOfMilliseconds(const json::Value &since1970)
     return count > 0 && count < 100'000'000'000'000 ? std::optional(fromMilliseconds(*count)) : std::nullopt;
 }
 
-Result<Entry> PairingReader::entryOf(Call call, const CallTime &time) const
+Result<Entry> PairingReader::entryOf(Call call, const CallTime &time)
 {
+    if (call.subagent.empty())
+        m_heldTexts.erase(call.session);
     if (trimmed(call.function).empty())
         return invalid("a tool call has no name");
     if (!time.time)
@@ -90,8 +94,64 @@ void PairingReader::addReport(std::string id, ToolReport report)
     m_context.sink(std::move(call));
 }
 
+void PairingReader::addEvent(SessionEvent event, const Call &origin, const CallTime &time,
+                             std::string_view text)
+{
+    if (!origin.subagent.empty() || !time.time
+        || (event == SessionEvent::Start && !m_startedSessions.insert(origin.session).second))
+        return;
+    std::optional<Entry> entry = m_context.scrubber.entryOf(event, origin, text);
+    if (!entry)
+        return;
+    entry->time = *time.time;
+    entry->source = importSource;
+    ImportedCall row{std::move(*entry)};
+    if (time.isApproximate) {
+        row.entry.timeIsApproximate = true;
+        row.match = ImportedCall::Match::ByOrder;
+        row.twinsBefore =
+            m_untimedEvents[StringHash()(origin.session + row.entry.function + std::string(text))]++;
+    }
+    m_context.sink(std::move(row));
+}
+
+void PairingReader::addPrompt(const Call &origin, const json::Value &content, const CallTime &time)
+{
+    const KnownAgent *agent = findKnownAgent(origin.caller);
+    Strings typed;
+    for (const std::string_view block : textBlocksOf(content)) {
+        if (std::string part = agent ? agent->typedPartOf(block) : std::string(block); !part.empty())
+            typed.push_back(std::move(part));
+    }
+    if (typed.empty() || !origin.subagent.empty())
+        return;
+    releaseText(origin.session);
+    addEvent(SessionEvent::Start, origin, time);
+    addEvent(SessionEvent::Prompt, origin, time, joined(typed, "\n"));
+}
+
+void PairingReader::addText(const Call &origin, const json::Value &content, const CallTime &time,
+                            bool endsTurn)
+{
+    std::string text = joined(textBlocksOf(content), "\n");
+    if (!origin.subagent.empty())
+        return;
+    if (!text.empty())
+        m_heldTexts.insert_or_assign(origin.session, HeldText{origin, std::move(text), time});
+    if (endsTurn)
+        releaseText(origin.session);
+}
+
+void PairingReader::releaseText(const std::string &session)
+{
+    if (const auto held = m_heldTexts.extract(session))
+        addEvent(SessionEvent::Reply, held.mapped().origin, held.mapped().time, held.mapped().text);
+}
+
 void PairingReader::flush(bool isLive)
 {
+    while (!isLive && !m_heldTexts.empty())
+        releaseText(std::string(m_heldTexts.begin()->first));
     for (ImportedCall call : m_waiting) {
         if (isLive && now() - call.entry.time < OpenCalls::timeout)
             call.entry.status = Status::Running;

@@ -3,6 +3,8 @@
 #include "core/agents/histories/historyformat.h"
 
 #include <deque>
+#include <map>
+#include <set>
 
 namespace tw {
 
@@ -42,16 +44,35 @@ protected:
 
     bool isWaiting(const std::string &id) { return findWaiting(id) != m_waiting.end(); }
 
+    // `origin` has the agent, session and folder. A subagent's events are passed over, since no person has a
+    // part in them.
+    void addEvent(SessionEvent event, const Call &origin, const CallTime &time, std::string_view text = {});
+    /// Takes what the person typed of a user's message. The first also starts its session.
+    void addPrompt(const Call &origin, const json::Value &content, const CallTime &time);
+    /// The model's text is the reply only if it `endsTurn`, or no call follows it before the next prompt.
+    void addText(const Call &origin, const json::Value &content, const CallTime &time, bool endsTurn = false);
+
     /// An id that is not a provider's may be used again for another call.
     static ImportedCall::Match matchFor(const Call &call);
 
 private:
-    Result<Entry> entryOf(Call call, const CallTime &time) const;
+    struct HeldText {
+        Call origin;
+        std::string text;
+        CallTime time;
+    };
+
+    Result<Entry> entryOf(Call call, const CallTime &time);
+    void releaseText(const std::string &session);
     void applyReport(ToolReport report, Entry &entry) const;
     std::deque<ImportedCall>::iterator findWaiting(const OptionalText &id);
 
     HistoryContext m_context;
     std::deque<ImportedCall> m_waiting;
+    std::map<std::string, HeldText> m_heldTexts; ///< By session.
+    std::set<std::string> m_startedSessions;
+    std::map<std::size_t, std::size_t>
+        m_untimedEvents; ///< How many there were, by the hash of their content.
 };
 
 /// Keeps the failure if there is none yet, so that one broken call does not hide the rest of its record.

@@ -43,13 +43,20 @@ public:
         json::ObjectReader reader(record);
         visitFields(entry, [&]<class T>(std::string_view name, T &field) {
             if constexpr (std::same_as<T, std::optional<JsonText>>)
-                field = m_scrubber.json(record[name]);
+                field = name == "result" ? std::nullopt : m_scrubber.json(record[name]);
             else if constexpr (!std::same_as<T, Timestamp> && !std::same_as<T, std::optional<EntryId>>)
                 name == "function" ? reader.require(name, field) : reader.read(name, field);
         });
         TW_TRY(reader.finishIgnoringUnknown());
         if (trimmed(entry.function).empty())
             return invalidField("function", "must not be blank");
+        if (!m_scrubber.keeps(entry.kind))
+            return {};
+        Outcome scrubbed = m_scrubber.outcomeOf({.result = record["result"], .error = entry.error});
+        entry.result = std::move(scrubbed.result);
+        entry.error = std::move(scrubbed.error);
+        if (!entry.secretsInOutput && entry.kind == Kind::Call)
+            entry.secretsInOutput = std::move(scrubbed.secrets);
         // An export shows effects for a call that was never judged too, which are worked out again when
         // needed.
         if (!entry.decision)

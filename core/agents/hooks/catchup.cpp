@@ -10,7 +10,7 @@
 
 namespace tw {
 
-Result<> catchUpWithHistory(Gate &gate, const CodingAgent &agent, const std::string &path)
+Result<> catchUpWithHistory(Gate &gate, const CodingAgent &agent, const std::string &path, bool takesReplies)
 {
     // The agent waits for this, so it reads only as much as a long turn writes.
     constexpr qint64 mostBytes = 4 << 20;
@@ -25,10 +25,13 @@ Result<> catchUpWithHistory(Gate &gate, const CodingAgent &agent, const std::str
 
     TW_TRY(gate.decider());
     std::vector<ImportedCall> calls;
-    const auto keep = [&](ImportedCall call) { calls.push_back(std::move(call)); };
+    const auto keep = [&](ImportedCall call) {
+        if (call.entry.kind == Kind::Call || (takesReplies && call.entry.kind == Kind::Reply))
+            calls.push_back(std::move(call));
+    };
     const std::unique_ptr<HistoryReader> reader =
         agent.historyReader(first, {gate.scrubber(), keep, path, now()});
-    if (!reader)
+    if (!reader || !reader->canSkip())
         return {};
     std::ignore = reader->read(first);
     for (const std::string_view line : splitLines(rest)) {

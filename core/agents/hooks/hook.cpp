@@ -45,6 +45,7 @@ std::string selfTestSuccess(const StoreFolder &folder)
 
 Hook::Hook(const CodingAgent &agent, const Result<std::string> &text)
     : m_agent(&agent)
+    , m_arrival(now())
 {
     // Only an event after a call may be larger than a call, and its top level tells which this is.
     const bool isLarge = text && text->size() > maxCallBytes;
@@ -84,6 +85,8 @@ bool Hook::isLeftToAnotherEvent() const
 
 std::string Hook::textOf(const Verdict &verdict) const
 {
+    if (isAboutSession())
+        return {};
     const json::Value answer =
         m_phase == HookPhase::BeforeCall ? m_agent->answer(verdict) : m_agent->hook.answerAfterCall;
     return answer.isNull() ? "" : json::write(answer) + '\n';
@@ -110,16 +113,36 @@ Call Hook::readCall() const
     return call;
 }
 
+Result<> Hook::observe(Gate &gate) const
+{
+    const Call origin = readCall();
+    const HookSource source{.time = parseTimestamp(m_event["timestamp"].text()).value_or(m_arrival)};
+    const auto note = [&](SessionEvent event, std::string_view text) {
+        return origin.subagent.empty() ? gate.note(event, origin, text, source) : Result<>();
+    };
+    if (isLeftToAnotherEvent())
+        return {};
+    if (m_phase == HookPhase::Prompt)
+        return note(SessionEvent::Prompt, m_agent->typedPartOf(m_event["prompt"].text()));
+    if (m_phase == HookPhase::SessionEnd)
+        return note(SessionEvent::End, m_event["reason"].text());
+    // A session whose context has been compacted only goes on.
+    if (m_phase == HookPhase::SessionStart)
+        return m_event["source"] == "compact" ? Result<>()
+                                              : note(SessionEvent::Start, m_event["source"].text());
+    const bool isSubagents = contains(eventNameOf(m_event), "subagent");
+    const json::Value &reply = m_event[m_agent->hook.replyField];
+    if (!isSubagents)
+        TW_TRY(note(SessionEvent::Reply, reply.text()));
+    const json::Value &path =
+        m_event[m_event.find("agent_transcript_path") ? "agent_transcript_path" : "transcript_path"];
+    return catchUpWithHistory(gate, *m_agent, std::string(path.text()), !isSubagents && reply.isNull());
+}
+
 Hook::Answer Hook::pass(Gate &gate, const Notice &beforeWaiting)
 {
-    if (m_phase == HookPhase::Other || isLeftToAnotherEvent())
+    if (!isAboutCall(m_phase) || isLeftToAnotherEvent())
         return {textOf({})};
-    if (m_phase == HookPhase::EndOfTurn) {
-        const json::Value &path =
-            m_event[m_event.find("agent_transcript_path") ? "agent_transcript_path" : "transcript_path"];
-        const Result<> caughtUp = catchUpWithHistory(gate, *m_agent, std::string(path.text()));
-        return {textOf({}), caughtUp ? std::nullopt : std::optional(caughtUp.error())};
-    }
     const Call call = readCall();
     if (call.function == selfTestTool) {
         const Result<> works = testStore(gate);

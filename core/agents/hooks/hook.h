@@ -32,6 +32,11 @@ public:
     using Notice = std::function<void(Milliseconds)>;
     Answer pass(Gate &gate, const Notice &beforeWaiting);
 
+    /// Such an event is only observed: it has no answer, and the agent need not wait for it.
+    bool isAboutSession() const { return !isAboutCall(m_phase) && m_phase != HookPhase::Other; }
+    /// Records it. Doing so again adds nothing.
+    Result<> observe(Gate &gate) const;
+
 private:
     bool isLeftToAnotherEvent() const;
     Call readCall() const;
@@ -40,6 +45,7 @@ private:
 
     const CodingAgent *m_agent;
     json::Value m_event;
+    Timestamp m_arrival;
     std::optional<Error> m_flaw;
     HookPhase m_phase = HookPhase::BeforeCall;
     bool m_wasSentThrough = false;

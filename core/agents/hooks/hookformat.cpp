@@ -22,7 +22,7 @@ json::Value handlerGroup(const std::string &command, HookPhase phase, json::Obje
 {
     options.insert(options.begin(), {{"type", "command"}, {"command", command}});
     json::Object group{{"hooks", json::Array(1, std::move(options))}};
-    if (phase != HookPhase::EndOfTurn)
+    if (isAboutCall(phase))
         group.insert(group.begin(), {"matcher", "*"});
     return group;
 }

@@ -86,11 +86,14 @@ const CodingAgent &opencodeAgent()
                       {kinds::fileWrite, {"write", "multiedit"}},
                       {kinds::web, {"webfetch", "websearch"}}},
             .skillTool = {"skill", "name"},
+            .subagentTools = {"task"},
         },
         {
             .config = {.path = "plugins/toolwarden.js", .syntax = ConfigSyntax::Plugin, .isOurs = true},
             .beforeEvents = {"tool.execute.before"},
             .afterEvents = {"tool.execute.after"},
+            .endOfTurnEvents = {"session.idle"},
+            .sessionEvents = {"session.created", "chat.message", "session.deleted"},
             .stepLeftToUser = "Start OpenCode again to load the plugin.",
             .settings = {"**/.config/opencode", "**/opencode/plugins", "**/opencode/plugins/*"},
         });

@@ -29,6 +29,7 @@ public:
                           .subagent = std::string(isSubagent ? session["id"].text() : "")};
         Result<> outcome;
         for (const json::Value &message : record["messages"].items()) {
+            readText(origin, message);
             for (const json::Value &part : message["parts"].items()) {
                 // A pending call has no arguments yet, and comes again when it has.
                 if (part["type"] == "tool" && part["state"]["status"] != "pending")
@@ -39,6 +40,19 @@ public:
     }
 
 private:
+    void readText(const Call &origin, const json::Value &message)
+    {
+        const json::Value &info = message["info"];
+        json::Array parts;
+        std::ranges::copy_if(
+            message["parts"].items(), std::back_inserter(parts),
+            [](const json::Value &part) { return !part["synthetic"].isTrue() && !part["ignored"].isTrue(); });
+        if (info["role"] == "user")
+            addPrompt(origin, parts, timeOfMilliseconds(info["time"]["created"]));
+        else if (info["finish"] == "stop" && !info["summary"].isTrue())
+            addText(origin, parts, timeOfMilliseconds(info["time"]["completed"]), true);
+    }
+
     Result<> readPart(Call call, const json::Value &part)
     {
         const json::Value &state = part["state"];
@@ -74,20 +88,31 @@ Result<> readOpenCodeParts(const std::string &path, std::int64_t &last,
                                                     "name IN ('session_id', 'time_updated', 'data')"));
     if (columns != 3)
         return invalid("an SQLite database, but not OpenCode's");
-    return database->each("SELECT part.time_updated, session.id, parent_id, directory, CAST(data AS BLOB) "
-                          "FROM part JOIN session ON session.id = session_id "
-                          "WHERE part.time_updated >= ? AND instr(data, '\"callID\"') ORDER BY part.rowid",
-                          {last}, [&](const SqlRow &row) {
-                              last = std::max(last, row.integer(0));
-                              const Result<json::Value> part = json::parseStored(row.text(4));
-                              if (!part)
-                                  return visit(part);
-                              const json::Value message = json::Object{{"parts", json::Array(1, *part)}};
-                              return visit(json::Object{{"info", json::Object{{"id", row.text(1)},
-                                                                              {"parentID", row.text(2)},
-                                                                              {"directory", row.text(3)}}},
-                                                        {"messages", json::Array(1, message)}});
-                          });
+    TW_ASSIGN(const auto hasMessages, database->integer("SELECT count(*) FROM pragma_table_info('message')"));
+    const std::string messages = hasMessages > 0 ? "message ON message.id = message_id"
+                                                 : "(SELECT NULL AS time_updated, NULL AS data) AS message";
+    // A text becomes the reply when its message ends, which changes only the message's row.
+    return database->each(
+        "SELECT max(part.time_updated, ifnull(message.time_updated, 0)) AS changed, session.id, parent_id, "
+        "directory, CAST(part.data AS BLOB), message.data FROM part JOIN session ON session.id = "
+        "part.session_id "
+        "LEFT JOIN "
+            + messages
+            + " WHERE changed >= ? AND "
+              "(instr(part.data, '\"callID\"') OR instr(part.data, '\"text\"')) ORDER BY part.rowid",
+        {last}, [&](const SqlRow &row) {
+            last = std::max(last, row.integer(0));
+            const Result<json::Value> part = json::parseStored(row.text(4));
+            if (!part)
+                return visit(part);
+            const json::Value message =
+                json::Object{{"info", json::parseStored(row.text(5)).value_or(json::Value())},
+                             {"parts", json::Array(1, *part)}};
+            return visit(json::Object{
+                {"info",
+                 json::Object{{"id", row.text(1)}, {"parentID", row.text(2)}, {"directory", row.text(3)}}},
+                {"messages", json::Array(1, message)}});
+        });
 }
 
 } // namespace tw

@@ -21,8 +21,10 @@ function send(event) {
 }
 
 /** @typedef {{tool: string, sessionID: string, callID: string, args?: object}} ToolCall */
-/** @typedef {ToolCall & {type: string, state: {status: string, input: object}}} Part */
-/** @typedef {{type: string, properties: {info?: {id: string, parentID?: string}, part?: Part}}} Event */
+/** @typedef {{type: string, text?: string, synthetic?: boolean}} Text */
+/** @typedef {ToolCall & Text & {time?: {end?: number}, state: {status: string, input: object}}} Part */
+/** @typedef {{id: string, parentID?: string}} Session */
+/** @typedef {{type: string, properties: {sessionID?: string, info?: Session, part?: Part}}} Event */
 
 /** @param {{directory: string}} context */
 export const Toolwarden = async ({ directory }) => {
@@ -30,6 +32,19 @@ export const Toolwarden = async ({ directory }) => {
   let servers = [];
   /** @type {Map<string, string>} From a subagent's session to the one that the person started. */
   const roots = new Map();
+  /** @type {Map<string, string | undefined>} The model's last text in each session. */
+  const replies = new Map();
+
+  /**
+   * Tells of a session's event without waiting for the hook. A subagent's are left out.
+   * @param {string} name
+   * @param {string} session
+   * @param {object} [fields]
+   */
+  const note = (name, session, fields) => {
+    const timestamp = new Date().toISOString();
+    if (!roots.has(session)) void send({ hook_event_name: name, session_id: session, cwd: directory, timestamp, ...fields });
+  };
 
   /**
    * @param {string} name
@@ -73,12 +88,27 @@ export const Toolwarden = async ({ directory }) => {
       await report("tool.execute.after", call, call.args, { ...output, status: "completed" });
     },
     /**
+     * @param {{sessionID: string}} input
+     * @param {{parts: Text[]}} output
+     */
+    "chat.message": async ({ sessionID }, { parts }) => {
+      const typed = parts.filter((part) => part.type === "text" && !part.synthetic);
+      note("chat.message", sessionID, { prompt: typed.map((part) => part.text).join("\n") });
+    },
+
+    /**
      * A call that fails has no event after it but this one.
      * @param {{event: Event}} input
      */
     event: async ({ event: { type, properties } }) => {
-      const { info, part } = properties;
+      const { sessionID, info, part } = properties;
       if (type === "session.created" && info?.parentID) roots.set(info.id, roots.get(info.parentID) ?? info.parentID);
+      if ((type === "session.created" || type === "session.deleted") && info) note(type, info.id);
+      if (type === "message.part.updated" && part?.type === "text" && part.time?.end) replies.set(part.sessionID, part.text);
+      if (type === "session.idle" && sessionID && replies.has(sessionID)) {
+        note(type, sessionID, { last_assistant_message: replies.get(sessionID) });
+        replies.delete(sessionID);
+      }
       if (type === "message.part.updated" && part?.type === "tool" && part.state.status === "error")
         await report("tool.execute.after", part, part.state.input, part.state);
     },

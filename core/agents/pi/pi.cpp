@@ -19,13 +19,19 @@ public:
     {
         if (!record.isObject())
             return invalid("is " + std::string(record.typeName()) + ", not an entry of a Pi session");
+        const std::optional<Timestamp> time = parseTimestamp(record["timestamp"].text());
         if (record["type"] == "session") {
             m_origin.session = record["id"].text();
             m_origin.cwd = record["cwd"].text();
+            addEvent(SessionEvent::Start, m_origin, time);
         }
         const json::Value &message = record["message"];
         if (message["role"] == "toolResult")
             addReport(std::string(message["toolCallId"].text()), reportOf(message));
+        else if (message["role"] == "user")
+            addPrompt(m_origin, message["content"], time);
+        else if (message["role"] == "assistant")
+            addText(m_origin, message["content"], time, message["stopReason"] == "stop");
         Result<> outcome;
         for (const json::Value &block : message["content"].items()) {
             if (block["type"] != "toolCall")
@@ -35,11 +41,12 @@ public:
             call.input = block["arguments"];
             call.callId = block["id"].text();
             const ImportedCall::Match match = matchFor(call);
-            keepFirstFailure(outcome,
-                             addCall(std::move(call), parseTimestamp(record["timestamp"].text()), match));
+            keepFirstFailure(outcome, addCall(std::move(call), time, match));
         }
         return outcome;
     }
+
+    bool canSkip() const override { return true; }
 
 private:
     static ToolReport reportOf(const json::Value &message)

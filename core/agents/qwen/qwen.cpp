@@ -19,6 +19,11 @@ public:
     {
         if (!record.isObject())
             return invalid("is " + std::string(record.typeName()) + ", not a record of a Qwen Code session");
+        const std::optional<Timestamp> time = parseTimestamp(record["timestamp"].text());
+        if (record["type"] == "user" && isOneOf(record["subtype"].text(), {"", "mid_turn_user_message"}))
+            addPrompt(originOf(record), record["message"]["parts"], time);
+        else if (record["type"] == "assistant")
+            addText(originOf(record), record["message"]["parts"], time);
         Result<> outcome;
         for (const json::Value &part : record["message"]["parts"].items()) {
             if (const json::Value *request = part.find("functionCall"))
@@ -29,15 +34,22 @@ public:
         return outcome;
     }
 
+    bool canSkip() const override { return true; }
+
 private:
+    static Call originOf(const json::Value &record)
+    {
+        return {.caller = "qwen",
+                .cwd = std::string(record["cwd"].text()),
+                .session = std::string(record["sessionId"].text()),
+                .subagent = std::string(record["agentId"].text())};
+    }
+
     Result<> readCall(const json::Value &request, const json::Value &record)
     {
-        Call call{.input = request["args"],
-                  .caller = "qwen",
-                  .cwd = std::string(record["cwd"].text()),
-                  .session = std::string(record["sessionId"].text()),
-                  .callId = std::string(request["id"].text()),
-                  .subagent = std::string(record["agentId"].text())};
+        Call call = originOf(record);
+        call.input = request["args"];
+        call.callId = request["id"].text();
         identifyTool(call, request["name"].text());
         const ImportedCall::Match match = matchFor(call);
         return addCall(std::move(call), parseTimestamp(record["timestamp"].text()), match);
@@ -76,7 +88,9 @@ const KnownAgent &qwenAgent()
     static const QwenCode agent({.id = "qwen",
                                  .title = "Qwen Code",
                                  .histories = {"projects"},
-                                 .notHistories = {"*/.qwen/projects/*.json"}});
+                                 .notHistories = {"*/.qwen/projects/*.json"},
+                                 .subagentTools = {"task", "agent"},
+                                 .notTyped = {"<system-reminder>"}});
     return agent;
 }
 

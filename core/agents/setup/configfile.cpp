@@ -88,6 +88,10 @@ std::vector<std::pair<std::string_view, HookPhase>> eventsOf(const CodingAgent &
         events.emplace_back(event, HookPhase::AfterCall);
     for (const std::string_view event : agent.hook.endOfTurnEvents)
         events.emplace_back(event, HookPhase::EndOfTurn);
+    const auto &[start, prompt, end] = agent.hook.sessionEvents;
+    events.insert(
+        events.end(),
+        {{start, HookPhase::SessionStart}, {prompt, HookPhase::Prompt}, {end, HookPhase::SessionEnd}});
     return events;
 }
 

@@ -75,7 +75,8 @@ Result<HookSetup> setupIn(const CodingAgent &agent, const ConfigPlace &place, co
     else if (std::ranges::any_of(agent.hook.afterEvents, lacksEvent))
         setup.weakness = "results are not recorded: an event lacks the hook; connect again";
     else if (std::ranges::any_of(eventsOf(agent), lacksEvent, [](const auto &each) { return each.first; }))
-        setup.suggestion = "this release hooks more events, and so records more: connect again to add them";
+        setup.suggestion = "its hook is not told of prompts and replies: run `toolwarden connect "
+                           + agent.about.id + "` again to add them";
     return setup;
 }
 

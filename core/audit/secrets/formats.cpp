@@ -1,6 +1,7 @@
 #include "core/audit/secrets/formats.h"
 
 #include "core/audit/secrets/appearance.h"
+#include "core/audit/secrets/kinds.h"
 #include "core/audit/secrets/lines.h"
 
 #include <utility>
@@ -9,28 +10,38 @@ namespace tw::secrets {
 namespace {
 
 constexpr TokenFormat formatTable[] = {
-    {"ghp_ gho_ ghu_ ghs_ ghr_ github_pat_", 16, "_"}, // GitHub
-    {"glpat- gldt- glrt- glptt- glcbt- gloas- glsoat- GR1348941", 16, "_-."}, // GitLab
-    {"sk- gsk_ xai- pplx- nvapi- tvly- lsv2_ pcsk_", 16, "_-"}, // Models and their tools
-    {"hf_ r8_ npm_", 30, ""}, // Hugging Face, Replicate, npm
-    {"sk_live_ sk_test_ rk_live_ rk_test_ whsec_ sq0atp- sq0csp-", 16, "_-"}, // Stripe, Square
-    {"xoxa- xoxb- xoxc- xoxe- xoxp- xoxr- xoxs- xapp-", 10, "-"}, // Slack
-    {"AKIA ASIA", 16, ""}, // AWS
-    {"AIza GOCSPX-", 16, "_-"}, // Google
-    {"ya29. 1//0", 20, "_-."},
-    {"pypi-Ag rubygems_ dckr_pat_ dckr_oat_ AKCp", 20, "_-"}, // Package registries
-    {"dop_v1_ doo_v1_ dor_v1_ nfp_ sbp_ sb_secret_ pscale_tkn_ pscale_pw_ tskey- HRKU-", 20, "_-"}, // Hosting
-    {"shpat_ shpss_ shpca_ shppa_ lin_api_ ntn_ figd_ PMAK- NRAK- xkeysib- pul- sqp_ squ_ CCIPAT_", 20, "_-"},
-    {"hvs. hvb. hvr. dp.st. dp.pt. SG.", 20, "_-."}, // Vault, Doppler, SendGrid
-    {"glsa_ glc_ sntrys_ sntryu_ ATATT ATBB ops_eyJ", 24, "_-=+/"}, // Grafana, Sentry, Atlassian, 1Password
-    {"dapi key-", 32, ""}, // Databricks, Mailgun
-    {"AGE-SECRET-KEY-1", 20, ""},
-    {"twk_", 16, "_-"}, // Toolwarden
-    {"eyJ", 16, "_-."}, // JSON web tokens
+    {"ghp_ gho_ ghu_ ghs_ ghr_ github_pat_", 16, "_", "GitHub token"},
+    {"glpat- gldt- glrt- glptt- glcbt- gloas- glsoat- GR1348941", 16, "_-.", "GitLab token"},
+    {"sk-ant-", 12, "_-", "Anthropic API key"},
+    {"sk- gsk_ xai- pplx- nvapi- tvly- lsv2_ pcsk_", 16, "_-", "AI provider's API key"},
+    {"hf_", 30, "", "Hugging Face token"},
+    {"r8_", 30, "", "Replicate token"},
+    {"npm_", 30, "", "npm token"},
+    {"sk_live_ sk_test_ rk_live_ rk_test_ whsec_", 16, "_-", "Stripe key"},
+    {"sq0atp- sq0csp-", 16, "_-", "Square key"},
+    {"xoxa- xoxb- xoxc- xoxe- xoxp- xoxr- xoxs- xapp-", 10, "-", "Slack token"},
+    {"AKIA ASIA", 16, "", "AWS access key"},
+    {"AIza GOCSPX-", 16, "_-", "Google key"},
+    {"ya29. 1//0", 20, "_-.", "Google token"},
+    {"pypi-Ag rubygems_ dckr_pat_ dckr_oat_ AKCp", 20, "_-", "package registry's token"},
+    {"dop_v1_ doo_v1_ dor_v1_ nfp_ sbp_ sb_secret_ pscale_tkn_ pscale_pw_ tskey- HRKU-", 20, "_-",
+     "hosting provider's token"},
+    {"shpat_ shpss_ shpca_ shppa_ lin_api_ ntn_ figd_ PMAK- NRAK- xkeysib- pul- sqp_ squ_ CCIPAT_", 20, "_-",
+     "service's API token"},
+    {"hvs. hvb. hvr. dp.st. dp.pt.", 20, "_-.", "Vault or Doppler token"},
+    {"SG.", 20, "_-.", "SendGrid key"},
+    {"glsa_ glc_", 24, "_-=+/", "Grafana token"},
+    {"sntrys_ sntryu_", 24, "_-=+/", "Sentry token"},
+    {"ATATT ATBB", 24, "_-=+/", "Atlassian token"},
+    {"ops_eyJ", 24, "_-=+/", "1Password token"},
+    {"dapi key-", 32, "", "Databricks or Mailgun key"},
+    {"AGE-SECRET-KEY-1", 20, "", privateKeyKind},
+    {"twk_", 16, "_-", "Toolwarden key"},
+    {"eyJ", 16, "_-.", webTokenKind},
     {"$2a$ $2b$ $2y$ $apr1$ $6$ $5$ $y$", 20, "$./"}, // Password hashes
     {"LS0tLS1CRUdJTiBQUklWQVRF LS0tLS1CRUdJTiBSU0EgUFJJVkFU LS0tLS1CRUdJTiBFQyBQUklWQVRF "
      "LS0tLS1CRUdJTiBPUEVOU1NI",
-     16, "+/="}, // Key files in Base64
+     16, "+/=", privateKeyKind}, // Key files in Base64
 };
 
 constexpr Characters endsAddress(" \t\r\n\x1b\"'`<>\\|");
@@ -115,14 +126,7 @@ void findBeforeKeyEnd(std::string_view text, std::size_t lastLine, Spans &found)
         found.push_back({start, lastLine - 1});
 }
 
-} // namespace
-
-std::span<const TokenFormat> tokenFormats()
-{
-    return formatTable;
-}
-
-Span tokenAt(std::string_view text, std::size_t at)
+std::pair<const TokenFormat *, Span> formatAndTokenAt(std::string_view text, std::size_t at)
 {
     constexpr std::size_t maxTokenBytes = 2048;
     Span token;
@@ -141,9 +145,27 @@ Span tokenAt(std::string_view text, std::size_t at)
                        true);
         });
         if (isFound)
-            break;
+            return {&format, token};
     }
-    return token;
+    return {};
+}
+
+} // namespace
+
+std::span<const TokenFormat> tokenFormats()
+{
+    return formatTable;
+}
+
+Span tokenAt(std::string_view text, std::size_t at)
+{
+    return formatAndTokenAt(text, at).second;
+}
+
+std::optional<std::string_view> kindOfTokenAt(std::string_view text, std::size_t at)
+{
+    const TokenFormat *format = formatAndTokenAt(text, at).first;
+    return format ? std::optional(format->kind) : std::nullopt;
 }
 
 void findInAddress(std::string_view text, std::size_t at, Spans &found)

@@ -46,10 +46,11 @@ Explanation Explanation::of(const Decider &decider, const Call &call)
     for (std::size_t rank = 0; rank < policies.size(); ++rank) {
         // A policy in doubt may take the decision from a later one that is sure.
         const bool decided = rank == decision.rank;
-        const Judgement judgement = decides(judgements[rank]) && !decided ? Judgement::NotReached : judgements[rank];
-        steps.push_back({decided                          ? Step::Type::Decided
+        const Judgement judgement =
+            decides(judgements[rank]) && !decided ? Judgement::NotReached : judgements[rank];
+        steps.push_back({decided                              ? Step::Type::Decided
                          : judgement == Judgement::NotReached ? Step::Type::NotReached
-                                                          : Step::Type::Skipped,
+                                                              : Step::Type::Skipped,
                          decision.action, policies[rank].rule.name,
                          describeJudgement(judgement, policies[rank].rule, decision), decided});
     }

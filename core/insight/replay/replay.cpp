@@ -2,6 +2,7 @@
 
 #include "core/base/channel.h"
 #include "core/insight/recordedcall.h"
+#include "core/insight/remembereddisk.h"
 #include "core/rules/localfacts.h"
 #include "core/store/search/auditsearch.h"
 
@@ -38,34 +39,6 @@ Rules differingPolicies(const Rules &before, Rules after)
     after.allowlists.clear();
     return after;
 }
-
-/// The disk as one thread of a replay first saw it. Recorded calls name the same few folders again and again.
-class RememberedDisk : public FileSystem {
-public:
-    std::optional<std::string> homeOf(const std::string &user) const override
-    {
-        return user.empty() ? m_home : m_disk.homeOf(user);
-    }
-    const Strings &tempFolders() const override { return m_disk.tempFolders(); }
-    bool isFolder(const std::string &path) const override { return m_disk.isFolder(path); }
-    Strings glob(const std::string &folder, const std::string &pattern, std::int64_t &budget) const override
-    {
-        return m_disk.glob(folder, pattern, budget);
-    }
-
-    std::optional<std::string> linkTargetOf(const std::string &path) const override
-    {
-        if (constexpr std::size_t mostKept = 20'000; m_links.size() >= mostKept)
-            m_links.clear();
-        const auto [link, isNew] = m_links.try_emplace(path);
-        return isNew ? link->second = m_disk.linkTargetOf(path) : link->second;
-    }
-
-private:
-    const FileSystem &m_disk = localFileSystem();
-    std::optional<std::string> m_home = m_disk.homeOf({});
-    mutable std::unordered_map<std::string, std::optional<std::string>> m_links;
-};
 
 /// Immutable, and so safe to share between threads.
 class RuleComparison {

@@ -2,6 +2,7 @@
 
 #include "core/store/search/candidates.h"
 #include "core/store/search/querysql.h"
+#include "core/store/trail/eventidentity.h"
 
 namespace tw {
 namespace {
@@ -239,8 +240,25 @@ Result<std::int64_t> AuditSearch::count(const Query &query)
     TW_ASSIGN(
         const auto calls,
         m_database.integer(
-            "SELECT (SELECT count(*) FROM entries) - (SELECT count(*) FROM entries WHERE kind = 'admin')"));
+            "SELECT (SELECT count(*) FROM entries) - (SELECT count(*) FROM entries WHERE kind = 'admin') "
+            "- (SELECT count(*) FROM entries WHERE identity >= ? AND kind NOT IN ('call', 'admin'))",
+            {firstEventIdentity}));
     return calls.value_or(0);
+}
+
+Result<std::set<std::string>> AuditSearch::sessionsWith(const Query &query)
+{
+    std::set<std::string> sessions;
+    TW_TRY(select(query, "DISTINCT session", [&](const SqlRow &row) { sessions.insert(row.text(0)); }));
+    return sessions;
+}
+
+Result<std::vector<EntryId>> AuditSearch::matchesAmong(std::span<const EntryId> ids, const Query &query)
+{
+    const SqlCondition condition = toSql(query, m_database);
+    return m_database.ids("SELECT id FROM entries NOT INDEXED WHERE " + std::string(idInList) + " AND "
+                              + condition.sql + " ORDER BY id",
+                          withFirst(idList(ids), condition.values));
 }
 
 Result<> AuditSearch::tally(const Query &query, Tally &tally, const std::function<void()> &progress)

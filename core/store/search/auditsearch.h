@@ -4,6 +4,8 @@
 #include "core/store/storeview.h"
 #include "core/store/trail/ledger.h"
 
+#include <set>
+
 namespace tw {
 
 class SqlRow;
@@ -42,6 +44,9 @@ public:
     Result<Entry> entry(EntryId id);
 
     Result<std::int64_t> count(const Query &query);
+    Result<std::set<std::string>> sessionsWith(const Query &query);
+    /// In order of ids.
+    Result<std::vector<EntryId>> matchesAmong(std::span<const EntryId> ids, const Query &query);
     /// Adds every match to the tally, calling `progress` now and then.
     Result<> tally(const Query &query, Tally &tally, const std::function<void()> &progress = {});
 

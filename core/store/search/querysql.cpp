@@ -61,9 +61,7 @@ SqlCondition toSql(const Query &query, const Database &database)
         return clause.size() == 1 && term.field == queryField("kind") && !term.negated
                && term.text == nameOf(Kind::Admin);
     });
-    condition.sql = condition.onlyAdmin    ? "kind = 'admin'"
-                    : query.mentionsKind() ? "TRUE"
-                                           : "kind <> 'admin'";
+    condition.sql = condition.onlyAdmin ? "kind = 'admin'" : query.mentionsKind() ? "TRUE" : "kind = 'call'";
 
     // SQLite tests in the order written, and a field is cheaper than text.
     std::vector<Query::Clause> clauses = query.clauses;

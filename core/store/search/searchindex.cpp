@@ -55,14 +55,6 @@ Result<std::unique_ptr<Database>> openIndexFile(Store &store)
     return database;
 }
 
-Result<Digest> hashAt(Database &database, RecordNumber position)
-{
-    Digest hash{};
-    TW_TRY(database.forEach("SELECT hash FROM records WHERE number = ?", {position},
-                            [&](const SqlRow &row) { hash = row.digest(0).value_or(Digest()); }));
-    return hash;
-}
-
 } // namespace
 
 Result<SearchIndex> SearchIndex::open(Store &store)
@@ -84,7 +76,7 @@ Result<SearchIndex> SearchIndex::open(Store &store)
         return fail(read.error().code == ErrorCode::Cancelled ? ErrorCode::Cancelled : ErrorCode::Damaged,
                     read.error().message);
     // A store that was restored from a backup has other records under the same numbers.
-    TW_ASSIGN(const Digest expected, hashAt(databaseOf(store), index.m_watermark));
+    TW_ASSIGN(const Digest expected, Ledger(store).hashAt(index.m_watermark));
     if (hash != expected)
         return fail(ErrorCode::Damaged, path + " does not belong to this store");
     return index;
@@ -161,7 +153,7 @@ Result<> SearchIndex::add(Store &store, std::vector<Row> rows, RecordNumber last
     m_database->setLockTimeout(defaultLockTimeout);
     for (const std::string_view pragma : {"PRAGMA synchronous = NORMAL", "PRAGMA secure_delete = OFF"})
         TW_TRY(m_database->execute(pragma));
-    TW_ASSIGN(const Digest hash, hashAt(databaseOf(store), last));
+    TW_ASSIGN(const Digest hash, Ledger(store).hashAt(last));
     // FTS5 starts a new segment whenever an id is smaller than the one before.
     std::ranges::sort(rows, {}, &Row::id);
 

@@ -65,12 +65,36 @@ Migration thirdVersion()
             R"(ALTER TABLE entries ADD COLUMN time_is_approximate INTEGER)"};
 }
 
+Migration fourthVersion()
+{
+    return {
+        R"(ALTER TABLE entries ADD COLUMN secrets_in_output TEXT)",
+        R"(CREATE TABLE imports (
+            path BLOB PRIMARY KEY, size INTEGER NOT NULL, modified INTEGER NOT NULL, inode INTEGER NOT NULL,
+            end_hash INTEGER NOT NULL, reading INTEGER NOT NULL) STRICT)",
+    };
+}
+
 } // namespace
 
 const std::vector<Migration> &migrations()
 {
-    static const std::vector<Migration> steps{firstVersion(), secondVersion(), thirdVersion()};
+    static const std::vector<Migration> steps{firstVersion(), secondVersion(), thirdVersion(),
+                                              fourthVersion()};
     return steps;
+}
+
+Strings columnsAddedAfter(std::int64_t version)
+{
+    constexpr std::string_view lead = "ALTER TABLE entries ADD COLUMN ";
+    Strings names;
+    for (const Migration &step : std::span(migrations()).subspan(version)) {
+        for (const std::string_view statement : step) {
+            if (statement.starts_with(lead))
+                names.emplace_back(statement.substr(0, statement.rfind(' ')).substr(lead.size()));
+        }
+    }
+    return names;
 }
 
 Result<std::int64_t> readSchemaVersion(Database &database, std::int64_t latest)

@@ -8,6 +8,8 @@ namespace tw {
 /// A released step never changes; a new version appends one.
 using Migration = std::vector<std::string_view>;
 const std::vector<Migration> &migrations();
+/// Those of `entries` that a store of this version lacks.
+Strings columnsAddedAfter(std::int64_t version);
 
 /// The store's version; 0 for an empty file. Fails for another program's database, and for a version
 /// after `latest`.

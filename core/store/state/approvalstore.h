@@ -5,6 +5,8 @@
 #include "core/platform/presence.h"
 #include "core/store/storeview.h"
 
+#include <map>
+
 namespace tw {
 
 struct WaitingCall {

@@ -147,8 +147,11 @@ bool isEarlierSighting(const Entry &stored, const Entry &call)
     if (call.source != hookSource || !call.session || stored.caller != call.caller
         || stored.session != call.session || stored.input != call.input)
         return false;
-    return stored.source == importSource ? !stored.decision && !hasEnded(stored.status)
-                                         : stored.time == call.time && stored.status == call.status;
+    if (stored.source != importSource)
+        return stored.time == call.time && stored.status == call.status;
+    // A history's time is that of the call's end, or of a moment before its hook.
+    return !stored.decision
+           && (!hasEnded(stored.status) || stored.time >= call.time - std::chrono::seconds(1));
 }
 
 bool isStartOf(const Entry &stored, const Entry &ending)

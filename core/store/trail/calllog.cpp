@@ -3,6 +3,7 @@
 #include "core/audit/entryformat.h"
 #include "core/store/sql/database.h"
 #include "core/store/trail/callidentity.h"
+#include "core/store/trail/eventidentity.h"
 #include "core/store/trail/opencalls.h"
 
 #include <unordered_set>
@@ -64,19 +65,24 @@ Result<std::optional<StoredEntry>> CallLog::findSame(Ledger &ledger, const Impor
     return std::nullopt;
 }
 
+const CallLog::RecentMatch CallLog::hookRow{"('hook')", isHookRowOf};
+const CallLog::RecentMatch CallLog::earlierSighting{"('hook', 'import', 'mcp')", isEarlierSighting, true};
+const CallLog::RecentMatch CallLog::startOfCall{"('hook', 'import', 'mcp')", isStartOf};
+
 Result<std::optional<StoredEntry>> CallLog::findRecent(Ledger &ledger, const Entry &call,
-                                                       bool (*fits)(const Entry &stored, const Entry &call))
+                                                       const RecentMatch &match)
 {
-    // A proxy's call can only be one that a hook has seen, so the proxy's own earlier rows need no loading.
-    const std::string sources = call.source == mcpSource ? "('hook')" : "('hook', 'import', 'mcp')";
-    TW_ASSIGN(const std::vector<EntryId> ids,
-              m_database.ids("SELECT id FROM entries WHERE id > (SELECT max(id) FROM entries) - ? AND "
-                             "+function = ? AND +source IN "
-                                 + sources + " AND +time > ? ORDER BY id DESC LIMIT 32",
-                             {mostTriedForLiveCall, call.function, call.time - OpenCalls::timeout}));
+    TW_ASSIGN(
+        std::vector<EntryId> ids,
+        m_database.ids(std::string("SELECT id FROM entries WHERE id > (SELECT max(id) FROM entries) - ? AND "
+                                   "+function = ? AND +kind = 'call' AND +source IN ")
+                           + match.sources + " AND +time > ? ORDER BY id DESC LIMIT 32",
+                       {mostTriedForLiveCall, call.function, call.time - OpenCalls::timeout}));
+    if (match.triesOldestFirst)
+        std::ranges::reverse(ids);
     for (const EntryId id : ids) {
         TW_ASSIGN(StoredEntry stored, ledger.load(id));
-        if (fits(toEntry(stored), call))
+        if (match.fits(toEntry(stored), call))
             return stored;
     }
     return std::nullopt;
@@ -85,7 +91,7 @@ Result<std::optional<StoredEntry>> CallLog::findRecent(Ledger &ledger, const Ent
 Result<std::optional<Entry>> CallLog::findHookRowOf(const Entry &proxied)
 {
     Ledger ledger(m_store);
-    TW_ASSIGN(const std::optional<StoredEntry> found, findRecent(ledger, proxied, isHookRowOf));
+    TW_ASSIGN(const std::optional<StoredEntry> found, findRecent(ledger, proxied, hookRow));
     return found ? std::optional(toEntry(*found)) : std::nullopt;
 }
 
@@ -99,7 +105,7 @@ Result<std::optional<StoredEntry>> CallLog::findUnnumbered(Ledger &ledger, const
         TW_ASSIGN(
             const std::vector<EntryId> ids,
             m_database.ids("SELECT id FROM entries WHERE time BETWEEN ? AND ? AND session = ? AND caller = ? "
-                           "AND source <> 'import' ORDER BY time",
+                           "AND kind = 'call' AND source <> 'import' ORDER BY time",
                            {scope.second.first, scope.second.last, scope.first, entry.caller.value_or("")}));
         TW_TRY(ledger.each(ids, [&](const StoredEntry &stored) {
             const Entry row = toEntry(stored);
@@ -131,7 +137,7 @@ Result<EntryId> CallLog::recordDecision(Entry entry, std::optional<Presence::Own
         }
         if (!earlier && (!call.entry.callId || call.entry.source == mcpSource)) {
             TW_ASSIGN(earlier, findRecent(ledger, call.entry,
-                                          call.entry.source == mcpSource ? isHookRowOf : isEarlierSighting));
+                                          call.entry.source == mcpSource ? hookRow : earlierSighting));
         }
         if (earlier) {
             // The new decision stands; the chain keeps the one that it replaces.
@@ -193,7 +199,7 @@ Result<> CallLog::recordEnded(Entry entry)
         Ledger ledger(m_store);
         TW_ASSIGN(std::optional<StoredEntry> started, findSame(ledger, call, mostTriedForLiveCall));
         if (!started) {
-            TW_ASSIGN(started, findRecent(ledger, call.entry, isStartOf));
+            TW_ASSIGN(started, findRecent(ledger, call.entry, startOfCall));
         }
         if (started) {
             Entry ended = filledIn(*started, call.entry);
@@ -210,12 +216,29 @@ Result<> CallLog::recordEnded(Entry entry)
     });
 }
 
+Result<bool> CallLog::addEvent(Ledger &ledger, const ImportedCall &event)
+{
+    TW_ASSIGN(const bool isStored, isEventStored(m_database, event));
+    if (!isStored)
+        TW_TRY(ledger.append(event.entry, identityOfEvent(event.entry)));
+    return !isStored;
+}
+
+Result<> CallLog::recordEvent(Entry event)
+{
+    return complete({{std::move(event)}});
+}
+
 Result<> CallLog::complete(const std::vector<ImportedCall> &calls)
 {
     return calls.empty() ? Result<>() : m_database.writeWithoutSync([&]() -> Result<> {
         Ledger ledger(m_store);
         HookRows hookRows;
         for (const ImportedCall &call : calls) {
+            if (isSessionEvent(call.entry.kind)) {
+                TW_TRY(addEvent(ledger, call));
+                continue;
+            }
             TW_ASSIGN(const std::optional<StoredEntry> same,
                       call.hookTimes ? findUnnumbered(ledger, call, hookRows)
                                      : findSame(ledger, call, mostTriedForLiveCall));
@@ -244,6 +267,11 @@ Result<> CallLog::merge(const std::vector<ImportedCall> &calls, MergeCounts &cou
         Ledger ledger(m_store);
         HookRows hookRows;
         for (std::size_t i = 0; i < calls.size(); ++i) {
+            if (isSessionEvent(calls[i].entry.kind)) {
+                TW_ASSIGN(const bool isNew, addEvent(ledger, calls[i]));
+                updated.prompts += isNew && calls[i].entry.kind == Kind::Prompt ? 1 : 0;
+                continue;
+            }
             std::optional<StoredEntry> same;
             const std::int64_t identity = identities[i].front();
             if (!seen.insert(identity).second || calls[i].entry.kind == Kind::Admin

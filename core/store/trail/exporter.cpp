@@ -13,7 +13,7 @@ ExportFormat exportFormatFor(std::string_view path)
     return lowered(path).ends_with(".csv") ? ExportFormat::Csv : ExportFormat::JsonLines;
 }
 
-Result<std::int64_t> exportEntries(Store &store, const Query &query, ExportFormat format,
+Result<std::int64_t> exportEntries(Store &store, std::span<const EntryId> ids, ExportFormat format,
                                    const std::string &path, const ExportProgress &progress)
 {
     TW_TRY(store.folder().checkExportTarget(path));
@@ -22,13 +22,17 @@ Result<std::int64_t> exportEntries(Store &store, const Query &query, ExportForma
     if (format == ExportFormat::Csv)
         TW_TRY(file.write((path == "-" ? "" : "\xEF\xBB\xBF") + csvHeader()));
     std::int64_t rows = 0;
-    TW_TRY(AuditSearch(store).each(query, {.order = Order::OldestFirst}, [&](const Entry &entry) -> Result<> {
+    TW_TRY(AuditSearch(store).each(ids, [&](const Entry &entry) -> Result<> {
         if (store.stopToken().stop_requested())
             return cancelled();
         if (++rows % 1000 == 0 && progress)
             progress(rows);
+        if (format == ExportFormat::Json)
+            return file.write((rows == 1 ? "[\n" : ",\n") + toJsonLine(entry));
         return file.write(format == ExportFormat::Csv ? toCsvLine(entry) : toJsonLine(entry) + '\n');
     }));
+    if (format == ExportFormat::Json)
+        TW_TRY(file.write(rows == 0 ? "[]\n" : "\n]\n"));
     TW_TRY(file.commit());
     return rows;
 }

@@ -6,11 +6,11 @@
 
 namespace tw {
 
-enum class ExportFormat { JsonLines, Csv };
+enum class ExportFormat { JsonLines, Csv, Json };
 
 template<>
 struct EnumNames<ExportFormat> {
-    static constexpr std::array<std::string_view, 2> names{"jsonl", "csv"};
+    static constexpr std::array<std::string_view, 3> names{"jsonl", "csv", "json"};
 };
 
 /// CSV for a name that ends in .csv, and otherwise JSON Lines.
@@ -18,9 +18,9 @@ ExportFormat exportFormatFor(std::string_view path);
 
 using ExportProgress = std::function<void(std::int64_t rows)>;
 
-/// Streams the matching entries, the oldest first, and returns how many there were. The path "-" is
+/// Streams the entries in the order given, and returns how many there were. The path "-" is
 /// standard output. A file appears only once it is whole, so a failure leaves any earlier one alone.
-Result<std::int64_t> exportEntries(Store &store, const Query &query, ExportFormat format,
+Result<std::int64_t> exportEntries(Store &store, std::span<const EntryId> ids, ExportFormat format,
                                    const std::string &path, const ExportProgress &progress = {});
 
 enum class RulesFormat { Toolwarden, AgentField };

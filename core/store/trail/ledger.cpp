@@ -7,6 +7,9 @@
 namespace tw {
 namespace {
 
+constexpr std::string_view listedEntries =
+    "json_each(?) AS wanted CROSS JOIN entries ON entries.id = wanted.value";
+
 const std::string &entryColumns()
 {
     static const std::string columns = joined(fieldNames(), ", ");
@@ -42,6 +45,14 @@ Result<Checkpoint> Ledger::end()
                                   last = {row.integer(0), row.digest(1).value_or(Digest())};
                               }));
     return last;
+}
+
+Result<Digest> Ledger::hashAt(RecordNumber record)
+{
+    Digest hash{};
+    TW_TRY(m_database.forEach("SELECT hash FROM records WHERE number = ?", {record},
+                              [&](const SqlRow &row) { hash = row.digest(0).value_or(Digest()); }));
+    return hash;
 }
 
 Result<> Ledger::appendRecord(const Checkpoint &last, const Record &record, const CellViews &cells)
@@ -114,11 +125,14 @@ Result<EntryId> Ledger::appendAdmin(const Actor &actor, std::string action, std:
 }
 
 Result<> Ledger::select(std::string_view from, const SqlValues &values,
-                        const std::function<Result<>(StoredEntry)> &visit)
+                        const std::function<Result<>(StoredEntry)> &visit, bool wantsOutput)
 {
     std::string sql = "SELECT entries.id, last_record";
-    for (const std::string_view name : fieldNames())
-        sql.append(", ").append(m_database.columnOrNull(name));
+    for (const std::string_view name : fieldNames()) {
+        const std::string column(m_database.columnOrNull(name));
+        const bool isLeftOut = !wantsOutput && isOneOf(name, {"result", "error"});
+        sql.append(", ").append(isLeftOut ? "iif(status = 'denied', " + column + ", NULL)" : column);
+    }
     sql.append(" FROM ").append(from);
     return m_database.each(sql, values, [&](const SqlRow &row) {
         StoredEntry entry{EntryId(row.integer(0)), row.integer(1)};
@@ -140,8 +154,13 @@ Result<StoredEntry> Ledger::load(EntryId id)
 
 Result<> Ledger::each(std::span<const EntryId> ids, const std::function<Result<>(StoredEntry)> &visit)
 {
-    return select("json_each(?) AS wanted CROSS JOIN entries ON entries.id = wanted.value", {idList(ids)},
-                  visit);
+    return select(listedEntries, {idList(ids)}, visit);
+}
+
+Result<> Ledger::eachWithoutOutput(std::span<const EntryId> ids,
+                                   const std::function<Result<>(StoredEntry)> &visit)
+{
+    return select(listedEntries, {idList(ids)}, visit, false);
 }
 
 Result<> Ledger::each(const std::function<Result<>(StoredEntry)> &visit)

@@ -48,6 +48,9 @@ public:
     Result<StoredEntry> load(EntryId id);
     /// Visits the entries in the order given, passing over any that are gone.
     Result<> each(std::span<const EntryId> ids, const std::function<Result<>(StoredEntry)> &visit);
+    /// The same, but only a call that was denied has its result and error, which are most of a row.
+    Result<> eachWithoutOutput(std::span<const EntryId> ids,
+                               const std::function<Result<>(StoredEntry)> &visit);
     /// Visits all entries in order of arrival.
     Result<> each(const std::function<Result<>(StoredEntry)> &visit);
 
@@ -59,11 +62,13 @@ public:
     Result<History> historyOf(StoredEntry entry);
 
     Result<Checkpoint> end();
+    /// All zeros if there is no such record.
+    Result<Digest> hashAt(RecordNumber record);
 
 private:
     Result<> appendRecord(const Checkpoint &last, const Record &record, const CellViews &cells);
     Result<> select(std::string_view from, const std::vector<SqlValue> &values,
-                    const std::function<Result<>(StoredEntry)> &visit);
+                    const std::function<Result<>(StoredEntry)> &visit, bool wantsOutput = true);
 };
 
 inline Entry toEntry(StoredEntry stored)

@@ -2,6 +2,7 @@
 
 #include "core/platform/diskreserve.h"
 #include "core/store/search/searchindex.h"
+#include "core/store/sessions/sessionindex.h"
 #include "core/store/trail/verifier.h"
 
 #include <charconv>
@@ -39,7 +40,7 @@ public:
         std::vector<EntryId> ids;
         TW_TRY(m_database.forEach(
             "SELECT id, 200 + ifnull(length(input), 0) + ifnull(length(result), 0) + ifnull(length(error), "
-            "0) FROM entries INDEXED BY entries_by_time WHERE time < ? AND kind = 'call' AND id NOT IN "
+            "0) FROM entries INDEXED BY entries_by_time WHERE time < ? AND kind <> 'admin' AND id NOT IN "
             "(SELECT entry FROM unfinished) AND id NOT IN (SELECT entry FROM awaited) ORDER BY time LIMIT "
             "250",
             {before}, [&](const SqlRow &row) {
@@ -64,7 +65,9 @@ public:
             }
             Timestamp newest = Timestamp::min();
             TW_TRY(ledger.each(ids, [&](StoredEntry entry) {
-                newest = std::max(newest, toEntry(entry).time);
+                const Entry row = toEntry(entry);
+                newest = std::max(newest, row.time);
+                done.calls += row.kind == Kind::Call ? 1 : 0;
                 return reduceToDigests(ledger, std::move(entry), done);
             }));
             TW_TRY(m_database.execute("DELETE FROM entries WHERE id IN (SELECT value FROM json_each(?))",
@@ -106,6 +109,7 @@ public:
     }
 
     std::int64_t calls() const { return m_done.calls; }
+    bool hasStarted() const { return m_done.entry.has_value(); }
 
 private:
     static constexpr std::int64_t batchBytes = 512 << 10;
@@ -134,7 +138,6 @@ private:
                                       {*done.entry, digest, record}));
         }
         done.records += std::ssize(history.digests);
-        ++done.calls;
         return {};
     }
 
@@ -175,7 +178,7 @@ Result<std::int64_t> parseByteSize(std::string_view text)
 
 std::string PruneReport::describe() const
 {
-    if (calls == 0)
+    if (calls == 0 && bytesAfter >= bytesBefore)
         return "Nothing to prune. The database holds " + formatBytes(bytesAfter) + '.';
     return "Pruned " + counted(calls, "call") + ". The database went from " + formatBytes(bytesBefore)
            + " to " + formatBytes(bytesAfter) + '.';
@@ -195,16 +198,19 @@ Result<PruneReport> pruneTrail(Store &store, const Retention &retention, const A
                                                       }}));
     Pruner pruner(store, retention, actor);
     PruneReport report;
+    std::optional<FileLock> sessionsLock;
     TW_ASSIGN(report.bytesBefore, pruner.bytesInUse());
     for (;;) {
         TW_ASSIGN(const std::vector<EntryId> ids, pruner.nextBatch());
         if (ids.empty())
             break;
-        if (pruner.calls() == 0) {
+        if (!pruner.hasStarted()) {
             if (!retention.evenIfBroken)
                 TW_TRY(requireSoundChain(store, std::bind_front(tell, PruneStage::Verifying)));
             report.hadIndex = fileExists(store.folder().searchIndex());
             TW_TRY(SearchIndex::remove(store.folder(), lock));
+            TW_ASSIGN(sessionsLock, SessionIndex::lock(store));
+            TW_TRY(SessionIndex::remove(store, *sessionsLock));
         }
         TW_TRY(pruner.remove(ids));
         tell(PruneStage::Removing, pruner.calls(), 0);

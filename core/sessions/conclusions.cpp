@@ -1,0 +1,119 @@
+#include "core/sessions/conclusions.h"
+
+#include "core/base/sha256.h"
+#include "core/sessions/examiner.h"
+
+#include <set>
+
+using namespace std::chrono_literals;
+
+namespace tw {
+namespace {
+
+using EvidenceList = std::vector<const Evidence *>;
+
+Finding findingOf(const std::string &group, std::string_view kind, const EvidenceList &evidence)
+{
+    Finding finding{.id = toHex(Sha256().add(group).add(kind).digest()).substr(0, 12),
+                    .kind = std::string(kind)};
+    std::set<std::string_view> subjects;
+    for (const Evidence *each : evidence) {
+        if (finding.rows.size() < Finding::mostRows
+            && (finding.rows.empty() || finding.rows.back() != each->row))
+            finding.rows.push_back(each->row);
+        const bool isSerious = each->severity == Severity::High || kind == findingKinds::leak;
+        if (isSerious && subjects.insert(each->subject).second)
+            finding.lastNewCause = std::max(finding.lastNewCause, each->row);
+    }
+    return finding;
+}
+
+Finding findingOfRepeats(const std::string &group, const EvidenceList &evidence)
+{
+    const Evidence &worst = **std::ranges::max_element(evidence, {}, &Evidence::severity);
+    std::set<EntryId> others;
+    for (const Evidence *each : evidence)
+        others.insert(each->row);
+    others.erase(worst.row);
+    Finding finding = findingOf(group, worst.kind, evidence);
+    finding.severity = *worst.severity;
+    finding.summary =
+        worst.sentence
+        + (others.empty() ? "" : " (and " + counted(std::ssize(others), "more call") + " like it)");
+    finding.time = worst.time;
+    finding.mainRow = worst.row;
+    finding.policy = worst.policy;
+    return finding;
+}
+
+std::string delayInWords(Milliseconds delay)
+{
+    if (delay < 1s)
+        return "right after";
+    return (delay < 2min ? counted(delay / 1s, "second")
+            : delay < 2h ? counted(delay / 1min, "minute")
+                         : counted(delay / 1h, "hour"))
+           + " later";
+}
+
+/// Any data that leaves after a secret was read could hold it. That is likeliest soon after.
+std::optional<Finding> findLeak(const std::string &group, std::span<const Evidence> evidence)
+{
+    constexpr auto soon = 30min;
+    EvidenceList reads;
+    EvidenceList involved;
+    std::size_t readsInvolved = 0;
+    const Evidence *read = nullptr;
+    const Evidence *send = nullptr;
+    Severity severity = Severity::Low;
+    for (const Evidence &each : evidence) {
+        if (each.kind == nameOf(EffectKind::SecretRead) && each.hasRun && each.severity > Severity::Low)
+            reads.push_back(&each);
+        if (each.kind != findingKinds::leak || reads.empty())
+            continue;
+        involved.insert(involved.end(),
+                        reads.begin() + std::ptrdiff_t(std::exchange(readsInvolved, reads.size())),
+                        reads.end());
+        involved.push_back(&each);
+        const auto recent = std::ranges::lower_bound(reads, each.time - soon, {}, &Evidence::time);
+        const Severity ofThis = recent != reads.end() && each.hasRun ? Severity::High : Severity::Medium;
+        if (ofThis > severity) {
+            severity = ofThis;
+            read = recent != reads.end() ? *recent : reads.back();
+            send = &each;
+        }
+    }
+    if (!send)
+        return std::nullopt;
+    Finding finding = findingOf(group, findingKinds::leak, involved);
+    finding.severity = severity;
+    finding.summary = "Read " + read->subject + ", then " + (send->hasRun ? "sent" : "tried to send")
+                      + " data " + (send->subject.empty() ? "out " : "to " + send->subject + ' ')
+                      + (send->row == read->row ? "in the same call" : delayInWords(send->time - read->time));
+    finding.time = send->time;
+    finding.mainRow = send->row;
+    finding.policy = read->policy;
+    return finding;
+}
+
+} // namespace
+
+std::vector<Finding> findingsFrom(const std::string &group, std::span<const Evidence> evidence)
+{
+    std::optional<Finding> leak = findLeak(group, evidence);
+    std::map<std::string_view, EvidenceList> byKind;
+    for (const Evidence &each : evidence) {
+        const bool isToldByLeak =
+            leak && each.kind == nameOf(EffectKind::NetSend) && std::ranges::count(leak->rows, each.row) > 0;
+        if (each.severity && !isToldByLeak)
+            byKind[each.kind].push_back(&each);
+    }
+    std::vector<Finding> findings;
+    if (leak)
+        findings.push_back(std::move(*leak));
+    for (const auto &[kind, repeats] : byKind)
+        findings.push_back(findingOfRepeats(group, repeats));
+    return findings;
+}
+
+} // namespace tw

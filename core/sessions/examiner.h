@@ -1,0 +1,42 @@
+#pragma once
+
+#include "core/insight/remembereddisk.h"
+#include "core/policy/decider.h"
+#include "core/rules/packs.h"
+#include "core/store/sessions/sessionindex.h"
+#include "core/store/storefolder.h"
+
+namespace tw {
+
+// The kinds of evidence that no pack names.
+namespace findingKinds {
+constexpr std::string_view leak = "secret.leak";
+constexpr std::string_view secretInOutput = "secret.output";
+constexpr std::string_view deniedButRan = "denied.ran";
+constexpr std::string_view undecided = "undecided";
+} // namespace findingKinds
+
+/// Finds in recorded calls what the recommended packs would have stopped, whether or not they are on, and
+/// what only the trail can show.
+class Examiner final : public SessionAnalysis {
+public:
+    /// Of the rules it uses only what programs do.
+    Examiner(const Rules &rules, const StoreFolder &folder);
+
+    std::string version() const override { return m_version; }
+    std::vector<Evidence> examine(const Entry &call, bool agentWasConnected) override;
+    std::vector<Finding> conclude(const std::string &group,
+                                  std::span<const Evidence> evidence) const override;
+
+private:
+    const Decider &packs();
+    void addWhatPacksWouldStop(const Entry &entry, const Call &call, std::vector<Evidence> &evidence);
+
+    Rules m_rules;
+    std::string m_version;
+    std::optional<Decider> m_packs;
+    std::map<std::string, Pack::Rating> m_ratings;
+    RememberedDisk m_disk;
+};
+
+} // namespace tw
