@@ -188,12 +188,12 @@ toolwarden:
   valued: --home
   harmless: --dry-run
   rules:
-    - command: approvals|allowlist|agent|config|connect|disconnect|serve|skill|hook
+    - command: approvals|allowlist|agent|config|connect|disconnect|serve|setup|skill|hook
       does: system.change
       says: changes how Toolwarden decides
       example: toolwarden config set mode observe
-    - command: policy|audit
-      with: add|remove|import|packs|restore|prune
+    - command: policy|audit|findings|session
+      with: add|remove|import|packs|restore|prune|note|review|clear
       does: system.change
       says: changes Toolwarden's rules or record
       example: toolwarden policy remove x

@@ -8,6 +8,8 @@
 #include "ui/shell/mainwindow.h"
 
 #include <QApplication>
+#include <QAction>
+#include <QFile>
 #include <QKeyEvent>
 #include <QProcess>
 #include <QScrollBar>
