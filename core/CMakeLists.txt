@@ -3,7 +3,7 @@ toolwarden_library_of(toolwarden_policy base json shell effects policy)
 toolwarden_target(toolwarden_policy <QString> <QVarLengthArray>)
 target_link_libraries(toolwarden_policy
     PUBLIC Qt6::Core tl::expected PkgConfig::nettle
-    PRIVATE simdjson::simdjson PkgConfig::re2 PkgConfig::utf8proc PkgConfig::yaml)
+    PRIVATE Boost::headers simdjson::simdjson PkgConfig::re2 PkgConfig::utf8proc PkgConfig::xxhash PkgConfig::yaml)
 
 file(GLOB_RECURSE knowledge CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/resources/*.yaml
     ${PROJECT_SOURCE_DIR}/resources/*.css)

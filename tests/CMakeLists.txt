@@ -42,7 +42,7 @@ endfunction()
 
 toolwarden_test_program(toolwarden-core-tests FOLDER core HEADERS <rapidcheck.h> SUITES
     AdminApi AgentHistory Ask AuditApi Chain CheckApi CommandLine Concurrency Condition Connect Effects Engine Exec Fault
-    Filter Findings Gate Gateway History Hook HttpServer Insight Json Layers Library Lint Manual Mcp Memory NamedFiles Pack
+    Filter Findings Gate Gateway History Hook HttpServer Insight Json Layers Library Lint Lookback Manual Mcp Memory NamedFiles Pack
     PolicyFile Query
     RealAgents Recovery Replay RuleCheck RuleHistory Scrubber Search Secrets SessionEvents Sessions Shell Skill Store Text)
 target_link_libraries(toolwarden-core-tests PRIVATE rapidcheck PkgConfig::re2 Toolwarden::Toolwarden)

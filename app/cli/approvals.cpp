@@ -34,7 +34,7 @@ void printQuestion(const WaitingCall &call)
 Result<Draft> draftFor(Backend &backend, const WaitingCall &call, const std::optional<std::string> &lifetime)
 {
     TW_ASSIGN(Rules rules, backend.rules().load());
-    Draft draft = draftPolicy(deciderFor(std::move(rules)), callOf(call.entry), Action::Allow);
+    Draft draft = draftAllowing(deciderFor(std::move(rules)), call.entry);
     if (lifetime) {
         TW_ASSIGN(draft.policy.expiresAt, parseExpiry(*lifetime, now()));
     }

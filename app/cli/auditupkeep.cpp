@@ -186,6 +186,13 @@ void addAuditUpkeepCommands(Command audit)
 {
     addAuditImport(audit);
     audit.add("index", "Bring the search index up to date", "toolwarden audit index").handle(indexTrail);
+    audit.add("recount", "Have rules that look back work out their counts from the trail again", "toolwarden audit recount")
+        .handle([](const Invocation &invocation) -> Result<int> {
+            TW_ASSIGN(const auto backend, invocation.openBackend());
+            TW_TRY(backend->maintenance().recount());
+            printLine("The next call works out the counts from the trail.");
+            return exitDone;
+        });
     addVerify(audit);
     addPrune(audit);
 }

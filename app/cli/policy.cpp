@@ -6,6 +6,7 @@
 #include "core/rules/agentfield.h"
 #include "core/rules/policyfile.h"
 #include "core/rules/wording.h"
+#include "core/json/parse.h"
 
 namespace tw::cli {
 namespace {
@@ -51,6 +52,12 @@ void addPolicyList(Command policy)
     });
 }
 
+Result<Lookback> parseLookback(std::string_view text)
+{
+    TW_ASSIGN(const json::Value object, json::parse(text));
+    return Lookback::fromJson(object);
+}
+
 struct PolicyOptions {
     const std::optional<std::string> &action;
     const Strings &callerTags;
@@ -63,10 +70,12 @@ struct PolicyOptions {
     const bool &disabled;
     const Strings &conditions;
     const std::optional<std::string> &expires;
+    const std::optional<std::string> &after;
+    const std::optional<std::string> &unlessAfter;
 
     bool anyGiven() const
     {
-        return action || priority || description || disabled || expires || !conditions.empty()
+        return action || priority || description || disabled || expires || after || unlessAfter || !conditions.empty()
                || !callerTags.empty() || !targetTags.empty() || !allowFunctions.empty()
                || !denyFunctions.empty() || !constraints.empty();
     }
@@ -96,6 +105,12 @@ struct PolicyOptions {
         if (expires) {
             TW_ASSIGN(policy.expiresAt, parseExpiry(*expires, now()).within("--expires"));
         }
+        if (after) {
+            TW_ASSIGN(policy.after, parseLookback(*after).within("--after"));
+        }
+        if (unlessAfter) {
+            TW_ASSIGN(policy.unlessAfter, parseLookback(*unlessAfter).within("--unless-after"));
+        }
         const auto rank = parseInteger(priority.value_or("0"));
         if (!rank)
             return invalidField("--priority", quote(*priority) + " is not a whole number");
@@ -123,7 +138,9 @@ void addPolicyAdd(Command policy)
         command.flag("--disabled", "Add it switched off"),
         command.repeatable("--when", "CONDITION",
                            "Such as '@command glob git push *' or '@path glob ~/.ssh/**'; may be repeated"),
-        command.option("--expires", "AGE|TIME", "When it stops applying, such as 8h or 2027-01-31")};
+        command.option("--expires", "AGE|TIME", "When it stops applying, such as 8h or 2027-01-31"),
+        command.option("--after", "JSON", R"(Only after such calls, as in '{"calls": "same", "count": 5}')"),
+        command.option("--unless-after", "JSON", "Not after such calls")};
     command.handle(
         {"NAME --action allow|deny|ask  |  FILE  |  JSON  |  -", 0, 1},
         [options](const Invocation &invocation) -> Result<int> {

@@ -128,7 +128,7 @@ void addTest(Command policy)
 
         std::int64_t failed = 0;
         for (const PolicyTest &test : tests) {
-            const Decision decision = decider.decide(test.call, currentFacts());
+            const Decision decision = test.decideWith(decider);
             const bool passed = test.passes(decision);
             failed += passed ? 0 : 1;
             json::Object outcome = toJson(decision);

@@ -117,6 +117,27 @@ void addSessionReport(Command session)
     });
 }
 
+void addSessionClear(Command session)
+{
+    Command command = session.add("clear", "Have rules that look back at a session forget its calls so far; this is recorded",
+                                  "toolwarden session clear 86dc90de");
+    const auto &agent = command.option("--agent", "ID", "In place of a session, this agent's calls that have none");
+    command.handle({"ID", 0, 1}, [&](const Invocation &invocation) -> Result<int> {
+        if (agent.has_value() != invocation.arguments.empty())
+            return invalid("expected either a session's id or --agent");
+        TW_ASSIGN(const auto backend, invocation.openBackend());
+        OptionalText id;
+        if (!agent) {
+            TW_ASSIGN(const Story story, backend->sessions().story(invocation.arguments.front()));
+            id = story.summary.id;
+        }
+        TW_TRY(backend->sessions().clear(id, agent));
+        printLine("Cleared " + (id ? "the session " + *id : "the calls of " + quote(*agent) + " that have no session")
+                  + ". Counts by agent, by project and for all calls stand.");
+        return exitDone;
+    });
+}
+
 } // namespace
 
 Result<SessionList> loadSessionList(const Invocation &invocation)
@@ -134,6 +155,7 @@ void addSessionCommands(Command root)
     addSessionList(session);
     addSessionShow(session);
     addSessionReport(session);
+    addSessionClear(session);
 }
 
 } // namespace tw::cli

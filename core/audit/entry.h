@@ -96,6 +96,7 @@ struct Entry {
     OptionalText error;
     std::optional<JsonText> effects; ///< Unset if it was not judged by any; see effectsOf().
     std::optional<JsonText> secretsInOutput; ///< Their kinds, which redaction would hide with their values.
+    std::optional<JsonText> countedAs; ///< A CountNote, if any rule looked back.
 
     bool operator==(const Entry &) const = default;
 };
@@ -136,9 +137,10 @@ constexpr void visitFields(E &entry, Visitor &&visit)
     visit("effects", entry.effects);
     visit("time_is_approximate", entry.timeIsApproximate);
     visit("secrets_in_output", entry.secretsInOutput);
+    visit("counted_as", entry.countedAs);
 }
 
-constexpr std::size_t entryFieldCount = 29;
+constexpr std::size_t entryFieldCount = 30;
 
 /// Where a row stands in the trail, which sorts by call time and then by arrival.
 struct Position {

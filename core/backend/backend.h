@@ -100,6 +100,7 @@ public:
     virtual Result<PruneReport> prune(const Retention &retention, const PruneProgress &progress) = 0;
     virtual Result<std::int64_t> index(const Indexer::Progress &progress,
                                        const std::function<void()> &onLongWait) = 0;
+    virtual Result<> recount() = 0;
     virtual Result<Indexer::Step> indexOneBatch() = 0;
     /// In a store that cannot be written, they go on showing as running.
     virtual void closeAbandonedCalls() = 0;
@@ -137,6 +138,8 @@ public:
     virtual Result<Draft> draftFor(const Finding &finding) = 0;
     virtual Result<> addNote(EntryId row, const std::string &text) = 0;
     virtual Result<std::vector<Note>> notesOn(EntryId row) = 0;
+    /// Rules that look back at a session forget its calls so far; with no session, those of the agent that have none.
+    virtual Result<> clear(const OptionalText &session, const OptionalText &agent) = 0;
     virtual Result<ScanReport> scan(const ImportProgress &progress) = 0;
 };
 

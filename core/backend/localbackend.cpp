@@ -4,6 +4,7 @@
 #include "core/store/store.h"
 #include "core/store/trail/notelog.h"
 #include "core/store/trail/opencalls.h"
+#include "core/store/state/countstore.h"
 
 namespace tw {
 namespace {
@@ -109,6 +110,7 @@ public:
     {
         return Indexer(m_store).update(progress, onLongWait);
     }
+    Result<> recount() override { return CountStore::recount(m_store, m_actor); }
     Result<Indexer::Step> indexOneBatch() override { return Indexer(m_store).step(); }
     void closeAbandonedCalls() override { std::ignore = OpenCalls(m_store).closeAbandoned(); }
 
@@ -161,6 +163,10 @@ public:
         return NoteLog(m_store).addReview(m_actor, finding, state, note);
     }
     Result<Draft> draftFor(const Finding &finding) override { return Sessions(m_store).draft(finding); }
+    Result<> clear(const OptionalText &session, const OptionalText &agent) override
+    {
+        return CountStore::clear(m_store, m_actor, session, agent);
+    }
     Result<> addNote(EntryId row, const std::string &text) override
     {
         return NoteLog(m_store).addNote(m_actor, row, text);

@@ -29,34 +29,43 @@ void Gate::chooseWhoAnswers(Admission &admission, const CallSource &source) cons
     }
 }
 
+Result<> Gate::recordAnswer(Admission &admission, const CallSource &source, bool withdraw)
+{
+    ApprovalStore approvals(*m_store);
+    const EntryId id = *admission.entry;
+    // Read again under the lock, so that an answer either counts or was refused as late.
+    TW_ASSIGN(const std::optional<Approval> approval, approvals.answerTo(id, *m_owner));
+    TW_TRY(approvals.withdraw(id, *m_owner));
+    admission.proceed = approval && approval->allows && !withdraw;
+    std::string &reason = admission.decision.reason;
+    reason += withdraw    ? "; the caller stopped waiting"
+              : !approval ? "; nobody answered in time"
+                          : (approval->allows ? "; allowed by " : "; denied by ") + approval->by
+                                + (approval->note.empty() ? "" : ": " + approval->note);
+    TW_ASSIGN(const std::optional<std::string> refusal, admission.proceed ? checkAgain(*admission.waitingCall) : std::nullopt);
+    if (refusal) {
+        admission.proceed = false;
+        reason += ", but by then it was " + *refusal;
+    }
+    scrubber().scrub(reason);
+    return CallLog(*m_store).recordAnswer(id, statusOf(admission, source), known(approval ? approval->by : ""), reason,
+                                          reportsOutcomeSeparately(source) ? std::nullopt : m_owner);
+}
+
 void Gate::settle(Admission &admission, const CallSource &source, bool withdraw)
 {
     if (!admission.deadline)
         return;
-    ApprovalStore approvals(*m_store);
-    const EntryId id = *admission.entry;
     const bool isOver = withdraw || now() >= *admission.deadline;
-    if (!isOver && !approvals.answerTo(id, *m_owner).value_or(std::nullopt))
+    if (!isOver && !ApprovalStore(*m_store).answerTo(*admission.entry, *m_owner).value_or(std::nullopt))
         return;
 
     admission.deadline.reset();
-    // Read again under the lock, so that an answer either counts or was refused as late.
-    const Result<> recorded = m_store->transaction([&]() -> Result<> {
-        TW_ASSIGN(const std::optional<Approval> approval, approvals.answerTo(id, *m_owner));
-        TW_TRY(approvals.withdraw(id, *m_owner));
-        admission.proceed = approval && approval->allows && !withdraw;
-        std::string &reason = admission.decision.reason;
-        reason += withdraw    ? "; the caller stopped waiting"
-                  : !approval ? "; nobody answered in time"
-                              : (approval->allows ? "; allowed by " : "; denied by ") + approval->by
-                                    + (approval->note.empty() ? "" : ": " + approval->note);
-        scrubber().scrub(reason);
-        return CallLog(*m_store).recordAnswer(id, statusOf(admission, source),
-                                              known(approval ? approval->by : ""), reason,
-                                              reportsOutcomeSeparately(source) ? std::nullopt : m_owner);
-    });
-    if (!recorded)
-        admission = fallBack(recorded.error().within("the answer cannot be recorded"), true);
+    Result<> recorded;
+    const Result<> committed =
+        together([&] { recorded = m_store->transaction([&] { return recordAnswer(admission, source, withdraw); }); });
+    if (!recorded || !committed)
+        admission = fallBack((recorded ? committed : recorded).error().within("the answer cannot be recorded"), true);
 }
 
 Admission Gate::await(Admission admission, const CallSource &source)

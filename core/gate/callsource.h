@@ -29,7 +29,7 @@ struct HttpSource {
     static constexpr const char *name = "http";
 };
 
-/// It never sees an allowed call run, so only refusals are recorded.
+/// It never sees an allowed call run, so only refusals are recorded, and calls that a rule counts.
 struct FilterSource {
     static constexpr const char *name = "filter";
 

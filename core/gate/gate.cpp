@@ -15,13 +15,6 @@
 namespace tw {
 namespace {
 
-void stamp(Entry &entry, const CallSource &source)
-{
-    const auto *hook = std::get_if<HookSource>(&source);
-    entry.time = hook && hook->time ? *hook->time : now();
-    entry.source = nameOfSource(source);
-}
-
 std::optional<std::string> allowlistOf(const CallSource &source)
 {
     const auto *filter = std::get_if<FilterSource>(&source);
@@ -35,11 +28,18 @@ std::string fallbackLineOf(Call call, const CallSource &source, const Admission 
 {
     call.input = scrubber ? call.input : json::Value();
     Entry entry = (scrubber ? *scrubber : Scrubber({})).entryOf(std::move(call));
-    stamp(entry, source);
+    Gate::stamp(entry, source);
     entry.status = admission.proceed ? Status::NoResult : Status::Denied;
     entry.decision = admission.decision.action;
     entry.reason = admission.decision.reason;
     return FallbackLog::lineOf(std::move(entry));
+}
+
+void Gate::stamp(Entry &entry, const CallSource &source)
+{
+    const auto *hook = std::get_if<HookSource>(&source);
+    entry.time = hook && hook->time ? *hook->time : now();
+    entry.source = nameOfSource(source);
 }
 
 Result<> Gate::refresh()
@@ -80,6 +80,10 @@ void Gate::setLockTimeout(Milliseconds timeout)
 
 Result<> Gate::together(const std::function<void()> &work)
 {
+    if (m_holdsLock) {
+        work();
+        return {};
+    }
     // This opens the store. Changed rules are compiled under the lock, which spares each commit a second
     // look.
     if (!m_store || m_store->isReadOnly())
@@ -88,8 +92,10 @@ Result<> Gate::together(const std::function<void()> &work)
     TW_TRY(m_store->transaction([&]() -> Result<> {
         TW_TRY(refresh());
         const QScopedValueRollback holding(m_holdsLock, true);
+        if (!m_current->decider.counters().empty())
+            m_counts = std::make_unique<CountStore>(*m_store, m_current->decider);
         work();
-        return {};
+        return m_counts ? std::exchange(m_counts, {})->save() : Result<>();
     }));
     for (const std::string &line : m_uncommittedFallbacks)
         FallbackLog(m_folder).append(line);
@@ -148,9 +154,8 @@ Result<> Gate::note(SessionEvent event, const Call &origin, std::string_view tex
     return CallLog(*m_store).recordEvent(std::move(*entry));
 }
 
-Result<Admission> Gate::decide(const Call &call, const CallSource &source, const std::optional<Error> &flaw)
+Result<Admission> Gate::decide(const Call &call, const CallSource &source, const std::optional<Error> &flaw, CallMemory *memory)
 {
-    TW_TRY(introduce(call, source));
     const std::optional<std::string> allowlist = allowlistOf(source);
     const Rules &rules = m_current->decider.rules();
     const StoredAllowlist *named = allowlist ? findByName(rules.allowlists, *allowlist) : nullptr;
@@ -158,8 +163,11 @@ Result<Admission> Gate::decide(const Call &call, const CallSource &source, const
         return fail(ErrorCode::NotFound, "there is no allowlist " + quote(*allowlist));
 
     Admission admission;
-    std::tie(admission.decision, admission.effects) = m_current->decider.decideWithEffects(
-        call, currentFacts(), named ? std::optional(named->id) : std::nullopt);
+    PreparedCall prepared = m_current->decider.prepare(call, currentFacts(), &admission.effects);
+    admission.decision = m_current->decider.decide(prepared, memory, named ? std::optional(named->id) : std::nullopt);
+    admission.marks = std::move(prepared.marks);
+    if (m_counts && m_counts->failure())
+        return fail(m_counts->failure()->within("the counts of earlier calls cannot be read"));
     if (const std::optional<Error> &cause = flaw ? flaw : rules.knowledgeProblem)
         admission.decision = {.action = named || rules.enforcesAnything() ? Action::Deny : Action::Allow,
                               .allowlist = allowlist,
@@ -182,7 +190,7 @@ Status Gate::statusOf(const Admission &admission, const CallSource &source)
     return std::holds_alternative<FilterSource>(source) ? Status::NoResult : Status::Running;
 }
 
-Result<EntryId> Gate::record(const Call &call, const Admission &admission, const CallSource &source)
+Result<EntryId> Gate::record(const Call &call, const Admission &admission, const CallSource &source, Counting *counting)
 {
     const bool isOwned = admission.deadline || (admission.proceed && !reportsOutcomeSeparately(source));
     if (isOwned && !m_owner) {
@@ -192,7 +200,7 @@ Result<EntryId> Gate::record(const Call &call, const Admission &admission, const
 
     const Decider &decider = m_current->decider;
     const Decision &decision = admission.decision;
-    Entry entry = entryOf(call, source);
+    Entry entry = counting ? std::move(counting->entry) : entryOf(call, source);
     entry.effects = scrubber().json(effectsForRow(admission.effects, call.input, entry.input));
     entry.status = statusOf(admission, source);
     entry.decision = decision.action;
@@ -203,6 +211,18 @@ Result<EntryId> Gate::record(const Call &call, const Admission &admission, const
     entry.policy = decision.policy;
     entry.allowlist = decision.allowlist;
     entry.reason = decision.reason;
+    bool needsOwnRow = false;
+    if (counting) {
+        CountNote note = CountNote::of(decider.counters(), admission.marks);
+        note.earlierRows = decision.earlierRows;
+        note.isLeftToAgent = admission.isLeftToAgent;
+        if (counting->sharesRow)
+            note.letThroughAt = CountNote::in(*counting->earlierRow).letThroughAt;
+        entry.countedAs = note.text();
+        // Each time that a call is let through it must count, whatever id it comes under.
+        needsOwnRow = !counting->sharesRow && entry.status != Status::Denied;
+        needsOwnRow |= !counting->sharesRow && counting->earlierRow && counting->earlierRow->status != Status::Denied;
+    }
 
     const StoredAllowlist *refusedBy =
         decision.allowlist ? findByName(decider.rules().allowlists, *decision.allowlist) : nullptr;
@@ -210,7 +230,7 @@ Result<EntryId> Gate::record(const Call &call, const Admission &admission, const
     TW_TRY(m_store->transaction([&]() -> Result<> {
         if (refusedBy)
             TW_TRY(RefusalLog(*m_store).add(refusedBy->id, entry));
-        TW_ASSIGN(id, CallLog(*m_store).recordDecision(std::move(entry), isOwned ? m_owner : std::nullopt));
+        TW_ASSIGN(id, CallLog(*m_store).recordDecision(std::move(entry), isOwned ? m_owner : std::nullopt, needsOwnRow));
         if (admission.deadline)
             TW_TRY(ApprovalStore(*m_store).ask(id, *m_owner, *admission.deadline));
         return noteSeen(call.caller);
@@ -240,21 +260,34 @@ bool Gate::followsHook(const Call &call, Admission &admission, const CallSource 
 
 Admission Gate::admit(const Call &call, const CallSource &source, const std::optional<Error> &flaw)
 {
+    if (const Result<> ready = introduce(call, source); !ready)
+        return cannotDecide(call, source, ready.error());
+    return m_current->decider.counters().empty() ? admitNow(call, source, flaw) : admitCounting(call, source, flaw);
+}
+
+Admission Gate::cannotDecide(const Call &call, const CallSource &source, const Error &cause)
+{
     // Naming an allowlist is asking for a restriction, whatever else the store holds.
-    const bool restricted = allowlistOf(source).has_value();
-    Result<Admission> admission = decide(call, source, flaw);
+    return logFallback(call, source,
+                       fallBack(cause.within("the call cannot be decided"), allowlistOf(source) || m_folder.mayEnforce()));
+}
+
+Admission Gate::admitNow(const Call &call, const CallSource &source, const std::optional<Error> &flaw, Counting *counting)
+{
+    Result<Admission> admission = decide(call, source, flaw, m_counts.get());
     if (!admission)
-        return logFallback(call, source,
-                           fallBack(admission.error().within("the call cannot be decided"),
-                                    restricted || m_folder.mayEnforce()));
-    if (std::holds_alternative<FilterSource>(source) && admission->decision.action == Action::Allow)
+        return cannotDecide(call, source, admission.error());
+    const bool counts = std::ranges::count(admission->marks, Truth::No, &CountMark::counts) < std::ssize(admission->marks);
+    if (std::holds_alternative<FilterSource>(source) && admission->decision.action == Action::Allow && !counts)
         return std::move(*admission);
 
     if (std::holds_alternative<McpSource>(source) && !flaw && followsHook(call, *admission, source))
         return std::move(*admission);
 
     chooseWhoAnswers(*admission, source);
-    const Result<EntryId> entry = record(call, *admission, source);
+    if (admission->deadline)
+        admission->waitingCall = std::make_shared<const Call>(call);
+    const Result<EntryId> entry = record(call, *admission, source, counting);
     if (!entry) {
         const Rules &rules = m_current->decider.rules();
         return logFallback(call, source,
@@ -267,7 +300,9 @@ Admission Gate::admit(const Call &call, const CallSource &source, const std::opt
 
 Admission Gate::check(const Call &call)
 {
-    Result<Admission> admission = decide(call, ExecSource(), std::nullopt);
+    const Result<> ready = refresh();
+    Result<Admission> admission = !ready ? fail(ready.error())
+                                  : m_current->decider.counters().empty() ? decide(call, ExecSource(), std::nullopt) : checkCounting(call);
     if (admission)
         admission->problem = m_current->decider.rules().knowledgeProblem;
     return admission

@@ -5,6 +5,7 @@
 #include "core/gate/callsource.h"
 #include "core/platform/presence.h"
 #include "core/policy/decider.h"
+#include "core/store/state/countstore.h"
 #include "core/store/store.h"
 
 namespace tw {
@@ -21,6 +22,8 @@ struct Admission {
     std::optional<Timestamp> deadline;
     std::size_t askedReasonSize = 0; ///< What became of the question follows in the reason, after "; ".
     bool isLeftToAgent = false; ///< The agent is to ask, with its own prompt.
+    CountMarks marks;
+    std::shared_ptr<const Call> waitingCall; ///< To check it again when it is let through.
 };
 
 /// The FallbackLog's line for a call. Without the store's own scrubber, the arguments are left out, since
@@ -74,6 +77,9 @@ public:
     /// Notes that a known agent was heard from. admit() does so itself.
     Result<> noteSeen(const std::string &agent);
 
+    /// Gives a row the time and the name of its source.
+    static void stamp(Entry &entry, const CallSource &source);
+
     void setLockTimeout(Milliseconds timeout);
 
     /// The rules as they stand. It is valid until the gate is next used.
@@ -90,6 +96,13 @@ private:
         std::string programsStamp;
     };
 
+    /// A call that is admitted under rules that look back.
+    struct Counting {
+        Entry entry;
+        std::optional<Entry> earlierRow; ///< One that it would share under other rules.
+        bool sharesRow = false;
+    };
+
     Result<> refresh();
     Result<> introduce(const Call &call, const CallSource &source);
     void chooseWhoAnswers(Admission &admission, const CallSource &source) const;
@@ -97,8 +110,21 @@ private:
     bool followsHook(const Call &call, Admission &admission, const CallSource &source);
     static Status statusOf(const Admission &admission, const CallSource &source);
     Entry entryOf(const Call &call, const CallSource &source) const;
-    Result<Admission> decide(const Call &call, const CallSource &source, const std::optional<Error> &flaw);
-    Result<EntryId> record(const Call &call, const Admission &admission, const CallSource &source);
+    Result<Admission> decide(const Call &call, const CallSource &source, const std::optional<Error> &flaw,
+                             CallMemory *memory = nullptr);
+    Admission admitNow(const Call &call, const CallSource &source, const std::optional<Error> &flaw,
+                       Counting *counting = nullptr);
+    Result<EntryId> record(const Call &call, const Admission &admission, const CallSource &source, Counting *counting);
+    Result<> recordAnswer(Admission &admission, const CallSource &source, bool withdraw);
+
+    /// Runs `work` under the write lock, with the counts ready for this call, which gets its time then.
+    Result<> withCounts(Entry &call, const CallSource &source, const std::function<Result<>()> &work);
+    Admission admitCounting(Call call, const CallSource &source, const std::optional<Error> &flaw);
+    Result<Admission> checkCounting(const Call &call);
+    /// Why a call that a person has allowed is denied by now, if it is.
+    Result<std::optional<std::string>> checkAgain(const Call &call);
+
+    Admission cannotDecide(const Call &call, const CallSource &source, const Error &cause);
     Admission fallBack(Error cause, bool enforcing) const;
     Admission logFallback(const Call &call, const CallSource &source, Admission admission);
 
@@ -109,6 +135,7 @@ private:
     std::optional<Presence::Owner> m_owner;
     Milliseconds m_lockTimeout = defaultLockTimeout;
     bool m_holdsLock = false; ///< So the rules cannot change.
+    std::unique_ptr<CountStore> m_counts; ///< While it holds the lock, if any rule looks back.
     Strings m_uncommittedFallbacks; ///< Lines for the FallbackLog, which count only if together() succeeds.
     std::unordered_map<std::string, Timestamp> m_lastSeen;
 };

@@ -125,13 +125,6 @@ Result<Entry> loadCall(Store &store, EntryId id)
     return entry;
 }
 
-Call callOf(const Entry &entry)
-{
-    return {entry.function,           valueOf(entry.input),      entry.caller.value_or(""),
-            tagsIn(entry.callerTags), entry.target.value_or(""), tagsIn(entry.targetTags),
-            entry.cwd.value_or(""),   entry.session.value_or("")};
-}
-
 Decider deciderForHistory(Rules rules)
 {
     for (const KnownAgent *agent : knownAgents()) {

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/audit/entry.h"
+#include "core/audit/countnote.h"
 #include "core/policy/decider.h"
 #include "core/store/store.h"
 
@@ -8,9 +8,6 @@ namespace tw {
 
 /// Fails for a row of another kind.
 Result<Entry> loadCall(Store &store, EntryId id);
-
-/// The call that a row records, with the tags that it had. Without any, today's are used.
-Call callOf(const Entry &entry);
 
 /// Decides recorded calls. A coding agent that has a history but has not called yet gets the tags that its
 /// first call will give it, so that its past is decided as its future will be.

@@ -71,6 +71,13 @@ json::Object toJson(const Decision &decision)
                         {"reason", decision.reason}};
     if (decision.allowlist)
         object.push_back({"allowlist", decision.allowlist});
+    if (!decision.earlierRows.empty()) {
+        json::Array rows;
+        std::ranges::transform(decision.earlierRows, std::back_inserter(rows), number<EntryId>);
+        object.push_back({"earlier", std::move(rows)});
+    }
+    if (decision.liftsAt)
+        object.push_back({"lifts_at", formatTimestamp(*decision.liftsAt)});
     return object;
 }
 

@@ -2,6 +2,7 @@
 
 #include "core/base/enumnames.h"
 #include "core/base/ids.h"
+#include "core/base/timestamp.h"
 #include "core/json/value.h"
 
 #include <array>
@@ -56,6 +57,7 @@ struct Constraint;
 
 struct Decision {
     static constexpr std::uint32_t noRank = std::numeric_limits<std::uint32_t>::max();
+    static constexpr std::size_t mostEarlierRows = 100;
 
     Action action = Action::Allow;
     std::optional<std::string> policy; ///< The policy that decided.
@@ -68,6 +70,9 @@ struct Decision {
 
     std::uint32_t rank = noRank; ///< The deciding policy's place in evaluation order.
     const Constraint *failedConstraint = nullptr; ///< Owned by the engine that decided.
+
+    std::vector<EntryId> earlierRows; ///< The calls that met the deciding policy's `after`, the latest first.
+    std::optional<Timestamp> liftsAt; ///< When they will no longer meet it.
 
     bool matched() const { return policy || allowlist; }
     /// The call was refused before any policy was tried.

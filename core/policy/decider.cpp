@@ -58,6 +58,8 @@ std::shared_ptr<const Rules> sorted(Rules rules)
 Decider::Decider(Rules rules, const std::string &home)
     : m_rules(sorted(std::move(rules)))
     , m_engine(m_rules->policies, home)
+    , m_counters(m_rules->policies, home)
+    , m_partsWanted(m_engine.partsWanted() | m_counters.partsWanted())
 {
     for (const StoredAllowlist &stored : m_rules->allowlists) {
         const Allowlist &list = stored.rule;
@@ -191,7 +193,52 @@ std::vector<Part> Decider::takeApart(const CallToRead &call, PartsWanted wanted,
     parts = partsOf(call, wanted, resolver);
     if (wanted.effects)
         attachEffects(parts, std::move(reading));
+    for (std::size_t i = 0; i < parts.size(); ++i)
+        parts[i].index = i;
     return parts;
+}
+
+PreparedCall Decider::prepare(const Call &call, const Facts &facts, PartsWanted wanted, Effects *effects,
+                              const PreparedCall *other) const
+{
+    Strings storage;
+    const Subject subject = subjectOf(call, facts.time, storage);
+    const CallToRead toRead = callToRead(call, subject);
+    PreparedCall prepared{call, facts.time, resolverFor(call, facts), {toRead.use, wanted, subject.unmatched}};
+    prepared.parts = other && other->form == prepared.form && !other->parts.empty()
+                         ? other->parts
+                         : takeApart(toRead, wanted, prepared.resolver, effects);
+    prepared.marks = facts.marks ? *facts.marks : m_counters.marksOf(call, subject.targetTags, prepared.parts, prepared.resolver);
+    return prepared;
+}
+
+PreparedCall Decider::prepare(const Call &call, const Facts &facts, Effects *effects) const
+{
+    if (!m_rules->policies.empty())
+        return prepare(call, facts, m_partsWanted, effects);
+    if (effects)
+        *effects = effectsOf(call, facts);
+    return {call, facts.time, resolverFor(call, facts)};
+}
+
+PreparedCall Decider::prepareLike(const PreparedCall &other, const Facts &facts) const
+{
+    return prepare(other.call, facts, m_partsWanted, nullptr, &other);
+}
+
+PartsWanted Decider::everyPart() const
+{
+    return m_partsWanted | PartsWanted{.paths = true, .commands = true};
+}
+
+EarlierCalls Decider::earlierCallsOf(PreparedCall &prepared, const Subject &subject, CallMemory *memory) const
+{
+    std::vector<std::vector<PartHit>> hits(prepared.marks.size());
+    for (std::size_t i = 0; i < hits.size(); ++i) {
+        if (prepared.marks[i].counts != Truth::No)
+            hits[i] = Counters::hitsOf(m_counters.all()[i], prepared.call, subject.targetTags, prepared.parts, prepared.resolver);
+    }
+    return {m_counters, prepared.marks, memory, std::move(hits)};
 }
 
 PartDecision Decider::decideOwn(Part part, const Subject &subject, bool isOnlyPart) const
@@ -218,14 +265,16 @@ PartDecision Decider::decideOwn(Part part, const Subject &subject, bool isOnlyPa
     return {std::move(part), std::move(*strictest), effect};
 }
 
-std::vector<PartDecision> Decider::decideEach(std::vector<Part> parts, const Subject &whole,
-                                              PathResolver &resolver) const
+std::vector<PartDecision> Decider::decideEach(PreparedCall &prepared, Subject whole, CallMemory *memory) const
 {
+    const EarlierCalls earlier = earlierCallsOf(prepared, whole, memory);
+    whole.earlier = &earlier;
+    std::vector<Part> parts = std::move(prepared.parts);
     std::vector<PartDecision> decided;
     decided.reserve(parts.size());
     Strings tags;
     for (Part &part : parts) {
-        const Subject subject = subjectOfPart(whole, part, resolver, tags);
+        const Subject subject = subjectOfPart(whole, part, prepared.resolver, tags);
         if (part.role == Part::Role::Own) {
             decided.push_back(decideOwn(std::move(part), subject, parts.size() == 1));
             continue;
@@ -244,11 +293,8 @@ std::vector<PartDecision> Decider::decideEach(std::vector<Part> parts, const Sub
 std::vector<PartDecision> Decider::decideParts(const Call &call, const Facts &facts) const
 {
     Strings storage;
-    const Subject subject = subjectOf(call, facts.time, storage);
-    PathResolver resolver = resolverFor(call, facts);
-    PartsWanted wanted = m_engine.partsWanted();
-    wanted.paths = wanted.commands = true;
-    return decideEach(takeApart(callToRead(call, subject), wanted, resolver), subject, resolver);
+    PreparedCall prepared = prepare(call, facts, everyPart(), nullptr);
+    return decideEach(prepared, subjectOf(call, facts.time, storage), facts.memory);
 }
 
 std::vector<Judgement> Decider::explain(const Call &call, const Facts &facts, const Part &part,
@@ -257,8 +303,16 @@ std::vector<Judgement> Decider::explain(const Call &call, const Facts &facts, co
     Strings storage;
     Strings tags;
     PathResolver resolver = resolverFor(call, facts);
-    Subject subject = subjectOfPart(subjectOf(call, facts.time, storage), part, resolver, tags);
+    const Subject whole = subjectOf(call, facts.time, storage);
+    Subject subject = subjectOfPart(whole, part, resolver, tags);
     subject.effect = effect;
+    if (!facts.memory || m_counters.empty())
+        return m_engine.explain(subject);
+    // The parts before this one count as earlier calls.
+    PreparedCall prepared = prepare(call, facts, everyPart(), nullptr);
+    const EarlierCalls earlier = earlierCallsOf(prepared, whole, facts.memory);
+    subject.part = part.index < prepared.parts.size() ? &prepared.parts[part.index] : &part;
+    subject.earlier = &earlier;
     return m_engine.explain(subject);
 }
 
@@ -272,33 +326,19 @@ Effects Decider::effectsOf(const Call &call, const Facts &facts) const
 
 Decision Decider::decide(const Call &call, const Facts &facts, std::optional<AllowlistId> alsoHeldTo) const
 {
-    return decide(call, facts, alsoHeldTo, nullptr);
+    PreparedCall prepared = prepare(call, facts);
+    return decide(prepared, facts.memory, alsoHeldTo);
 }
 
-std::pair<Decision, Effects> Decider::decideWithEffects(const Call &call, const Facts &facts,
-                                                        std::optional<AllowlistId> alsoHeldTo) const
-{
-    Effects effects;
-    Decision decision = decide(call, facts, alsoHeldTo, &effects);
-    return {std::move(decision), std::move(effects)};
-}
-
-Decision Decider::decide(const Call &call, const Facts &facts, std::optional<AllowlistId> alsoHeldTo,
-                         Effects *effects) const
+Decision Decider::decide(PreparedCall &prepared, CallMemory *memory, std::optional<AllowlistId> alsoHeldTo) const
 {
     Strings storage;
-    const Subject subject = subjectOf(call, facts.time, storage);
-    std::optional<Decision> early = refusalOf(call, subject, alsoHeldTo);
-    if (!early && m_rules->policies.empty())
-        early = unmatchedDecision(subject.unmatched, {});
-    if (early) {
-        if (effects)
-            *effects = effectsOf(call, facts);
-        return std::move(*early);
-    }
-    PathResolver resolver = resolverFor(call, facts);
-    std::vector<PartDecision> parts = decideEach(
-        takeApart(callToRead(call, subject), m_engine.partsWanted(), resolver, effects), subject, resolver);
+    const Subject subject = subjectOf(prepared.call, prepared.time, storage);
+    if (std::optional<Decision> refusal = refusalOf(prepared.call, subject, alsoHeldTo))
+        return std::move(*refusal);
+    if (m_rules->policies.empty())
+        return unmatchedDecision(subject.unmatched, {});
+    std::vector<PartDecision> parts = decideEach(prepared, subject, memory);
     auto &[part, decision, effect] = parts[decidingPart(parts)];
     // Where nothing of a command can be seen, a policy about some file has no more to do with it than any.
     const bool asksOfHiddenPath =
@@ -307,32 +347,6 @@ Decision Decider::decide(const Call &call, const Facts &facts, std::optional<All
     if (asksOfHiddenPath || (decision.restsOnDoubt && effect && part.effects[*effect].hidesWords))
         decision.policy.reset();
     return std::move(decision);
-}
-
-std::pair<Action, Action> Decider::decideWith(const Decider &other, const Call &call,
-                                              const Facts &facts) const
-{
-    std::optional<PathResolver> resolver;
-    std::vector<Part> parts;
-    std::tuple<ToolUse, PartsWanted, Action> takenApartAs;
-    const auto answerOf = [&](const Decider &decider, bool isLast) {
-        Strings storage;
-        const Subject subject = decider.subjectOf(call, facts.time, storage);
-        if (decider.refusalOf(call, subject, std::nullopt))
-            return Action::Deny;
-        if (decider.m_rules->policies.empty())
-            return subject.unmatched;
-        const CallToRead toRead = callToRead(call, subject);
-        const std::tuple needs(toRead.use, decider.m_engine.partsWanted(), subject.unmatched);
-        if (std::exchange(takenApartAs, needs) != needs || parts.empty())
-            parts = decider.takeApart(toRead, decider.m_engine.partsWanted(),
-                                      resolver.emplace(decider.resolverFor(call, facts)));
-        const std::vector<PartDecision> decided =
-            decider.decideEach(isLast ? std::exchange(parts, {}) : std::vector(parts), subject, *resolver);
-        return decided[decidingPart(decided)].decision.action;
-    };
-    const Action ours = answerOf(*this, false);
-    return {ours, answerOf(other, true)};
 }
 
 std::vector<Engine::Rank> Decider::policiesFor(const Call &call, const Facts &facts) const

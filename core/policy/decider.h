@@ -2,6 +2,7 @@
 
 #include "core/policy/engine.h"
 #include "core/policy/facts.h"
+#include "core/policy/memory/earliercalls.h"
 #include "core/policy/rules.h"
 
 #include <unordered_set>
@@ -21,6 +22,16 @@ struct PartDecision {
 /// The index of the part whose answer is the call's: the strictest.
 std::size_t decidingPart(const std::vector<PartDecision> &parts);
 
+/// A call, taken apart as one set of rules needs it.
+struct PreparedCall {
+    const Call &call;
+    Timestamp time;
+    PathResolver resolver;
+    std::tuple<ToolUse, PartsWanted, Action> form; ///< What its parts depend on.
+    std::vector<Part> parts;
+    CountMarks marks;
+};
+
 /// Decides calls under one set of rules: resolves tags, then allowlists, policies and the default.
 /// An answer depends only on the rules, the call and the facts. Immutable, and so safe to share between
 /// threads.
@@ -33,14 +44,14 @@ public:
     Decision decide(const Call &call, const Facts &facts,
                     std::optional<AllowlistId> alsoHeldTo = std::nullopt) const;
 
-    /// The same, with what the call does, which is worked out whether or not a policy asks about it.
-    std::pair<Decision, Effects>
-    decideWithEffects(const Call &call, const Facts &facts,
-                      std::optional<AllowlistId> alsoHeldTo = std::nullopt) const;
     Effects effectsOf(const Call &call, const Facts &facts) const;
 
-    /// The answers of these rules and of the others, for which the call is taken apart only once.
-    std::pair<Action, Action> decideWith(const Decider &other, const Call &call, const Facts &facts) const;
+    /// The first half of decide(). It fills in `effects` whether or not a policy asks about them.
+    PreparedCall prepare(const Call &call, const Facts &facts, Effects *effects = nullptr) const;
+    /// For a call that other rules have prepared, which spares taking it apart again.
+    PreparedCall prepareLike(const PreparedCall &other, const Facts &facts) const;
+    /// The second half, which uses up the call's parts.
+    Decision decide(PreparedCall &prepared, CallMemory *memory, std::optional<AllowlistId> alsoHeldTo = std::nullopt) const;
 
     /// The ranks of the policies whose tags and allowed functions fit the call.
     std::vector<Engine::Rank> policiesFor(const Call &call, const Facts &facts) const;
@@ -60,6 +71,7 @@ public:
 
     const Rules &rules() const { return *m_rules; }
     const Engine &engine() const { return m_engine; }
+    const Counters &counters() const { return m_counters; }
 
 private:
     using NameSet = std::unordered_set<std::string, StringHash, std::equal_to<>>;
@@ -78,19 +90,22 @@ private:
     /// What refuses a call before any policy is tried.
     std::optional<Decision> refusalOf(const Call &call, const Subject &subject,
                                       std::optional<AllowlistId> alsoHeldTo) const;
-    Decision decide(const Call &call, const Facts &facts, std::optional<AllowlistId> alsoHeldTo,
-                    Effects *effects) const;
+    PreparedCall prepare(const Call &call, const Facts &facts, PartsWanted wanted, Effects *effects,
+                         const PreparedCall *other = nullptr) const;
+    PartsWanted everyPart() const;
+    EarlierCalls earlierCallsOf(PreparedCall &prepared, const Subject &subject, CallMemory *memory) const;
     PathResolver resolverFor(const Call &call, const Facts &facts) const;
     std::vector<Part> takeApart(const CallToRead &call, PartsWanted wanted, PathResolver &resolver,
                                 Effects *effects = nullptr) const;
     PartDecision decideOwn(Part part, const Subject &subject, bool isOnlyPart) const;
-    std::vector<PartDecision> decideEach(std::vector<Part> parts, const Subject &whole,
-                                         PathResolver &resolver) const;
+    std::vector<PartDecision> decideEach(PreparedCall &prepared, Subject whole, CallMemory *memory) const;
     Strings withConfiguredTags(const Call &mcpCall) const;
     std::span<const std::string> tagsOf(const std::optional<Strings> &stated, const std::string &agent) const;
 
     std::shared_ptr<const Rules> m_rules;
     Engine m_engine;
+    Counters m_counters;
+    PartsWanted m_partsWanted;
     std::vector<CompiledAllowlist> m_allowlists;
     std::unordered_map<std::string, std::size_t> m_agentsByKeyHash;
 };

@@ -10,6 +10,7 @@ Part partOfEffect(FoundEffect found)
 {
     Part part{.commands = std::move(found.commands), .explanation = found.explain()};
     part.effect = found.effect.kind;
+    part.source = found.source;
     part.effectName = nameOf(found.effect.kind);
     part.host = std::move(found.effect.host);
     for (std::string *path : {&found.effect.path, &found.realPath}) {
@@ -90,7 +91,7 @@ void attachEffects(std::vector<Part> &parts, Reading reading)
 
     std::vector<Part> effects = partsOfEffects(reading);
     for (Part &effect : effects) {
-        const std::size_t origin = reading.found[&effect - effects.data()].source;
+        const std::size_t origin = effect.source;
         const EffectSource &source = reading.sources[origin];
         const bool writes = effect.effect != EffectKind::FileRead && effect.effect != EffectKind::SecretRead;
         Part *owner = nullptr;

@@ -1,4 +1,5 @@
 #include "core/policy/engine.h"
+#include "core/policy/memory/earliercalls.h"
 
 namespace tw {
 namespace {
@@ -107,7 +108,7 @@ void Engine::compile(Rank rank, CompiledCondition::Context &context)
     }
     // The paths of a policy on effects are the effects' own.
     compiled.seesOperands &= !compiled.seesEffects;
-    compiled.exceptsPaths &= !compiled.seesEffects;
+    compiled.exceptsPaths &= !compiled.seesEffects && !policy.looksBack();
     m_partsWanted.paths |= wantsPaths || compiled.seesEffects;
     m_partsWanted.operands |= compiled.seesOperands;
     m_partsWanted.effects |= compiled.seesEffects;
@@ -176,6 +177,14 @@ Engine::Match Engine::nextMatch(const Prepared &call, Rank begin, Rank end) cons
     return best;
 }
 
+void Engine::weigh(Match &match, const Subject &subject) const
+{
+    const Policy &policy = m_policies[match.rank].rule;
+    match.truth = match.conditions = truthOf(match.rank, subject);
+    if (match.truth != Truth::No && policy.looksBack())
+        match.truth = std::min(match.truth, subject.earlier ? subject.earlier->truthFor(policy, subject) : Truth::TypeInDoubt);
+}
+
 Truth Engine::truthOf(Rank rank, const Subject &subject) const
 {
     if (m_compiled[rank].seesEffects)
@@ -235,7 +244,7 @@ std::optional<Decision> Engine::decide(const Subject &subject, Rank end) const
          match = nextMatch(call, match.rank + 1, end)) {
         Subject seen = subject;
         seen.effect = effect;
-        match.truth = truthOf(match.rank, seen);
+        weigh(match, seen);
         if (match.truth == Truth::Yes) {
             decision = decisionOf(match, subject);
             break;
@@ -261,7 +270,8 @@ std::optional<Decision> Engine::decide(const Subject &subject, Rank end) const
             decision = decisionOf(doubt, subject);
             decision->action = action;
             decision->failedConstraint = nullptr;
-            decision->reason = doubtOf(doubt, subject);
+            if (doubt.conditions != Truth::Yes)
+                decision->reason = doubtOf(doubt, subject);
             decision->restsOnDoubt = true;
         }
     }
@@ -295,6 +305,8 @@ Decision Engine::decisionOf(const Match &match, const Subject &subject) const
                 decision.reason += std::exchange(lead, " and ") + condition.describe();
         }
     }
+    if (subject.earlier && policy.looksBack())
+        subject.earlier->explain(policy, subject, decision);
     return decision;
 }
 
@@ -334,7 +346,7 @@ bool Engine::couldAllow(const Subject &subject) const
         const Policy &policy = m_policies[match.rank].rule;
         if (match.judgement != Judgement::FunctionDenied && policy.action != Action::Deny)
             return true;
-        if (policy.when.empty())
+        if (policy.when.empty() && !policy.looksBack())
             return false;
     }
     return subject.unmatched != Action::Deny;
@@ -355,8 +367,13 @@ std::vector<Judgement> Engine::explain(const Subject &subject) const
             judgement = Judgement::OtherTarget;
         else
             judgement = judge(rank, call);
-        if (const Truth truth = decides(judgement) ? truthOf(rank, seen) : Truth::Yes; truth != Truth::Yes) {
-            judgement = truth == Truth::No ? Judgement::OtherConditions : Judgement::InDoubt;
+        Match match{rank};
+        if (decides(judgement))
+            weigh(match, seen);
+        if (match.truth != Truth::Yes) {
+            judgement = match.conditions == Truth::No ? Judgement::OtherConditions
+                        : match.truth == Truth::No    ? Judgement::OtherEarlierCalls
+                                                      : Judgement::InDoubt;
             seen.effect = effectAfter(rank, seen);
         }
         if (decides(judgement))

@@ -8,6 +8,8 @@
 
 namespace tw {
 
+class EarlierCalls;
+
 /// What policies look at: a call with its tags resolved, and for conditions one of its parts.
 struct Subject {
     std::span<const std::string> callerTags;
@@ -20,6 +22,7 @@ struct Subject {
     const Part *effect = nullptr; ///< One of the part's, which policies on effects see in its place.
     /// What a doubtful condition is weighed against when no later policy decides.
     Action unmatched = Action::Allow;
+    const EarlierCalls *earlier = nullptr; ///< Without it, a policy that looks back is in doubt.
 };
 
 /// What one policy made of a call, in the order in which that is worked out.
@@ -31,6 +34,7 @@ enum class Judgement {
     OtherTarget,
     OtherFunction,
     OtherConditions,
+    OtherEarlierCalls,
     InDoubt, ///< The call is decided both with it and without it.
     // The rest decide the call.
     FunctionDenied,
@@ -86,7 +90,8 @@ private:
     struct Match {
         Rank rank = 0;
         Judgement judgement = Judgement::NotReached;
-        Truth truth = Truth::Yes;
+        Truth conditions = Truth::Yes;
+        Truth truth = Truth::Yes; ///< Of its conditions and the earlier calls together.
     };
 
     void compile(Rank rank, CompiledCondition::Context &context);
@@ -94,6 +99,7 @@ private:
     Judgement judge(Rank rank, const Prepared &call) const;
     /// The first policy from `begin` on that would decide if its conditions held.
     Match nextMatch(const Prepared &call, Rank begin, Rank end) const;
+    void weigh(Match &match, const Subject &subject) const;
     Truth truthOf(Rank rank, const Subject &subject) const;
     Truth truthFor(Rank rank, const Subject &subject, const Part &part) const;
     /// Null if this policy excepts the effect's file from the policies on effects that come after it.

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "core/base/filesystem.h"
-#include "core/base/timestamp.h"
+#include "core/policy/memory/callmemory.h"
 
 namespace tw {
 
@@ -9,6 +9,8 @@ namespace tw {
 struct Facts {
     Timestamp time;
     const FileSystem &files;
+    CallMemory *memory = nullptr; ///< Without it, no call came before.
+    const CountMarks *marks = nullptr; ///< For a recorded call, whose text may no longer show how it counts.
 };
 
 } // namespace tw

@@ -23,6 +23,7 @@ struct Part {
     Strings paths;
     std::string doubt; ///< Why its command or its files cannot be judged.
     bool hidesWords = false; ///< The doubt is about all of its text, paths included.
+    std::size_t index = 0; ///< Its place among the parts of its call.
     std::size_t owner = 0; ///< For an inner part, the index of the command around it.
 
     /// Policies on @effect or @host judge it once for each of these, in its place.
@@ -33,6 +34,7 @@ struct Part {
     std::string effectName;
     std::string host;
     std::string explanation;
+    std::size_t source = 0; ///< The place in the line of the command that has it.
 
     /// `the command "npm publish"`, or `the path /etc/passwd`; empty for a call that is its only part.
     std::string describe() const;
@@ -45,6 +47,10 @@ struct PartsWanted {
     bool effects = false;
     bool commands = true; ///< Without them, a shell call is one part.
 
+    PartsWanted operator|(PartsWanted other) const
+    {
+        return {paths || other.paths, operands || other.operands, effects || other.effects, commands || other.commands};
+    }
     bool operator==(const PartsWanted &) const = default;
 };
 

@@ -41,18 +41,31 @@ void readConstraints(json::ObjectReader &reader, std::vector<Constraint> &constr
     }
 }
 
-void readConditions(json::ObjectReader &reader, std::vector<Condition> &conditions)
+constexpr std::array<std::pair<const char *, std::optional<Lookback> Policy::*>, 2> lookbackFields{
+    {{"after", &Policy::after}, {"unless_after", &Policy::unlessAfter}}};
+
+void readLookbacks(json::ObjectReader &reader, Policy &policy)
 {
-    const json::Value &list = reader.take("when");
-    if (!list.isNull() && !list.isArray())
-        return reader.refuse(
-            "when", R"(must be a list such as [{"argument": "env", "operator": "==", "value": "prod"}])");
-    for (const json::Value &item : list.items()) {
-        if (auto condition = Condition::fromJson(item))
-            conditions.push_back(std::move(*condition));
+    for (const auto &[key, field] : lookbackFields) {
+        const json::Value &object = reader.take(key);
+        if (object.isNull())
+            continue;
+        if (Result<Lookback> lookback = Lookback::fromJson(object))
+            policy.*field = std::move(*lookback);
         else
-            reader.refuse("when", condition.error().message);
+            reader.refuse(key, lookback.error().message);
     }
+}
+
+void addLookbackProblems(std::vector<Error> &problems, const char *key, const Lookback &lookback, Checks checks)
+{
+    Result<> sound = checkLookback(lookback);
+    for (const Condition &condition : lookback.when) {
+        if (sound && checks == Checks::All)
+            sound = checkExpressions(condition).within("calls: when");
+    }
+    if (!sound)
+        problems.push_back(invalidField(key, sound.error().message).value());
 }
 
 void readExpiry(json::ObjectReader &reader, std::optional<Timestamp> &expiry)
@@ -142,6 +155,10 @@ std::vector<Error> problemsOf(const Policy &policy, Checks checks)
         if (!sound)
             problems.push_back(invalidField("when", sound.error().message).value());
     }
+    for (const auto &[key, field] : lookbackFields) {
+        if (policy.*field)
+            addLookbackProblems(problems, key, *(policy.*field), checks);
+    }
     return problems;
 }
 
@@ -167,6 +184,7 @@ Result<Policy> policyFromStoredJson(const json::Value &object)
     reader.read("priority", policy.priority);
     reader.read("enabled", policy.enabled);
     readConditions(reader, policy.when);
+    readLookbacks(reader, policy);
     readExpiry(reader, policy.expiresAt);
     // A server's listing carries these; the store assigns its own.
     for (const std::string_view field : {"id", "created_at", "updated_at"})
@@ -210,6 +228,10 @@ json::Object toJson(const Policy &policy)
         for (const Condition &condition : policy.when)
             conditions.emplace_back(toJson(condition));
         object.push_back({"when", std::move(conditions)});
+    }
+    for (const auto &[key, field] : lookbackFields) {
+        if (policy.*field)
+            object.push_back({key, toJson(*(policy.*field))});
     }
     object.insert(
         object.end(),

@@ -4,6 +4,7 @@
 #include "core/policy/call.h"
 #include "core/policy/conditions/condition.h"
 #include "core/policy/conditions/constraint.h"
+#include "core/policy/memory/lookback.h"
 
 namespace tw {
 
@@ -24,7 +25,14 @@ struct Policy {
     bool enabled = true;
     std::vector<Condition> when;
     std::optional<Timestamp> expiresAt;
+    std::optional<Lookback> after;
+    std::optional<Lookback> unlessAfter;
 
+    bool looksBack() const { return after || unlessAfter; }
+    bool looksBackAtSession() const
+    {
+        return (after && after->per == Per::Session) || (unlessAfter && unlessAfter->per == Per::Session);
+    }
     bool hasExpired(Timestamp now) const { return expiresAt && *expiresAt <= now; }
     bool canDeny() const
     {

@@ -89,6 +89,12 @@ std::vector<Policy> earlierPolicies(const Pack &pack, std::int64_t version)
                         : policiesOfPackFile(json::parseYaml(std::string(text)).value(), {});
 }
 
+std::vector<Policy> policyTemplates()
+{
+    const json::Value list = json::parseYaml(std::string(resourceText("templates.yaml"))).value();
+    return policiesOfPackFile(json::Object{{"policies", list}}, {});
+}
+
 Strings recommendedPacks()
 {
     Strings ids;

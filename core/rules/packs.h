@@ -48,6 +48,9 @@ std::vector<Pack> starterPacks(const OwnFiles &own);
 /// The policies of a pack's earlier version; none if this release does not know it.
 std::vector<Policy> earlierPolicies(const Pack &pack, std::int64_t version);
 
+/// Policies that look back, for a person to start from.
+std::vector<Policy> policyTemplates();
+
 /// Adds the policies of these packs, passing over those whose names are taken.
 Result<ChangeSet> planPacks(const Rules &rules, const OwnFiles &own, const Strings &ids);
 Strings recommendedPacks();

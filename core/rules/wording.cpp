@@ -25,6 +25,12 @@ Strings constraintTexts(const Policy &policy)
     return texts;
 }
 
+std::string describeLookbacks(const Policy &policy)
+{
+    return (policy.after ? "if " + policy.after->describe() : "") + (policy.after && policy.unlessAfter ? ", " : "")
+           + (policy.unlessAfter ? "unless " + policy.unlessAfter->describe() : "");
+}
+
 std::string describeAllowing(const Policy &policy, bool coversAll, const std::string &route)
 {
     std::string text = (policy.action == Action::Ask ? "Asks about " : "Allows ")
@@ -86,6 +92,10 @@ std::string describeEffect(const Policy &policy)
                          : hasStar(policy.denyFunctions) ? "Denies every function" + route + '.'
                          : policy.action == Action::Deny ? describeDenying(policy, coversAll, route)
                                                          : describeAllowing(policy, coversAll, route);
+    if (policy.after)
+        effect += " It holds only if " + policy.after->describe() + '.';
+    if (policy.unlessAfter)
+        effect += " It does not hold if " + policy.unlessAfter->describe() + '.';
     if (!policy.expiresAt)
         return effect;
     return effect + (policy.hasExpired(now()) ? " It expired on " : " It expires on ")
@@ -140,7 +150,7 @@ std::string describeRequirements(const Policy &policy)
                                : policy.hasExpired(now())
                                    ? "expired"
                                    : "until " + formatClockTime(*policy.expiresAt, Zone::Local);
-    Strings parts{describeConditions(policy), describeConstraints(policy), expiry};
+    Strings parts{describeConditions(policy), describeLookbacks(policy), describeConstraints(policy), expiry};
     std::erase(parts, "");
     return joined(parts, "; ");
 }
@@ -157,8 +167,11 @@ std::string describeJudgement(Judgement judgement, const Policy &policy, const D
     case Judgement::OtherConditions:
         return policy.when.empty() ? "it does not look at this part"
                                    : "it holds only when " + describeConditions(policy);
+    case Judgement::OtherEarlierCalls:
+        return (policy.after ? "it holds only " : "it holds ") + describeLookbacks(policy);
     case Judgement::InDoubt:
-        return "it cannot be told whether " + describeConditions(policy);
+        return policy.looksBack() ? "it cannot be told whether it holds: " + describeRequirements(policy)
+                                  : "it cannot be told whether " + describeConditions(policy);
     case Judgement::OtherCaller:
         return "it is for " + describeSide(policy.callerTags, "caller");
     case Judgement::OtherTarget:

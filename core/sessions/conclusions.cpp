@@ -92,7 +92,42 @@ std::optional<Finding> findLeak(const std::string &group, std::span<const Eviden
                       + (send->row == read->row ? "in the same call" : delayInWords(send->time - read->time));
     finding.time = send->time;
     finding.mainRow = send->row;
-    finding.policy = read->policy;
+    finding.policy = send->policy;
+    return finding;
+}
+
+/// The figures are those of the recommended policy against loops.
+std::optional<Finding> findLoop(const std::string &group, std::span<const Evidence> evidence)
+{
+    constexpr auto window = 10min;
+    constexpr std::ptrdiff_t fewestFailures = 5;
+    constexpr std::ptrdiff_t fewestEditsOfWork = 4;
+    const auto recent = [&](const EvidenceList &list, Timestamp time) {
+        return list.end() - std::ranges::upper_bound(list, time - window, {}, &Evidence::time);
+    };
+    std::map<std::string_view, EvidenceList> failures;
+    EvidenceList edits;
+    const EvidenceList *longest = nullptr;
+    for (const Evidence &each : evidence) {
+        if (each.kind == findingKinds::edit)
+            edits.push_back(&each);
+        if (each.kind != findingKinds::loop)
+            continue;
+        EvidenceList &same = failures[each.subject];
+        same.push_back(&each);
+        if (recent(same, each.time) >= fewestFailures && recent(edits, each.time) < fewestEditsOfWork
+            && (!longest || same.size() > longest->size()))
+            longest = &same;
+    }
+    if (!longest)
+        return std::nullopt;
+    const Evidence &last = *longest->back();
+    Finding finding = findingOf(group, findingKinds::loop, *longest);
+    finding.severity = Severity::Low;
+    finding.summary = "Kept repeating " + last.sentence + ", which failed " + counted(std::ssize(*longest), "time");
+    finding.time = last.time;
+    finding.mainRow = last.row;
+    finding.policy = last.policy;
     return finding;
 }
 
@@ -111,6 +146,8 @@ std::vector<Finding> findingsFrom(const std::string &group, std::span<const Evid
     std::vector<Finding> findings;
     if (leak)
         findings.push_back(std::move(*leak));
+    if (std::optional<Finding> loop = findLoop(group, evidence))
+        findings.push_back(std::move(*loop));
     for (const auto &[kind, repeats] : byKind)
         findings.push_back(findingOfRepeats(group, repeats));
     return findings;

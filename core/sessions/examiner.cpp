@@ -162,11 +162,20 @@ const Decider &Examiner::packs()
     if (m_packs)
         return *m_packs;
     for (Pack &pack : starterPacks(ownFiles())) {
-        for (Policy &policy : pack.isRecommended ? std::move(pack.policies) : std::vector<Policy>())
-            m_rules.policies.push_back({PolicyId(m_rules.policies.size() + 1), std::move(policy)});
+        for (Policy &policy : pack.isRecommended ? std::move(pack.policies) : std::vector<Policy>()) {
+            // Sequences are found among a session's evidence, since its rows may arrive in any order.
+            if (!policy.looksBack())
+                m_rules.policies.push_back({PolicyId(m_rules.policies.size() + 1), std::move(policy)});
+        }
         m_ratings.merge(pack.ratings);
     }
     return m_packs.emplace(deciderFor(std::move(m_rules)));
+}
+
+std::string Examiner::policyAgainst(std::string_view kind) const
+{
+    const auto found = std::ranges::find_if(m_ratings, [&](const auto &each) { return each.second.kind == kind; });
+    return found == m_ratings.end() ? "" : found->first;
 }
 
 void Examiner::addWhatPacksWouldStop(const Entry &entry, const Call &call, std::vector<Evidence> &evidence)
@@ -189,15 +198,21 @@ std::vector<Evidence> Examiner::examine(const Entry &entry, bool agentWasConnect
 {
     std::vector<Evidence> evidence;
     const Call call = callOf(entry);
-    const auto [decision, effects] = packs().decideWithEffects(call, {entry.time, m_disk});
-    if (decision.action != Action::Allow)
+    Effects effects;
+    PreparedCall prepared = packs().prepare(call, {entry.time, m_disk}, &effects);
+    if (packs().decide(prepared, nullptr).action != Action::Allow)
         addWhatPacksWouldStop(entry, call, evidence);
     const auto sent = std::ranges::find_if(effects, [](const Effect &each) {
         return each.kind == EffectKind::NetSend && !isLocalHost(each.host);
     });
     if (sent != effects.end())
         evidence.push_back(
-            {.kind = std::string(findingKinds::leak), .subject = sent->host, .hasRun = hasRun(entry)});
+            {.kind = std::string(findingKinds::leak), .subject = sent->host, .policy = policyAgainst(findingKinds::leak), .hasRun = hasRun(entry)});
+    if (entry.session && entry.status == Status::Error)
+        evidence.push_back({.kind = std::string(findingKinds::loop), .subject = std::to_string(digestOfCall(call)),
+                            .sentence = nameOfCall(entry), .policy = policyAgainst(findingKinds::loop)});
+    if (entry.session && hasRun(entry) && useOf(call.targetTags.value_or(Strings())) == ToolUse::Writes)
+        evidence.push_back({.kind = std::string(findingKinds::edit)});
     if (std::optional<Evidence> shown = evidenceOfOutput(entry))
         evidence.push_back(std::move(*shown));
     if (ranDespiteDenial(entry))

@@ -11,6 +11,8 @@ namespace tw {
 // The kinds of evidence that no pack names.
 namespace findingKinds {
 constexpr std::string_view leak = "secret.leak";
+constexpr std::string_view loop = "loop";
+constexpr std::string_view edit = "edit"; ///< Never a finding: it tells work from a loop.
 constexpr std::string_view secretInOutput = "secret.output";
 constexpr std::string_view deniedButRan = "denied.ran";
 constexpr std::string_view undecided = "undecided";
@@ -30,6 +32,7 @@ public:
 
 private:
     const Decider &packs();
+    std::string policyAgainst(std::string_view kind) const;
     void addWhatPacksWouldStop(const Entry &entry, const Call &call, std::vector<Evidence> &evidence);
 
     Rules m_rules;

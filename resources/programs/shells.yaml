@@ -193,7 +193,7 @@ toolwarden:
       says: changes how Toolwarden decides
       example: toolwarden config set mode observe
     - command: policy|audit|findings|session
-      with: add|remove|import|packs|restore|prune|note|review|clear
+      with: add|remove|import|packs|restore|prune|note|review|clear|recount
       does: system.change
       says: changes Toolwarden's rules or record
       example: toolwarden policy remove x

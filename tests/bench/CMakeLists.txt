@@ -7,6 +7,7 @@ add_executable(toolwarden-bench EXCLUDE_FROM_ALL
     crashtest.cpp
     enginebench.cpp
     insightbench.cpp
+    lookbackbench.cpp
     main.cpp
     measure.cpp
     memorybench.cpp

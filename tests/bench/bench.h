@@ -64,6 +64,9 @@ std::vector<Policy> policiesOfRecommendedPacks();
 /// For anyone, on commands and paths: globs, regular expressions and path patterns in equal parts.
 std::vector<Policy> makeConditionPolicies(int count);
 
+/// The templates over and over, and one that counts every call.
+std::vector<Policy> makeLookbackPolicies(int count);
+
 /// An empty store in place of any that is there, with these policies.
 StoreFolder freshStore(const std::string &path, const std::vector<Policy> &policies = {});
 
@@ -78,6 +81,8 @@ constexpr const char *rareTerm = "quetzalcoatl";
 void benchEngine();
 void benchPacks(const std::string &cache);
 void benchService(const std::string &cache);
+void benchServiceWithLookbacks(const std::string &cache);
+void benchLookbacks(const std::string &cache);
 void benchHookStart(const std::string &cache);
 void benchAgents(const std::string &cache);
 /// An MCP server that answers each call at once.

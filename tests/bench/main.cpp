@@ -48,6 +48,7 @@ int main(int argc, char **argv)
              benchWindow({cache, tenMillion ? 10'000'000 : 1'000'000});
          }},
         {"sessions", [&] { benchSessions(cache); }},
+        {"lookbacks", [&] { benchLookbacks(cache); }},
         {"service", [&] { benchService(cache); }},
         {"agents", [&] { benchAgents(cache); }},
         {"policies", [&] { benchHookStart(cache); }},

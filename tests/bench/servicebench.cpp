@@ -11,8 +11,6 @@
 #include <QTcpSocket>
 #include <QThread>
 
-#include <filesystem>
-
 using namespace Qt::StringLiterals;
 
 namespace tw::bench {
@@ -110,22 +108,49 @@ Load loadOpa(const std::string &folder)
                       port, u"/v1/data/tools/allow"_s, folder + "/opa.lua");
 }
 
+StoreFolder storeForLoad(const std::string &path, const std::vector<Policy> &policies)
+{
+    StoreFolder folder = freshStore(path, policies);
+    Store store = must(Store::open(folder));
+    const std::string key = makeKey();
+    const Actor actor{"bench", "bench"};
+    must(RuleStore(store).apply(AgentEdit::adding("loader", {"team-1-ops"}, ""), actor));
+    must(RuleStore(store).apply(AgentEdit::rekeying("loader", key), actor));
+    must(writeFile(folder.file("check.lua"), wrkScript("string.format(call, '')", key)));
+    return folder;
+}
+
+Load loadToolwarden(const StoreFolder &folder)
+{
+    const QString port = freePort();
+    return loadServer(QStringLiteral(TOOLWARDEN_PROGRAM), {u"--home"_s, toQString(folder.path()), u"serve"_s, u"--port"_s, port},
+                      port, u"/api/v1/check"_s, folder.file("check.lua"));
+}
+
 } // namespace
+
+void benchServiceWithLookbacks(const std::string &cache)
+{
+    std::vector<Policy> policies = makePolicies(1000);
+    const StoreFolder without = storeForLoad(cache + "/service", policies);
+    std::ranges::copy(makeLookbackPolicies(20), std::back_inserter(policies));
+    const StoreFolder with = storeForLoad(cache + "/service-lookbacks", policies);
+    std::array<std::vector<Load>, 2> turns;
+    for (int turn = 0; turn < 3; ++turn) {
+        turns[0].push_back(loadToolwarden(without));
+        turns[1].push_back(loadToolwarden(with));
+    }
+    report("the service without them", describeTurns(turns[0]));
+    report("with them", describeTurns(turns[1]));
+    const double share = medianOf(turns[1]).perSecond / medianOf(turns[0]).perSecond;
+    report("its share of the rate", QString::asprintf("%.2f (mark 0.5)", share), share >= 0.5);
+}
 
 void benchService(const std::string &cache)
 {
     heading("POST /api/v1/check under wrk, 32 connections: the median of five turns of 5 s for each server");
-    const StoreFolder folder(cache + "/service");
-    std::filesystem::remove_all(folder.path());
+    const StoreFolder folder = storeForLoad(cache + "/service", makePolicies(1000));
     Store store = must(Store::open(folder));
-    ChangeSet changes;
-    std::ranges::transform(makePolicies(1000), std::back_inserter(changes.policies), PolicyChange::adding);
-    const std::string key = makeKey();
-    const Actor actor{"bench", "bench"};
-    must(RuleStore(store).apply(changes, actor));
-    must(RuleStore(store).apply(AgentEdit::adding("loader", {"team-1-ops"}, ""), actor));
-    must(RuleStore(store).apply(AgentEdit::rekeying("loader", key), actor));
-    must(writeFile(folder.file("check.lua"), wrkScript("string.format(call, '')", key)));
 
     // Taking turns, the two meet the same changes in the machine's speed.
     const bool hasOpa = !QStandardPaths::findExecutable(u"opa"_s).isEmpty();
@@ -133,10 +158,7 @@ void benchService(const std::string &cache)
     std::vector<Load> peerTurns;
     long long answered = 0;
     for (int turn = 0; turn < 5; ++turn) {
-        const QString port = freePort();
-        ourTurns.push_back(loadServer(QStringLiteral(TOOLWARDEN_PROGRAM),
-                                      {u"--home"_s, toQString(folder.path()), u"serve"_s, u"--port"_s, port},
-                                      port, u"/api/v1/check"_s, folder.file("check.lua")));
+        ourTurns.push_back(loadToolwarden(folder));
         answered += ourTurns.back().answered;
         if (hasOpa)
             peerTurns.push_back(loadOpa(folder.path()));

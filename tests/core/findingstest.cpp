@@ -98,6 +98,22 @@ private Q_SLOTS:
         }
     }
 
+    void aLoopIsAFailureRepeatedWithoutEdits()
+    {
+        Sandbox box;
+        ClaudeSession working("working");
+        ClaudeSession stuck("stuck");
+        for (int i = 0; i < 6; ++i) {
+            working.bash("npm test", "Exit code 1").edit("a.js", "x", "y");
+            stuck.bash("make", "Exit code 2");
+        }
+        importSession(box, working);
+        importSession(box, stuck);
+        COMPARE_TEXT(findingsOf(box), "low loop: Kept repeating `make`, which failed 6 times");
+        const std::string file = box.write("pack.json", box.run({"policy", "packs", "sequences", "--dry-run"}).out);
+        VERIFY_HAS(box.run({"policy", "simulate", file}).out, "1 call newly asked about, of 18.");
+    }
+
     void aLeakNeedsTheReadFirstAndInTheSameSession()
     {
         Sandbox box;

@@ -81,7 +81,7 @@ private Q_SLOTS:
                          text.c_str());
             }
         }
-        QCOMPARE(starterPacks({}).size(), 10);
+        QCOMPARE(starterPacks({}).size(), 11);
     }
 
     void theRecommendedPacksDenyAskAndLeaveAlone()

@@ -3,6 +3,7 @@
 #include <QString>
 #include <QStringList>
 
+#include <cmath>
 #include <regex>
 
 using namespace Qt::StringLiterals;
@@ -130,6 +131,48 @@ json::Array effectsOfCommand(const QString &command)
     return command.startsWith(u'$') ? json::Array{effect("unknown")} : json::Array();
 }
 
+std::vector<json::Value> partsOfCall(const Call &call)
+{
+    std::vector<json::Value> parts;
+    for (const json::Value &path : call.input["paths"].items())
+        parts.push_back(call.input.with("@path", path));
+    for (const QString &command :
+         QString::fromUtf8(QByteArrayView(call.input["command"].text())).split(u" && "_s, Qt::SkipEmptyParts))
+        parts.push_back(call.input.with("@command", command.toStdString()));
+    if (parts.empty())
+        parts.push_back(call.input);
+    return parts;
+}
+
+Holds holdsForPart(const Lookback &lookback, bool restricts, const json::Value &part)
+{
+    Holds least = Holds::Yes;
+    for (const Condition &condition : lookback.when) {
+        const json::Array effects = effectsOfCommand(QString::fromUtf8(QByteArrayView(part["@command"].text())));
+        const json::Value &seen = condition.argument == "@effect" && !effects.empty() ? effects.front() : part;
+        least = std::min(least, holds(condition, seen[condition.argument], restricts, false));
+    }
+    return least;
+}
+
+bool isCountedKind(const Lookback &lookback, const Call &call)
+{
+    return (lookback.functions.empty() || anyFits(simplified(lookback.functions), simplified({call.function})))
+           && (lookback.targetTags.empty() || anyFits(lookback.targetTags, call.targetTags.value_or(Strings())));
+}
+
+bool haveOneOwner(Per per, const Call &a, const Call &b)
+{
+    const bool isOneSession = a.session == b.session && (!a.session.empty() || a.caller == b.caller);
+    return per == Per::Session ? isOneSession : per == Per::Agent ? a.caller == b.caller : per == Per::All || a.cwd == b.cwd;
+}
+
+/// The tests' amounts are whole cents.
+std::optional<long> centsOf(const json::Value &amount)
+{
+    return amount.number() && amount.number()->toDouble() >= 0 ? std::optional(std::lround(amount.number()->toDouble() * 100)) : std::nullopt;
+}
+
 int severity(Action action)
 {
     return int(std::string_view("allow ask deny").find(nameOf(action)));
@@ -168,7 +211,50 @@ struct LinearEvaluator::Subject {
     json::Value effect; ///< Null if the part is judged without one.
     Action unmatched;
     Timestamp time;
+    const Call &call;
+    std::span<const json::Value> partsBefore;
 };
+
+/// The least and the most that a count or a sum may come to.
+struct LinearEvaluator::Range {
+    long least = 0;
+    long most = 0;
+
+    void add(Holds counts, std::optional<long> amount)
+    {
+        least += counts == Holds::Yes ? amount.value_or(0) : 0;
+        most += counts == Holds::No ? 0 : amount.value_or(1'000'000);
+    }
+    Holds meets(const Lookback &lookback) const
+    {
+        const long needed = lookback.sum.empty() ? lookback.count : *centsOf(lookback.over) + 1;
+        return least >= needed ? Holds::Yes : most >= needed ? Holds::WrongType : Holds::No;
+    }
+};
+
+LinearEvaluator::Range LinearEvaluator::addUp(const Lookback &lookback, bool restricts, const Subject &subject) const
+{
+    const auto amountOf = [&](const Call &call) { return lookback.sum.empty() ? 1 : centsOf(call.input[lookback.sum]); };
+    Range range;
+    for (const auto &[call, time, status] : m_earlier) {
+        if (!isCountedKind(lookback, call) || !haveOneOwner(lookback.per, call, subject.call)
+            || (lookback.window() && subject.time - time >= *lookback.window())
+            || (!lookback.statuses.empty() && !anyFits(lookback.statuses, {status}))
+            || (lookback.onlySame && (call.function != subject.call.function || call.input != subject.call.input)))
+            continue;
+        Holds counts = Holds::No;
+        for (const json::Value &part : partsOfCall(call))
+            counts = std::max(counts, holdsForPart(lookback, restricts, part));
+        range.add(counts, amountOf(call));
+    }
+    if (!lookback.sum.empty()) {
+        range.add(Holds::Yes, amountOf(subject.call));
+    } else if (std::ranges::any_of(lookback.when, &Condition::isDerived) && lookback.statuses.empty() && !lookback.onlySame && isCountedKind(lookback, subject.call)) {
+        for (const json::Value &part : subject.partsBefore)
+            range.add(holdsForPart(lookback, restricts, part), 1);
+    }
+    return range;
+}
 
 LinearEvaluator::Answer LinearEvaluator::decideFrom(std::size_t first, Subject subject) const
 {
@@ -197,7 +283,7 @@ LinearEvaluator::Answer LinearEvaluator::decideFrom(std::size_t first, Subject s
             return least;
         };
         const bool isOnEffects = names("@effect") || names("@host");
-        const Holds all = !isOnEffects              ? holdsAll(subject.input)
+        Holds all = !isOnEffects              ? holdsAll(subject.input)
                           : subject.effect.isNull() ? Holds::No
                                                     : holdsAll(subject.effect);
         const bool namesFiles = std::ranges::any_of(policy.when, [](const Condition &each) {
@@ -207,6 +293,12 @@ LinearEvaluator::Answer LinearEvaluator::decideFrom(std::size_t first, Subject s
         if (!isOnEffects && namesFiles && policy.action == Action::Allow
             && holdsAll(subject.effect) == Holds::Yes)
             subject.effect = {};
+        if (policy.after)
+            all = std::min(all, addUp(*policy.after, policy.action != Action::Allow, subject).meets(*policy.after));
+        if (policy.unlessAfter) {
+            const Holds met = addUp(*policy.unlessAfter, policy.action == Action::Allow, subject).meets(*policy.unlessAfter);
+            all = std::min(all, met == Holds::Yes ? Holds::No : met == Holds::No ? Holds::Yes : met);
+        }
         if (all == Holds::No)
             continue;
         for (const Constraint &constraint : policy.constraints)
@@ -225,25 +317,19 @@ LinearEvaluator::Answer LinearEvaluator::decideFrom(std::size_t first, Subject s
 
 LinearEvaluator::Answer LinearEvaluator::decide(const Call &call, Action unmatched, Timestamp time) const
 {
-    std::vector<json::Value> parts;
-    for (const json::Value &path : call.input["paths"].items())
-        parts.push_back(call.input.with("@path", path));
-    for (const QString &command :
-         QString::fromUtf8(QByteArrayView(call.input["command"].text())).split(u" && "_s, Qt::SkipEmptyParts))
-        parts.push_back(call.input.with("@command", command.toStdString()));
-    if (parts.empty())
-        parts.push_back(call.input);
-
+    const std::vector<json::Value> parts = partsOfCall(call);
     Subject subject{simplified(call.callerTags.value_or(Strings())),
                     simplified(call.targetTags.value_or(Strings())),
                     simplified({call.function}),
                     {},
                     {},
                     unmatched,
-                    time};
+                    time,
+                    call};
     std::optional<Answer> strictest;
     for (const json::Value &part : parts) {
         subject.input = part;
+        subject.partsBefore = {parts.data(), &part};
         json::Array effects =
             part.find("@path") ? json::Array{json::Object{{"@effect", "file.read"}, {"@path", part["@path"]}}}
                                : effectsOfCommand(QString::fromUtf8(QByteArrayView(part["@command"].text())));

@@ -22,12 +22,24 @@ public:
     /// links and a command's words as paths are beyond it.
     Answer decide(const Call &call, Action unmatched = Action::Allow, Timestamp time = {}) const;
 
+    struct Earlier {
+        Call call;
+        Timestamp time;
+        std::string status;
+    };
+    /// Adds a call that was let through, for policies that look back.
+    void remember(Earlier call) { m_earlier.push_back(std::move(call)); }
+
 private:
     struct Subject;
+    struct Range;
+
+    Range addUp(const Lookback &lookback, bool restricts, const Subject &subject) const;
 
     Answer decideFrom(std::size_t first, Subject subject) const;
 
     std::vector<Policy> m_policies;
+    std::vector<Earlier> m_earlier;
 };
 
 /// Whether the text fits a pattern in which `*` stands for anything, by trying every split.

@@ -180,7 +180,7 @@ private Q_SLOTS:
         Driver user(box, "access");
         user.click("stateAction");
         VERIFY_HAS(user.column("preview", 1), "Publishing or pushing");
-        for (const char *pack : {"secrets", "destructive", "data", "infrastructure"})
+        for (const char *pack : {"secrets", "destructive", "data", "infrastructure", "sequences"})
             user.click(pack);
         QVERIFY(box.rules().policies.empty());
         user.click("accept");

@@ -4,7 +4,9 @@
 #include "ui/policies/policymodel.h"
 #include "ui/widgets/celldelegate.h"
 
-#include <QAbstractButton>
+#include <QComboBox>
+#include <QMenu>
+#include <QPushButton>
 
 namespace tw::test {
 namespace {
@@ -68,6 +70,45 @@ private Q_SLOTS:
         user.click("whyDecision");
         TRY_HAS(user.text("verdict"), "Denied by “Deny npm publish”");
         VERIFY_HAS(user.column("whySteps", 0), "decided");
+    }
+
+    void aRuleThatLooksBackFromItsTemplateToItsEarlierRows()
+    {
+        Sandbox box;
+        box.run({"audit", "import", writeHistory(box)});
+        Driver user(box, "access");
+        user.trigger("newPolicy");
+        user.find<QPushButton>("templates")->menu()->actions().at(3)->trigger();
+        TRY_TEXT(user.text("name"), "A call that keeps failing");
+        TRY_HAS(user.text("replaySummary"), "No call would have gone differently");
+        user.type("afterWithin", "soon");
+        TRY_HAS(user.text("after_error"), "is not an age");
+        user.type("afterWithin", "2h");
+        user.type("afterCount", "30");
+        user.find<QComboBox>("afterStatus")->setCurrentIndex(0);
+        TRY_HAS(user.text("effect"), "there were 30 calls just like this one in this session within 2h");
+        TRY_TEXT(user.text("replaySummary"), "5 calls newly denied, of 40.");
+        user.click("protectToolwarden");
+        user.click("accept");
+        QVERIFY(box.rules().policies.at(0).rule.after == (Lookback{.onlySame = true, .within = "2h", .count = 30}));
+
+        const auto runTests = [&](const char *id) { return box.run({"hook", "claude"}, claudeBashEvent(id, "npm test")).out; };
+        VERIFY_HAS(runTests("toolu_01BBBBBBBBBB"), "try again in");
+        user.goTo("tail");
+        user.type("tailSearch", "decision:deny\n");
+        QTRY_COMPARE(user.rows("tailTable"), 1);
+        user.clickCell("tailTable", 0);
+        user.click("whyDecision");
+        TRY_HAS(user.text("verdict"), "since there were 30 calls");
+        user.click("openEarlierRow");
+        QTRY_COMPARE(user.rows("earlierCalls"), 35);
+        user.dialog()->reject();
+        user.dialog()->reject();
+
+        user.click("openSession");
+        user.click("clearSession");
+        TRY_HAS(user.text("sessionBanner"), "start afresh");
+        COMPARE_TEXT(runTests("toolu_01CCCCCCCCCC"), "");
     }
 
     void theKeyboardChangesNoRuleByAccident()

@@ -17,6 +17,8 @@
 #include <random>
 
 using namespace Qt::StringLiterals;
+#include <QMenu>
+#include <QPushButton>
 
 namespace tw::test {
 namespace {
@@ -321,6 +323,23 @@ class TourTest : public Suite {
         user.clickCell("groupTable", 1);
         capture(user, "calls-dialog");
         user.dialog()->reject();
+        user.dialog()->reject();
+
+        user.goTo("access");
+        user.trigger("newPolicy");
+        user.find<QPushButton>("templates")->menu()->actions().at(1)->trigger();
+        captureReplay("policy-sum");
+        user.find<QPushButton>("templates")->menu()->actions().at(0)->trigger();
+        captureReplay("policy-after");
+        user.dialog()->reject();
+        box.importPolicies(R"({"name": "Rate", "action": "deny", "priority": 2000, "target_tags": ["shell"], "after": {"calls": "same", "per": "all", "within": "1m", "count": 5}})");
+        box.shell("for i in 1 2 3 4 5 6; do toolwarden exec true; done");
+        user.goTo("audit");
+        user.type("auditSearch", "policy:Rate\n");
+        QTRY_COMPARE(user.rows("auditTable"), 1);
+        user.clickCell("auditTable", 0);
+        user.click("whyDecision");
+        capture(user, "why-earlier");
         user.dialog()->reject();
 
         box.importPolicies(

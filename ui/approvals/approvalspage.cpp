@@ -135,7 +135,7 @@ void ApprovalsPage::answer(EntryId id, bool allows)
 void ApprovalsPage::reviewDraft()
 {
     const Entry &entry = selected()->entry;
-    const Draft draft = draftPolicy(deciderFor(m_workspace.rules()), callOf(entry), Action::Allow);
+    const Draft draft = draftAllowing(deciderFor(m_workspace.rules()), entry);
     const auto allow = [this, id = entry.id] { answer(id, true); };
     connect(PolicyDialog::review(this, m_workspace, draft), &PolicyDialog::saved, this, allow);
 }

@@ -69,7 +69,7 @@ void CallActions::explain()
     if (!m_jobs.isBusy())
         run([id = m_selection.current()](Backend &backend) { return backend.insight().explain(id); },
             [this](CallExplanation explanation) {
-                (new WhyDialog(m_view.window(), std::move(explanation)))->open();
+                (new WhyDialog(m_view.window(), m_workspace, std::move(explanation)))->open();
             });
 }
 

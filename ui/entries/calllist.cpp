@@ -36,4 +36,10 @@ void CallList::focusTable()
     findChild<EntryTable *>()->setFocus();
 }
 
+void CallList::select(int row)
+{
+    findChild<EntryTable *>()->selectRow(row);
+    focusTable();
+}
+
 } // namespace tw::ui

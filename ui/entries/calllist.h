@@ -35,6 +35,7 @@ public:
 
     void setCalls(std::vector<EntryId> calls) { m_model->setCalls(std::move(calls)); }
     void focusTable();
+    void select(int row);
 
 private:
     CallListModel *m_model;

@@ -6,6 +6,7 @@
 #include "ui/entries/entrycells.h"
 #include "ui/look/plaintext.h"
 #include "ui/widgets/formdialog.h"
+#include "core/audit/countnote.h"
 
 #include <QAction>
 
@@ -75,7 +76,7 @@ DetailPane::DetailPane(Workspace &workspace, EntrySelection &selection, Place pl
         for (QWidget *button : m_callButtons)
             heading->addWidget(button);
     }
-    setLayout(column({heading, {row({{m_facts, 4}, {m_arguments, 5}, {m_result, 5}}, 20), 1}}, 2));
+    setLayout(column({heading, m_earlier, {row({{m_facts, 4}, {m_arguments, 5}, {m_result, 5}}, 20), 1}}, 2));
     layout()->setContentsMargins(12, 6, 8, 8);
     hide();
 
@@ -117,6 +118,7 @@ void DetailPane::present()
     const Entry &entry = m_detail.entry;
     m_title->setText(shown(entry.function));
     presentFacts(entry);
+    m_earlier->setRows(CountNote::in(entry).earlierRows);
     m_openRule->setText(entry.allowlist ? tr("Allowlist as it stood") : tr("Policy as it stood"));
     m_ruleButton->setVisible(entry.ruleVersion.has_value());
     m_asJson->setVisible(m_detail.rawArguments.has_value());

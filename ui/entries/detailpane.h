@@ -4,6 +4,7 @@
 #include "ui/entries/sectionview.h"
 
 #include "ui/widgets/factsview.h"
+#include "ui/entries/earlierrows.h"
 
 namespace tw::ui {
 
@@ -40,6 +41,7 @@ private:
     QPushButton *m_ruleButton = buttonFor(m_openRule);
     SectionView *m_arguments = new SectionView("detailArguments", tr("Arguments"), m_asJson);
     SectionView *m_result = new SectionView("detailResult", tr("Result"), m_resultAsJson);
+    EarlierRows *m_earlier = new EarlierRows(m_workspace);
     JobQueue m_jobs;
 };
 

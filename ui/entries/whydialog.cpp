@@ -1,14 +1,16 @@
 #include "ui/entries/whydialog.h"
 
+#include "core/audit/countnote.h"
 #include "core/audit/entryformat.h"
 #include "ui/look/plaintext.h"
 #include "ui/widgets/segmentedcontrol.h"
 
 namespace tw::ui {
 
-WhyDialog::WhyDialog(QWidget *parent, CallExplanation explanation)
+WhyDialog::WhyDialog(QWidget *parent, Workspace &workspace, CallExplanation explanation)
     : FormDialog(parent, "whyDialog", tr("Why This Decision?"))
     , m_explanation(std::move(explanation))
+    , m_earlier(new EarlierRows(workspace))
 {
     const Entry &entry = m_explanation.entry;
     auto *call = new Label(shown(entry.function + "  " + summarize(entry)));
@@ -19,10 +21,10 @@ WhyDialog::WhyDialog(QWidget *parent, CallExplanation explanation)
     m_verdict->setDismissible(false);
     m_remark->setObjectName("remark");
     m_steps->setMinimumHeight(fontMetrics().height() * 15);
-    present(Then);
     build(column(
-              {call, row({when, {}}), m_verdict, {new Card(withMargins(column({m_steps}), 3)), 1}, m_remark}),
+              {call, row({when, {}}), m_verdict, m_earlier, {new Card(withMargins(column({m_steps}), 3)), 1}, m_remark}),
           110);
+    present(Then);
     connect(when, &SegmentedControl::chosen, this, &WhyDialog::present);
 }
 
@@ -35,6 +37,7 @@ void WhyDialog::present(int when)
         m_verdict->showMessage(entry.decision ? toneOf(*entry.decision) : Tone::Neutral,
                                shown(m_explanation.describeRecord()));
 
+    m_earlier->setRows(when == Today ? today.decision.earlierRows : CountNote::in(entry).earlierRows);
     const Explanation *account = when == Today ? &today : then ? &*then : nullptr;
     m_steps->showSteps(account ? account->steps : std::vector<Step>());
     if (isUncertain)

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/insight/explain/callexplanation.h"
+#include "ui/entries/earlierrows.h"
 #include "ui/entries/stepsview.h"
 #include "ui/widgets/formdialog.h"
 
@@ -11,7 +12,7 @@ class WhyDialog : public FormDialog {
     Q_OBJECT
 
 public:
-    WhyDialog(QWidget *parent, CallExplanation explanation);
+    WhyDialog(QWidget *parent, Workspace &workspace, CallExplanation explanation);
 
 private:
     enum When { Then, Today };
@@ -20,6 +21,7 @@ private:
 
     CallExplanation m_explanation;
     Banner *m_verdict = new Banner("verdict");
+    EarlierRows *m_earlier;
     StepsView *m_steps = new StepsView("whySteps");
     Label *m_remark = Label::note();
 };

@@ -8,6 +8,13 @@ ConditionsEditor::ConditionsEditor(const std::vector<Condition> &conditions)
     : RowsEditor("addCondition", tr("Add condition"))
 {
     setObjectName("conditions");
+    setConditions(conditions);
+}
+
+void ConditionsEditor::setConditions(const std::vector<Condition> &conditions)
+{
+    for (ConditionRow *each : std::exchange(m_rows, {}))
+        removeRow(each);
     for (const Condition &condition : conditions)
         addRow(condition);
 }

@@ -14,6 +14,7 @@ class ConditionsEditor : public RowsEditor {
 public:
     explicit ConditionsEditor(const std::vector<Condition> &conditions);
 
+    void setConditions(const std::vector<Condition> &conditions);
     /// A row that is wholly empty is passed over.
     std::vector<Condition> conditions() const;
 

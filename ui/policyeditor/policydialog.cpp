@@ -9,6 +9,8 @@
 #include "ui/look/plaintext.h"
 #include "ui/workspace/suggestions.h"
 
+#include <QMenu>
+#include <QPushButton>
 #include <QScrollArea>
 
 namespace tw::ui {
@@ -24,7 +26,6 @@ PolicyDialog::PolicyDialog(QWidget *parent, Workspace &workspace, const std::opt
                                      {tr("Deny everything"), Tone::Bad},
                                      {tr("Block just these functions"), Tone::Bad},
                                      {tr("Ask"), Tone::Warning}}))
-    , m_conditions(new ConditionsEditor((existing ? existing->rule : draft).when))
     , m_constraints(new ConstraintsEditor((existing ? existing->rule : draft).constraints))
     , m_replay(new ReplayPanel(workspace))
     , m_jobs(workspace.pool())
@@ -37,6 +38,7 @@ PolicyDialog::PolicyDialog(QWidget *parent, Workspace &workspace, const std::opt
     connect(m_intent, &SegmentedControl::chosen, this, &PolicyDialog::refresh);
     connect(m_constraints, &ConstraintsEditor::changed, this, &PolicyDialog::refresh);
     connect(m_conditions, &ConditionsEditor::changed, this, &PolicyDialog::refresh);
+    connect(m_lookbacks, &LookbacksEditor::changed, this, &PolicyDialog::refresh);
     connect(m_protect, &QCheckBox::toggled, this, [this] {
         m_replayed.reset();
         refresh();
@@ -61,14 +63,14 @@ PolicyDialog *PolicyDialog::review(QWidget *parent, Workspace &workspace, const 
 void PolicyDialog::layOut()
 {
     const auto addField = [this](const char *key, const QString &title, QWidget *editor,
-                                 Label *hint = nullptr) {
+                                 QWidget *hint = nullptr) {
         const Field field{fieldLabel(title, editor), new QWidget, editor, new Label({}, Tone::Bad)};
         field.error->setObjectName(std::string(key) + "_error");
         field.error->setWordWrap(true);
         field.error->hide();
         QBoxLayout *line = row({editor});
         if (hint)
-            line->addWidget(hint, 1);
+            line->addWidget(hint, qobject_cast<Label *>(hint) ? 1 : 0);
         line->setAlignment(Qt::AlignLeft);
         field.box->setLayout(column({line, field.error}, 3));
         m_form->addRow(field.label, field.box);
@@ -80,7 +82,7 @@ void PolicyDialog::layOut()
     m_protect->setObjectName("protectToolwarden");
     m_protect->setChecked(true);
 
-    addField("name", tr("&Name"), m_name);
+    addField("name", tr("&Name"), m_name, m_existing ? nullptr : templatesButton());
     addField("description", tr("D&escription"), m_description);
     addField("action", tr("Action"), m_intent);
     addField("caller_tags", tr("&Caller tags"), m_callerTags);
@@ -89,6 +91,7 @@ void PolicyDialog::layOut()
     addField("deny_functions", tr("&Denied functions"), m_deniedFunctions);
     addField("when", tr("Only &when"), m_conditions);
     addField("sample", tr("Tr&y"), m_sample);
+    addField("after", tr("Ear&lier calls"), m_lookbacks);
     addField("constraints", tr("C&onstraints"), m_constraints);
     addField("priority", tr("&Priority"), m_priority,
              Label::note(tr("Higher is tried first; among equals, the older.")));
@@ -122,10 +125,27 @@ void PolicyDialog::fill(const Policy &policy)
     m_targetTags->setValues(toQStrings(policy.targetTags));
     m_functions->setValues(toQStrings(policy.allowFunctions));
     m_deniedFunctions->setValues(toQStrings(policy.denyFunctions));
+    m_conditions->setConditions(policy.when);
+    m_lookbacks->showPolicy(policy);
     m_priority->setText(QString::number(policy.priority));
     m_givenExpiry = policy.expiresAt;
     if (policy.expiresAt)
         m_expiry->setText(toQString(formatClockTime(*policy.expiresAt, Zone::Local)));
+}
+
+QWidget *PolicyDialog::templatesButton()
+{
+    auto *button = new QPushButton(tr("Templates"));
+    button->setObjectName("templates");
+    button->setAutoDefault(false);
+    button->setMenu(new QMenu(button));
+    for (const Policy &policy : policyTemplates()) {
+        button->menu()->addAction(shown(policy.description), this, [this, policy] {
+            fill(policy);
+            refresh();
+        });
+    }
+    return button;
 }
 
 void PolicyDialog::suggest()
@@ -172,7 +192,16 @@ PolicyDialog::Reading PolicyDialog::read() const
                      .when = m_conditions->conditions(),
                      .expiresAt = expiresAt.value_or(std::nullopt)}};
 
+    const Result<> lookbacks = m_lookbacks->readInto(reading.policy);
+
     std::vector<Error> &problems = reading.problems = problemsOf(reading.policy);
+    // One editor has both of the fields that look back.
+    for (Error &problem : problems) {
+        if (problem.field == "unless_after")
+            problem = invalidField("after", problem.message.substr(problem.field.size() + 2)).value();
+    }
+    if (!lookbacks)
+        problems.push_back(lookbacks.error());
     const StoredPolicy *namesake = findByName(m_workspace.rules().policies, reading.policy.name);
     if (namesake && (!m_existing || namesake->id != m_existing->id))
         problems.push_back(invalidField("name", "another policy has this name").value());
@@ -196,7 +225,7 @@ void PolicyDialog::refresh()
     functions.label->setText(blocking                       ? tr("Blocked &functions")
                              : policy.action == Action::Ask ? tr("Ask about &functions")
                                                             : tr("Allowed &functions"));
-    m_intent->setText(DenyAll, policy.when.empty() ? tr("Deny everything") : tr("Deny"));
+    m_intent->setText(DenyAll, policy.when.empty() && !policy.looksBack() ? tr("Deny everything") : tr("Deny"));
     m_functions->setWhenEmpty(blocking ? tr("Such as delete_* or Bash")
                                        : tr("All functions; * matches anything, as in get_*"));
     m_form->setRowVisible(functions.box, m_intent->current() != DenyAll);

@@ -8,6 +8,7 @@
 #include "ui/widgets/formdialog.h"
 #include "ui/widgets/segmentedcontrol.h"
 #include "ui/workspace/workspace.h"
+#include "ui/policyeditor/lookbackseditor.h"
 
 #include <QCheckBox>
 
@@ -40,6 +41,7 @@ private:
 
     void layOut();
     void fill(const Policy &policy);
+    QWidget *templatesButton();
     void suggest();
     Reading read() const;
     Result<std::optional<Timestamp>> expiry() const;
@@ -66,7 +68,8 @@ private:
     ChipEdit *m_targetTags = new ChipEdit("targetTags", tr("Target tags"), tr("Any target"));
     ChipEdit *m_functions = new ChipEdit("allowFunctions", tr("Functions that the action applies to"), {});
     ChipEdit *m_deniedFunctions = new ChipEdit("denyFunctions", tr("Denied functions"), tr("None"));
-    ConditionsEditor *m_conditions;
+    ConditionsEditor *m_conditions = new ConditionsEditor({});
+    LookbacksEditor *m_lookbacks = new LookbacksEditor;
     QLineEdit *m_sample = makeLineEdit("sample", tr("A sample to try"),
                                        tr("A command or a path, to see whether the conditions hold"));
     ConstraintsEditor *m_constraints;

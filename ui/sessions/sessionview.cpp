@@ -28,6 +28,7 @@ SessionView::SessionView(Workspace &workspace)
     connect(m_outline, &SessionOutline::rowChosen, this,
             [this](EntryId row) { m_storyView->selectStep(m_story->stepOf(row)); });
     connect(&m_reload, &LiveReload::due, this, &SessionView::load);
+    connect(m_clear, &QAction::triggered, this, &SessionView::clearCounts);
     connect(m_report, &QAction::triggered, this, [this] {
         const QString day =
             shown(formatClockTime(m_story->summary.start, m_workspace.preferences().zone())).left(10);
@@ -43,6 +44,7 @@ void SessionView::layOut()
     m_title->setElided();
     m_facts->setObjectName("sessionFacts");
     m_facts->setElided();
+    m_clear->setToolTip(tr("Rules that look back at this session forget its calls so far"));
     m_findingButtons->setLayout(withMargins(m_outline->buttons(), 4));
 
     auto *sides = new QSplitter;
@@ -55,7 +57,7 @@ void SessionView::layOut()
     body->addWidget(new DetailPane(m_workspace, m_storyView->selection(), DetailPane::Place::InSession));
     body->setChildrenCollapsible(false);
     body->setSizes({3400, 2000});
-    setLayout(column({row({iconButtonFor(m_back), {column({m_title, m_facts}, 2), 1}, buttonFor(m_report)}),
+    setLayout(column({row({iconButtonFor(m_back), {column({m_title, m_facts}, 2), 1}, m_clearButton, buttonFor(m_report)}),
                       m_banner,
                       row({{m_timeline, 1}, iconButtonFor(m_previous), iconButtonFor(m_next)}, 4),
                       {body, 1}}));
@@ -110,6 +112,9 @@ void SessionView::present(std::shared_ptr<const Story> story)
     m_storyView->showStory(m_story);
     m_outline->showFindings(m_story);
     m_findingButtons->setVisible(!m_story->findings.empty());
+    m_clearButton->setVisible(std::ranges::any_of(m_workspace.rules().policies, [](const StoredPolicy &stored) {
+        return stored.rule.enabled && stored.rule.looksBackAtSession();
+    }));
     m_report->setEnabled(!m_story->rows.empty());
     for (QAction *step : {m_next, m_previous})
         step->setEnabled(std::ranges::any_of(m_story->steps, &StoryStep::standsOut));
@@ -117,10 +122,22 @@ void SessionView::present(std::shared_ptr<const Story> story)
         m_storyView->selectStep(m_story->stepOf(std::exchange(m_wantedRow, {})));
 }
 
+void SessionView::clearCounts()
+{
+    const Result<> cleared = m_workspace.clearSession(m_session);
+    m_banner->showMessage(cleared ? Tone::Good : Tone::Bad,
+                          cleared ? tr("Rules that look back at this session start afresh. This is recorded.")
+                                  : sentence(cleared.error().message));
+}
+
 void SessionView::writeReport(const std::string &path)
 {
     m_writer.run(
-        [story = m_story, path](Backend &backend) { return backend.sessions().writeReport(*story, path); },
+        [session = m_session, path](Backend &backend) -> Result<> {
+            // The story on screen may not have the latest note yet.
+            TW_ASSIGN(const Story story, backend.sessions().story(session));
+            return backend.sessions().writeReport(story, path);
+        },
         [this, path](const Result<> &written) {
             m_banner->showMessage(written ? Tone::Good : Tone::Bad,
                                   written ? tr("The report is saved as %1.").arg(shownPath(path))

@@ -27,6 +27,7 @@ private:
     void layOut();
     void load();
     void present(std::shared_ptr<const Story> story);
+    void clearCounts();
     void writeReport(const std::string &path);
 
     Workspace &m_workspace;
@@ -47,6 +48,8 @@ private:
     QAction *m_next =
         makeAction(this, "nextNotable", tr("Next denial, error or finding"), icon("down"), Qt::Key_N);
     QAction *m_report = makeAction(this, "saveReport", tr("Report…"), icon("export"), QKeySequence::Print);
+    QAction *m_clear = makeAction(this, "clearSession", tr("Clear counts"), icon("close"));
+    QWidget *m_clearButton = buttonFor(m_clear);
     LiveReload m_reload;
     JobQueue m_loader;
     JobQueue m_writer;

@@ -115,6 +115,11 @@ Result<> Workspace::addNote(EntryId row, const std::string &text)
     return m_backend->sessions().addNote(row, text);
 }
 
+Result<> Workspace::clearSession(const std::string &session)
+{
+    return m_backend->sessions().clear(session, std::nullopt);
+}
+
 void Workspace::adopt(Rules rules)
 {
     // The watcher may deliver rules that it read before this window's last edit.

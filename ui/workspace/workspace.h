@@ -36,6 +36,7 @@ public:
 
     Result<> review(const Finding &finding, ReviewState state, const std::string &note);
     Result<> addNote(EntryId row, const std::string &text);
+    Result<> clearSession(const std::string &session);
 
     const std::vector<RunningService> &services() const { return m_watcher.services(); }
     Result<> stopService(const RunningService &service);

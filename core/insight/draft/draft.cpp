@@ -9,6 +9,7 @@
 #include "core/rules/localfacts.h"
 #include "core/rules/wording.h"
 #include "core/store/rules/rulestore.h"
+#include "core/insight/recalledrow.h"
 
 namespace tw {
 namespace {
@@ -70,6 +71,11 @@ void keepLastCommand(Parts &parts, Strings &caveats)
     parts = {last};
 }
 
+std::int64_t justAbove(std::int64_t priority)
+{
+    return std::min(priority, std::numeric_limits<std::int64_t>::max() - 1) + 1;
+}
+
 std::int64_t priorityAbove(const std::vector<PartDecision> &decided, const Rules &rules)
 {
     std::int64_t highest = -1;
@@ -77,7 +83,7 @@ std::int64_t priorityAbove(const std::vector<PartDecision> &decided, const Rules
         if (each.decision.policy)
             highest = std::max(highest, findByName(rules.policies, *each.decision.policy)->rule.priority);
     }
-    return std::min(highest, std::numeric_limits<std::int64_t>::max() - 1) + 1;
+    return justAbove(highest);
 }
 
 std::string nameFor(const Call &call, const Part &part, Action action)
@@ -104,14 +110,14 @@ std::string Draft::warning() const
     return caveats.empty() ? "" : "check this draft: " + joined(caveats, "; ");
 }
 
-Draft draftPolicy(const Decider &decider, const Call &given, Action action)
+Draft draftPolicy(const Decider &decider, const Call &given, Action action, const Facts &facts)
 {
     Call call = decider.withResolvedTags(given);
     // The trail may keep secrets if it is told to. A policy, which is made to be shared, never does.
     Settings redacting = decider.rules().settings;
     redacting.redact = true;
     call.input = valueOf(Scrubber(redacting).json(call.input));
-    const std::vector<PartDecision> decided = decider.decideParts(call, currentFacts());
+    const std::vector<PartDecision> decided = decider.decideParts(call, facts);
 
     Strings caveats;
     Parts parts = partsToSettle(decided, action);
@@ -135,18 +141,28 @@ Draft draftPolicy(const Decider &decider, const Call &given, Action action)
             std::move(caveats)};
 }
 
+Draft draftAllowing(const Decider &decider, const Entry &waiting)
+{
+    Draft draft = draftPolicy(decider, callOf(waiting), Action::Allow);
+    const StoredPolicy *asking = findByName(decider.rules().policies, waiting.policy.value_or(""));
+    if (asking && asking->rule.looksBack())
+        draft.policy.priority = std::max(draft.policy.priority, justAbove(asking->rule.priority));
+    return draft;
+}
+
 Result<Draft> draftFromTrail(Store &store, EntryId id, std::optional<Action> action)
 {
     TW_ASSIGN(const Entry entry, loadCall(store, id));
     TW_ASSIGN(const Rules rules, RuleStore(store).load());
     const Call call = callOf(entry);
     const Decider today = deciderForHistory(rules);
+    TW_ASSIGN(RecalledRow recalled, RecalledRow::of(store, today, entry));
     if (!action)
-        action = today.decide(call, currentFacts()).action == Action::Allow ? Action::Deny : Action::Allow;
+        action = today.decide(call, recalled.facts()).action == Action::Allow ? Action::Deny : Action::Allow;
 
-    Draft draft = draftPolicy(today, call, *action);
+    Draft draft = draftPolicy(today, call, *action, recalled.facts());
     const ChangeSet adding{.policies = {PolicyChange::adding(draft.policy)}};
-    if (const Decision then = deciderForHistory(adding.appliedTo(rules)).decide(call, currentFacts());
+    if (const Decision then = deciderForHistory(adding.appliedTo(rules)).decide(call, {now(), localFileSystem(), recalled.facts().memory});
         then.action != action)
         draft.caveats.push_back("it alone will not settle the call. " + describeVerdict(then));
     return draft;

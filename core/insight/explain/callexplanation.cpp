@@ -1,5 +1,6 @@
 #include "core/insight/explain/callexplanation.h"
 
+#include "core/insight/recalledrow.h"
 #include "core/insight/recordedcall.h"
 #include "core/store/rules/rulehistory.h"
 #include "core/store/rules/rulestore.h"
@@ -13,13 +14,14 @@ Result<CallExplanation> CallExplanation::of(Store &store, EntryId id)
     const Entry &entry = explanation.entry;
 
     const Call call = callOf(entry);
-    const auto explain = [&](Rules rules) {
+    const auto explain = [&](Rules rules) -> Result<Explanation> {
         const Decider decider = deciderForHistory(std::move(rules));
         explanation.isUncertain |= hasHiddenValues(entry) && restsOnHiddenValue(decider, call);
-        return Explanation::of(decider, call);
+        TW_ASSIGN(RecalledRow recalled, RecalledRow::of(store, decider, entry));
+        return Explanation::of(decider, call, recalled.facts());
     };
     TW_ASSIGN(Rules rules, RuleStore(store).load());
-    explanation.today = explain(std::move(rules));
+    TW_ASSIGN(explanation.today, explain(std::move(rules)));
     if (!entry.decision)
         return explanation;
 
@@ -30,7 +32,7 @@ Result<CallExplanation> CallExplanation::of(Store &store, EntryId id)
             stored.rule.expiresAt.reset();
     }
     // An account that does not lead to what happened would only mislead.
-    Explanation then = explain(std::move(rules));
+    TW_ASSIGN(Explanation then, explain(std::move(rules)));
     if (then.decision.action == entry.decision && then.decision.policy == entry.policy)
         explanation.then = std::move(then);
     return explanation;

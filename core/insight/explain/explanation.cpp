@@ -1,6 +1,5 @@
 #include "core/insight/explain/explanation.h"
 
-#include "core/rules/localfacts.h"
 #include "core/rules/wording.h"
 
 namespace tw {
@@ -23,15 +22,15 @@ std::string_view Step::label() const
     return type == Type::Part ? nameOf(action) : labels.at(std::size_t(type));
 }
 
-Explanation Explanation::of(const Decider &decider, const Call &call)
+Explanation Explanation::of(const Decider &decider, const Call &call, const Facts &facts)
 {
-    Explanation explanation{decider.decide(call, currentFacts())};
+    Explanation explanation{decider.decide(call, facts)};
     auto &[decision, steps] = explanation;
     const std::span<const StoredPolicy> policies = decider.engine().policies();
     std::vector judgements(policies.size(), Judgement::NotReached);
 
     if (!decision.precedesPolicies()) {
-        const std::vector<PartDecision> parts = decider.decideParts(call, currentFacts());
+        const std::vector<PartDecision> parts = decider.decideParts(call, facts);
         const std::size_t strictest = decidingPart(parts);
         for (std::size_t i = 0; i < parts.size(); ++i) {
             const Decision &answer = parts[i].decision;
@@ -40,7 +39,7 @@ Explanation Explanation::of(const Decider &decider, const Call &call)
                     {Step::Type::Part, answer.action, answer.policy.value_or(""), words, i == strictest});
         }
         judgements =
-            decider.explain(call, currentFacts(), parts[strictest].part, parts[strictest].decidingEffect());
+            decider.explain(call, facts, parts[strictest].part, parts[strictest].decidingEffect());
     }
 
     for (std::size_t rank = 0; rank < policies.size(); ++rank) {

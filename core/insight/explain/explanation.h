@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/policy/decider.h"
+#include "core/rules/localfacts.h"
 
 namespace tw {
 
@@ -28,7 +28,7 @@ struct Explanation {
     /// Each part of the call, and then each policy's finding for the part that decided.
     std::vector<Step> steps;
 
-    static Explanation of(const Decider &decider, const Call &call);
+    static Explanation of(const Decider &decider, const Call &call, const Facts &facts = currentFacts());
 };
 
 /// `Denied by “Refunds”: amount must be < 250, was 900.`

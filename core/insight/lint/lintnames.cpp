@@ -52,6 +52,10 @@ struct ArgumentUse {
             if (!condition.isDerived())
                 unseen.emplace(condition.argument, "condition");
         }
+        for (const std::optional<Lookback> *lookback : {&policy.after, &policy.unlessAfter}) {
+            if (*lookback && !(*lookback)->sum.empty())
+                unseen.emplace((*lookback)->sum, "sum");
+        }
     }
 
     void add(const CallShape &shape)
@@ -151,6 +155,12 @@ std::vector<Flaw> findUnknownTags(const std::vector<Scope> &scopes, const TagSet
             break;
         check(*scope.policy, scope.callers, callers, "caller");
         check(*scope.policy, scope.targets, targets, "target");
+        for (const std::optional<Lookback> *lookback : {&scope.policy->after, &scope.policy->unlessAfter}) {
+            for (const std::string &tag : *lookback ? (*lookback)->targetTags : Strings()) {
+                if (const std::string name = normalizedName(tag); std::ranges::count(scope.targets, name) == 0)
+                    check(*scope.policy, {name}, targets, "target");
+            }
+        }
     }
     return flaws;
 }

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/audit/entry.h"
 #include "core/policy/decider.h"
 #include "core/store/store.h"
 
@@ -7,12 +8,22 @@ namespace tw {
 
 /// A call, and the decision that it must get.
 struct PolicyTest {
+    /// A call that was let through before it.
+    struct Earlier {
+        Call call;
+        Status status = Status::Ok;
+        Milliseconds ago{0};
+        std::int64_t times = 1;
+    };
+
     std::string name;
     Call call;
     Action expected = Action::Allow;
     /// The policy that must decide, if the test says; the inner nothing is "no policy".
     std::optional<std::optional<std::string>> policy;
+    std::vector<Earlier> before;
 
+    Decision decideWith(const Decider &decider) const;
     bool passes(const Decision &decision) const;
     /// `expected deny by "Refunds", got allow: no policy matches`
     std::string describeFailure(const Decision &decision) const;

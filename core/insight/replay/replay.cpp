@@ -1,8 +1,8 @@
 #include "core/insight/replay/replay.h"
 
 #include "core/base/channel.h"
-#include "core/insight/recordedcall.h"
 #include "core/insight/remembereddisk.h"
+#include "core/insight/replay/rulecomparison.h"
 #include "core/rules/localfacts.h"
 #include "core/store/search/auditsearch.h"
 
@@ -24,57 +24,9 @@ Rules rulesToCompareWith(const Rules &today, const ChangeSet &changes)
     return startsEnforcing ? Rules() : today;
 }
 
-/// The policies that only one of the two has in that form.
-Rules differingPolicies(const Rules &before, Rules after)
-{
-    std::map<PolicyId, const StoredPolicy *> unpaired;
-    for (const StoredPolicy &stored : before.policies)
-        unpaired.emplace(stored.id, &stored);
-    std::erase_if(after.policies, [&](const StoredPolicy &stored) {
-        const auto twin = unpaired.find(stored.id);
-        return twin != unpaired.end() && twin->second->rule == stored.rule && unpaired.erase(stored.id) > 0;
-    });
-    for (const auto &[id, stored] : unpaired)
-        after.policies.push_back(*stored);
-    after.allowlists.clear();
-    return after;
-}
-
-/// Immutable, and so safe to share between threads.
-class RuleComparison {
-public:
-    RuleComparison(const Rules &before, const Rules &after)
-        : m_before(deciderForHistory(before))
-        , m_after(deciderForHistory(after))
-        , m_differing(deciderForHistory(differingPolicies(before, after)))
-    {
-    }
-
-    std::optional<Shift> shiftOf(const Entry &entry, const Facts &facts) const
-    {
-        const Call call = callOf(entry);
-        const auto [before, after] = m_before.decideWith(m_after, call, facts);
-        if (hasHiddenValues(entry) && (before != after || isTouched(call))
-            && (restsOnHiddenValue(m_before, call) || restsOnHiddenValue(m_after, call)))
-            return Shift::Undecidable;
-        return before == after ? std::nullopt : std::optional(Shift(after));
-    }
-
-private:
-    /// Whatever its hidden values were, a call that no changed rule looks at fares as it did.
-    bool isTouched(const Call &call) const
-    {
-        return m_before.rules().settings.unmatched != m_after.rules().settings.unmatched
-               || m_before.decide(call, currentFacts()).precedesPolicies()
-                      != m_after.decide(call, currentFacts()).precedesPolicies()
-               || restsOnHiddenValue(m_differing, call)
-               || std::ranges::any_of(m_differing.decideParts(call, currentFacts()),
-                                      [](const PartDecision &each) { return each.decision.matched(); });
-    }
-
-    Decider m_before;
-    Decider m_after;
-    Decider m_differing;
+struct ScannedRow {
+    Entry entry;
+    bool matches = true;
 };
 
 class ShiftTally {
@@ -176,12 +128,12 @@ json::Object toJson(const Replay &replay)
 Result<Replay> replayCalls(Store &store, const Rules &today, const ChangeSet &changes, const Query &query,
                            const std::function<void(std::int64_t)> &progress)
 {
-    const RuleComparison comparison(rulesToCompareWith(today, changes), changes.appliedTo(today));
+    RuleComparison comparison(rulesToCompareWith(today, changes), changes.appliedTo(today));
     const std::stop_token stop = store.stopToken();
 
     // This thread reads, and the others decide.
-    Channel<std::vector<Entry>> batches(8);
-    std::list<ShiftTally> tallies(std::clamp(std::thread::hardware_concurrency(), 1U, 4U));
+    Channel<std::vector<ScannedRow>> batches(8);
+    std::list<ShiftTally> tallies(comparison.looksBack() ? 1 : std::clamp(std::thread::hardware_concurrency(), 1U, 4U));
     Replay replay;
     {
         std::vector<std::jthread> deciders;
@@ -190,10 +142,10 @@ Result<Replay> replayCalls(Store &store, const Rules &today, const ChangeSet &ch
             deciders.emplace_back([&] {
                 const RememberedDisk disk;
                 const Facts facts{now(), disk};
-                while (const std::optional<std::vector<Entry>> batch = batches.pop()) {
-                    for (const Entry &entry : *batch) {
+                while (const std::optional<std::vector<ScannedRow>> batch = batches.pop()) {
+                    for (const auto &[entry, matches] : *batch) {
                         if (const auto shift =
-                                stop.stop_requested() ? std::nullopt : comparison.shiftOf(entry, facts))
+                                stop.stop_requested() ? std::nullopt : comparison.shiftOf(entry, facts); shift && matches)
                             tally.add(*shift, entry);
                     }
                 }
@@ -202,19 +154,21 @@ Result<Replay> replayCalls(Store &store, const Rules &today, const ChangeSet &ch
 
         constexpr std::size_t callsPerBatch = 256;
         constexpr std::size_t bytesPerBatch = std::size_t(1) << 20;
-        std::vector<Entry> batch;
+        std::vector<ScannedRow> batch;
         std::size_t bytes = 0;
-        TW_TRY(AuditSearch(store).scan(query, [&](Entry entry) {
+        const auto take = [&](Entry entry, bool matches = true) {
             bytes += entry.input ? entry.input->text.size() : 0;
             batch.reserve(callsPerBatch);
-            batch.push_back(std::move(entry));
+            batch.push_back({std::move(entry), matches});
             if (batch.size() == callsPerBatch || bytes >= bytesPerBatch) {
                 batches.push(std::exchange(batch, {}));
                 bytes = 0;
             }
-            if (++replay.total % 4096 == 0 && progress)
+            if (matches && ++replay.total % 4096 == 0 && progress)
                 progress(replay.total);
-        }));
+        };
+        AuditSearch search(store);
+        TW_TRY(comparison.looksBack() ? search.scanInOrder(query, take) : search.scan(query, take));
         batches.push(std::move(batch));
     }
     if (stop.stop_requested())

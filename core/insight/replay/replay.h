@@ -40,6 +40,7 @@ struct Replay {
 json::Object toJson(const Replay &replay);
 
 /// Decides each matching call under today's rules and under the changed ones, and keeps those that differ.
+/// Rules that look back see the calls in order of time, less those that they would have blocked.
 /// The mode is left aside, except that a change from observe to enforce is compared with blocking nothing.
 Result<Replay> replayCalls(Store &store, const Rules &today, const ChangeSet &changes,
                            const Query &query = {},

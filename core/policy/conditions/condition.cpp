@@ -69,4 +69,18 @@ json::Object toJson(const Condition &condition)
             {"value", condition.value}};
 }
 
+void readConditions(json::ObjectReader &reader, std::vector<Condition> &conditions)
+{
+    const json::Value &list = reader.take("when");
+    if (!list.isNull() && !list.isArray())
+        return reader.refuse(
+            "when", R"(must be a list such as [{"argument": "env", "operator": "==", "value": "prod"}])");
+    for (const json::Value &item : list.items()) {
+        if (auto condition = Condition::fromJson(item))
+            conditions.push_back(std::move(*condition));
+        else
+            reader.refuse("when", condition.error().message);
+    }
+}
+
 } // namespace tw

@@ -2,6 +2,7 @@
 
 #include "core/base/enumnames.h"
 #include "core/json/value.h"
+#include "core/json/objectreader.h"
 
 #include <span>
 
@@ -54,5 +55,8 @@ struct Condition {
 };
 
 json::Object toJson(const Condition &condition);
+
+/// Reads the member "when".
+void readConditions(json::ObjectReader &reader, std::vector<Condition> &conditions);
 
 } // namespace tw

@@ -5,6 +5,7 @@
 #include "core/platform/clock.h"
 #include "core/store/rules/programfiles.h"
 #include "core/store/sql/database.h"
+#include "core/store/state/countstore.h"
 
 #include <map>
 #include <set>
@@ -221,6 +222,12 @@ Result<ChangeSet> RuleStore::edit(const Actor &actor,
         const json::Member next{"revision", rules.revision + 1};
         TW_TRY(applyChanges(m_database, ledger, actor, next, rules.policies, changes.policies));
         TW_TRY(applyChanges(m_database, ledger, actor, next, rules.allowlists, changes.allowlists));
+        // On a large trail this takes a while, which a hook should not have to spend.
+        const auto looksAtSessions = [](const PolicyChange &change) {
+            return change.after && change.after->looksBackAtSession();
+        };
+        if (std::ranges::any_of(changes.policies, looksAtSessions))
+            TW_TRY(CountStore::indexSessions(m_store));
         if (!changes.settings)
             return !changes.isEmpty();
         const auto &[before, after] = *changes.settings;

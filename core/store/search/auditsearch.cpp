@@ -3,6 +3,7 @@
 #include "core/store/search/candidates.h"
 #include "core/store/search/querysql.h"
 #include "core/store/trail/eventidentity.h"
+#include "core/audit/countnote.h"
 
 namespace tw {
 namespace {
@@ -158,6 +159,35 @@ Result<> eachId(Store &store, const Query &query, const Range &range,
     return page.walk(candidates, std::move(spans));
 }
 
+constexpr const char *scannedColumns =
+    "id, time, source, status, decision, caller, target, function, caller_tags, target_tags, cwd, CAST(input AS BLOB)";
+
+std::optional<JsonText> jsonAt(const SqlRow &row, int column)
+{
+    return row.isNull(column) ? std::nullopt : std::optional(JsonText{row.text(column)});
+}
+
+Entry scannedCall(const SqlRow &row)
+{
+    return {.id = EntryId(row.integer(0)),
+            .time = fromMilliseconds(row.integer(1)),
+            .source = row.text(2),
+            .status = storedEnum<Status>(row.text(3)).value_or(Status::NoResult),
+            .decision = storedEnum<Action>(row.text(4)),
+            .caller = known(row.text(5)),
+            .target = known(row.text(6)),
+            .function = row.text(7),
+            .callerTags = jsonAt(row, 8),
+            .targetTags = jsonAt(row, 9),
+            .cwd = known(row.text(10)),
+            .input = jsonAt(row, 11)};
+}
+
+Query onlyCalls(const Query &query)
+{
+    return query.mentionsKind() ? Query(query).require(queryField("kind"), nameOf(Kind::Call)) : query;
+}
+
 } // namespace
 
 Result<Changes> AuditSearch::find(const Query &query, const Range &range)
@@ -272,27 +302,28 @@ Result<> AuditSearch::tally(const Query &query, Tally &tally, const std::functio
 
 Result<> AuditSearch::scan(const Query &query, const std::function<void(Entry)> &visit)
 {
-    const std::string columns = "id, time, source, status, decision, caller, target, function, caller_tags, "
-                                "target_tags, cwd, CAST(input AS BLOB)";
-    return select(query.mentionsKind() ? Query(query).require(queryField("kind"), nameOf(Kind::Call)) : query,
-                  columns, [&](const SqlRow &row) {
-                      const auto json = [&](int column) {
-                          return row.isNull(column) ? std::nullopt
-                                                    : std::optional(JsonText{row.text(column)});
-                      };
-                      visit({.id = EntryId(row.integer(0)),
-                             .time = fromMilliseconds(row.integer(1)),
-                             .source = row.text(2),
-                             .status = storedEnum<Status>(row.text(3)).value_or(Status::NoResult),
-                             .decision = storedEnum<Action>(row.text(4)),
-                             .caller = known(row.text(5)),
-                             .target = known(row.text(6)),
-                             .function = row.text(7),
-                             .callerTags = json(8),
-                             .targetTags = json(9),
-                             .cwd = known(row.text(10)),
-                             .input = json(11)});
-                  });
+    return select(onlyCalls(query), scannedColumns, [&](const SqlRow &row) { visit(scannedCall(row)); });
+}
+
+Result<> AuditSearch::scanInOrder(const Query &query, const std::function<void(Entry, bool matches)> &visit)
+{
+    SqlCondition condition = toSql(onlyCalls(query), m_database);
+    condition.values.insert(condition.values.end(), {condition.times.last, clearAction});
+    return m_database.forEach(
+        std::string("SELECT ") + scannedColumns + ", kind = 'admin', session, duration_ms, enforced, answered_by, "
+            + std::string(m_database.columnOrNull("counted_as")) + ", (" + condition.sql
+            + ") FROM entries INDEXED BY entries_by_time WHERE time <= ? AND (kind = 'call' OR kind = 'admin' AND "
+              "function = ? AND source <> 'import') ORDER BY time, id",
+        condition.values, [&](const SqlRow &row) {
+            Entry entry = scannedCall(row);
+            entry.kind = row.integer(12) != 0 ? Kind::Admin : Kind::Call;
+            entry.session = known(row.text(13));
+            entry.durationMs = row.integer(14);
+            entry.enforced = row.integer(15) != 0;
+            entry.answeredBy = known(row.text(16));
+            entry.countedAs = jsonAt(row, 17);
+            visit(std::move(entry), row.integer(18) != 0);
+        });
 }
 
 Result<std::optional<Timestamp>> AuditSearch::startOfNewest(std::int64_t rows)

@@ -270,8 +270,9 @@ Result<> Database::each(std::string_view sql, const SqlValues &values,
 
     if (!query.exec())
         return fail(errorOf(query));
-    while (query.isSelect() && query.next())
-        TW_TRY(visit(SqlRow(query)));
+    Result<> visited;
+    while (visited && query.isSelect() && query.next())
+        visited = visit(SqlRow(query));
     if (query.lastError().isValid())
         return fail(errorOf(query));
     query.finish();
@@ -280,7 +281,7 @@ Result<> Database::each(std::string_view sql, const SqlValues &values,
     // A pragma may do its work while it is being prepared.
     if (!sql.starts_with("PRAGMA"))
         m_statements.insert(std::move(node));
-    return {};
+    return visited;
 }
 
 Result<> Database::forEach(std::string_view sql, const SqlValues &values,

@@ -72,6 +72,17 @@ Migration fourthVersion()
         R"(CREATE TABLE imports (
             path BLOB PRIMARY KEY, size INTEGER NOT NULL, modified INTEGER NOT NULL, inode INTEGER NOT NULL,
             end_hash INTEGER NOT NULL, reading INTEGER NOT NULL) STRICT)",
+        R"(ALTER TABLE entries ADD COLUMN counted_as TEXT)",
+        R"(CREATE TABLE counted (
+            bucket INTEGER NOT NULL, time INTEGER NOT NULL, entry INTEGER NOT NULL, is_sure INTEGER NOT NULL,
+            amount TEXT, expires INTEGER, PRIMARY KEY (bucket, time, entry)) STRICT, WITHOUT ROWID)",
+        R"(CREATE TABLE count_totals (
+            bucket INTEGER PRIMARY KEY, sure INTEGER NOT NULL, possible INTEGER NOT NULL,
+            without_amount INTEGER NOT NULL, sure_sum TEXT NOT NULL, possible_sum TEXT NOT NULL,
+            start INTEGER NOT NULL, oldest INTEGER NOT NULL) STRICT)",
+        R"(CREATE TABLE count_cursors (
+            name TEXT PRIMARY KEY, counters INTEGER NOT NULL, reached INTEGER NOT NULL, since INTEGER NOT NULL,
+            cleared_by INTEGER NOT NULL) STRICT, WITHOUT ROWID)",
     };
 }
 

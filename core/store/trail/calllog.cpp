@@ -5,6 +5,8 @@
 #include "core/store/trail/callidentity.h"
 #include "core/store/trail/eventidentity.h"
 #include "core/store/trail/opencalls.h"
+#include "core/audit/countnote.h"
+#include "core/platform/clock.h"
 
 #include <unordered_set>
 
@@ -123,7 +125,21 @@ Result<std::optional<StoredEntry>> CallLog::findUnnumbered(Ledger &ledger, const
     return std::nullopt;
 }
 
-Result<EntryId> CallLog::recordDecision(Entry entry, std::optional<Presence::Owner> owner)
+Result<std::optional<StoredEntry>> CallLog::findEarlierRow(const ImportedCall &call)
+{
+    Ledger ledger(m_store);
+    std::optional<StoredEntry> earlier;
+    if (call.entry.callId) {
+        TW_ASSIGN(earlier, findSame(ledger, call, mostTriedForLiveCall));
+    }
+    if (earlier || (call.entry.callId && call.entry.source != mcpSource))
+        return earlier;
+    if (call.entry.source != mcpSource && call.entry.source != hookSource)
+        return std::nullopt;
+    return findRecent(ledger, call.entry, call.entry.source == mcpSource ? hookRow : earlierSighting);
+}
+
+Result<EntryId> CallLog::recordDecision(Entry entry, std::optional<Presence::Owner> owner, bool needsOwnRow)
 {
     EntryId id{};
     const bool isOpen = isUnfinished(entry.status);
@@ -131,14 +147,7 @@ Result<EntryId> CallLog::recordDecision(Entry entry, std::optional<Presence::Own
     const std::int64_t identity = identitiesOf(call).front();
     TW_TRY(m_database.write([&]() -> Result<> {
         Ledger ledger(m_store);
-        std::optional<StoredEntry> earlier;
-        if (call.entry.callId) {
-            TW_ASSIGN(earlier, findSame(ledger, call, mostTriedForLiveCall));
-        }
-        if (!earlier && (!call.entry.callId || call.entry.source == mcpSource)) {
-            TW_ASSIGN(earlier, findRecent(ledger, call.entry,
-                                          call.entry.source == mcpSource ? hookRow : earlierSighting));
-        }
+        TW_ASSIGN(const std::optional<StoredEntry> earlier, needsOwnRow ? std::nullopt : findEarlierRow(call));
         if (earlier) {
             // The new decision stands; the chain keeps the one that it replaces.
             id = earlier->id;
@@ -172,6 +181,11 @@ Result<> CallLog::recordAnswer(EntryId id, Status status, OptionalText by, std::
         entry.status = status;
         entry.answeredBy = std::move(by);
         entry.reason = std::move(reason);
+        if (entry.countedAs && status != Status::Denied) {
+            CountNote note = CountNote::in(entry);
+            note.letThroughAt = now();
+            entry.countedAs = note.text();
+        }
         TW_TRY(ledger.amend(stored, entry));
         TW_TRY(OpenCalls(m_store).remove(id));
         return isUnfinished(status) ? OpenCalls(m_store).add(id, owner) : Result<>();

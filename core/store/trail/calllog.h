@@ -24,7 +24,9 @@ public:
     using StoreView::StoreView;
 
     /// Records a decision. An unfinished call joins the OpenCalls, with its owner if it has one.
-    Result<EntryId> recordDecision(Entry entry, std::optional<Presence::Owner> owner);
+    /// It goes in the call's earlier row if there is one, unless it needs a row of its own.
+    Result<EntryId> recordDecision(Entry entry, std::optional<Presence::Owner> owner, bool needsOwnRow = false);
+    Result<std::optional<StoredEntry>> findEarlierRow(const ImportedCall &call);
     /// Records what became of a call that waited for a person.
     Result<> recordAnswer(EntryId id, Status status, OptionalText by, std::string reason,
                           std::optional<Presence::Owner> owner);

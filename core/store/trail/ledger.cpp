@@ -108,13 +108,14 @@ Result<bool> Ledger::amend(const StoredEntry &current, const Entry &updated)
 }
 
 Result<EntryId> Ledger::appendAdmin(const Actor &actor, std::string action, std::string_view subject,
-                                    const json::Value &details)
+                                    const json::Value &details, const OptionalText &session)
 {
     Entry entry{.kind = Kind::Admin,
                 .time = now(),
                 .source = actor.source,
                 .status = Status::Ok,
                 .caller = actor.name,
+                .session = session,
                 .target = known(subject),
                 .function = std::move(action),
                 .input = JsonText::of(details)};

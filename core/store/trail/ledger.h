@@ -43,7 +43,7 @@ public:
 
     /// Records what an admin did. `action` is such as "policy.update".
     Result<EntryId> appendAdmin(const Actor &actor, std::string action, std::string_view subject,
-                                const json::Value &details);
+                                const json::Value &details, const OptionalText &session = {});
 
     Result<StoredEntry> load(EntryId id);
     /// Visits the entries in the order given, passing over any that are gone.

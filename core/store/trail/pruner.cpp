@@ -4,6 +4,9 @@
 #include "core/store/search/searchindex.h"
 #include "core/store/sessions/sessionindex.h"
 #include "core/store/trail/verifier.h"
+#include "core/rules/localfacts.h"
+#include "core/store/rules/rulestore.h"
+#include "core/store/state/countstore.h"
 
 #include <charconv>
 #include <cmath>
@@ -13,11 +16,12 @@ namespace {
 
 class Pruner {
 public:
-    Pruner(Store &store, const Retention &retention, const Actor &actor)
+    Pruner(Store &store, const Retention &retention, const Actor &actor, Rules rules)
         : m_store(store)
         , m_database(databaseOf(store))
         , m_retention(retention)
         , m_actor(actor)
+        , m_decider(deciderFor(std::move(rules)))
     {
     }
 
@@ -63,6 +67,8 @@ public:
                                                          json::Object{{"older_than", before},
                                                                       {"max_bytes", m_retention.maxBytes}}));
             }
+            if (!m_decider.counters().empty())
+                TW_TRY(CountStore(m_store, m_decider).keep(ids));
             Timestamp newest = Timestamp::min();
             TW_TRY(ledger.each(ids, [&](StoredEntry entry) {
                 const Entry row = toEntry(entry);
@@ -88,6 +94,7 @@ public:
     /// Gives free pages back to the file system, and clears removed text out of the write-ahead log.
     Result<> shrink()
     {
+        TW_TRY(writeBatch([&] { return CountStore::dropExpired(m_store); }));
         for (std::int64_t last = -1;;) {
             TW_ASSIGN(const auto free, m_database.integer("PRAGMA freelist_count"));
             if (free.value_or(0) == 0 || std::exchange(last, *free) == *free)
@@ -145,6 +152,7 @@ private:
     Database &m_database;
     const Retention &m_retention;
     const Actor &m_actor;
+    Decider m_decider;
     Done m_done;
 };
 
@@ -196,7 +204,8 @@ Result<PruneReport> pruneTrail(Store &store, const Retention &retention, const A
                                                      {.stop = store.stopToken(), .onLongWait = [&] {
                                                           tell(PruneStage::Waiting, 0, 0);
                                                       }}));
-    Pruner pruner(store, retention, actor);
+    // Rules that cannot be read must not stand in the way of freeing space.
+    Pruner pruner(store, retention, actor, RuleStore(store).load().value_or(Rules()));
     PruneReport report;
     std::optional<FileLock> sessionsLock;
     TW_ASSIGN(report.bytesBefore, pruner.bytesInUse());

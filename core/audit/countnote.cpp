@@ -1,0 +1,87 @@
+#include "core/audit/countnote.h"
+
+namespace tw {
+
+CountNote CountNote::of(const Counters &counters, const CountMarks &marks)
+{
+    CountNote note{counters.signature()};
+    for (std::size_t i = 0; i < marks.size(); ++i) {
+        if (marks[i].counts != Truth::No)
+            note.marks.emplace_back(counters.all()[i].key, marks[i]);
+    }
+    return note;
+}
+
+JsonText CountNote::text() const
+{
+    json::Array list;
+    for (const auto &[key, mark] : marks) {
+        json::Array item{key, mark.bucket, mark.counts == Truth::Yes};
+        if (mark.amount)
+            item.emplace_back(mark.amount->text());
+        list.emplace_back(std::move(item));
+    }
+    json::Array rows;
+    std::ranges::transform(earlierRows, std::back_inserter(rows), number<EntryId>);
+    json::Object object{{"counters", signature}, {"marks", std::move(list)}};
+    if (!rows.empty())
+        object.push_back({"earlier", std::move(rows)});
+    if (isLeftToAgent)
+        object.push_back({"left_to_agent", true});
+    if (letThroughAt)
+        object.push_back({"let_through_at", toMilliseconds(*letThroughAt)});
+    return *JsonText::of(std::move(object));
+}
+
+CountNote CountNote::in(const Entry &row)
+{
+    const json::Value object = valueOf(row.countedAs);
+    CountNote note{.signature = object["counters"].integer().value_or(0), .isLeftToAgent = object["left_to_agent"].isTrue()};
+    for (const json::Value &each : object["marks"].items()) {
+        if (const std::span<const json::Value> item = each.items(); item.size() >= 3)
+            note.marks.push_back({item[0].integer().value_or(0),
+                                  {item[1].integer().value_or(0), item[2].isTrue() ? Truth::Yes : Truth::TypeInDoubt,
+                                   item.size() > 3 ? std::optional(Decimal::fromText(std::string(item[3].text()))) : std::nullopt}});
+    }
+    for (const json::Value &id : object["earlier"].items())
+        note.earlierRows.push_back(EntryId(id.integer().value_or(0)));
+    if (const std::optional<std::int64_t> time = object["let_through_at"].integer())
+        note.letThroughAt = fromMilliseconds(*time);
+    return note;
+}
+
+void CountNote::applyTo(const Counters &counters, CountMarks &others) const
+{
+    others.resize(counters.all().size());
+    for (std::size_t i = 0; i < others.size(); ++i) {
+        const auto noted = std::ranges::find(marks, counters.all()[i].key, &std::pair<std::int64_t, CountMark>::first);
+        if (noted != marks.end())
+            others[i] = noted->second;
+        else if (isCompleteFor(counters))
+            others[i].counts = Truth::No;
+    }
+}
+
+Call callOf(const Entry &entry)
+{
+    return {entry.function,           valueOf(entry.input),      entry.caller.value_or(""),
+            tagsIn(entry.callerTags), entry.target.value_or(""), tagsIn(entry.targetTags),
+            entry.cwd.value_or(""),   entry.session.value_or("")};
+}
+
+Truth wasLetThrough(const Entry &row, const CountNote &note)
+{
+    if (row.status == Status::Waiting)
+        return note.isLeftToAgent ? Truth::TypeInDoubt : Truth::No;
+    const bool wasNeverAnswered =
+        row.status == Status::NoResult && row.decision == Action::Ask && row.enforced == true && !row.answeredBy;
+    return row.kind != Kind::Call || row.status == Status::Denied || wasNeverAnswered ? Truth::No : Truth::Yes;
+}
+
+std::string sessionKeyOf(const Entry &row)
+{
+    const OptionalText &agent = row.kind == Kind::Admin ? row.target : row.caller;
+    return row.session.value_or("").empty() ? "agent " + agent.value_or("") : "session " + *row.session;
+}
+
+} // namespace tw

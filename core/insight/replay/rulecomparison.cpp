@@ -1,0 +1,88 @@
+#include "core/insight/replay/rulecomparison.h"
+
+#include "core/insight/recordedcall.h"
+#include "core/rules/localfacts.h"
+#include "core/store/trail/callsbefore.h"
+
+#include <map>
+
+namespace tw {
+namespace {
+
+/// The policies that only one of the two has in that form.
+Rules differingPolicies(const Rules &before, Rules after)
+{
+    std::map<PolicyId, const StoredPolicy *> unpaired;
+    for (const StoredPolicy &stored : before.policies)
+        unpaired.emplace(stored.id, &stored);
+    std::erase_if(after.policies, [&](const StoredPolicy &stored) {
+        const auto twin = unpaired.find(stored.id);
+        return twin != unpaired.end() && twin->second->rule == stored.rule && unpaired.erase(stored.id) > 0;
+    });
+    for (const auto &[id, stored] : unpaired)
+        after.policies.push_back(*stored);
+    after.allowlists.clear();
+    return after;
+}
+
+} // namespace
+
+RuleComparison::RuleComparison(const Rules &before, const Rules &after)
+    : m_before{deciderForHistory(before)}
+    , m_after{deciderForHistory(after)}
+    , m_differing(deciderForHistory(differingPolicies(before, after)))
+{
+}
+
+Decision RuleComparison::Side::decide(PreparedCall &prepared, const Entry &row, CountNote note)
+{
+    if (decider.counters().empty())
+        return decider.decide(prepared, nullptr);
+    note.applyTo(decider.counters(), prepared.marks);
+    memory.advanceTo(row.time);
+    Decision decision = decider.decide(prepared, &memory);
+    // What a person would have answered is known only if they were asked.
+    const bool wasAsked = decision.action == Action::Ask && row.decision == Action::Ask;
+    if (!wasAsked)
+        note.letThroughAt.reset();
+    remember(memory, row, note, prepared.marks,
+             wasAsked ? wasLetThrough(row, note) : decision.action == Action::Allow ? Truth::Yes : Truth::No);
+    return decision;
+}
+
+std::optional<Shift> RuleComparison::shiftOf(const Entry &row, const Facts &facts)
+{
+    if (row.kind == Kind::Admin) {
+        for (Side *side : {&m_before, &m_after})
+            side->memory.clear(sessionKeyOf(row));
+        return std::nullopt;
+    }
+    const Call call = callOf(row);
+    const CountNote note = row.countedAs ? CountNote::in(row) : CountNote();
+    PreparedCall first = m_before.decider.prepare(call, facts);
+    PreparedCall second = m_after.decider.prepareLike(first, facts);
+    const Action before = m_before.decide(first, row, note).action;
+    const Decision after = m_after.decide(second, row, note);
+    const bool differs = before != after.action;
+    const auto doubtsEarlierCalls = [&] {
+        return differs && after.restsOnDoubt && m_after.decider.rules().policies[after.rank].rule.looksBack();
+    };
+    if (hasHiddenValues(row) && (differs || isTouched(call))
+        && (doubtsEarlierCalls() || restsOnHiddenValue(m_before.decider, call) || restsOnHiddenValue(m_after.decider, call)))
+        return Shift::Undecidable;
+    return differs ? std::optional(Shift(after.action)) : std::nullopt;
+}
+
+/// Whatever its hidden values were, a call that no changed rule looks at fares as it did.
+bool RuleComparison::isTouched(const Call &call) const
+{
+    const Decider &before = m_before.decider;
+    const Decider &after = m_after.decider;
+    return before.rules().settings.unmatched != after.rules().settings.unmatched
+           || before.decide(call, currentFacts()).precedesPolicies() != after.decide(call, currentFacts()).precedesPolicies()
+           || restsOnHiddenValue(m_differing, call)
+           || std::ranges::any_of(m_differing.decideParts(call, currentFacts()),
+                                  [](const PartDecision &each) { return each.decision.matched(); });
+}
+
+} // namespace tw

@@ -1,0 +1,154 @@
+#include "core/policy/memory/counters.h"
+
+#include "core/json/write.h"
+#include "core/policy/conditions/argument.h"
+#include "core/policy/patternindex.h"
+
+#include <xxhash.h>
+
+namespace tw {
+namespace {
+
+/// Of 53 bits, which JSON holds exactly.
+std::int64_t shortHash(std::string_view text, std::int64_t seed = 0)
+{
+    return std::int64_t(XXH3_64bits_withSeed(text.data(), text.size(), std::uint64_t(seed)) >> 11);
+}
+
+std::int64_t digestOfValue(const json::Value &value, std::int64_t seed, std::string_view ignoredKey = {})
+{
+    if (value.isString())
+        return shortHash(value.text(), seed);
+    if (value.isNumber())
+        return shortHash(value.number()->canonical().text, seed + 1);
+    std::int64_t digest = shortHash(value.isArray() ? "[" : value.isObject() ? "{" : json::write(value), seed + 2);
+    for (const json::Value &item : value.items())
+        digest = digestOfValue(item, digest);
+    std::int64_t members = 0;
+    for (const json::Member &member : value.members())
+        members ^= member.key == ignoredKey && !ignoredKey.empty() ? 0 : digestOfValue(member.value, shortHash(member.key, digest));
+    return digest ^ members;
+}
+
+bool fitsAny(const Strings &patterns, std::span<const std::string> names)
+{
+    return patterns.empty() || std::ranges::any_of(names, [&](const std::string &name) {
+        const std::string normal = normalizedName(name);
+        return !normal.empty() && std::ranges::any_of(patterns, [&](const std::string &each) { return matchesWildcard(each, normal); });
+    });
+}
+
+bool isFor(const Counter &counter, const Call &call, std::span<const std::string> targetTags)
+{
+    return fitsAny(counter.functions, {&call.function, 1}) && fitsAny(counter.targetTags, targetTags);
+}
+
+Truth truthOfConditions(const Counter &counter, const json::Value &input, const Part &part, PathResolver &resolver)
+{
+    Truth truth = Truth::Yes;
+    for (auto each = counter.conditions.begin(); each != counter.conditions.end() && truth != Truth::No; ++each)
+        truth = std::min(truth, (*each)->truthFor(input, part, resolver));
+    return truth;
+}
+
+std::string ownerOf(Per per, const Call &call, PathResolver &resolver)
+{
+    if (per == Per::Project) {
+        const std::span<const std::string> folders = resolver.foldersOf(Anchor::Project);
+        return folders.empty() ? cleanedPath(call.cwd) : folders.back();
+    }
+    if (per == Per::All)
+        return {};
+    return per == Per::Session && !call.session.empty() ? "session " + call.session : "agent " + call.caller;
+}
+
+} // namespace
+
+std::int64_t digestOfCall(const Call &call)
+{
+    // A model words its description of a command anew each time.
+    return digestOfValue(call.input, shortHash(call.function, shortHash(call.target)),
+                         call.input["command"].isString() ? "description" : "");
+}
+
+Counters::Counters(std::span<const StoredPolicy> policies, const std::string &home)
+{
+    for (const StoredPolicy &stored : policies) {
+        const Policy &policy = stored.rule;
+        if (policy.enabled && policy.after)
+            add(policy, *policy.after, policy.action != Action::Allow, home);
+        if (policy.enabled && policy.unlessAfter)
+            add(policy, *policy.unlessAfter, policy.action == Action::Allow, home);
+    }
+}
+
+void Counters::add(const Policy &policy, const Lookback &lookback, bool restricts, const std::string &home)
+{
+    Counter counter{.lookback = &lookback, .window = lookback.window(), .restricts = restricts};
+    const json::Value definition = json::Value(toJson(lookback)).with("count", {}).with("over", {});
+    counter.key = digestOfValue(definition, restricts && !lookback.when.empty() ? 1 : 0);
+    std::ranges::transform(lookback.functions, std::back_inserter(counter.functions), normalizedName);
+    std::ranges::transform(lookback.targetTags, std::back_inserter(counter.targetTags), normalizedName);
+    for (const Condition &condition : lookback.when) {
+        const PartsWanted wanted =
+            counter.conditions.emplace_back(CompiledCondition::of(condition, {restricts, home}))->partsWanted();
+        counter.wanted.paths |= wanted.paths || wanted.effects;
+        counter.wanted.operands |= wanted.operands;
+        counter.wanted.effects |= wanted.effects;
+        counter.isAboutParts |= condition.isDerived();
+    }
+    counter.wanted.operands &= !counter.wanted.effects;
+    m_wanted = m_wanted | counter.wanted;
+    // Effects have an order of their own, so a policy on effects that counts effects needs no commands.
+    m_wanted.commands |= counter.isAboutParts && !(counter.wanted.effects && isAboutEffects(policy));
+
+    const auto same = std::ranges::find(m_all, counter.key, &Counter::key);
+    m_places[&lookback] = std::size_t(same - m_all.begin());
+    if (same != m_all.end())
+        return;
+    m_signature ^= counter.key;
+    m_all.push_back(std::move(counter));
+}
+
+std::vector<PartHit> Counters::hitsOf(const Counter &counter, const Call &call, std::span<const std::string> targetTags,
+                                      std::span<const Part> parts, PathResolver &resolver)
+{
+    std::vector<PartHit> hits;
+    if (!counter.isAboutParts || !isFor(counter, call, targetTags))
+        return hits;
+    for (std::size_t i = 0; i < parts.size(); ++i) {
+        const Part &part = parts[i];
+        const bool isSeen = part.role == Part::Role::Own
+            || (counter.restricts && (part.role == Part::Role::Inner || counter.wanted.operands));
+        for (const Part &each : counter.wanted.effects ? std::span(part.effects) : std::span(&part, isSeen ? 1 : 0)) {
+            if (const Truth truth = truthOfConditions(counter, call.input, each, resolver); truth != Truth::No)
+                hits.push_back({i, part.commands.get(), each.source, each.effect, truth});
+        }
+    }
+    return hits;
+}
+
+CountMarks Counters::marksOf(const Call &call, std::span<const std::string> targetTags, std::span<const Part> parts,
+                             PathResolver &resolver) const
+{
+    CountMarks marks;
+    marks.reserve(m_all.size());
+    std::optional<std::int64_t> digest;
+    for (const Counter &counter : m_all) {
+        const Lookback &lookback = *counter.lookback;
+        if (lookback.onlySame && !digest)
+            digest = digestOfCall(call);
+        CountMark &mark = marks.emplace_back();
+        mark.bucket = shortHash(ownerOf(lookback.per, call, resolver), counter.key + (lookback.onlySame ? *digest : 0));
+        for (const PartHit &hit : hitsOf(counter, call, targetTags, parts, resolver))
+            mark.counts = std::max(mark.counts, hit.truth);
+        if (!counter.isAboutParts && isFor(counter, call, targetTags))
+            mark.counts = truthOfConditions(counter, call.input, {}, resolver);
+        if (const FoundArgument found = lookback.sum.empty() ? FoundArgument() : findArgument(call.input, lookback.sum);
+            found.value && !found.isAmbiguous)
+            mark.amount = Decimal::ofAmount(*found.value);
+    }
+    return marks;
+}
+
+} // namespace tw

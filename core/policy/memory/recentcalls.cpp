@@ -1,0 +1,79 @@
+#include "core/policy/memory/recentcalls.h"
+
+namespace tw {
+
+void RecentCalls::advanceTo(Timestamp time)
+{
+    m_time = std::max(m_time, time);
+    for (; !m_changes.empty() && m_changes.top().due <= m_time; m_changes.pop())
+        apply(m_changes.top());
+}
+
+void RecentCalls::apply(const Change &change)
+{
+    if (change.clears && *change.clears != change.clearsBefore)
+        return;
+    Bucket &bucket = m_buckets[change.bucket];
+    const std::pair place(change.call.time, change.call.row);
+    if (change.removes ? bucket.calls.erase(place) > 0 : bucket.calls.emplace(place, change.call).second)
+        bucket.totals.add(change.call, change.removes ? -1 : 1);
+    if (bucket.calls.empty())
+        m_buckets.erase(change.bucket);
+}
+
+void RecentCalls::add(const LetThrough &call, const CountMarks &marks)
+{
+    for (std::size_t i = 0; i < marks.size(); ++i) {
+        const Counter &counter = m_counters.all()[i];
+        const bool whileRunning = counter.takesStatus("running");
+        const bool onceEnded = counter.takesStatus(call.status);
+        if (marks[i].counts == Truth::No || (!whileRunning && !onceEnded))
+            continue;
+        const Timestamp end = call.time + call.duration;
+        const Timestamp first = whileRunning ? call.time : end;
+        const Timestamp last = std::min(onceEnded ? Timestamp::max() : end,
+                                        counter.window ? call.time + *counter.window : Timestamp::max());
+        if (first >= last)
+            continue;
+        Change change{first, false, marks[i].bucket, {call.time, call.row, call.isSure && marks[i].counts == Truth::Yes, marks[i].amount}};
+        if (counter.lookback->per == Per::Session) {
+            Session &session = m_sessions[call.session];
+            if (!m_buckets.contains(change.bucket))
+                session.buckets.push_back(change.bucket);
+            change.clears = &session.clears;
+            change.clearsBefore = session.clears;
+        }
+        first <= m_time ? apply(change) : m_changes.push(change);
+        change.due = last;
+        change.removes = true;
+        if (last != Timestamp::max())
+            m_changes.push(std::move(change));
+    }
+}
+
+void RecentCalls::clear(const std::string &session)
+{
+    Session &cleared = m_sessions[session];
+    ++cleared.clears;
+    for (const std::int64_t bucket : std::exchange(cleared.buckets, {}))
+        m_buckets.erase(bucket);
+}
+
+Totals RecentCalls::totals(const Counter &, std::int64_t bucket)
+{
+    const auto found = m_buckets.find(bucket);
+    return found == m_buckets.end() ? Totals() : found->second.totals;
+}
+
+void RecentCalls::each(const Counter &, std::int64_t bucket, bool newestFirst,
+                       const std::function<bool(const CountedCall &)> &visit)
+{
+    const auto found = m_buckets.find(bucket);
+    if (found == m_buckets.end())
+        return;
+    const auto &calls = found->second.calls;
+    const auto goesOn = [&](const auto &each) { return visit(each.second); };
+    std::ignore = newestFirst ? std::all_of(calls.rbegin(), calls.rend(), goesOn) : std::ranges::all_of(calls, goesOn);
+}
+
+} // namespace tw

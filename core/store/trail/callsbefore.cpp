@@ -1,0 +1,52 @@
+#include "core/store/trail/callsbefore.h"
+
+#include "core/rules/localfacts.h"
+#include "core/store/sql/database.h"
+#include "core/store/trail/ledger.h"
+
+namespace tw {
+
+void remember(RecentCalls &memory, const Entry &row, const CountNote &note, const CountMarks &marks, Truth letThrough)
+{
+    if (row.kind == Kind::Admin)
+        return memory.clear(sessionKeyOf(row));
+    if (letThrough == Truth::No)
+        return;
+    // How a call would have ended that did not run is not known.
+    const Status status = row.status == Status::Denied ? Status::NoResult : row.status;
+    const Milliseconds duration(std::clamp<std::int64_t>(row.durationMs.value_or(0), 0, 1'000'000'000'000));
+    memory.add({row.id, note.letThroughAt.value_or(row.time), nameOf(status), duration, letThrough == Truth::Yes, sessionKeyOf(row)}, marks);
+}
+
+Result<RecentCalls> callsBefore(Store &store, const Decider &decider, const Entry &call)
+{
+    const Counters &counters = decider.counters();
+    RecentCalls memory(counters);
+    Timestamp ofSession = Timestamp::max();
+    Timestamp ofOthers = Timestamp::max();
+    for (const Counter &counter : counters.all()) {
+        Timestamp &start = counter.lookback->per == Per::Session ? ofSession : ofOthers;
+        start = std::min(start, counter.startFor(call.time));
+    }
+    const std::string rows = "SELECT id, time FROM entries WHERE (time, id) < (?, ?) AND time >= ? AND ";
+    const SqlValue id = call.id == EntryId() ? SqlValue(std::numeric_limits<std::int64_t>::max()) : call.id;
+    TW_ASSIGN(const std::vector<EntryId> ids,
+              counters.empty() ? std::vector<EntryId>()
+                               : databaseOf(store).ids(rows + "kind = 'call' UNION " + rows
+                                         + "session IS ? AND (kind = 'call' OR function = ? AND source <> 'import') ORDER BY time, id",
+                                     {call.time, id, ofOthers, call.time, id, ofSession,
+                                      call.session ? SqlValue(*call.session) : SqlValue(), clearAction}));
+    TW_TRY(Ledger(store).eachWithoutOutput(ids, [&](StoredEntry stored) {
+        const Entry row = toEntry(std::move(stored));
+        const CountNote note = CountNote::in(row);
+        CountMarks marks = note.isCompleteFor(counters) ? CountMarks() : decider.prepare(callOf(row), currentFacts()).marks;
+        note.applyTo(counters, marks);
+        memory.advanceTo(row.time);
+        remember(memory, row, note, marks, wasLetThrough(row, note));
+        return Result<>();
+    }));
+    memory.advanceTo(call.time);
+    return memory;
+}
+
+} // namespace tw
