@@ -63,6 +63,23 @@ Admission Gate::admitCounting(Call call, const CallSource &source, const std::op
     return done ? admission : cannotDecide(call, source, done.error());
 }
 
+Result<EntryId> Gate::recordCounted(Entry entry, std::optional<Presence::Owner> owner, const Admission &admission, const Counting &counting)
+{
+    CountNote note = CountNote::of(m_current->decider.counters(), admission.marks);
+    note.earlierRows = admission.decision.earlierRows;
+    note.isLeftToAgent = admission.isLeftToAgent;
+    if (counting.sharesRow)
+        note.letThroughAt = CountNote::in(*counting.earlierRow).letThroughAt;
+    entry.countedAs = note.text();
+    // Each time that a call is let through it must count, whatever id it comes under. Only denials may share a row.
+    const bool repeatsDenial = entry.status == Status::Denied && (!counting.earlierRow || counting.earlierRow->status == Status::Denied);
+    Entry row{.time = entry.time, .status = entry.status, .caller = entry.caller, .session = entry.session};
+    TW_ASSIGN(row.id, CallLog(*m_store).recordDecision(std::move(entry), owner, !counting.sharesRow && !repeatsDenial));
+    if (m_counts && !counting.earlierRow)
+        TW_TRY(m_counts->takeNew(row, note));
+    return row.id;
+}
+
 Result<Admission> Gate::checkCounting(const Call &call)
 {
     Entry entry = entryOf(call, ExecSource());

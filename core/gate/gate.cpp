@@ -211,18 +211,6 @@ Result<EntryId> Gate::record(const Call &call, const Admission &admission, const
     entry.policy = decision.policy;
     entry.allowlist = decision.allowlist;
     entry.reason = decision.reason;
-    bool needsOwnRow = false;
-    if (counting) {
-        CountNote note = CountNote::of(decider.counters(), admission.marks);
-        note.earlierRows = decision.earlierRows;
-        note.isLeftToAgent = admission.isLeftToAgent;
-        if (counting->sharesRow)
-            note.letThroughAt = CountNote::in(*counting->earlierRow).letThroughAt;
-        entry.countedAs = note.text();
-        // Each time that a call is let through it must count, whatever id it comes under.
-        needsOwnRow = !counting->sharesRow && entry.status != Status::Denied;
-        needsOwnRow |= !counting->sharesRow && counting->earlierRow && counting->earlierRow->status != Status::Denied;
-    }
 
     const StoredAllowlist *refusedBy =
         decision.allowlist ? findByName(decider.rules().allowlists, *decision.allowlist) : nullptr;
@@ -230,7 +218,8 @@ Result<EntryId> Gate::record(const Call &call, const Admission &admission, const
     TW_TRY(m_store->transaction([&]() -> Result<> {
         if (refusedBy)
             TW_TRY(RefusalLog(*m_store).add(refusedBy->id, entry));
-        TW_ASSIGN(id, CallLog(*m_store).recordDecision(std::move(entry), isOwned ? m_owner : std::nullopt, needsOwnRow));
+        const std::optional<Presence::Owner> owner = isOwned ? m_owner : std::nullopt;
+        TW_ASSIGN(id, counting ? recordCounted(std::move(entry), owner, admission, *counting) : CallLog(*m_store).recordDecision(std::move(entry), owner));
         if (admission.deadline)
             TW_TRY(ApprovalStore(*m_store).ask(id, *m_owner, *admission.deadline));
         return noteSeen(call.caller);

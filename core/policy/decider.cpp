@@ -231,12 +231,12 @@ PartsWanted Decider::everyPart() const
     return m_partsWanted | PartsWanted{.paths = true, .commands = true};
 }
 
-EarlierCalls Decider::earlierCallsOf(PreparedCall &prepared, const Subject &subject, CallMemory *memory) const
+EarlierCalls Decider::earlierCallsOf(PreparedCall &prepared, CallMemory *memory) const
 {
     std::vector<std::vector<PartHit>> hits(prepared.marks.size());
     for (std::size_t i = 0; i < hits.size(); ++i) {
         if (prepared.marks[i].counts != Truth::No)
-            hits[i] = Counters::hitsOf(m_counters.all()[i], prepared.call, subject.targetTags, prepared.parts, prepared.resolver);
+            hits[i] = Counters::hitsOf(m_counters.all()[i], prepared.call, prepared.parts, prepared.resolver);
     }
     return {m_counters, prepared.marks, memory, std::move(hits)};
 }
@@ -267,7 +267,7 @@ PartDecision Decider::decideOwn(Part part, const Subject &subject, bool isOnlyPa
 
 std::vector<PartDecision> Decider::decideEach(PreparedCall &prepared, Subject whole, CallMemory *memory) const
 {
-    const EarlierCalls earlier = earlierCallsOf(prepared, whole, memory);
+    const EarlierCalls earlier = earlierCallsOf(prepared, memory);
     whole.earlier = &earlier;
     std::vector<Part> parts = std::move(prepared.parts);
     std::vector<PartDecision> decided;
@@ -303,14 +303,13 @@ std::vector<Judgement> Decider::explain(const Call &call, const Facts &facts, co
     Strings storage;
     Strings tags;
     PathResolver resolver = resolverFor(call, facts);
-    const Subject whole = subjectOf(call, facts.time, storage);
-    Subject subject = subjectOfPart(whole, part, resolver, tags);
+    Subject subject = subjectOfPart(subjectOf(call, facts.time, storage), part, resolver, tags);
     subject.effect = effect;
     if (!facts.memory || m_counters.empty())
         return m_engine.explain(subject);
     // The parts before this one count as earlier calls.
     PreparedCall prepared = prepare(call, facts, everyPart(), nullptr);
-    const EarlierCalls earlier = earlierCallsOf(prepared, whole, facts.memory);
+    const EarlierCalls earlier = earlierCallsOf(prepared, facts.memory);
     subject.part = part.index < prepared.parts.size() ? &prepared.parts[part.index] : &part;
     subject.earlier = &earlier;
     return m_engine.explain(subject);

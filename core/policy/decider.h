@@ -93,7 +93,7 @@ private:
     PreparedCall prepare(const Call &call, const Facts &facts, PartsWanted wanted, Effects *effects,
                          const PreparedCall *other = nullptr) const;
     PartsWanted everyPart() const;
-    EarlierCalls earlierCallsOf(PreparedCall &prepared, const Subject &subject, CallMemory *memory) const;
+    EarlierCalls earlierCallsOf(PreparedCall &prepared, CallMemory *memory) const;
     PathResolver resolverFor(const Call &call, const Facts &facts) const;
     std::vector<Part> takeApart(const CallToRead &call, PartsWanted wanted, PathResolver &resolver,
                                 Effects *effects = nullptr) const;

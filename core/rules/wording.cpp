@@ -83,18 +83,19 @@ std::string describeEffect(const Policy &policy)
                               + describeSide(policy.targetTags, "target")
                               + (policy.when.empty() ? "" : " when " + describeConditions(policy));
     const bool coversAll = policy.allowFunctions.empty() || hasStar(policy.allowFunctions);
-    const bool isOnlyAboutEffects = isAboutEffects(policy) && coversAll && policy.denyFunctions.empty()
-                                    && policy.callerTags.empty() && policy.targetTags.empty()
-                                    && policy.constraints.empty();
-    constexpr std::array verbs{"Allows it when ", "Denies it when ", "Asks when "};
-    std::string effect = isOnlyAboutEffects
-                             ? verbs.at(std::size_t(policy.action)) + describeConditions(policy) + '.'
+    const bool isForEveryCall = coversAll && policy.denyFunctions.empty() && policy.callerTags.empty()
+                                && policy.targetTags.empty() && policy.constraints.empty();
+    const bool onlyLooksBack = isForEveryCall && policy.when.empty() && policy.looksBack();
+    constexpr std::array verbs{"Allows it ", "Denies it ", "Asks "};
+    const std::string verb = verbs.at(std::size_t(policy.action));
+    std::string effect = onlyLooksBack ? verb + describeLookbacks(policy) + '.'
+                         : isForEveryCall && isAboutEffects(policy) ? verb + "when " + describeConditions(policy) + '.'
                          : hasStar(policy.denyFunctions) ? "Denies every function" + route + '.'
                          : policy.action == Action::Deny ? describeDenying(policy, coversAll, route)
                                                          : describeAllowing(policy, coversAll, route);
-    if (policy.after)
+    if (policy.after && !onlyLooksBack)
         effect += " It holds only if " + policy.after->describe() + '.';
-    if (policy.unlessAfter)
+    if (policy.unlessAfter && !onlyLooksBack)
         effect += " It does not hold if " + policy.unlessAfter->describe() + '.';
     if (!policy.expiresAt)
         return effect;

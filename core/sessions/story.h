@@ -4,6 +4,8 @@
 
 #include <span>
 
+#include <map>
+
 namespace tw {
 
 /// A row of the trail, or a heading over several.

@@ -110,7 +110,8 @@ private Q_SLOTS:
         importSession(box, working);
         importSession(box, stuck);
         COMPARE_TEXT(findingsOf(box), "low loop: Kept repeating `make`, which failed 6 times");
-        const std::string file = box.write("pack.json", box.run({"policy", "packs", "sequences", "--dry-run"}).out);
+        const std::string file = box.path("pack.json");
+        box.shell("export TOOLWARDEN_HOME=other; toolwarden policy packs sequences; toolwarden policy export -o " + file);
         VERIFY_HAS(box.run({"policy", "simulate", file}).out, "1 call newly asked about, of 18.");
     }
 

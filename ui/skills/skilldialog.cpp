@@ -4,6 +4,7 @@
 #include "ui/look/plaintext.h"
 #include "ui/widgets/factsview.h"
 
+#include <QApplication>
 #include <QScrollBar>
 
 namespace tw::ui {

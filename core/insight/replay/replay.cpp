@@ -27,6 +27,7 @@ Rules rulesToCompareWith(const Rules &today, const ChangeSet &changes)
 struct ScannedRow {
     Entry entry;
     bool matches = true;
+    std::optional<Call> call; ///< The reader takes on this work if only one thread can decide.
 };
 
 class ShiftTally {
@@ -143,9 +144,11 @@ Result<Replay> replayCalls(Store &store, const Rules &today, const ChangeSet &ch
                 const RememberedDisk disk;
                 const Facts facts{now(), disk};
                 while (const std::optional<std::vector<ScannedRow>> batch = batches.pop()) {
-                    for (const auto &[entry, matches] : *batch) {
-                        if (const auto shift =
-                                stop.stop_requested() ? std::nullopt : comparison.shiftOf(entry, facts); shift && matches)
+                    for (const auto &[entry, matches, call] : *batch) {
+                        if (stop.stop_requested())
+                            break;
+                        const auto shift = call ? comparison.shiftOf(entry, *call, facts) : comparison.shiftOf(entry, callOf(entry), facts);
+                        if (shift && matches)
                             tally.add(*shift, entry);
                     }
                 }
@@ -159,7 +162,8 @@ Result<Replay> replayCalls(Store &store, const Rules &today, const ChangeSet &ch
         const auto take = [&](Entry entry, bool matches = true) {
             bytes += entry.input ? entry.input->text.size() : 0;
             batch.reserve(callsPerBatch);
-            batch.push_back({std::move(entry), matches});
+            std::optional<Call> call = comparison.looksBack() ? std::optional(callOf(entry)) : std::nullopt;
+            batch.push_back({std::move(entry), matches, std::move(call)});
             if (batch.size() == callsPerBatch || bytes >= bytesPerBatch) {
                 batches.push(std::exchange(batch, {}));
                 bytes = 0;

@@ -50,14 +50,13 @@ Decision RuleComparison::Side::decide(PreparedCall &prepared, const Entry &row, 
     return decision;
 }
 
-std::optional<Shift> RuleComparison::shiftOf(const Entry &row, const Facts &facts)
+std::optional<Shift> RuleComparison::shiftOf(const Entry &row, const Call &call, const Facts &facts)
 {
     if (row.kind == Kind::Admin) {
         for (Side *side : {&m_before, &m_after})
             side->memory.clear(sessionKeyOf(row));
         return std::nullopt;
     }
-    const Call call = callOf(row);
     const CountNote note = row.countedAs ? CountNote::in(row) : CountNote();
     PreparedCall first = m_before.decider.prepare(call, facts);
     PreparedCall second = m_after.decider.prepareLike(first, facts);

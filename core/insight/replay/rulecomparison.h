@@ -16,7 +16,7 @@ public:
     bool looksBack() const { return !m_before.decider.counters().empty() || !m_after.decider.counters().empty(); }
 
     /// Nothing if the call fares alike under both. The row may also be the clearing of a session.
-    std::optional<Shift> shiftOf(const Entry &row, const Facts &facts);
+    std::optional<Shift> shiftOf(const Entry &row, const Call &call, const Facts &facts);
 
 private:
     struct Side {

@@ -30,17 +30,17 @@ std::int64_t digestOfValue(const json::Value &value, std::int64_t seed, std::str
     return digest ^ members;
 }
 
-bool fitsAny(const Strings &patterns, std::span<const std::string> names)
+Strings normalizedNames(std::span<const std::string> names)
 {
-    return patterns.empty() || std::ranges::any_of(names, [&](const std::string &name) {
-        const std::string normal = normalizedName(name);
-        return !normal.empty() && std::ranges::any_of(patterns, [&](const std::string &each) { return matchesWildcard(each, normal); });
-    });
+    Strings normal;
+    std::ranges::transform(names, std::back_inserter(normal), normalizedName);
+    std::erase(normal, "");
+    return normal;
 }
 
-bool isFor(const Counter &counter, const Call &call, std::span<const std::string> targetTags)
+bool fitsAny(const Strings &patterns, const Strings &names)
 {
-    return fitsAny(counter.functions, {&call.function, 1}) && fitsAny(counter.targetTags, targetTags);
+    return patterns.empty() || std::ranges::find_first_of(patterns, names, matchesWildcard) != patterns.end();
 }
 
 Truth truthOfConditions(const Counter &counter, const json::Value &input, const Part &part, PathResolver &resolver)
@@ -110,11 +110,10 @@ void Counters::add(const Policy &policy, const Lookback &lookback, bool restrict
     m_all.push_back(std::move(counter));
 }
 
-std::vector<PartHit> Counters::hitsOf(const Counter &counter, const Call &call, std::span<const std::string> targetTags,
-                                      std::span<const Part> parts, PathResolver &resolver)
+std::vector<PartHit> Counters::hitsOf(const Counter &counter, const Call &call, std::span<const Part> parts, PathResolver &resolver)
 {
     std::vector<PartHit> hits;
-    if (!counter.isAboutParts || !isFor(counter, call, targetTags))
+    if (!counter.isAboutParts)
         return hits;
     for (std::size_t i = 0; i < parts.size(); ++i) {
         const Part &part = parts[i];
@@ -133,17 +132,24 @@ CountMarks Counters::marksOf(const Call &call, std::span<const std::string> targ
 {
     CountMarks marks;
     marks.reserve(m_all.size());
+    const Strings function = m_all.empty() ? Strings() : normalizedNames({&call.function, 1});
+    const Strings tags = m_all.empty() ? Strings() : normalizedNames(targetTags);
     std::optional<std::int64_t> digest;
+    std::array<std::optional<std::string>, EnumNames<Per>::names.size()> owners;
     for (const Counter &counter : m_all) {
         const Lookback &lookback = *counter.lookback;
         if (lookback.onlySame && !digest)
             digest = digestOfCall(call);
         CountMark &mark = marks.emplace_back();
-        mark.bucket = shortHash(ownerOf(lookback.per, call, resolver), counter.key + (lookback.onlySame ? *digest : 0));
-        for (const PartHit &hit : hitsOf(counter, call, targetTags, parts, resolver))
-            mark.counts = std::max(mark.counts, hit.truth);
-        if (!counter.isAboutParts && isFor(counter, call, targetTags))
-            mark.counts = truthOfConditions(counter, call.input, {}, resolver);
+        std::optional<std::string> &owner = owners.at(std::size_t(lookback.per));
+        if (!owner)
+            owner = ownerOf(lookback.per, call, resolver);
+        mark.bucket = shortHash(*owner, counter.key + (lookback.onlySame ? *digest : 0));
+        if (fitsAny(counter.functions, function) && fitsAny(counter.targetTags, tags)) {
+            mark.counts = counter.isAboutParts ? Truth::No : truthOfConditions(counter, call.input, {}, resolver);
+            for (const PartHit &hit : hitsOf(counter, call, parts, resolver))
+                mark.counts = std::max(mark.counts, hit.truth);
+        }
         if (const FoundArgument found = lookback.sum.empty() ? FoundArgument() : findArgument(call.input, lookback.sum);
             found.value && !found.isAmbiguous)
             mark.amount = Decimal::ofAmount(*found.value);

@@ -32,8 +32,8 @@ public:
     /// `targetTags` are the call's as policies see them.
     CountMarks marksOf(const Call &call, std::span<const std::string> targetTags, std::span<const Part> parts,
                        PathResolver &resolver) const;
-    /// In order. None for a counter that does not look at parts, or a call that it is not for.
-    static std::vector<PartHit> hitsOf(const Counter &counter, const Call &call, std::span<const std::string> targetTags,
+    /// In order, for a call that the counter counts. None if it does not look at parts.
+    static std::vector<PartHit> hitsOf(const Counter &counter, const Call &call,
                                        std::span<const Part> parts, PathResolver &resolver);
 
 private:

@@ -14,6 +14,12 @@ WideDecimal wideDecimalOf(const std::string &text)
     return json::Number::parse(text) && text.size() < 200 ? WideDecimal(text) : WideDecimal(0);
 }
 
+/// Most amounts are whole, and need no wide arithmetic. Two of these cannot overflow.
+std::optional<std::int64_t> smallIntegerOf(const std::string &text)
+{
+    return text.size() <= 18 ? parseInteger(text) : std::nullopt;
+}
+
 } // namespace
 
 std::optional<Decimal> Decimal::ofAmount(const json::Value &value)
@@ -30,16 +36,22 @@ std::optional<Decimal> Decimal::ofAmount(const json::Value &value)
 
 Decimal Decimal::operator+(const Decimal &other) const
 {
+    if (const auto a = smallIntegerOf(m_text), b = smallIntegerOf(other.m_text); a && b)
+        return Decimal(std::to_string(*a + *b));
     return Decimal((wideDecimalOf(m_text) + wideDecimalOf(other.m_text)).str());
 }
 
 Decimal Decimal::operator-(const Decimal &other) const
 {
+    if (const auto a = smallIntegerOf(m_text), b = smallIntegerOf(other.m_text); a && b)
+        return Decimal(std::to_string(*a - *b));
     return Decimal((wideDecimalOf(m_text) - wideDecimalOf(other.m_text)).str());
 }
 
 bool Decimal::exceeds(const Decimal &other) const
 {
+    if (const auto a = smallIntegerOf(m_text), b = smallIntegerOf(other.m_text); a && b)
+        return *a > *b;
     return wideDecimalOf(m_text) > wideDecimalOf(other.m_text);
 }
 

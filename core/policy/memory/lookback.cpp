@@ -44,7 +44,13 @@ Result<> checkCalls(const Lookback &lookback)
 std::string describeCalls(const Lookback &lookback)
 {
     Strings conditions;
-    std::ranges::transform(lookback.when, std::back_inserter(conditions), &Condition::describe);
+    Strings effects;
+    for (const Condition &condition : lookback.when) {
+        constexpr std::string_view subject = "a call ";
+        const std::string words = condition.describe();
+        words.starts_with(subject) ? effects.push_back(words.substr(subject.size())) : conditions.push_back(words);
+    }
+    const bool isOne = lookback.count == 1 && lookback.sum.empty();
     constexpr std::array owners{" in this session", " by this agent", " in this project", " by anyone"};
     const auto part = [](const char *lead, const Strings &items, const char *separator) {
         return items.empty() ? "" : lead + joined(items, separator);
@@ -52,7 +58,7 @@ std::string describeCalls(const Lookback &lookback)
     return (lookback.onlySame ? " just like this one" : "") + part(" to ", lookback.functions, " or ")
         + part(" on targets tagged ", lookback.targetTags, " or ") + part(" with the status ", lookback.statuses, " or ")
         + owners.at(std::size_t(lookback.per)) + (lookback.within.empty() ? "" : " within " + lookback.within)
-        + part(" where ", conditions, " and ");
+        + part(isOne ? " that " : ", each of which ", effects, " and ") + part(" where ", conditions, " and ");
 }
 
 } // namespace

@@ -83,6 +83,12 @@ Result<> Buckets::each(std::int64_t bucket, const TimeSpan &times, bool newestFi
     return goesOn ? read : Result<>();
 }
 
+Result<bool> Buckets::isEmpty(std::int64_t bucket)
+{
+    TW_ASSIGN(const auto found, m_database.integer("SELECT 1 FROM counted WHERE bucket = ? LIMIT 1", {bucket}));
+    return !found;
+}
+
 Result<Totals> Buckets::totals(std::int64_t bucket, Timestamp start)
 {
     TW_ASSIGN(Running *running, runningTotalsOf(bucket));

@@ -128,7 +128,8 @@ Result<bool> CountStore::follow(const Entry &call, bool isOfSession)
     std::int64_t taken = 0;
     const auto takeRow = [&](const SqlRow &row) {
         last = ++taken == rowsPerCatchUp ? row.integer(1) : last;
-        return take(countedRowOf(row), row.integer(0) != row.integer(1), isOfSession, *cursor);
+        const Entry counted = countedRowOf(row);
+        return take(counted, CountNote::in(counted), row.integer(0) != row.integer(1), isOfSession, *cursor);
     };
     const auto orNull = [](const OptionalText &text) { return text.value_or("").empty() ? SqlValue() : SqlValue(*text); };
     if (cursor->reached < last && isOfSession) {
@@ -151,11 +152,24 @@ Result<bool> CountStore::follow(const Entry &call, bool isOfSession)
     return last == end.number;
 }
 
-Result<> CountStore::take(const Entry &row, bool isAmended, bool isOfSession, Cursor &cursor)
+Result<> CountStore::takeNew(const Entry &row, const CountNote &note)
+{
+    for (const bool isOfSession : {false, true}) {
+        const auto found = m_cursors.find(isOfSession ? sessionKeyOf(row) : "");
+        if (found == m_cursors.end() || found->second.reached + 1 != number(row.id))
+            continue;
+        Cursor &cursor = found->second;
+        TW_TRY(take(row, note, false, isOfSession, cursor));
+        cursor.reached = number(row.id);
+        cursor.hasMoved = true;
+    }
+    return {};
+}
+
+Result<> CountStore::take(const Entry &row, const CountNote &note, bool isAmended, bool isOfSession, Cursor &cursor)
 {
     if (row.kind == Kind::Admin)
         cursor.clearedBy = std::max(cursor.clearedBy, row.id);
-    const CountNote note = CountNote::in(row);
     const Truth letThrough = wasLetThrough(row, note);
     if (row.id <= cursor.clearedBy || (letThrough == Truth::No && !isAmended))
         return {};
@@ -206,6 +220,10 @@ Totals CountStore::totals(const Counter &counter, std::int64_t bucket)
 {
     Totals totals;
     const Result<> read = [&]() -> Result<> {
+        // Most calls have none just like them, which takes one question to find out.
+        TW_ASSIGN(const bool isEmpty, counter.lookback->onlySame ? m_buckets.isEmpty(storedBucket(counter, bucket)) : false);
+        if (isEmpty)
+            return {};
         TW_ASSIGN(totals, m_buckets.totals(storedBucket(counter, bucket), counter.startFor(m_time)));
         if (!m_ownRow || m_ownRow->first < counter.startFor(m_time))
             return {};

@@ -22,6 +22,8 @@ public:
     /// Makes ready for deciding this call, which has not been recorded yet. It takes in one batch of rows, and
     /// returns false if more are left.
     Result<bool> catchUpFor(const Entry &call);
+    /// Counts the call that was just decided, which spares reading its row back.
+    Result<> takeNew(const Entry &row, const CountNote &note);
     /// A call that already has a row does not come before itself.
     void leaveOut(const Entry &ownRow);
     /// A failure to read the counts. A decision that has used them is then void.
@@ -55,7 +57,7 @@ private:
 
     Result<Cursor *> cursorOf(const std::string &name, bool isOfSession);
     Result<bool> follow(const Entry &call, bool isOfSession);
-    Result<> take(const Entry &row, bool isAmended, bool isOfSession, Cursor &cursor);
+    Result<> take(const Entry &row, const CountNote &note, bool isAmended, bool isOfSession, Cursor &cursor);
     std::int64_t storedBucket(const Counter &counter, std::int64_t bucket) const;
 
     const Decider &m_decider;
