@@ -12,25 +12,23 @@ CountNote CountNote::of(const Counters &counters, const CountMarks &marks)
     return note;
 }
 
+/// It holds only numbers, and is written for every call, so no tree of JSON is built for it.
 JsonText CountNote::text() const
 {
-    json::Array list;
-    for (const auto &[key, mark] : marks) {
-        json::Array item{key, mark.bucket, mark.counts == Truth::Yes};
+    std::string text = R"({"counters":)" + std::to_string(signature) + R"(,"marks":[)";
+    for (const char *lead = "["; const auto &[key, mark] : marks) {
+        text.append(std::exchange(lead, ",[")).append(std::to_string(key)).append(",").append(std::to_string(mark.bucket));
+        text += mark.counts == Truth::Yes ? ",true" : ",false";
         if (mark.amount)
-            item.emplace_back(mark.amount->text());
-        list.emplace_back(std::move(item));
+            text.append(",\"").append(mark.amount->text()).append("\"");
+        text += ']';
     }
-    json::Array rows;
-    std::ranges::transform(earlierRows, std::back_inserter(rows), number<EntryId>);
-    json::Object object{{"counters", signature}, {"marks", std::move(list)}};
-    if (!rows.empty())
-        object.push_back({"earlier", std::move(rows)});
-    if (isLeftToAgent)
-        object.push_back({"left_to_agent", true});
+    for (const char *lead = R"(],"earlier":[)"; const EntryId row : earlierRows)
+        text.append(std::exchange(lead, ",")).append(std::to_string(number(row)));
+    text += isLeftToAgent ? R"(],"left_to_agent":true)" : "]";
     if (letThroughAt)
-        object.push_back({"let_through_at", toMilliseconds(*letThroughAt)});
-    return *JsonText::of(std::move(object));
+        text += R"(,"let_through_at":)" + std::to_string(toMilliseconds(*letThroughAt));
+    return {text + '}'};
 }
 
 CountNote CountNote::in(const Entry &row)

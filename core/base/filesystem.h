@@ -2,6 +2,8 @@
 
 #include "core/base/strings.h"
 
+#include <functional>
+
 namespace tw {
 
 /// What a decision may know of a disk. It is passed in, so that deciding itself touches nothing.
@@ -20,6 +22,8 @@ public:
     /// down.
     virtual Strings glob(const std::string &folder, const std::string &pattern,
                          std::int64_t &budget) const = 0;
+    /// The project of a working folder is what `find` says, which a disk that remembers need not ask twice.
+    virtual std::string projectOf(const std::string & /*folder*/, const std::function<std::string()> &find) const { return find(); }
 };
 
 } // namespace tw

@@ -111,7 +111,7 @@ std::span<const std::string> PathResolver::foldersOf(Anchor anchor)
     if (anchor == Anchor::Temp)
         return m_files->tempFolders();
     if (anchor == Anchor::Project && !m_project)
-        m_project = findProject();
+        m_project = m_files->projectOf(m_cwd, [this] { return findProject(); });
     const std::string &folder = anchor == Anchor::Project ? *m_project : m_store;
     return {&folder, folder.empty() ? 0U : 1U};
 }

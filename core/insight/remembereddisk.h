@@ -22,16 +22,27 @@ public:
 
     std::optional<std::string> linkTargetOf(const std::string &path) const override
     {
-        if (constexpr std::size_t mostKept = 20'000; m_links.size() >= mostKept)
+        if (m_links.size() >= mostKept)
             m_links.clear();
         const auto [link, isNew] = m_links.try_emplace(path);
         return isNew ? link->second = m_disk.linkTargetOf(path) : link->second;
     }
 
+    std::string projectOf(const std::string &folder, const std::function<std::string()> &find) const override
+    {
+        if (m_projects.size() >= mostKept)
+            m_projects.clear();
+        const auto [project, isNew] = m_projects.try_emplace(folder);
+        return isNew ? project->second = find() : project->second;
+    }
+
 private:
+    static constexpr std::size_t mostKept = 20'000;
+
     const FileSystem &m_disk = localFileSystem();
     std::optional<std::string> m_home = m_disk.homeOf({});
     mutable std::unordered_map<std::string, std::optional<std::string>> m_links;
+    mutable std::unordered_map<std::string, std::string> m_projects;
 };
 
 } // namespace tw

@@ -34,7 +34,7 @@ LookbackRow::LookbackRow(const Lookback &lookback, bool isUnless)
     , m_conditions(new ConditionsEditor(lookback.when))
 {
     m_calls->addItems({tr("calls"), tr("calls just like this one")});
-    m_status->addItem(tr("that were let through"), QStringList());
+    m_status->addItem(tr("with any outcome"), QStringList());
     m_status->addItem(tr("that succeeded"), QStringList{u"ok"_s});
     m_status->addItem(tr("that failed"), QStringList{u"error"_s});
     for (QLineEdit *narrow : {m_count, m_sum, m_over, m_within})
@@ -54,6 +54,7 @@ LookbackRow::LookbackRow(const Lookback &lookback, bool isUnless)
 
     connect(remove, &QAction::triggered, this, &LookbackRow::removeRequested);
     connect(m_measure, &QComboBox::currentIndexChanged, this, &LookbackRow::showMeasure);
+    connect(m_count, &QLineEdit::textChanged, this, &LookbackRow::showMeasure);
     connect(m_conditions, &ConditionsEditor::changed, this, &LookbackRow::changed);
     for (const QComboBox *choice : {m_kind, m_measure, m_calls, m_status, m_per})
         connect(choice, &QComboBox::currentIndexChanged, this, &LookbackRow::changed);
@@ -87,8 +88,9 @@ void LookbackRow::showMeasure()
     m_count->setVisible(!sums);
     for (QWidget *part : std::initializer_list<QWidget *>{m_sum, m_overWord, m_over})
         part->setVisible(sums);
-    m_calls->setItemText(0, sums ? tr("in calls") : tr("calls"));
-    m_calls->setItemText(1, sums ? tr("in the same calls") : tr("calls just like this one"));
+    const bool isOne = m_count->text() == u"1";
+    m_calls->setItemText(0, sums ? tr("in calls") : isOne ? tr("call") : tr("calls"));
+    m_calls->setItemText(1, sums ? tr("in the same calls") : isOne ? tr("call just like this one") : tr("calls just like this one"));
 }
 
 Lookback LookbackRow::lookback() const

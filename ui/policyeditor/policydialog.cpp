@@ -100,7 +100,8 @@ void PolicyDialog::layOut()
 
     // The form scrolls, since an imported policy can have more chips and constraints than a screen holds.
     auto *fields = new QWidget;
-    fields->setLayout(withMargins(m_form, 0));
+    fields->setLayout(m_form);
+    m_form->setContentsMargins(0, 0, 6, 0);
     auto *scroll = new QScrollArea;
     scroll->setWidget(fields);
     scroll->setWidgetResizable(true);

@@ -105,7 +105,7 @@ std::string EarlierCalls::describeLifting(const Lookback &lookback, Totals total
     if (!decision.liftsAt)
         return "; waiting will not help this call";
     const Milliseconds wait = std::chrono::ceil<std::chrono::seconds>(*decision.liftsAt - m_memory->time());
-    return "; try again in " + formatDuration(wait) + ", at " + formatTimestamp(*decision.liftsAt);
+    return "; try again in " + formatDuration(wait) + ", at " + formatClockTime(std::chrono::ceil<std::chrono::seconds>(*decision.liftsAt), Zone::Utc) + " UTC";
 }
 
 void EarlierCalls::explain(const Policy &policy, const Subject &subject, Decision &decision) const
