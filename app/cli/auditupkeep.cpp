@@ -186,7 +186,9 @@ void addAuditUpkeepCommands(Command audit)
 {
     addAuditImport(audit);
     audit.add("index", "Bring the search index up to date", "toolwarden audit index").handle(indexTrail);
-    audit.add("recount", "Have rules that look back work out their counts from the trail again", "toolwarden audit recount")
+    audit
+        .add("recount", "Have rules that look back work out their counts from the trail again",
+             "toolwarden audit recount")
         .handle([](const Invocation &invocation) -> Result<int> {
             TW_ASSIGN(const auto backend, invocation.openBackend());
             TW_TRY(backend->maintenance().recount());

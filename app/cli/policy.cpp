@@ -1,12 +1,12 @@
 #include "app/cli/commands.h"
 #include "app/cli/rules.h"
 #include "app/cli/terminal.h"
+#include "core/json/parse.h"
 #include "core/platform/clock.h"
 #include "core/platform/streams.h"
 #include "core/rules/agentfield.h"
 #include "core/rules/policyfile.h"
 #include "core/rules/wording.h"
-#include "core/json/parse.h"
 
 namespace tw::cli {
 namespace {
@@ -75,8 +75,8 @@ struct PolicyOptions {
 
     bool anyGiven() const
     {
-        return action || priority || description || disabled || expires || after || unlessAfter || !conditions.empty()
-               || !callerTags.empty() || !targetTags.empty() || !allowFunctions.empty()
+        return action || priority || description || disabled || expires || after || unlessAfter
+               || !conditions.empty() || !callerTags.empty() || !targetTags.empty() || !allowFunctions.empty()
                || !denyFunctions.empty() || !constraints.empty();
     }
 

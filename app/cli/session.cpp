@@ -119,9 +119,11 @@ void addSessionReport(Command session)
 
 void addSessionClear(Command session)
 {
-    Command command = session.add("clear", "Have rules that look back at a session forget its calls so far; this is recorded",
-                                  "toolwarden session clear 86dc90de");
-    const auto &agent = command.option("--agent", "ID", "In place of a session, this agent's calls that have none");
+    Command command = session.add(
+        "clear", "Have rules that look back at a session forget its calls so far; this is recorded",
+        "toolwarden session clear 86dc90de");
+    const auto &agent =
+        command.option("--agent", "ID", "In place of a session, this agent's calls that have none");
     command.handle({"ID", 0, 1}, [&](const Invocation &invocation) -> Result<int> {
         if (agent.has_value() != invocation.arguments.empty())
             return invalid("expected either a session's id or --agent");
@@ -132,7 +134,8 @@ void addSessionClear(Command session)
             id = story.summary.id;
         }
         TW_TRY(backend->sessions().clear(id, agent));
-        printLine("Cleared " + (id ? "the session " + *id : "the calls of " + quote(*agent) + " that have no session")
+        printLine("Cleared "
+                  + (id ? "the session " + *id : "the calls of " + quote(*agent) + " that have no session")
                   + ". Counts by agent, by project and for all calls stand.");
         return exitDone;
     });

@@ -17,7 +17,10 @@ JsonText CountNote::text() const
 {
     std::string text = R"({"counters":)" + std::to_string(signature) + R"(,"marks":[)";
     for (const char *lead = "["; const auto &[key, mark] : marks) {
-        text.append(std::exchange(lead, ",[")).append(std::to_string(key)).append(",").append(std::to_string(mark.bucket));
+        text.append(std::exchange(lead, ",["))
+            .append(std::to_string(key))
+            .append(",")
+            .append(std::to_string(mark.bucket));
         text += mark.counts == Truth::Yes ? ",true" : ",false";
         if (mark.amount)
             text.append(",\"").append(mark.amount->text()).append("\"");
@@ -34,12 +37,15 @@ JsonText CountNote::text() const
 CountNote CountNote::in(const Entry &row)
 {
     const json::Value object = valueOf(row.countedAs);
-    CountNote note{.signature = object["counters"].integer().value_or(0), .isLeftToAgent = object["left_to_agent"].isTrue()};
+    CountNote note{.signature = object["counters"].integer().value_or(0),
+                   .isLeftToAgent = object["left_to_agent"].isTrue()};
     for (const json::Value &each : object["marks"].items()) {
         if (const std::span<const json::Value> item = each.items(); item.size() >= 3)
-            note.marks.push_back({item[0].integer().value_or(0),
-                                  {item[1].integer().value_or(0), item[2].isTrue() ? Truth::Yes : Truth::TypeInDoubt,
-                                   item.size() > 3 ? std::optional(Decimal::fromText(std::string(item[3].text()))) : std::nullopt}});
+            note.marks.push_back(
+                {item[0].integer().value_or(0),
+                 {item[1].integer().value_or(0), item[2].isTrue() ? Truth::Yes : Truth::TypeInDoubt,
+                  item.size() > 3 ? std::optional(Decimal::fromText(std::string(item[3].text())))
+                                  : std::nullopt}});
     }
     for (const json::Value &id : object["earlier"].items())
         note.earlierRows.push_back(EntryId(id.integer().value_or(0)));
@@ -52,7 +58,8 @@ void CountNote::applyTo(const Counters &counters, CountMarks &others) const
 {
     others.resize(counters.all().size());
     for (std::size_t i = 0; i < others.size(); ++i) {
-        const auto noted = std::ranges::find(marks, counters.all()[i].key, &std::pair<std::int64_t, CountMark>::first);
+        const auto noted =
+            std::ranges::find(marks, counters.all()[i].key, &std::pair<std::int64_t, CountMark>::first);
         if (noted != marks.end())
             others[i] = noted->second;
         else if (isCompleteFor(counters))
@@ -71,9 +78,10 @@ Truth wasLetThrough(const Entry &row, const CountNote &note)
 {
     if (row.status == Status::Waiting)
         return note.isLeftToAgent ? Truth::TypeInDoubt : Truth::No;
-    const bool wasNeverAnswered =
-        row.status == Status::NoResult && row.decision == Action::Ask && row.enforced == true && !row.answeredBy;
-    return row.kind != Kind::Call || row.status == Status::Denied || wasNeverAnswered ? Truth::No : Truth::Yes;
+    const bool wasNeverAnswered = row.status == Status::NoResult && row.decision == Action::Ask
+                                  && row.enforced == true && !row.answeredBy;
+    return row.kind != Kind::Call || row.status == Status::Denied || wasNeverAnswered ? Truth::No
+                                                                                      : Truth::Yes;
 }
 
 std::string sessionKeyOf(const Entry &row)

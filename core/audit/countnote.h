@@ -8,8 +8,8 @@ namespace tw {
 /// The admin row by which a person clears what a session has built up.
 constexpr const char *clearAction = "session.clear";
 
-/// What a row keeps of how its call was counted. It is worked out from the real arguments and the disk of that
-/// moment, so the counts can be rebuilt whatever was redacted, cut or moved since.
+/// What a row keeps of how its call was counted. It is worked out from the real arguments and the disk of
+/// that moment, so the counts can be rebuilt whatever was redacted, cut or moved since.
 struct CountNote {
     std::int64_t signature = 0; ///< Of the counters that there were.
     std::vector<std::pair<std::int64_t, CountMark>> marks; ///< By the key of each counter that it counts for.

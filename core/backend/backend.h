@@ -138,7 +138,8 @@ public:
     virtual Result<Draft> draftFor(const Finding &finding) = 0;
     virtual Result<> addNote(EntryId row, const std::string &text) = 0;
     virtual Result<std::vector<Note>> notesOn(EntryId row) = 0;
-    /// Rules that look back at a session forget its calls so far; with no session, those of the agent that have none.
+    /// Rules that look back at a session forget its calls so far; with no session, those of the agent that
+    /// have none.
     virtual Result<> clear(const OptionalText &session, const OptionalText &agent) = 0;
     virtual Result<ScanReport> scan(const ImportProgress &progress) = 0;
 };

@@ -1,10 +1,10 @@
 #include "core/backend/backend.h"
 #include "core/sessions/report.h"
 #include "core/store/rules/rulestore.h"
+#include "core/store/state/countstore.h"
 #include "core/store/store.h"
 #include "core/store/trail/notelog.h"
 #include "core/store/trail/opencalls.h"
-#include "core/store/state/countstore.h"
 
 namespace tw {
 namespace {

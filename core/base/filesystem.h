@@ -23,7 +23,11 @@ public:
     virtual Strings glob(const std::string &folder, const std::string &pattern,
                          std::int64_t &budget) const = 0;
     /// The project of a working folder is what `find` says, which a disk that remembers need not ask twice.
-    virtual std::string projectOf(const std::string & /*folder*/, const std::function<std::string()> &find) const { return find(); }
+    virtual std::string projectOf(const std::string & /*folder*/,
+                                  const std::function<std::string()> &find) const
+    {
+        return find();
+    }
 };
 
 } // namespace tw

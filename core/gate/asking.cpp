@@ -42,13 +42,15 @@ Result<> Gate::recordAnswer(Admission &admission, const CallSource &source, bool
               : !approval ? "; nobody answered in time"
                           : (approval->allows ? "; allowed by " : "; denied by ") + approval->by
                                 + (approval->note.empty() ? "" : ": " + approval->note);
-    TW_ASSIGN(const std::optional<std::string> refusal, admission.proceed ? checkAgain(*admission.waitingCall) : std::nullopt);
+    TW_ASSIGN(const std::optional<std::string> refusal,
+              admission.proceed ? checkAgain(*admission.waitingCall) : std::nullopt);
     if (refusal) {
         admission.proceed = false;
         reason += ", but by then it was " + *refusal;
     }
     scrubber().scrub(reason);
-    return CallLog(*m_store).recordAnswer(id, statusOf(admission, source), known(approval ? approval->by : ""), reason,
+    return CallLog(*m_store).recordAnswer(id, statusOf(admission, source),
+                                          known(approval ? approval->by : ""), reason,
                                           reportsOutcomeSeparately(source) ? std::nullopt : m_owner);
 }
 
@@ -62,10 +64,11 @@ void Gate::settle(Admission &admission, const CallSource &source, bool withdraw)
 
     admission.deadline.reset();
     Result<> recorded;
-    const Result<> committed =
-        together([&] { recorded = m_store->transaction([&] { return recordAnswer(admission, source, withdraw); }); });
+    const Result<> committed = together(
+        [&] { recorded = m_store->transaction([&] { return recordAnswer(admission, source, withdraw); }); });
     if (!recorded || !committed)
-        admission = fallBack((recorded ? committed : recorded).error().within("the answer cannot be recorded"), true);
+        admission =
+            fallBack((recorded ? committed : recorded).error().within("the answer cannot be recorded"), true);
 }
 
 Admission Gate::await(Admission admission, const CallSource &source)

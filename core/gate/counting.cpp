@@ -3,13 +3,14 @@
 #include "core/store/trail/calllog.h"
 #include "core/store/trail/callsbefore.h"
 
-// The part of the Gate for rules with memory. Counting and recording share a transaction, so that calls in parallel
-// cannot overshoot a limit.
+// The part of the Gate for rules with memory. Counting and recording share a transaction, so that calls in
+// parallel cannot overshoot a limit.
 
 namespace tw {
 namespace {
 
-/// Whether the row is of this very attempt: the agent's history, another of its hooks, or its hook before the proxy.
+/// Whether the row is of this very attempt: the agent's history, another of its hooks, or its hook before the
+/// proxy.
 bool isSameAttempt(const Entry &row, const Entry &call, const CallSource &source)
 {
     if (!row.decision)
@@ -27,7 +28,8 @@ Result<> Gate::withCounts(Entry &call, const CallSource &source, const std::func
     for (bool isCurrent = false; !isCurrent;) {
         const auto attempt = [&]() -> Result<> {
             stamp(call, source);
-            TW_ASSIGN(isCurrent, (m_counts ? m_counts->catchUpFor(call) : true).within("the counts of earlier calls cannot be read"));
+            TW_ASSIGN(isCurrent, (m_counts ? m_counts->catchUpFor(call) : true)
+                                     .within("the counts of earlier calls cannot be read"));
             return isCurrent ? work() : Result<>();
         };
         Result<> attempted;
@@ -43,7 +45,8 @@ Admission Gate::admitCounting(Call call, const CallSource &source, const std::op
     Entry &entry = counting.entry;
     // The proxy does not know the session of the call that a hook has just seen.
     if (const auto hooked = std::holds_alternative<McpSource>(source)
-            ? CallLog(*m_store).findHookRowOf(entry).value_or(std::nullopt) : std::nullopt) {
+                                ? CallLog(*m_store).findHookRowOf(entry).value_or(std::nullopt)
+                                : std::nullopt) {
         call.session = (entry.session = hooked->session).value_or("");
         call.caller = (entry.caller = hooked->caller).value_or("");
         call.cwd = (entry.cwd = hooked->cwd).value_or("");
@@ -63,7 +66,8 @@ Admission Gate::admitCounting(Call call, const CallSource &source, const std::op
     return done ? admission : cannotDecide(call, source, done.error());
 }
 
-Result<EntryId> Gate::recordCounted(Entry entry, std::optional<Presence::Owner> owner, const Admission &admission, const Counting &counting)
+Result<EntryId> Gate::recordCounted(Entry entry, std::optional<Presence::Owner> owner,
+                                    const Admission &admission, const Counting &counting)
 {
     CountNote note = CountNote::of(m_current->decider.counters(), admission.marks);
     note.earlierRows = admission.decision.earlierRows;
@@ -71,10 +75,13 @@ Result<EntryId> Gate::recordCounted(Entry entry, std::optional<Presence::Owner> 
     if (counting.sharesRow)
         note.letThroughAt = CountNote::in(*counting.earlierRow).letThroughAt;
     entry.countedAs = note.text();
-    // Each time that a call is let through it must count, whatever id it comes under. Only denials may share a row.
-    const bool repeatsDenial = entry.status == Status::Denied && (!counting.earlierRow || counting.earlierRow->status == Status::Denied);
+    // Each time that a call is let through it must count, whatever id it comes under. Only denials may share
+    // a row.
+    const bool repeatsDenial = entry.status == Status::Denied
+                               && (!counting.earlierRow || counting.earlierRow->status == Status::Denied);
     Entry row{.time = entry.time, .status = entry.status, .caller = entry.caller, .session = entry.session};
-    TW_ASSIGN(row.id, CallLog(*m_store).recordDecision(std::move(entry), owner, !counting.sharesRow && !repeatsDenial));
+    TW_ASSIGN(row.id, CallLog(*m_store).recordDecision(std::move(entry), owner,
+                                                       !counting.sharesRow && !repeatsDenial));
     if (m_counts && !counting.earlierRow)
         TW_TRY(m_counts->takeNew(row, note));
     return row.id;
@@ -100,7 +107,9 @@ Result<std::optional<std::string>> Gate::checkAgain(const Call &call)
     if (!m_counts)
         return std::nullopt;
     TW_ASSIGN(const Admission again, checkCounting(call));
-    return !again.proceed && again.decision.action == Action::Deny ? std::optional(describeRefusal(again.decision)) : std::nullopt;
+    return !again.proceed && again.decision.action == Action::Deny
+               ? std::optional(describeRefusal(again.decision))
+               : std::nullopt;
 }
 
 } // namespace tw

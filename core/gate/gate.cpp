@@ -154,7 +154,8 @@ Result<> Gate::note(SessionEvent event, const Call &origin, std::string_view tex
     return CallLog(*m_store).recordEvent(std::move(*entry));
 }
 
-Result<Admission> Gate::decide(const Call &call, const CallSource &source, const std::optional<Error> &flaw, CallMemory *memory)
+Result<Admission> Gate::decide(const Call &call, const CallSource &source, const std::optional<Error> &flaw,
+                               CallMemory *memory)
 {
     const std::optional<std::string> allowlist = allowlistOf(source);
     const Rules &rules = m_current->decider.rules();
@@ -164,7 +165,8 @@ Result<Admission> Gate::decide(const Call &call, const CallSource &source, const
 
     Admission admission;
     PreparedCall prepared = m_current->decider.prepare(call, currentFacts(), &admission.effects);
-    admission.decision = m_current->decider.decide(prepared, memory, named ? std::optional(named->id) : std::nullopt);
+    admission.decision =
+        m_current->decider.decide(prepared, memory, named ? std::optional(named->id) : std::nullopt);
     admission.marks = std::move(prepared.marks);
     if (m_counts && m_counts->failure())
         return fail(m_counts->failure()->within("the counts of earlier calls cannot be read"));
@@ -190,7 +192,8 @@ Status Gate::statusOf(const Admission &admission, const CallSource &source)
     return std::holds_alternative<FilterSource>(source) ? Status::NoResult : Status::Running;
 }
 
-Result<EntryId> Gate::record(const Call &call, const Admission &admission, const CallSource &source, Counting *counting)
+Result<EntryId> Gate::record(const Call &call, const Admission &admission, const CallSource &source,
+                             Counting *counting)
 {
     const bool isOwned = admission.deadline || (admission.proceed && !reportsOutcomeSeparately(source));
     if (isOwned && !m_owner) {
@@ -219,7 +222,8 @@ Result<EntryId> Gate::record(const Call &call, const Admission &admission, const
         if (refusedBy)
             TW_TRY(RefusalLog(*m_store).add(refusedBy->id, entry));
         const std::optional<Presence::Owner> owner = isOwned ? m_owner : std::nullopt;
-        TW_ASSIGN(id, counting ? recordCounted(std::move(entry), owner, admission, *counting) : CallLog(*m_store).recordDecision(std::move(entry), owner));
+        TW_ASSIGN(id, counting ? recordCounted(std::move(entry), owner, admission, *counting)
+                               : CallLog(*m_store).recordDecision(std::move(entry), owner));
         if (admission.deadline)
             TW_TRY(ApprovalStore(*m_store).ask(id, *m_owner, *admission.deadline));
         return noteSeen(call.caller);
@@ -251,23 +255,28 @@ Admission Gate::admit(const Call &call, const CallSource &source, const std::opt
 {
     if (const Result<> ready = introduce(call, source); !ready)
         return cannotDecide(call, source, ready.error());
-    return m_current->decider.counters().empty() ? admitNow(call, source, flaw) : admitCounting(call, source, flaw);
+    return m_current->decider.counters().empty() ? admitNow(call, source, flaw)
+                                                 : admitCounting(call, source, flaw);
 }
 
 Admission Gate::cannotDecide(const Call &call, const CallSource &source, const Error &cause)
 {
     // Naming an allowlist is asking for a restriction, whatever else the store holds.
-    return logFallback(call, source,
-                       fallBack(cause.within("the call cannot be decided"), allowlistOf(source) || m_folder.mayEnforce()));
+    return logFallback(
+        call, source,
+        fallBack(cause.within("the call cannot be decided"), allowlistOf(source) || m_folder.mayEnforce()));
 }
 
-Admission Gate::admitNow(const Call &call, const CallSource &source, const std::optional<Error> &flaw, Counting *counting)
+Admission Gate::admitNow(const Call &call, const CallSource &source, const std::optional<Error> &flaw,
+                         Counting *counting)
 {
     Result<Admission> admission = decide(call, source, flaw, m_counts.get());
     if (!admission)
         return cannotDecide(call, source, admission.error());
-    const bool counts = std::ranges::count(admission->marks, Truth::No, &CountMark::counts) < std::ssize(admission->marks);
-    if (std::holds_alternative<FilterSource>(source) && admission->decision.action == Action::Allow && !counts)
+    const bool counts =
+        std::ranges::count(admission->marks, Truth::No, &CountMark::counts) < std::ssize(admission->marks);
+    if (std::holds_alternative<FilterSource>(source) && admission->decision.action == Action::Allow
+        && !counts)
         return std::move(*admission);
 
     if (std::holds_alternative<McpSource>(source) && !flaw && followsHook(call, *admission, source))
@@ -291,7 +300,9 @@ Admission Gate::check(const Call &call)
 {
     const Result<> ready = refresh();
     Result<Admission> admission = !ready ? fail(ready.error())
-                                  : m_current->decider.counters().empty() ? decide(call, ExecSource(), std::nullopt) : checkCounting(call);
+                                  : m_current->decider.counters().empty()
+                                      ? decide(call, ExecSource(), std::nullopt)
+                                      : checkCounting(call);
     if (admission)
         admission->problem = m_current->decider.rules().knowledgeProblem;
     return admission

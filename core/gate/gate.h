@@ -114,13 +114,15 @@ private:
                              CallMemory *memory = nullptr);
     Admission admitNow(const Call &call, const CallSource &source, const std::optional<Error> &flaw,
                        Counting *counting = nullptr);
-    Result<EntryId> record(const Call &call, const Admission &admission, const CallSource &source, Counting *counting);
+    Result<EntryId> record(const Call &call, const Admission &admission, const CallSource &source,
+                           Counting *counting);
     Result<> recordAnswer(Admission &admission, const CallSource &source, bool withdraw);
 
     /// Runs `work` under the write lock, with the counts ready for this call, which gets its time then.
     Result<> withCounts(Entry &call, const CallSource &source, const std::function<Result<>()> &work);
     Admission admitCounting(Call call, const CallSource &source, const std::optional<Error> &flaw);
-    Result<EntryId> recordCounted(Entry entry, std::optional<Presence::Owner> owner, const Admission &admission, const Counting &counting);
+    Result<EntryId> recordCounted(Entry entry, std::optional<Presence::Owner> owner,
+                                  const Admission &admission, const Counting &counting);
     Result<Admission> checkCounting(const Call &call);
     /// Why a call that a person has allowed is denied by now, if it is.
     Result<std::optional<std::string>> checkAgain(const Call &call);

@@ -7,7 +7,8 @@
 
 namespace tw {
 
-/// The facts for deciding a recorded call again, with the calls that came before it. The decider must outlive it.
+/// The facts for deciding a recorded call again, with the calls that came before it. The decider must outlive
+/// it.
 class RecalledRow {
 public:
     static Result<RecalledRow> of(Store &store, const Decider &decider, const Entry &row)
@@ -20,7 +21,8 @@ public:
 
     Facts facts() { return {now(), localFileSystem(), &m_memory, &m_marks}; }
 
-    /// The rows that any of these counters has for it, in order of arrival, and of each counter at most that many.
+    /// The rows that any of these counters has for it, in order of arrival, and of each counter at most that
+    /// many.
     std::vector<EntryId> earlierRows(const Counters &counters, std::size_t most)
     {
         std::set<EntryId> rows;

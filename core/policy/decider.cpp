@@ -204,11 +204,14 @@ PreparedCall Decider::prepare(const Call &call, const Facts &facts, PartsWanted 
     Strings storage;
     const Subject subject = subjectOf(call, facts.time, storage);
     const CallToRead toRead = callToRead(call, subject);
-    PreparedCall prepared{call, facts.time, resolverFor(call, facts), {toRead.use, wanted, subject.unmatched}};
+    PreparedCall prepared{
+        call, facts.time, resolverFor(call, facts), {toRead.use, wanted, subject.unmatched}};
     prepared.parts = other && other->form == prepared.form && !other->parts.empty()
                          ? other->parts
                          : takeApart(toRead, wanted, prepared.resolver, effects);
-    prepared.marks = facts.marks ? *facts.marks : m_counters.marksOf(call, subject.targetTags, prepared.parts, prepared.resolver);
+    prepared.marks = facts.marks
+                         ? *facts.marks
+                         : m_counters.marksOf(call, subject.targetTags, prepared.parts, prepared.resolver);
     return prepared;
 }
 
@@ -329,7 +332,8 @@ Decision Decider::decide(const Call &call, const Facts &facts, std::optional<All
     return decide(prepared, facts.memory, alsoHeldTo);
 }
 
-Decision Decider::decide(PreparedCall &prepared, CallMemory *memory, std::optional<AllowlistId> alsoHeldTo) const
+Decision Decider::decide(PreparedCall &prepared, CallMemory *memory,
+                         std::optional<AllowlistId> alsoHeldTo) const
 {
     Strings storage;
     const Subject subject = subjectOf(prepared.call, prepared.time, storage);

@@ -51,7 +51,8 @@ public:
     /// For a call that other rules have prepared, which spares taking it apart again.
     PreparedCall prepareLike(const PreparedCall &other, const Facts &facts) const;
     /// The second half, which uses up the call's parts.
-    Decision decide(PreparedCall &prepared, CallMemory *memory, std::optional<AllowlistId> alsoHeldTo = std::nullopt) const;
+    Decision decide(PreparedCall &prepared, CallMemory *memory,
+                    std::optional<AllowlistId> alsoHeldTo = std::nullopt) const;
 
     /// The ranks of the policies whose tags and allowed functions fit the call.
     std::vector<Engine::Rank> policiesFor(const Call &call, const Facts &facts) const;

@@ -182,7 +182,8 @@ void Engine::weigh(Match &match, const Subject &subject) const
     const Policy &policy = m_policies[match.rank].rule;
     match.truth = match.conditions = truthOf(match.rank, subject);
     if (match.truth != Truth::No && policy.looksBack())
-        match.truth = std::min(match.truth, subject.earlier ? subject.earlier->truthFor(policy, subject) : Truth::TypeInDoubt);
+        match.truth = std::min(match.truth, subject.earlier ? subject.earlier->truthFor(policy, subject)
+                                                            : Truth::TypeInDoubt);
 }
 
 Truth Engine::truthOf(Rank rank, const Subject &subject) const

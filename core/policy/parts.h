@@ -49,7 +49,8 @@ struct PartsWanted {
 
     PartsWanted operator|(PartsWanted other) const
     {
-        return {paths || other.paths, operands || other.operands, effects || other.effects, commands || other.commands};
+        return {paths || other.paths, operands || other.operands, effects || other.effects,
+                commands || other.commands};
     }
     bool operator==(const PartsWanted &) const = default;
 };

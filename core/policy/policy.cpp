@@ -57,7 +57,8 @@ void readLookbacks(json::ObjectReader &reader, Policy &policy)
     }
 }
 
-void addLookbackProblems(std::vector<Error> &problems, const char *key, const Lookback &lookback, Checks checks)
+void addLookbackProblems(std::vector<Error> &problems, const char *key, const Lookback &lookback,
+                         Checks checks)
 {
     Result<> sound = checkLookback(lookback);
     for (const Condition &condition : lookback.when) {

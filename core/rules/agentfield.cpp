@@ -20,7 +20,8 @@ std::string describeMisreading(const Policy &policy)
     if (!policy.enabled)
         return "it is switched off, and there it would be on";
     if (policy.looksBack())
-        return std::string("AgentField does not remember earlier calls, and would drop its ") + (policy.after ? "after" : "unless_after");
+        return std::string("AgentField does not remember earlier calls, and would drop its ")
+               + (policy.after ? "after" : "unless_after");
     if (policy.action == Action::Ask)
         return "AgentField cannot ask";
     if (!policy.when.empty() || policy.expiresAt)

@@ -30,7 +30,8 @@ bool matchesAsReleased(const Policy &held, const Policy &released)
 {
     return std::ranges::equal(held.when, released.when, isAsReleased)
            && held.targetTags == released.targetTags && held.allowFunctions == released.allowFunctions
-           && held.denyFunctions == released.denyFunctions && held.constraints == released.constraints && held.after == released.after && held.unlessAfter == released.unlessAfter;
+           && held.denyFunctions == released.denyFunctions && held.constraints == released.constraints
+           && held.after == released.after && held.unlessAfter == released.unlessAfter;
 }
 
 Policy withEditsOf(Policy newer, const Policy &held, const Policy &released)

@@ -27,7 +27,8 @@ Strings constraintTexts(const Policy &policy)
 
 std::string describeLookbacks(const Policy &policy)
 {
-    return (policy.after ? "if " + policy.after->describe() : "") + (policy.after && policy.unlessAfter ? ", " : "")
+    return (policy.after ? "if " + policy.after->describe() : "")
+           + (policy.after && policy.unlessAfter ? ", " : "")
            + (policy.unlessAfter ? "unless " + policy.unlessAfter->describe() : "");
 }
 
@@ -89,7 +90,8 @@ std::string describeEffect(const Policy &policy)
     constexpr std::array verbs{"Allows it ", "Denies it ", "Asks "};
     const std::string verb = verbs.at(std::size_t(policy.action));
     std::string effect = onlyLooksBack ? verb + describeLookbacks(policy) + '.'
-                         : isForEveryCall && isAboutEffects(policy) ? verb + "when " + describeConditions(policy) + '.'
+                         : isForEveryCall && isAboutEffects(policy)
+                             ? verb + "when " + describeConditions(policy) + '.'
                          : hasStar(policy.denyFunctions) ? "Denies every function" + route + '.'
                          : policy.action == Action::Deny ? describeDenying(policy, coversAll, route)
                                                          : describeAllowing(policy, coversAll, route);

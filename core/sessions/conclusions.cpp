@@ -124,7 +124,8 @@ std::optional<Finding> findLoop(const std::string &group, std::span<const Eviden
     const Evidence &last = *longest->back();
     Finding finding = findingOf(group, findingKinds::loop, *longest);
     finding.severity = Severity::Low;
-    finding.summary = "Kept repeating " + last.sentence + ", which failed " + counted(std::ssize(*longest), "time");
+    finding.summary =
+        "Kept repeating " + last.sentence + ", which failed " + counted(std::ssize(*longest), "time");
     finding.time = last.time;
     finding.mainRow = last.row;
     finding.policy = last.policy;

@@ -174,7 +174,8 @@ const Decider &Examiner::packs()
 
 std::string Examiner::policyAgainst(std::string_view kind) const
 {
-    const auto found = std::ranges::find_if(m_ratings, [&](const auto &each) { return each.second.kind == kind; });
+    const auto found =
+        std::ranges::find_if(m_ratings, [&](const auto &each) { return each.second.kind == kind; });
     return found == m_ratings.end() ? "" : found->first;
 }
 
@@ -206,11 +207,15 @@ std::vector<Evidence> Examiner::examine(const Entry &entry, bool agentWasConnect
         return each.kind == EffectKind::NetSend && !isLocalHost(each.host);
     });
     if (sent != effects.end())
-        evidence.push_back(
-            {.kind = std::string(findingKinds::leak), .subject = sent->host, .policy = policyAgainst(findingKinds::leak), .hasRun = hasRun(entry)});
+        evidence.push_back({.kind = std::string(findingKinds::leak),
+                            .subject = sent->host,
+                            .policy = policyAgainst(findingKinds::leak),
+                            .hasRun = hasRun(entry)});
     if (entry.session && entry.status == Status::Error)
-        evidence.push_back({.kind = std::string(findingKinds::loop), .subject = std::to_string(digestOfCall(call)),
-                            .sentence = nameOfCall(entry), .policy = policyAgainst(findingKinds::loop)});
+        evidence.push_back({.kind = std::string(findingKinds::loop),
+                            .subject = std::to_string(digestOfCall(call)),
+                            .sentence = nameOfCall(entry),
+                            .policy = policyAgainst(findingKinds::loop)});
     if (entry.session && hasRun(entry) && useOf(call.targetTags.value_or(Strings())) == ToolUse::Writes)
         evidence.push_back({.kind = std::string(findingKinds::edit)});
     if (std::optional<Evidence> shown = evidenceOfOutput(entry))

@@ -21,13 +21,19 @@ void addCallsToSession(const StoreFolder &folder, int first, int calls)
 {
     std::string lines;
     for (int i = first; i < first + calls; ++i)
-        lines += json::write(json::Object{{"time", formatTimestamp(now() - std::chrono::seconds(first + calls - i))},
-                                          {"caller", "claude"}, {"session", "s1"}, {"cwd", "/srv/app"}, {"function", "Bash"},
-                                          {"target_tags", Strings{"shell"}}, {"status", i % 9 == 0 ? "error" : "ok"},
-                                          {"input", json::Object{{"command", "npm test -- case" + std::to_string(i)}}}})
+        lines += json::write(json::Object{
+                     {"time", formatTimestamp(now() - std::chrono::seconds(first + calls - i))},
+                     {"caller", "claude"},
+                     {"session", "s1"},
+                     {"cwd", "/srv/app"},
+                     {"function", "Bash"},
+                     {"target_tags", Strings{"shell"}},
+                     {"status", i % 9 == 0 ? "error" : "ok"},
+                     {"input", json::Object{{"command", "npm test -- case" + std::to_string(i)}}}})
                  + '\n';
     must(writeFile(folder.file("session.jsonl"), lines));
-    runProgram({TOOLWARDEN_PROGRAM, "--home", folder.path(), "audit", "import", folder.file("session.jsonl")});
+    runProgram(
+        {TOOLWARDEN_PROGRAM, "--home", folder.path(), "audit", "import", folder.file("session.jsonl")});
 }
 
 /// The rules are switched on and off in turns, so that both meet the same changes in the machine's speed.
@@ -37,16 +43,21 @@ void measureHookAt(Store &store, int sessionLength)
     std::array<std::vector<double>, 2> times;
     int serial = sessionLength * 100;
     for (int turn = 0; turn < 10; ++turn) {
-        const ChangeSet added = must(RuleStore(store).apply(adding(makeLookbackPolicies(turn % 2 == 0 ? 0 : 20)), {"bench", "bench"}));
+        const ChangeSet added = must(
+            RuleStore(store).apply(adding(makeLookbackPolicies(turn % 2 == 0 ? 0 : 20)), {"bench", "bench"}));
         for (int run = 0; run < 31; ++run) {
             must(writeFile(event, hookEvent(++serial)));
-            times.at(turn % 2).push_back(1000 * runProgram({TOOLWARDEN_PROGRAM, "--home", store.folder().path(), "hook", "claude"}, event).seconds);
+            times.at(turn % 2).push_back(
+                1000
+                * runProgram({TOOLWARDEN_PROGRAM, "--home", store.folder().path(), "hook", "claude"}, event)
+                      .seconds);
         }
         must(RuleStore(store).apply(added.inverted(), {"bench", "bench"}));
     }
     const double ratio = medianOf(times[1]) / medianOf(times[0]);
     report("a hook after " + grouped(sessionLength) + " calls of its session",
-           QString::asprintf("%.1f ms   without them %.1f ms   ratio %.2f (mark 1.2)   the first %.0f ms", medianOf(times[1]), medianOf(times[0]), ratio, times[1].front()),
+           QString::asprintf("%.1f ms   without them %.1f ms   ratio %.2f (mark 1.2)   the first %.0f ms",
+                             medianOf(times[1]), medianOf(times[0]), ratio, times[1].front()),
            ratio <= 1.2);
 }
 
@@ -76,9 +87,12 @@ void benchLookbacks(const std::string &cache)
     const StoreFolder folder = Corpus{cache, 1'000'000}.copyOfStore();
     Store store = must(Store::open(folder));
     Replay replay;
-    const double seconds = medianMs(1, [&] { replay = must(replayCalls(store, {}, adding(makeLookbackPolicies(20)))); }) / 1000;
+    const double seconds =
+        medianMs(1, [&] { replay = must(replayCalls(store, {}, adding(makeLookbackPolicies(20)))); }) / 1000;
     const double rate = double(replay.total) / seconds;
-    report("a replay of adding them", QString::asprintf("%.0f calls/s (mark 50000)   ", rate) + toQString(replay.describe()), rate >= 50'000);
+    report("a replay of adding them",
+           QString::asprintf("%.0f calls/s (mark 50000)   ", rate) + toQString(replay.describe()),
+           rate >= 50'000);
 
     must(RuleStore(store).apply(adding(makeConditionPolicies(1)), {"bench", "bench"}));
     addCallsToSession(folder, 0, 100);

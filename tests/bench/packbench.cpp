@@ -47,7 +47,11 @@ void measureDecisions(const Strings &commands, const ChangeSet &packs)
     std::vector<double> times;
     for (const std::string &command : commands) {
         const Call call = callOfCommand(command);
-        times.push_back(1000 * medianMs(21, [&] { Effects effects; PreparedCall prepared = decider.prepare(call, currentFacts(), &effects); decider.decide(prepared, nullptr); }));
+        times.push_back(1000 * medianMs(21, [&] {
+                            Effects effects;
+                            PreparedCall prepared = decider.prepare(call, currentFacts(), &effects);
+                            decider.decide(prepared, nullptr);
+                        }));
     }
     report("effects and decision, " + counted(std::ssize(times), "command"),
            QString::asprintf("median %.0f us (mark 50)   slowest %.0f us", medianOf(times),

@@ -123,8 +123,9 @@ StoreFolder storeForLoad(const std::string &path, const std::vector<Policy> &pol
 Load loadToolwarden(const StoreFolder &folder)
 {
     const QString port = freePort();
-    return loadServer(QStringLiteral(TOOLWARDEN_PROGRAM), {u"--home"_s, toQString(folder.path()), u"serve"_s, u"--port"_s, port},
-                      port, u"/api/v1/check"_s, folder.file("check.lua"));
+    return loadServer(QStringLiteral(TOOLWARDEN_PROGRAM),
+                      {u"--home"_s, toQString(folder.path()), u"serve"_s, u"--port"_s, port}, port,
+                      u"/api/v1/check"_s, folder.file("check.lua"));
 }
 
 } // namespace

@@ -7,8 +7,8 @@
 #include "tests/support/claudesession.h"
 #include "ui/shell/mainwindow.h"
 
-#include <QApplication>
 #include <QAction>
+#include <QApplication>
 #include <QFile>
 #include <QKeyEvent>
 #include <QProcess>

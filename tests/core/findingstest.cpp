@@ -111,7 +111,9 @@ private Q_SLOTS:
         importSession(box, stuck);
         COMPARE_TEXT(findingsOf(box), "low loop: Kept repeating `make`, which failed 6 times");
         const std::string file = box.path("pack.json");
-        box.shell("export TOOLWARDEN_HOME=other; toolwarden policy packs sequences; toolwarden policy export -o " + file);
+        box.shell(
+            "export TOOLWARDEN_HOME=other; toolwarden policy packs sequences; toolwarden policy export -o "
+            + file);
         VERIFY_HAS(box.run({"policy", "simulate", file}).out, "1 call newly asked about, of 18.");
     }
 

@@ -148,8 +148,10 @@ Holds holdsForPart(const Lookback &lookback, bool restricts, const json::Value &
 {
     Holds least = Holds::Yes;
     for (const Condition &condition : lookback.when) {
-        const json::Array effects = effectsOfCommand(QString::fromUtf8(QByteArrayView(part["@command"].text())));
-        const json::Value &seen = condition.argument == "@effect" && !effects.empty() ? effects.front() : part;
+        const json::Array effects =
+            effectsOfCommand(QString::fromUtf8(QByteArrayView(part["@command"].text())));
+        const json::Value &seen =
+            condition.argument == "@effect" && !effects.empty() ? effects.front() : part;
         least = std::min(least, holds(condition, seen[condition.argument], restricts, false));
     }
     return least;
@@ -157,20 +159,26 @@ Holds holdsForPart(const Lookback &lookback, bool restricts, const json::Value &
 
 bool isCountedKind(const Lookback &lookback, const Call &call)
 {
-    return (lookback.functions.empty() || anyFits(simplified(lookback.functions), simplified({call.function})))
-           && (lookback.targetTags.empty() || anyFits(lookback.targetTags, call.targetTags.value_or(Strings())));
+    return (lookback.functions.empty()
+            || anyFits(simplified(lookback.functions), simplified({call.function})))
+           && (lookback.targetTags.empty()
+               || anyFits(lookback.targetTags, call.targetTags.value_or(Strings())));
 }
 
 bool haveOneOwner(Per per, const Call &a, const Call &b)
 {
     const bool isOneSession = a.session == b.session && (!a.session.empty() || a.caller == b.caller);
-    return per == Per::Session ? isOneSession : per == Per::Agent ? a.caller == b.caller : per == Per::All || a.cwd == b.cwd;
+    return per == Per::Session ? isOneSession
+           : per == Per::Agent ? a.caller == b.caller
+                               : per == Per::All || a.cwd == b.cwd;
 }
 
 /// The tests' amounts are whole cents.
 std::optional<long> centsOf(const json::Value &amount)
 {
-    return amount.number() && amount.number()->toDouble() >= 0 ? std::optional(std::lround(amount.number()->toDouble() * 100)) : std::nullopt;
+    return amount.number() && amount.number()->toDouble() >= 0
+               ? std::optional(std::lround(amount.number()->toDouble() * 100))
+               : std::nullopt;
 }
 
 int severity(Action action)
@@ -232,15 +240,19 @@ struct LinearEvaluator::Range {
     }
 };
 
-LinearEvaluator::Range LinearEvaluator::addUp(const Lookback &lookback, bool restricts, const Subject &subject) const
+LinearEvaluator::Range LinearEvaluator::addUp(const Lookback &lookback, bool restricts,
+                                              const Subject &subject) const
 {
-    const auto amountOf = [&](const Call &call) { return lookback.sum.empty() ? 1 : centsOf(call.input[lookback.sum]); };
+    const auto amountOf = [&](const Call &call) {
+        return lookback.sum.empty() ? 1 : centsOf(call.input[lookback.sum]);
+    };
     Range range;
     for (const auto &[call, time, status] : m_earlier) {
         if (!isCountedKind(lookback, call) || !haveOneOwner(lookback.per, call, subject.call)
             || (lookback.window() && subject.time - time >= *lookback.window())
             || (!lookback.statuses.empty() && !anyFits(lookback.statuses, {status}))
-            || (lookback.onlySame && (call.function != subject.call.function || call.input != subject.call.input)))
+            || (lookback.onlySame
+                && (call.function != subject.call.function || call.input != subject.call.input)))
             continue;
         Holds counts = Holds::No;
         for (const json::Value &part : partsOfCall(call))
@@ -249,7 +261,8 @@ LinearEvaluator::Range LinearEvaluator::addUp(const Lookback &lookback, bool res
     }
     if (!lookback.sum.empty()) {
         range.add(Holds::Yes, amountOf(subject.call));
-    } else if (std::ranges::any_of(lookback.when, &Condition::isDerived) && lookback.statuses.empty() && !lookback.onlySame && isCountedKind(lookback, subject.call)) {
+    } else if (std::ranges::any_of(lookback.when, &Condition::isDerived) && lookback.statuses.empty()
+               && !lookback.onlySame && isCountedKind(lookback, subject.call)) {
         for (const json::Value &part : subject.partsBefore)
             range.add(holdsForPart(lookback, restricts, part), 1);
     }
@@ -284,8 +297,8 @@ LinearEvaluator::Answer LinearEvaluator::decideFrom(std::size_t first, Subject s
         };
         const bool isOnEffects = names("@effect") || names("@host");
         Holds all = !isOnEffects              ? holdsAll(subject.input)
-                          : subject.effect.isNull() ? Holds::No
-                                                    : holdsAll(subject.effect);
+                    : subject.effect.isNull() ? Holds::No
+                                              : holdsAll(subject.effect);
         const bool namesFiles = std::ranges::any_of(policy.when, [](const Condition &each) {
             return each.argument == "@path" && !nameOf(each.operation).starts_with("not_")
                    && each.operation != Operator::NotEqual;
@@ -294,9 +307,11 @@ LinearEvaluator::Answer LinearEvaluator::decideFrom(std::size_t first, Subject s
             && holdsAll(subject.effect) == Holds::Yes)
             subject.effect = {};
         if (policy.after)
-            all = std::min(all, addUp(*policy.after, policy.action != Action::Allow, subject).meets(*policy.after));
+            all = std::min(
+                all, addUp(*policy.after, policy.action != Action::Allow, subject).meets(*policy.after));
         if (policy.unlessAfter) {
-            const Holds met = addUp(*policy.unlessAfter, policy.action == Action::Allow, subject).meets(*policy.unlessAfter);
+            const Holds met = addUp(*policy.unlessAfter, policy.action == Action::Allow, subject)
+                                  .meets(*policy.unlessAfter);
             all = std::min(all, met == Holds::Yes ? Holds::No : met == Holds::No ? Holds::Yes : met);
         }
         if (all == Holds::No)

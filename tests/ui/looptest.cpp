@@ -90,9 +90,12 @@ private Q_SLOTS:
         TRY_TEXT(user.text("replaySummary"), "5 calls newly denied, of 40.");
         user.click("protectToolwarden");
         user.click("accept");
-        QVERIFY(box.rules().policies.at(0).rule.after == (Lookback{.onlySame = true, .within = "2h", .count = 30}));
+        QVERIFY(box.rules().policies.at(0).rule.after
+                == (Lookback{.onlySame = true, .within = "2h", .count = 30}));
 
-        const auto runTests = [&](const char *id) { return box.run({"hook", "claude"}, claudeBashEvent(id, "npm test")).out; };
+        const auto runTests = [&](const char *id) {
+            return box.run({"hook", "claude"}, claudeBashEvent(id, "npm test")).out;
+        };
         VERIFY_HAS(runTests("toolu_01BBBBBBBBBB"), "try again in");
         user.goTo("tail");
         user.type("tailSearch", "decision:deny\n");

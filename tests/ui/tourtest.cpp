@@ -332,7 +332,8 @@ class TourTest : public Suite {
         user.find<QPushButton>("templates")->menu()->actions().at(0)->trigger();
         captureReplay("policy-after");
         user.dialog()->reject();
-        box.importPolicies(R"({"name": "Rate", "action": "deny", "priority": 2000, "target_tags": ["shell"], "after": {"calls": "same", "per": "all", "within": "1m", "count": 5}})");
+        box.importPolicies(
+            R"({"name": "Rate", "action": "deny", "priority": 2000, "target_tags": ["shell"], "after": {"calls": "same", "per": "all", "within": "1m", "count": 5}})");
         box.shell("for i in 1 2 3 4 5 6; do toolwarden exec true; done");
         user.goTo("audit");
         user.type("auditSearch", "policy:Rate\n");

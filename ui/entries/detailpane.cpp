@@ -1,12 +1,12 @@
 #include "ui/entries/detailpane.h"
 
+#include "core/audit/countnote.h"
 #include "core/json/write.h"
 #include "core/rules/wording.h"
 #include "ui/entries/callactions.h"
 #include "ui/entries/entrycells.h"
 #include "ui/look/plaintext.h"
 #include "ui/widgets/formdialog.h"
-#include "core/audit/countnote.h"
 
 #include <QAction>
 

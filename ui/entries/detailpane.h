@@ -3,8 +3,8 @@
 #include "ui/entries/entrytable.h"
 #include "ui/entries/sectionview.h"
 
-#include "ui/widgets/factsview.h"
 #include "ui/entries/earlierrows.h"
+#include "ui/widgets/factsview.h"
 
 namespace tw::ui {
 

@@ -17,7 +17,8 @@ EarlierRows::EarlierRows(Workspace &workspace)
     setObjectName("earlierRows");
     QBoxLayout *line = row({new Label(tr("Earlier calls"), Tone::Neutral)}, 4);
     for (std::size_t i = 0; i < links; ++i) {
-        QAction *open = makeAction(this, i == 0 ? "openEarlierRow" : "openAnotherEarlierRow", tr("Show this call"), {});
+        QAction *open =
+            makeAction(this, i == 0 ? "openEarlierRow" : "openAnotherEarlierRow", tr("Show this call"), {});
         line->addWidget(m_links.emplace_back(open, buttonFor(open)).second);
         connect(open, &QAction::triggered, this, [this, i] { openAt(i); });
     }

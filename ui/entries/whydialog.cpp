@@ -21,8 +21,12 @@ WhyDialog::WhyDialog(QWidget *parent, Workspace &workspace, CallExplanation expl
     m_verdict->setDismissible(false);
     m_remark->setObjectName("remark");
     m_steps->setMinimumHeight(fontMetrics().height() * 15);
-    build(column(
-              {call, row({when, {}}), m_verdict, m_earlier, {new Card(withMargins(column({m_steps}), 3)), 1}, m_remark}),
+    build(column({call,
+                  row({when, {}}),
+                  m_verdict,
+                  m_earlier,
+                  {new Card(withMargins(column({m_steps}), 3)), 1},
+                  m_remark}),
           110);
     present(Then);
     connect(when, &SegmentedControl::chosen, this, &WhyDialog::present);

@@ -25,12 +25,14 @@ QComboBox *wordChoice(const char *objectName, const QString &accessibleName, con
 } // namespace
 
 LookbackRow::LookbackRow(const Lookback &lookback, bool isUnless)
-    : m_kind(wordChoice("afterKind", tr("Only after, or unless after"), {tr("Only after"), tr("Unless after")}))
+    : m_kind(
+        wordChoice("afterKind", tr("Only after, or unless after"), {tr("Only after"), tr("Unless after")}))
     , m_measure(wordChoice("afterMeasure", tr("Count or sum"), {tr("at least"), tr("the sum of")}))
     , m_overWord(new Label(tr("is over")))
     , m_calls(wordChoice("afterCalls", tr("Which calls"), {}))
     , m_status(wordChoice("afterStatus", tr("How they ended"), {}))
-    , m_per(wordChoice("afterPer", tr("Whose calls"), {tr("in this session"), tr("by this agent"), tr("in this project"), tr("by anyone")}))
+    , m_per(wordChoice("afterPer", tr("Whose calls"),
+                       {tr("in this session"), tr("by this agent"), tr("in this project"), tr("by anyone")}))
     , m_conditions(new ConditionsEditor(lookback.when))
 {
     m_calls->addItems({tr("calls"), tr("calls just like this one")});
@@ -43,11 +45,17 @@ LookbackRow::LookbackRow(const Lookback &lookback, bool isUnless)
 
     QAction *remove = makeAction(this, "removeLookback", tr("Remove this"), icon("close"));
     setLayout(withMargins(
-        column({row({m_kind, m_measure, m_count, m_sum, m_overWord, m_over, m_calls, {}, iconButtonFor(remove)}, 6),
-                row({m_status, m_per, new Label(tr("within")), m_within, {}}, 6),
-                row({fieldLabel(tr("to"), m_functions), {m_functions, 1}, fieldLabel(tr("on"), m_tags), {m_tags, 1}}, 6),
-                m_conditions},
-               6),
+        column(
+            {row({m_kind, m_measure, m_count, m_sum, m_overWord, m_over, m_calls, {}, iconButtonFor(remove)},
+                 6),
+             row({m_status, m_per, new Label(tr("within")), m_within, {}}, 6),
+             row({fieldLabel(tr("to"), m_functions),
+                  {m_functions, 1},
+                  fieldLabel(tr("on"), m_tags),
+                  {m_tags, 1}},
+                 6),
+             m_conditions},
+            6),
         8));
     setFocusProxy(m_kind);
     showMeasure();
@@ -90,7 +98,9 @@ void LookbackRow::showMeasure()
         part->setVisible(sums);
     const bool isOne = m_count->text() == u"1";
     m_calls->setItemText(0, sums ? tr("in calls") : isOne ? tr("call") : tr("calls"));
-    m_calls->setItemText(1, sums ? tr("in the same calls") : isOne ? tr("call just like this one") : tr("calls just like this one"));
+    m_calls->setItemText(1, sums    ? tr("in the same calls")
+                            : isOne ? tr("call just like this one")
+                                    : tr("calls just like this one"));
 }
 
 Lookback LookbackRow::lookback() const

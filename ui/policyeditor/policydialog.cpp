@@ -226,7 +226,8 @@ void PolicyDialog::refresh()
     functions.label->setText(blocking                       ? tr("Blocked &functions")
                              : policy.action == Action::Ask ? tr("Ask about &functions")
                                                             : tr("Allowed &functions"));
-    m_intent->setText(DenyAll, policy.when.empty() && !policy.looksBack() ? tr("Deny everything") : tr("Deny"));
+    m_intent->setText(DenyAll,
+                      policy.when.empty() && !policy.looksBack() ? tr("Deny everything") : tr("Deny"));
     m_functions->setWhenEmpty(blocking ? tr("Such as delete_* or Bash")
                                        : tr("All functions; * matches anything, as in get_*"));
     m_form->setRowVisible(functions.box, m_intent->current() != DenyAll);

@@ -3,12 +3,12 @@
 #include "core/insight/draft/draft.h"
 #include "ui/policyeditor/conditionseditor.h"
 #include "ui/policyeditor/constraintseditor.h"
+#include "ui/policyeditor/lookbackseditor.h"
 #include "ui/replay/replaypanel.h"
 #include "ui/widgets/chipedit.h"
 #include "ui/widgets/formdialog.h"
 #include "ui/widgets/segmentedcontrol.h"
 #include "ui/workspace/workspace.h"
-#include "ui/policyeditor/lookbackseditor.h"
 
 #include <QCheckBox>
 

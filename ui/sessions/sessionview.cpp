@@ -57,10 +57,11 @@ void SessionView::layOut()
     body->addWidget(new DetailPane(m_workspace, m_storyView->selection(), DetailPane::Place::InSession));
     body->setChildrenCollapsible(false);
     body->setSizes({3400, 2000});
-    setLayout(column({row({iconButtonFor(m_back), {column({m_title, m_facts}, 2), 1}, m_clearButton, buttonFor(m_report)}),
-                      m_banner,
-                      row({{m_timeline, 1}, iconButtonFor(m_previous), iconButtonFor(m_next)}, 4),
-                      {body, 1}}));
+    setLayout(column(
+        {row({iconButtonFor(m_back), {column({m_title, m_facts}, 2), 1}, m_clearButton, buttonFor(m_report)}),
+         m_banner,
+         row({{m_timeline, 1}, iconButtonFor(m_previous), iconButtonFor(m_next)}, 4),
+         {body, 1}}));
 }
 
 void SessionView::open(const std::string &session, EntryId row)
@@ -112,9 +113,10 @@ void SessionView::present(std::shared_ptr<const Story> story)
     m_storyView->showStory(m_story);
     m_outline->showFindings(m_story);
     m_findingButtons->setVisible(!m_story->findings.empty());
-    m_clearButton->setVisible(std::ranges::any_of(m_workspace.rules().policies, [](const StoredPolicy &stored) {
-        return stored.rule.enabled && stored.rule.looksBackAtSession();
-    }));
+    m_clearButton->setVisible(
+        std::ranges::any_of(m_workspace.rules().policies, [](const StoredPolicy &stored) {
+            return stored.rule.enabled && stored.rule.looksBackAtSession();
+        }));
     m_report->setEnabled(!m_story->rows.empty());
     for (QAction *step : {m_next, m_previous})
         step->setEnabled(std::ranges::any_of(m_story->steps, &StoryStep::standsOut));

@@ -4,12 +4,12 @@
 #include "core/audit/scrubber.h"
 #include "core/insight/draft/draftconditions.h"
 #include "core/insight/explain/explanation.h"
+#include "core/insight/recalledrow.h"
 #include "core/insight/recordedcall.h"
 #include "core/policy/toolkinds.h"
 #include "core/rules/localfacts.h"
 #include "core/rules/wording.h"
 #include "core/store/rules/rulestore.h"
-#include "core/insight/recalledrow.h"
 
 namespace tw {
 namespace {
@@ -162,7 +162,8 @@ Result<Draft> draftFromTrail(Store &store, EntryId id, std::optional<Action> act
 
     Draft draft = draftPolicy(today, call, *action, recalled.facts());
     const ChangeSet adding{.policies = {PolicyChange::adding(draft.policy)}};
-    if (const Decision then = deciderForHistory(adding.appliedTo(rules)).decide(call, {now(), localFileSystem(), recalled.facts().memory});
+    if (const Decision then = deciderForHistory(adding.appliedTo(rules))
+                                  .decide(call, {now(), localFileSystem(), recalled.facts().memory});
         then.action != action)
         draft.caveats.push_back("it alone will not settle the call. " + describeVerdict(then));
     return draft;

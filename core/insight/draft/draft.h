@@ -16,7 +16,8 @@ struct Draft {
 
 /// A policy that gives this call the action, and as little else as can be, at a priority where it takes
 /// effect. It holds no secret and no text of a here-document.
-Draft draftPolicy(const Decider &decider, const Call &given, Action action, const Facts &facts = currentFacts());
+Draft draftPolicy(const Decider &decider, const Call &given, Action action,
+                  const Facts &facts = currentFacts());
 
 /// Allows a call that waits. It outranks the policy that asks, even one that does so for what came before.
 Draft draftAllowing(const Decider &decider, const Entry &waiting);

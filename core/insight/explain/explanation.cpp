@@ -38,8 +38,7 @@ Explanation Explanation::of(const Decider &decider, const Call &call, const Fact
                 steps.push_back(
                     {Step::Type::Part, answer.action, answer.policy.value_or(""), words, i == strictest});
         }
-        judgements =
-            decider.explain(call, facts, parts[strictest].part, parts[strictest].decidingEffect());
+        judgements = decider.explain(call, facts, parts[strictest].part, parts[strictest].decidingEffect());
     }
 
     for (std::size_t rank = 0; rank < policies.size(); ++rank) {

@@ -157,7 +157,8 @@ std::vector<Flaw> findUnknownTags(const std::vector<Scope> &scopes, const TagSet
         check(*scope.policy, scope.targets, targets, "target");
         for (const std::optional<Lookback> *lookback : {&scope.policy->after, &scope.policy->unlessAfter}) {
             for (const std::string &tag : *lookback ? (*lookback)->targetTags : Strings()) {
-                if (const std::string name = normalizedName(tag); std::ranges::count(scope.targets, name) == 0)
+                if (const std::string name = normalizedName(tag);
+                    std::ranges::count(scope.targets, name) == 0)
                     check(*scope.policy, {name}, targets, "target");
             }
         }

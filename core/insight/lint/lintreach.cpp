@@ -75,7 +75,9 @@ bool preempts(const Scope &first, const Scope &second)
     const Policy &earlier = *first.policy;
     const Policy &later = *second.policy;
     if (earlier.expiresAt.value_or(Timestamp::max()) < later.expiresAt.value_or(Timestamp::max())
-        || (earlier.looksBack() && (earlier.after != later.after || earlier.unlessAfter != later.unlessAfter || earlier.action != later.action))
+        || (earlier.looksBack()
+            && (earlier.after != later.after || earlier.unlessAfter != later.unlessAfter
+                || earlier.action != later.action))
         || (judgesOperands(later) && !judgesOperands(earlier)))
         return false;
     // The paths and commands of effects are not those of the parts that other policies see.

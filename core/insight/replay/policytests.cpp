@@ -1,6 +1,7 @@
 #include "core/insight/replay/policytests.h"
 
 #include "core/audit/entryformat.h"
+#include "core/insight/recalledrow.h"
 #include "core/insight/recordedcall.h"
 #include "core/json/document.h"
 #include "core/json/objectreader.h"
@@ -10,7 +11,6 @@
 #include "core/rules/localfacts.h"
 #include "core/store/rules/rulestore.h"
 #include "core/store/search/auditsearch.h"
-#include "core/insight/recalledrow.h"
 
 namespace tw {
 namespace {
@@ -49,11 +49,12 @@ Result<PolicyTest> testOfRow(Store &store, const Decider &decider, const Entry &
                     .call = decider.withResolvedTags(callOf(row))};
     if (!decider.counters().empty()) {
         TW_ASSIGN(RecalledRow recalled, RecalledRow::of(store, decider, row));
-        TW_TRY(AuditSearch(store).each(recalled.earlierRows(decider.counters(), mostEarlierCallsSaved), [&](const Entry &each) {
-            test.before.push_back({decider.withResolvedTags(callOf(each)), each.status,
-                                   std::chrono::floor<std::chrono::seconds>(row.time - each.time)});
-            return Result<>();
-        }));
+        TW_TRY(AuditSearch(store).each(
+            recalled.earlierRows(decider.counters(), mostEarlierCallsSaved), [&](const Entry &each) {
+                test.before.push_back({decider.withResolvedTags(callOf(each)), each.status,
+                                       std::chrono::floor<std::chrono::seconds>(row.time - each.time)});
+                return Result<>();
+            }));
     }
     if (test.before.empty())
         test.call.session.clear();
@@ -62,7 +63,8 @@ Result<PolicyTest> testOfRow(Store &store, const Decider &decider, const Entry &
 
 json::Object jsonOfTest(const PolicyTest &test)
 {
-    json::Object object{{"name", test.name}, {"call", toJson(test.call)}, {"decision", nameOf(test.expected)}};
+    json::Object object{
+        {"name", test.name}, {"call", toJson(test.call)}, {"decision", nameOf(test.expected)}};
     json::Array before;
     for (const PolicyTest::Earlier &each : test.before)
         before.emplace_back(json::Object{{"call", toJson(each.call)},
@@ -88,7 +90,8 @@ Result<PolicyTest> testFromJson(const json::Value &object)
         return invalidField("call", "is required");
     TW_ASSIGN(test.call, callFromJson(call).within("call"));
     if (!before.isNull() && !before.isArray())
-        return invalidField("before", R"(must be a list such as [{"call": {"function": "deploy"}, "ago": "5m"}])");
+        return invalidField("before",
+                            R"(must be a list such as [{"call": {"function": "deploy"}, "ago": "5m"}])");
     for (const json::Value &item : before.items()) {
         const std::string place = "before, item " + std::to_string(test.before.size() + 1);
         TW_ASSIGN(PolicyTest::Earlier earlier, earlierFromJson(item).within(place));
@@ -132,7 +135,8 @@ Decision PolicyTest::decideWith(const Decider &decider) const
     std::int64_t row = 0;
     for (const Earlier &each : before) {
         const CountMarks marks = decider.prepare(each.call, facts).marks;
-        for (std::int64_t i = 0; i < each.times && each.status != Status::Denied && each.status != Status::Waiting; ++i)
+        for (std::int64_t i = 0;
+             i < each.times && each.status != Status::Denied && each.status != Status::Waiting; ++i)
             memory.add({EntryId(++row), facts.time - each.ago, nameOf(each.status)}, marks);
     }
     memory.advanceTo(facts.time);

@@ -8,6 +8,7 @@
 
 #include <QScopeGuard>
 
+#include <atomic>
 #include <list>
 #include <map>
 #include <thread>
@@ -24,10 +25,11 @@ Rules rulesToCompareWith(const Rules &today, const ChangeSet &changes)
     return startsEnforcing ? Rules() : today;
 }
 
-struct ScannedRow {
-    Entry entry;
-    bool matches = true;
-    std::optional<Call> call; ///< The reader takes on this work if only one thread can decide.
+struct ScannedBatch {
+    std::int64_t number = 0;
+    std::vector<Entry> rows;
+    std::vector<bool>
+        matches; ///< A row that does not match the query is there for what it does to later ones.
 };
 
 class ShiftTally {
@@ -74,6 +76,35 @@ private:
 
     std::map<std::tuple<Shift, std::string, std::string>, ReplayGroup> m_groups;
 };
+
+/// Taking calls apart is most of the work, and needs no order. Only deciding them waits for the batch's turn.
+void decideBatches(Channel<ScannedBatch> &batches, RuleComparison &comparison,
+                   std::atomic<std::int64_t> &turn, ShiftTally &tally, const std::stop_token &stop)
+{
+    const RememberedDisk disk;
+    const Facts facts{now(), disk};
+    while (const std::optional<ScannedBatch> batch = batches.pop()) {
+        std::deque<RuleComparison::Prepared> prepared;
+        const auto decidePrepared = [&] {
+            for (; !prepared.empty() && !stop.stop_requested(); prepared.pop_front()) {
+                const Entry &row = prepared.front().row;
+                if (const auto shift = comparison.shiftOf(prepared.front());
+                    shift && batch->matches[&row - batch->rows.data()])
+                    tally.add(*shift, row);
+            }
+        };
+        for (auto row = batch->rows.begin(); row != batch->rows.end() && !stop.stop_requested(); ++row) {
+            prepared.emplace_back(comparison, *row, facts);
+            if (!comparison.looksBack() || turn == batch->number)
+                decidePrepared();
+        }
+        for (std::int64_t seen = turn; comparison.looksBack() && seen != batch->number; seen = turn)
+            turn.wait(seen);
+        decidePrepared();
+        ++turn;
+        turn.notify_all();
+    }
+}
 
 } // namespace
 
@@ -133,39 +164,27 @@ Result<Replay> replayCalls(Store &store, const Rules &today, const ChangeSet &ch
     const std::stop_token stop = store.stopToken();
 
     // This thread reads, and the others decide.
-    Channel<std::vector<ScannedRow>> batches(8);
-    std::list<ShiftTally> tallies(comparison.looksBack() ? 1 : std::clamp(std::thread::hardware_concurrency(), 1U, 4U));
+    Channel<ScannedBatch> batches(8);
+    std::atomic<std::int64_t> turn = 0;
+    std::list<ShiftTally> tallies(std::clamp(std::thread::hardware_concurrency(), 1U, 4U));
     Replay replay;
     {
         std::vector<std::jthread> deciders;
         const auto finish = qScopeGuard([&] { batches.close(); });
-        for (ShiftTally &tally : tallies) {
-            deciders.emplace_back([&] {
-                const RememberedDisk disk;
-                const Facts facts{now(), disk};
-                while (const std::optional<std::vector<ScannedRow>> batch = batches.pop()) {
-                    for (const auto &[entry, matches, call] : *batch) {
-                        if (stop.stop_requested())
-                            break;
-                        const auto shift = call ? comparison.shiftOf(entry, *call, facts) : comparison.shiftOf(entry, callOf(entry), facts);
-                        if (shift && matches)
-                            tally.add(*shift, entry);
-                    }
-                }
-            });
-        }
+        for (ShiftTally &tally : tallies)
+            deciders.emplace_back([&] { decideBatches(batches, comparison, turn, tally, stop); });
 
         constexpr std::size_t callsPerBatch = 256;
         constexpr std::size_t bytesPerBatch = std::size_t(1) << 20;
-        std::vector<ScannedRow> batch;
+        ScannedBatch batch;
         std::size_t bytes = 0;
         const auto take = [&](Entry entry, bool matches = true) {
             bytes += entry.input ? entry.input->text.size() : 0;
-            batch.reserve(callsPerBatch);
-            std::optional<Call> call = comparison.looksBack() ? std::optional(callOf(entry)) : std::nullopt;
-            batch.push_back({std::move(entry), matches, std::move(call)});
-            if (batch.size() == callsPerBatch || bytes >= bytesPerBatch) {
-                batches.push(std::exchange(batch, {}));
+            batch.rows.reserve(callsPerBatch);
+            batch.rows.push_back(std::move(entry));
+            batch.matches.push_back(matches);
+            if (batch.rows.size() == callsPerBatch || bytes >= bytesPerBatch) {
+                batches.push(std::exchange(batch, {batch.number + 1}));
                 bytes = 0;
             }
             if (matches && ++replay.total % 4096 == 0 && progress)

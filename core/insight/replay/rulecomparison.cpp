@@ -34,6 +34,15 @@ RuleComparison::RuleComparison(const Rules &before, const Rules &after)
 {
 }
 
+RuleComparison::Prepared::Prepared(const RuleComparison &comparison, const Entry &entry, const Facts &facts)
+    : row(entry)
+    , call(callOf(entry))
+    , note(entry.countedAs ? CountNote::in(entry) : CountNote())
+    , before(comparison.m_before.decider.prepare(call, facts))
+    , after(comparison.m_after.decider.prepareLike(before, facts))
+{
+}
+
 Decision RuleComparison::Side::decide(PreparedCall &prepared, const Entry &row, CountNote note)
 {
     if (decider.counters().empty())
@@ -46,28 +55,30 @@ Decision RuleComparison::Side::decide(PreparedCall &prepared, const Entry &row, 
     if (!wasAsked)
         note.letThroughAt.reset();
     remember(memory, row, note, prepared.marks,
-             wasAsked ? wasLetThrough(row, note) : decision.action == Action::Allow ? Truth::Yes : Truth::No);
+             wasAsked                           ? wasLetThrough(row, note)
+             : decision.action == Action::Allow ? Truth::Yes
+                                                : Truth::No);
     return decision;
 }
 
-std::optional<Shift> RuleComparison::shiftOf(const Entry &row, const Call &call, const Facts &facts)
+std::optional<Shift> RuleComparison::shiftOf(Prepared &prepared)
 {
+    const Entry &row = prepared.row;
+    const Call &call = prepared.call;
     if (row.kind == Kind::Admin) {
         for (Side *side : {&m_before, &m_after})
             side->memory.clear(sessionKeyOf(row));
         return std::nullopt;
     }
-    const CountNote note = row.countedAs ? CountNote::in(row) : CountNote();
-    PreparedCall first = m_before.decider.prepare(call, facts);
-    PreparedCall second = m_after.decider.prepareLike(first, facts);
-    const Action before = m_before.decide(first, row, note).action;
-    const Decision after = m_after.decide(second, row, note);
+    const Action before = m_before.decide(prepared.before, row, prepared.note).action;
+    const Decision after = m_after.decide(prepared.after, row, prepared.note);
     const bool differs = before != after.action;
     const auto doubtsEarlierCalls = [&] {
         return differs && after.restsOnDoubt && m_after.decider.rules().policies[after.rank].rule.looksBack();
     };
     if (hasHiddenValues(row) && (differs || isTouched(call))
-        && (doubtsEarlierCalls() || restsOnHiddenValue(m_before.decider, call) || restsOnHiddenValue(m_after.decider, call)))
+        && (doubtsEarlierCalls() || restsOnHiddenValue(m_before.decider, call)
+            || restsOnHiddenValue(m_after.decider, call)))
         return Shift::Undecidable;
     return differs ? std::optional(Shift(after.action)) : std::nullopt;
 }
@@ -78,7 +89,8 @@ bool RuleComparison::isTouched(const Call &call) const
     const Decider &before = m_before.decider;
     const Decider &after = m_after.decider;
     return before.rules().settings.unmatched != after.rules().settings.unmatched
-           || before.decide(call, currentFacts()).precedesPolicies() != after.decide(call, currentFacts()).precedesPolicies()
+           || before.decide(call, currentFacts()).precedesPolicies()
+                  != after.decide(call, currentFacts()).precedesPolicies()
            || restsOnHiddenValue(m_differing, call)
            || std::ranges::any_of(m_differing.decideParts(call, currentFacts()),
                                   [](const PartDecision &each) { return each.decision.matched(); });

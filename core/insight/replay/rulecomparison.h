@@ -5,6 +5,8 @@
 #include "core/policy/decider.h"
 #include "core/policy/memory/recentcalls.h"
 
+#include <QtGlobal>
+
 namespace tw {
 
 /// Decides recorded calls under two sets of rules.
@@ -12,11 +14,26 @@ class RuleComparison {
 public:
     RuleComparison(const Rules &before, const Rules &after);
 
-    /// If so, it must be given every row in order of time, by one thread. If not, threads may share it.
-    bool looksBack() const { return !m_before.decider.counters().empty() || !m_after.decider.counters().empty(); }
+    /// A row, made ready for both. It points into itself and the row.
+    struct Prepared {
+        Prepared(const RuleComparison &comparison, const Entry &entry, const Facts &facts);
+        Q_DISABLE_COPY_MOVE(Prepared)
+
+        const Entry &row;
+        Call call;
+        CountNote note;
+        PreparedCall before;
+        PreparedCall after;
+    };
+
+    /// If so, shiftOf() must be given every row in order of time. Otherwise threads may share it.
+    bool looksBack() const
+    {
+        return !m_before.decider.counters().empty() || !m_after.decider.counters().empty();
+    }
 
     /// Nothing if the call fares alike under both. The row may also be the clearing of a session.
-    std::optional<Shift> shiftOf(const Entry &row, const Call &call, const Facts &facts);
+    std::optional<Shift> shiftOf(Prepared &prepared);
 
 private:
     struct Side {

@@ -1,8 +1,8 @@
 #pragma once
 
 #include "core/base/enumnames.h"
-#include "core/json/value.h"
 #include "core/json/objectreader.h"
+#include "core/json/value.h"
 
 #include <span>
 

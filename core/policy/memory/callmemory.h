@@ -23,7 +23,10 @@ struct Counter {
     bool isAboutParts = false;
 
     /// The earliest time that counts for a call at this one.
-    Timestamp startFor(Timestamp time) const { return window ? time - *window + Milliseconds(1) : Timestamp::min(); }
+    Timestamp startFor(Timestamp time) const
+    {
+        return window ? time - *window + Milliseconds(1) : Timestamp::min();
+    }
     bool takesStatus(std::string_view status) const
     {
         return lookback->statuses.empty() || std::ranges::count(lookback->statuses, status) > 0;

@@ -21,12 +21,17 @@ std::int64_t digestOfValue(const json::Value &value, std::int64_t seed, std::str
         return shortHash(value.text(), seed);
     if (value.isNumber())
         return shortHash(value.number()->canonical().text, seed + 1);
-    std::int64_t digest = shortHash(value.isArray() ? "[" : value.isObject() ? "{" : json::write(value), seed + 2);
+    std::int64_t digest = shortHash(value.isArray()    ? "["
+                                    : value.isObject() ? "{"
+                                                       : json::write(value),
+                                    seed + 2);
     for (const json::Value &item : value.items())
         digest = digestOfValue(item, digest);
     std::int64_t members = 0;
     for (const json::Member &member : value.members())
-        members ^= member.key == ignoredKey && !ignoredKey.empty() ? 0 : digestOfValue(member.value, shortHash(member.key, digest));
+        members ^= member.key == ignoredKey && !ignoredKey.empty()
+                       ? 0
+                       : digestOfValue(member.value, shortHash(member.key, digest));
     return digest ^ members;
 }
 
@@ -43,10 +48,12 @@ bool fitsAny(const Strings &patterns, const Strings &names)
     return patterns.empty() || std::ranges::find_first_of(patterns, names, matchesWildcard) != patterns.end();
 }
 
-Truth truthOfConditions(const Counter &counter, const json::Value &input, const Part &part, PathResolver &resolver)
+Truth truthOfConditions(const Counter &counter, const json::Value &input, const Part &part,
+                        PathResolver &resolver)
 {
     Truth truth = Truth::Yes;
-    for (auto each = counter.conditions.begin(); each != counter.conditions.end() && truth != Truth::No; ++each)
+    for (auto each = counter.conditions.begin(); each != counter.conditions.end() && truth != Truth::No;
+         ++each)
         truth = std::min(truth, (*each)->truthFor(input, part, resolver));
     return truth;
 }
@@ -91,7 +98,8 @@ void Counters::add(const Policy &policy, const Lookback &lookback, bool restrict
     std::ranges::transform(lookback.targetTags, std::back_inserter(counter.targetTags), normalizedName);
     for (const Condition &condition : lookback.when) {
         const PartsWanted wanted =
-            counter.conditions.emplace_back(CompiledCondition::of(condition, {restricts, home}))->partsWanted();
+            counter.conditions.emplace_back(CompiledCondition::of(condition, {restricts, home}))
+                ->partsWanted();
         counter.wanted.paths |= wanted.paths || wanted.effects;
         counter.wanted.operands |= wanted.operands;
         counter.wanted.effects |= wanted.effects;
@@ -110,25 +118,29 @@ void Counters::add(const Policy &policy, const Lookback &lookback, bool restrict
     m_all.push_back(std::move(counter));
 }
 
-std::vector<PartHit> Counters::hitsOf(const Counter &counter, const Call &call, std::span<const Part> parts, PathResolver &resolver)
+std::vector<PartHit> Counters::hitsOf(const Counter &counter, const Call &call, std::span<const Part> parts,
+                                      PathResolver &resolver)
 {
     std::vector<PartHit> hits;
     if (!counter.isAboutParts)
         return hits;
     for (std::size_t i = 0; i < parts.size(); ++i) {
         const Part &part = parts[i];
-        const bool isSeen = part.role == Part::Role::Own
+        const bool isSeen =
+            part.role == Part::Role::Own
             || (counter.restricts && (part.role == Part::Role::Inner || counter.wanted.operands));
-        for (const Part &each : counter.wanted.effects ? std::span(part.effects) : std::span(&part, isSeen ? 1 : 0)) {
-            if (const Truth truth = truthOfConditions(counter, call.input, each, resolver); truth != Truth::No)
+        for (const Part &each :
+             counter.wanted.effects ? std::span(part.effects) : std::span(&part, isSeen ? 1 : 0)) {
+            if (const Truth truth = truthOfConditions(counter, call.input, each, resolver);
+                truth != Truth::No)
                 hits.push_back({i, part.commands.get(), each.source, each.effect, truth});
         }
     }
     return hits;
 }
 
-CountMarks Counters::marksOf(const Call &call, std::span<const std::string> targetTags, std::span<const Part> parts,
-                             PathResolver &resolver) const
+CountMarks Counters::marksOf(const Call &call, std::span<const std::string> targetTags,
+                             std::span<const Part> parts, PathResolver &resolver) const
 {
     CountMarks marks;
     marks.reserve(m_all.size());
@@ -146,11 +158,13 @@ CountMarks Counters::marksOf(const Call &call, std::span<const std::string> targ
             owner = ownerOf(lookback.per, call, resolver);
         mark.bucket = shortHash(*owner, counter.key + (lookback.onlySame ? *digest : 0));
         if (fitsAny(counter.functions, function) && fitsAny(counter.targetTags, tags)) {
-            mark.counts = counter.isAboutParts ? Truth::No : truthOfConditions(counter, call.input, {}, resolver);
+            mark.counts =
+                counter.isAboutParts ? Truth::No : truthOfConditions(counter, call.input, {}, resolver);
             for (const PartHit &hit : hitsOf(counter, call, parts, resolver))
                 mark.counts = std::max(mark.counts, hit.truth);
         }
-        if (const FoundArgument found = lookback.sum.empty() ? FoundArgument() : findArgument(call.input, lookback.sum);
+        if (const FoundArgument found =
+                lookback.sum.empty() ? FoundArgument() : findArgument(call.input, lookback.sum);
             found.value && !found.isAmbiguous)
             mark.amount = Decimal::ofAmount(*found.value);
     }

@@ -33,8 +33,8 @@ public:
     CountMarks marksOf(const Call &call, std::span<const std::string> targetTags, std::span<const Part> parts,
                        PathResolver &resolver) const;
     /// In order, for a call that the counter counts. None if it does not look at parts.
-    static std::vector<PartHit> hitsOf(const Counter &counter, const Call &call,
-                                       std::span<const Part> parts, PathResolver &resolver);
+    static std::vector<PartHit> hitsOf(const Counter &counter, const Call &call, std::span<const Part> parts,
+                                       PathResolver &resolver);
 
 private:
     void add(const Policy &policy, const Lookback &lookback, bool restricts, const std::string &home);

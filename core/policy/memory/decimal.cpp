@@ -6,7 +6,8 @@ namespace tw {
 namespace {
 
 /// Amounts span at most 120 digits, and any sum of them a few more.
-using WideDecimal = boost::multiprecision::number<boost::multiprecision::cpp_dec_float<144>, boost::multiprecision::et_off>;
+using WideDecimal =
+    boost::multiprecision::number<boost::multiprecision::cpp_dec_float<144>, boost::multiprecision::et_off>;
 
 /// Only a store that was tampered with holds other text, which must not end the process.
 WideDecimal wideDecimalOf(const std::string &text)
@@ -28,7 +29,8 @@ std::optional<Decimal> Decimal::ofAmount(const json::Value &value)
     if (!number || number->text.size() > 62)
         return std::nullopt;
     const double size = number->toDouble();
-    const std::string_view digits = std::string_view(number->text).substr(0, number->text.find_first_of("eE"));
+    const std::string_view digits =
+        std::string_view(number->text).substr(0, number->text.find_first_of("eE"));
     if (digits.find_first_of("123456789") == std::string_view::npos)
         return Decimal();
     return size >= 1e-30 && size <= 1e30 ? std::optional(Decimal(number->text)) : std::nullopt;

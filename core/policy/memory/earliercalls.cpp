@@ -8,7 +8,8 @@ namespace {
 bool comesBefore(const PartHit &hit, const Counter &counter, const Policy &policy, const Subject &subject)
 {
     if (!hit.effect || !subject.effect)
-        return hit.part < subject.part->index && (!hit.commands || hit.commands != subject.part->commands.get());
+        return hit.part < subject.part->index
+               && (!hit.commands || hit.commands != subject.part->commands.get());
     // A command that reads a secret and sends it has read it first.
     const bool isBeside = hit.source == subject.effect->source && hit.effect != subject.effect->effect;
     return hit.source < subject.effect->source || (isBeside && counter.restricts && isAboutEffects(policy));
@@ -17,7 +18,9 @@ bool comesBefore(const PartHit &hit, const Counter &counter, const Policy &polic
 Truth truthOfTotals(const Lookback &lookback, const Totals &totals, const std::optional<Decimal> &own)
 {
     if (lookback.sum.empty())
-        return totals.sure >= lookback.count ? Truth::Yes : totals.possible >= lookback.count ? Truth::TypeInDoubt : Truth::No;
+        return totals.sure >= lookback.count       ? Truth::Yes
+               : totals.possible >= lookback.count ? Truth::TypeInDoubt
+                                                   : Truth::No;
     const Decimal limit = *Decimal::ofAmount(lookback.over);
     const bool mayExceed = (totals.possibleSum + own.value_or(Decimal())).exceeds(limit);
     if (mayExceed && (totals.sureSum + own.value_or(Decimal())).exceeds(limit))
@@ -57,7 +60,8 @@ Totals EarlierCalls::totalsFor(const Lookback &lookback, const Policy &policy, c
 
 Truth EarlierCalls::truthFor(const Lookback &lookback, const Policy &policy, const Subject &subject) const
 {
-    return truthOfTotals(lookback, totalsFor(lookback, policy, subject), m_marks[m_counters.placeOf(lookback)].amount);
+    return truthOfTotals(lookback, totalsFor(lookback, policy, subject),
+                         m_marks[m_counters.placeOf(lookback)].amount);
 }
 
 Truth EarlierCalls::truthFor(const Policy &policy, const Subject &subject) const
@@ -79,12 +83,14 @@ std::string EarlierCalls::listRows(const Lookback &lookback, Decision &decision)
         });
     }
     Strings named;
-    for (const EntryId row : std::span(decision.earlierRows).first(std::min(decision.earlierRows.size(), mostNamed)))
+    for (const EntryId row :
+         std::span(decision.earlierRows).first(std::min(decision.earlierRows.size(), mostNamed)))
         named.insert(named.begin(), std::to_string(number(row)));
     const std::int64_t others = m_recalled[place].possible - std::ssize(named);
     if (named.empty())
         return lookback.sum.empty() ? " (earlier in this line)" : "";
-    return (named.size() == 1 ? " (row " : " (rows ") + joined(named, ", ") + (others > 0 ? " and " + grouped(others) + " before)" : ")");
+    return (named.size() == 1 ? " (row " : " (rows ") + joined(named, ", ")
+           + (others > 0 ? " and " + grouped(others) + " before)" : ")");
 }
 
 /// The limit lifts when enough of the oldest calls have left the window.
@@ -92,7 +98,8 @@ std::string EarlierCalls::describeLifting(const Lookback &lookback, Totals total
 {
     const std::size_t place = m_counters.placeOf(lookback);
     const Counter &counter = m_counters.all()[place];
-    if (!m_memory || decision.earlierRows.empty() || (!lookback.sum.empty() && truthOfTotals(lookback, {}, m_marks[place].amount) != Truth::No))
+    if (!m_memory || decision.earlierRows.empty()
+        || (!lookback.sum.empty() && truthOfTotals(lookback, {}, m_marks[place].amount) != Truth::No))
         return "; waiting will not help this call";
     if (!counter.window)
         return "; this holds for the rest of the session, unless a person clears it";
@@ -105,7 +112,8 @@ std::string EarlierCalls::describeLifting(const Lookback &lookback, Totals total
     if (!decision.liftsAt)
         return "; waiting will not help this call";
     const Milliseconds wait = std::chrono::ceil<std::chrono::seconds>(*decision.liftsAt - m_memory->time());
-    return "; try again in " + formatDuration(wait) + ", at " + formatClockTime(std::chrono::ceil<std::chrono::seconds>(*decision.liftsAt), Zone::Utc) + " UTC";
+    return "; try again in " + formatDuration(wait) + ", at "
+           + formatClockTime(std::chrono::ceil<std::chrono::seconds>(*decision.liftsAt), Zone::Utc) + " UTC";
 }
 
 void EarlierCalls::explain(const Policy &policy, const Subject &subject, Decision &decision) const
@@ -115,15 +123,18 @@ void EarlierCalls::explain(const Policy &policy, const Subject &subject, Decisio
     if (policy.after) {
         const Lookback &after = *policy.after;
         const bool isSure = truthFor(after, policy, subject) == Truth::Yes;
-        reason += (isSure ? ", since " : ", since it may be that ") + after.describe() + listRows(after, decision);
+        reason +=
+            (isSure ? ", since " : ", since it may be that ") + after.describe() + listRows(after, decision);
         if (!isSure && !after.sum.empty())
             reason += "; " + after.sum + " is missing, negative or no number in "
-                + (m_marks[m_counters.placeOf(after)].amount ? "an earlier call, or that may not count" : "this call");
+                      + (m_marks[m_counters.placeOf(after)].amount ? "an earlier call, or that may not count"
+                                                                   : "this call");
         if (policy.action != Action::Allow)
             reason += describeLifting(after, totalsFor(after, policy, subject), decision);
     }
     if (policy.unlessAfter && !policy.after)
-        reason += ", unless " + policy.unlessAfter->describe() + (restricts ? "; it may be tried again after that" : "");
+        reason += ", unless " + policy.unlessAfter->describe()
+                  + (restricts ? "; it may be tried again after that" : "");
 }
 
 } // namespace tw

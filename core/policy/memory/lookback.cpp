@@ -14,7 +14,8 @@ Result<> readCalls(const json::Value &calls, Lookback &lookback)
     if (lookback.onlySame || calls.isNull())
         return {};
     if (!calls.isObject())
-        return invalid(R"(must be "same", or an object with any of functions, target_tags, when, status and same)");
+        return invalid(
+            R"(must be "same", or an object with any of functions, target_tags, when, status and same)");
     json::ObjectReader reader(calls);
     reader.read("same", lookback.onlySame);
     reader.read("functions", lookback.functions);
@@ -34,7 +35,10 @@ Result<> checkCalls(const Lookback &lookback)
         return invalidField("target_tags", "has a blank entry");
     for (const std::string &status : lookback.statuses) {
         if (!isOneOf(status, {"ok", "error", "running", "no_result"}))
-            return invalidField("status", quote(status) + " is not one of ok, error, running, no_result; a call that was blocked never counts");
+            return invalidField(
+                "status",
+                quote(status)
+                    + " is not one of ok, error, running, no_result; a call that was blocked never counts");
     }
     for (const Condition &condition : lookback.when)
         TW_TRY(checkCondition(condition).within("when"));
@@ -48,7 +52,8 @@ std::string describeCalls(const Lookback &lookback)
     for (const Condition &condition : lookback.when) {
         constexpr std::string_view subject = "a call ";
         const std::string words = condition.describe();
-        words.starts_with(subject) ? effects.push_back(words.substr(subject.size())) : conditions.push_back(words);
+        words.starts_with(subject) ? effects.push_back(words.substr(subject.size()))
+                                   : conditions.push_back(words);
     }
     const bool isOne = lookback.count == 1 && lookback.sum.empty();
     constexpr std::array owners{" in this session", " by this agent", " in this project", " by anyone"};
@@ -56,9 +61,11 @@ std::string describeCalls(const Lookback &lookback)
         return items.empty() ? "" : lead + joined(items, separator);
     };
     return (lookback.onlySame ? " just like this one" : "") + part(" to ", lookback.functions, " or ")
-        + part(" on targets tagged ", lookback.targetTags, " or ") + part(" with the status ", lookback.statuses, " or ")
-        + owners.at(std::size_t(lookback.per)) + (lookback.within.empty() ? "" : " within " + lookback.within)
-        + part(isOne ? " that " : ", each of which ", effects, " and ") + part(" where ", conditions, " and ");
+           + part(" on targets tagged ", lookback.targetTags, " or ")
+           + part(" with the status ", lookback.statuses, " or ") + owners.at(std::size_t(lookback.per))
+           + (lookback.within.empty() ? "" : " within " + lookback.within)
+           + part(isOne ? " that " : ", each of which ", effects, " and ")
+           + part(" where ", conditions, " and ");
 }
 
 } // namespace
@@ -66,7 +73,8 @@ std::string describeCalls(const Lookback &lookback)
 Result<Lookback> Lookback::fromJson(const json::Value &object)
 {
     if (!object.isObject())
-        return invalid(R"(must be an object such as {"calls": {"functions": ["deploy"]}, "within": "1h", "count": 3})");
+        return invalid(
+            R"(must be an object such as {"calls": {"functions": ["deploy"]}, "within": "1h", "count": 3})");
     Lookback lookback;
     json::ObjectReader reader(object);
     TW_TRY(readCalls(reader.take("calls"), lookback).within("calls"));
@@ -95,12 +103,15 @@ Result<> checkLookback(const Lookback &lookback)
     const std::optional<Milliseconds> window = lookback.window();
     if (lookback.within.empty() && lookback.per != Per::Session)
         return invalidField("within", "is required unless per is session");
-    if (!lookback.within.empty() && (!window || *window <= Milliseconds(0) || *window > std::chrono::years(10)))
-        return invalidField("within", quote(lookback.within) + " is not an age such as 90s, 10m, 24h or 7d, of up to ten years");
+    if (!lookback.within.empty()
+        && (!window || *window <= Milliseconds(0) || *window > std::chrono::years(10)))
+        return invalidField("within", quote(lookback.within)
+                                          + " is not an age such as 90s, 10m, 24h or 7d, of up to ten years");
     if (lookback.count < 1)
         return invalidField("count", "must be 1 or more");
     if (lookback.sum.empty() != lookback.over.isNull())
-        return lookback.sum.empty() ? invalidField("sum", "is required with over") : invalidField("over", "is required with sum");
+        return lookback.sum.empty() ? invalidField("sum", "is required with over")
+                                    : invalidField("over", "is required with sum");
     if (!lookback.sum.empty() && (trimmed(lookback.sum).empty() || lookback.sum.starts_with('@')))
         return invalidField("sum", "must name an argument of the call");
     if (!lookback.sum.empty() && !Decimal::ofAmount(lookback.over))
@@ -111,7 +122,8 @@ Result<> checkLookback(const Lookback &lookback)
 std::string Lookback::describe() const
 {
     if (!sum.empty())
-        return sum + " adds up to more than " + json::write(over) + " over this call and those" + describeCalls(*this);
+        return sum + " adds up to more than " + json::write(over) + " over this call and those"
+               + describeCalls(*this);
     return (count == 1 ? "there was a call" : "there were " + counted(count, "call")) + describeCalls(*this);
 }
 

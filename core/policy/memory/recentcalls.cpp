@@ -35,7 +35,10 @@ void RecentCalls::add(const LetThrough &call, const CountMarks &marks)
                                         counter.window ? call.time + *counter.window : Timestamp::max());
         if (first >= last)
             continue;
-        Change change{first, false, marks[i].bucket, {call.time, call.row, call.isSure && marks[i].counts == Truth::Yes, marks[i].amount}};
+        Change change{first,
+                      false,
+                      marks[i].bucket,
+                      {call.time, call.row, call.isSure && marks[i].counts == Truth::Yes, marks[i].amount}};
         if (counter.lookback->per == Per::Session) {
             Session &session = m_sessions[call.session];
             if (!m_buckets.contains(change.bucket))
@@ -73,7 +76,8 @@ void RecentCalls::each(const Counter &, std::int64_t bucket, bool newestFirst,
         return;
     const auto &calls = found->second.calls;
     const auto goesOn = [&](const auto &each) { return visit(each.second); };
-    std::ignore = newestFirst ? std::all_of(calls.rbegin(), calls.rend(), goesOn) : std::ranges::all_of(calls, goesOn);
+    std::ignore =
+        newestFirst ? std::all_of(calls.rbegin(), calls.rend(), goesOn) : std::ranges::all_of(calls, goesOn);
 }
 
 } // namespace tw

@@ -50,7 +50,10 @@ private:
         const std::int64_t *clears = nullptr; ///< How often its session has been cleared by now.
         std::int64_t clearsBefore = 0;
 
-        bool operator<(const Change &other) const { return std::pair(due, removes) > std::pair(other.due, other.removes); }
+        bool operator<(const Change &other) const
+        {
+            return std::pair(due, removes) > std::pair(other.due, other.removes);
+        }
     };
 
     struct Session {

@@ -1,9 +1,9 @@
 #include "core/store/search/auditsearch.h"
 
+#include "core/audit/countnote.h"
 #include "core/store/search/candidates.h"
 #include "core/store/search/querysql.h"
 #include "core/store/trail/eventidentity.h"
-#include "core/audit/countnote.h"
 
 namespace tw {
 namespace {
@@ -159,8 +159,8 @@ Result<> eachId(Store &store, const Query &query, const Range &range,
     return page.walk(candidates, std::move(spans));
 }
 
-constexpr const char *scannedColumns =
-    "id, time, source, status, decision, caller, target, function, caller_tags, target_tags, cwd, CAST(input AS BLOB)";
+constexpr const char *scannedColumns = "id, time, source, status, decision, caller, target, function, "
+                                       "caller_tags, target_tags, cwd, CAST(input AS BLOB)";
 
 std::optional<JsonText> jsonAt(const SqlRow &row, int column)
 {
@@ -309,21 +309,22 @@ Result<> AuditSearch::scanInOrder(const Query &query, const std::function<void(E
 {
     SqlCondition condition = toSql(onlyCalls(query), m_database);
     condition.values.insert(condition.values.end(), {condition.times.last, clearAction});
-    return m_database.forEach(
-        std::string("SELECT ") + scannedColumns + ", kind = 'admin', session, duration_ms, enforced, answered_by, "
-            + std::string(m_database.columnOrNull("counted_as")) + ", (" + condition.sql
-            + ") FROM entries INDEXED BY entries_by_time WHERE time <= ? AND (kind = 'call' OR kind = 'admin' AND "
-              "function = ? AND source <> 'import') ORDER BY time, id",
-        condition.values, [&](const SqlRow &row) {
-            Entry entry = scannedCall(row);
-            entry.kind = row.integer(12) != 0 ? Kind::Admin : Kind::Call;
-            entry.session = known(row.text(13));
-            entry.durationMs = row.integer(14);
-            entry.enforced = row.integer(15) != 0;
-            entry.answeredBy = known(row.text(16));
-            entry.countedAs = jsonAt(row, 17);
-            visit(std::move(entry), row.integer(18) != 0);
-        });
+    return m_database.forEach(std::string("SELECT ") + scannedColumns
+                                  + ", kind = 'admin', session, duration_ms, enforced, answered_by, "
+                                  + std::string(m_database.columnOrNull("counted_as")) + ", (" + condition.sql
+                                  + ") FROM entries INDEXED BY entries_by_time WHERE time <= ? AND (kind = "
+                                    "'call' OR kind = 'admin' AND "
+                                    "function = ? AND source <> 'import') ORDER BY time, id",
+                              condition.values, [&](const SqlRow &row) {
+                                  Entry entry = scannedCall(row);
+                                  entry.kind = row.integer(12) != 0 ? Kind::Admin : Kind::Call;
+                                  entry.session = known(row.text(13));
+                                  entry.durationMs = row.integer(14);
+                                  entry.enforced = row.integer(15) != 0;
+                                  entry.answeredBy = known(row.text(16));
+                                  entry.countedAs = jsonAt(row, 17);
+                                  visit(std::move(entry), row.integer(18) != 0);
+                              });
 }
 
 Result<std::optional<Timestamp>> AuditSearch::startOfNewest(std::int64_t rows)

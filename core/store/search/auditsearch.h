@@ -53,8 +53,8 @@ public:
     /// Passes every matching call quickly and in no order, with only its id, time, source, status, decision
     /// and the fields that it is decided by. `visit` must not use the store.
     Result<> scan(const Query &query, const std::function<void(Entry)> &visit);
-    /// Like scan, with the fields that a call is counted by too, and in order of time. It also passes the calls
-    /// that do not match and each clearing of a session, since they bear on those that do.
+    /// Like scan, with the fields that a call is counted by too, and in order of time. It also passes the
+    /// calls that do not match and each clearing of a session, since they bear on those that do.
     Result<> scanInOrder(const Query &query, const std::function<void(Entry, bool matches)> &visit);
 
     /// The time from which on there are that many rows; nothing if there are fewer.

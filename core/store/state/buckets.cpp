@@ -20,12 +20,16 @@ Result<Buckets::Running *> Buckets::runningTotalsOf(std::int64_t bucket)
     const auto [place, isNew] = m_running.try_emplace(bucket);
     std::optional<Running> &running = place->second;
     if (isNew) {
-        TW_TRY(m_database.forEach(
-            "SELECT sure, possible, without_amount, sure_sum, possible_sum, start, oldest FROM count_totals WHERE bucket = ?",
-            {bucket}, [&](const SqlRow &row) {
-                running = {{row.integer(0), row.integer(1), row.integer(2), Decimal::fromText(row.text(3)), Decimal::fromText(row.text(4))},
-                           fromMilliseconds(row.integer(5)), fromMilliseconds(row.integer(6)), true};
-            }));
+        TW_TRY(m_database.forEach("SELECT sure, possible, without_amount, sure_sum, possible_sum, start, "
+                                  "oldest FROM count_totals WHERE bucket = ?",
+                                  {bucket}, [&](const SqlRow &row) {
+                                      running = {{row.integer(0), row.integer(1), row.integer(2),
+                                                  Decimal::fromText(row.text(3)),
+                                                  Decimal::fromText(row.text(4))},
+                                                 fromMilliseconds(row.integer(5)),
+                                                 fromMilliseconds(row.integer(6)),
+                                                 true};
+                                  }));
     }
     return running ? &*running : nullptr;
 }
@@ -51,8 +55,10 @@ Result<> Buckets::put(std::int64_t bucket, const CountedCall &call, std::optiona
     };
     TW_TRY(insert());
     if (sqlite3_changes(m_database.handle()) == 0) {
-        TW_ASSIGN(const auto wasSure, m_database.integer("SELECT is_sure FROM counted WHERE bucket = ? AND time = ? AND entry = ?",
-                                                         {bucket, call.time, call.row}));
+        TW_ASSIGN(
+            const auto wasSure,
+            m_database.integer("SELECT is_sure FROM counted WHERE bucket = ? AND time = ? AND entry = ?",
+                               {bucket, call.time, call.row}));
         if (wasSure == std::int64_t(call.isSure))
             return {};
         TW_TRY(remove(bucket, call));
@@ -64,8 +70,10 @@ Result<> Buckets::put(std::int64_t bucket, const CountedCall &call, std::optiona
 Result<> Buckets::remove(std::int64_t bucket, const CountedCall &call)
 {
     std::optional<CountedCall> removed;
-    TW_TRY(m_database.forEach("DELETE FROM counted WHERE bucket = ? AND time = ? AND entry = ? RETURNING time, entry, is_sure, amount",
-                              {bucket, call.time, call.row}, [&](const SqlRow &row) { removed = countedCallOf(row); }));
+    TW_TRY(m_database.forEach("DELETE FROM counted WHERE bucket = ? AND time = ? AND entry = ? RETURNING "
+                              "time, entry, is_sure, amount",
+                              {bucket, call.time, call.row},
+                              [&](const SqlRow &row) { removed = countedCallOf(row); }));
     return removed ? adjust(bucket, *removed, -1) : Result<>();
 }
 
@@ -73,25 +81,26 @@ Result<> Buckets::each(std::int64_t bucket, const TimeSpan &times, bool newestFi
                        const std::function<bool(const CountedCall &)> &visit)
 {
     bool goesOn = true;
-    Result<> read = m_database.each(
-        std::string("SELECT time, entry, is_sure, amount FROM counted WHERE bucket = ? AND time BETWEEN ? AND ? ORDER BY ")
-            + (newestFirst ? "time DESC, entry DESC" : "time, entry"),
-        {bucket, times.first, times.last}, [&](const SqlRow &row) {
-            goesOn = visit(countedCallOf(row));
-            return goesOn ? Result<>() : cancelled();
-        });
+    Result<> read = m_database.each(std::string("SELECT time, entry, is_sure, amount FROM counted WHERE "
+                                                "bucket = ? AND time BETWEEN ? AND ? ORDER BY ")
+                                        + (newestFirst ? "time DESC, entry DESC" : "time, entry"),
+                                    {bucket, times.first, times.last}, [&](const SqlRow &row) {
+                                        goesOn = visit(countedCallOf(row));
+                                        return goesOn ? Result<>() : cancelled();
+                                    });
     return goesOn ? read : Result<>();
 }
 
 Result<bool> Buckets::isEmpty(std::int64_t bucket)
 {
-    TW_ASSIGN(const auto found, m_database.integer("SELECT 1 FROM counted WHERE bucket = ? LIMIT 1", {bucket}));
+    TW_ASSIGN(const auto found,
+              m_database.integer("SELECT 1 FROM counted WHERE bucket = ? LIMIT 1", {bucket}));
     return !found;
 }
 
 Result<Totals> Buckets::totals(std::int64_t bucket, Timestamp start)
 {
-    TW_ASSIGN(Running *running, runningTotalsOf(bucket));
+    TW_ASSIGN(Running * running, runningTotalsOf(bucket));
     if (!running)
         running = &m_running[bucket].emplace(Running{.start = Timestamp::max(), .oldest = Timestamp::max()});
     const Timestamp before = std::exchange(running->start, start);
@@ -121,12 +130,14 @@ Result<> Buckets::save()
     // A small bucket is added up as quickly as its totals would be read.
     constexpr std::int64_t smallestWithTotals = 16;
     for (auto &[bucket, running] : m_running) {
-        if (!running || !running->hasChanged || (!running->isStored && running->totals.possible < smallestWithTotals))
+        if (!running || !running->hasChanged
+            || (!running->isStored && running->totals.possible < smallestWithTotals))
             continue;
         const Totals &totals = running->totals;
         TW_TRY(m_database.execute("REPLACE INTO count_totals VALUES (?, ?, ?, ?, ?, ?, ?, ?)",
-                                  {bucket, totals.sure, totals.possible, totals.withoutAmount, totals.sureSum.text(),
-                                   totals.possibleSum.text(), running->start, running->oldest}));
+                                  {bucket, totals.sure, totals.possible, totals.withoutAmount,
+                                   totals.sureSum.text(), totals.possibleSum.text(), running->start,
+                                   running->oldest}));
     }
     m_running.clear();
     return {};

@@ -16,7 +16,8 @@ public:
     Result<> remove(std::int64_t bucket, const CountedCall &call);
 
     Result<bool> isEmpty(std::int64_t bucket);
-    /// Of the calls from that time on. Those with a time still to come count too, as after a clock steps back.
+    /// Of the calls from that time on. Those with a time still to come count too, as after a clock steps
+    /// back.
     Result<Totals> totals(std::int64_t bucket, Timestamp start);
     Result<> each(std::int64_t bucket, const TimeSpan &times, bool newestFirst,
                   const std::function<bool(const CountedCall &)> &visit);

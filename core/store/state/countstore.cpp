@@ -14,7 +14,8 @@ bool isPerSession(const Counter &counter)
     return counter.lookback->per == Per::Session;
 }
 
-/// The earliest time from which the session's counters, or the others, count a row. Nothing if there are none.
+/// The earliest time from which the session's counters, or the others, count a row. Nothing if there are
+/// none.
 std::optional<Timestamp> horizonOf(const Counters &counters, bool isOfSession, Timestamp since)
 {
     std::optional<Timestamp> horizon;
@@ -44,10 +45,12 @@ Entry countedRowOf(const SqlRow &row)
 
 Result<> CountStore::indexSessions(Store &store)
 {
-    return databaseOf(store).execute("CREATE INDEX IF NOT EXISTS entries_by_session ON entries (session, last_record)");
+    return databaseOf(store).execute(
+        "CREATE INDEX IF NOT EXISTS entries_by_session ON entries (session, last_record)");
 }
 
-Result<> CountStore::clear(Store &store, const Actor &actor, const OptionalText &session, const OptionalText &agent)
+Result<> CountStore::clear(Store &store, const Actor &actor, const OptionalText &session,
+                           const OptionalText &agent)
 {
     return store.transaction([&]() -> Result<> {
         TW_TRY(Ledger(store).appendAdmin(actor, clearAction, session.value_or(agent.value_or("")),
@@ -69,11 +72,12 @@ Result<> CountStore::recount(Store &store, const Actor &actor)
 Result<> CountStore::keep(std::span<const EntryId> rows)
 {
     std::map<std::string, Entry> sessions;
-    TW_TRY(m_database.forEach("SELECT DISTINCT session, caller FROM entries WHERE id IN (SELECT value FROM json_each(?))",
-                              {idList(rows)}, [&](const SqlRow &row) {
-                                  const Entry call{.time = now(), .caller = known(row.text(1)), .session = known(row.text(0))};
-                                  sessions.emplace(sessionKeyOf(call), call);
-                              }));
+    TW_TRY(m_database.forEach(
+        "SELECT DISTINCT session, caller FROM entries WHERE id IN (SELECT value FROM json_each(?))",
+        {idList(rows)}, [&](const SqlRow &row) {
+            const Entry call{.time = now(), .caller = known(row.text(1)), .session = known(row.text(0))};
+            sessions.emplace(sessionKeyOf(call), call);
+        }));
     for (const auto &[key, call] : sessions) {
         for (bool isCurrent = false; !isCurrent;) {
             TW_ASSIGN(isCurrent, catchUpFor(call));
@@ -98,7 +102,9 @@ Result<CountStore::Cursor *> CountStore::cursorOf(const std::string &name, bool 
         TW_TRY(m_database.forEach(
             "SELECT iif(counters = ?, reached, -1), since, cleared_by FROM count_cursors WHERE name = ?",
             {m_decider.counters().signature(), name}, [&](const SqlRow &row) {
-                cursor = {row.integer(0), row.integer(0) < 0 ? Timestamp::max() : fromMilliseconds(row.integer(1)), EntryId(row.integer(2))};
+                cursor = {row.integer(0),
+                          row.integer(0) < 0 ? Timestamp::max() : fromMilliseconds(row.integer(1)),
+                          EntryId(row.integer(2))};
             }));
     }
     if (cursor.since <= m_time)
@@ -111,8 +117,9 @@ Result<CountStore::Cursor *> CountStore::cursorOf(const std::string &name, bool 
         return &cursor;
     }
     TW_ASSIGN(const Checkpoint end, Ledger(m_store).end());
-    TW_ASSIGN(const auto first, m_database.integer("SELECT min(+id) FROM entries INDEXED BY entries_by_time WHERE time >= ?",
-                                                   {*horizonOf(m_decider.counters(), false, cursor.since)}));
+    TW_ASSIGN(const auto first,
+              m_database.integer("SELECT min(+id) FROM entries INDEXED BY entries_by_time WHERE time >= ?",
+                                 {*horizonOf(m_decider.counters(), false, cursor.since)}));
     cursor.reached = first ? *first - 1 : end.number;
     return &cursor;
 }
@@ -131,19 +138,25 @@ Result<bool> CountStore::follow(const Entry &call, bool isOfSession)
         const Entry counted = countedRowOf(row);
         return take(counted, CountNote::in(counted), row.integer(0) != row.integer(1), isOfSession, *cursor);
     };
-    const auto orNull = [](const OptionalText &text) { return text.value_or("").empty() ? SqlValue() : SqlValue(*text); };
+    const auto orNull = [](const OptionalText &text) {
+        return text.value_or("").empty() ? SqlValue() : SqlValue(*text);
+    };
     if (cursor->reached < last && isOfSession) {
+        TW_TRY(m_database.each(std::string(countedColumns)
+                                   + "entries WHERE session IS ? AND last_record > ? AND iif(kind = 'admin', "
+                                     "function = ? AND source <> "
+                                     "'import', kind = 'call' AND time >= ?) AND (session NOT NULL OR "
+                                     "iif(kind = 'admin', target, caller) IS ?) "
+                                     "ORDER BY last_record LIMIT ?",
+                               {orNull(call.session), cursor->reached, clearAction, horizon,
+                                orNull(call.caller), rowsPerCatchUp},
+                               takeRow));
+    } else if (cursor->reached < last) {
         TW_TRY(m_database.each(
             std::string(countedColumns)
-                + "entries WHERE session IS ? AND last_record > ? AND iif(kind = 'admin', function = ? AND source <> "
-                  "'import', kind = 'call' AND time >= ?) AND (session NOT NULL OR iif(kind = 'admin', target, caller) IS ?) "
-                  "ORDER BY last_record LIMIT ?",
-            {orNull(call.session), cursor->reached, clearAction, horizon, orNull(call.caller), rowsPerCatchUp}, takeRow));
-    } else if (cursor->reached < last) {
-        TW_TRY(m_database.each(std::string(countedColumns)
-                                   + "records CROSS JOIN entries ON id = entry AND last_record = number WHERE number > ? AND "
-                                     "number <= ? AND kind = 'call' AND time >= ? ORDER BY number LIMIT ?",
-                               {cursor->reached, last, horizon, rowsPerCatchUp}, takeRow));
+                + "records CROSS JOIN entries ON id = entry AND last_record = number WHERE number > ? AND "
+                  "number <= ? AND kind = 'call' AND time >= ? ORDER BY number LIMIT ?",
+            {cursor->reached, last, horizon, rowsPerCatchUp}, takeRow));
     }
     // A cursor that has only passed a few rows of others is not worth a write.
     cursor->hasMoved |= taken > 0 || (cursor->reached > 0 && last - cursor->reached > rowsPerCatchUp);
@@ -166,7 +179,8 @@ Result<> CountStore::takeNew(const Entry &row, const CountNote &note)
     return {};
 }
 
-Result<> CountStore::take(const Entry &row, const CountNote &note, bool isAmended, bool isOfSession, Cursor &cursor)
+Result<> CountStore::take(const Entry &row, const CountNote &note, bool isAmended, bool isOfSession,
+                          Cursor &cursor)
 {
     if (row.kind == Kind::Admin)
         cursor.clearedBy = std::max(cursor.clearedBy, row.id);
@@ -184,8 +198,10 @@ Result<> CountStore::take(const Entry &row, const CountNote &note, bool isAmende
     note.applyTo(counters, marks);
     for (std::size_t i = 0; i < marks.size(); ++i) {
         const Counter &counter = counters.all()[i];
-        const CountedCall call{note.letThroughAt.value_or(row.time), row.id, std::min(letThrough, marks[i].counts) == Truth::Yes, marks[i].amount};
-        if (isPerSession(counter) != isOfSession || marks[i].counts == Truth::No || call.time < counter.startFor(cursor.since))
+        const CountedCall call{note.letThroughAt.value_or(row.time), row.id,
+                               std::min(letThrough, marks[i].counts) == Truth::Yes, marks[i].amount};
+        if (isPerSession(counter) != isOfSession || marks[i].counts == Truth::No
+            || call.time < counter.startFor(cursor.since))
             continue;
         const std::int64_t bucket = marks[i].bucket + number(cursor.clearedBy);
         if (letThrough != Truth::No && counter.takesStatus(nameOf(row.status)))
@@ -221,17 +237,19 @@ Totals CountStore::totals(const Counter &counter, std::int64_t bucket)
     Totals totals;
     const Result<> read = [&]() -> Result<> {
         // Most calls have none just like them, which takes one question to find out.
-        TW_ASSIGN(const bool isEmpty, counter.lookback->onlySame ? m_buckets.isEmpty(storedBucket(counter, bucket)) : false);
+        TW_ASSIGN(const bool isEmpty,
+                  counter.lookback->onlySame ? m_buckets.isEmpty(storedBucket(counter, bucket)) : false);
         if (isEmpty)
             return {};
         TW_ASSIGN(totals, m_buckets.totals(storedBucket(counter, bucket), counter.startFor(m_time)));
         if (!m_ownRow || m_ownRow->first < counter.startFor(m_time))
             return {};
-        return m_buckets.each(storedBucket(counter, bucket), {m_ownRow->first, m_ownRow->first}, false, [&](const CountedCall &call) {
-            if (call.row == m_ownRow->second)
-                totals.add(call, -1);
-            return true;
-        });
+        return m_buckets.each(storedBucket(counter, bucket), {m_ownRow->first, m_ownRow->first}, false,
+                              [&](const CountedCall &call) {
+                                  if (call.row == m_ownRow->second)
+                                      totals.add(call, -1);
+                                  return true;
+                              });
     }();
     if (!read)
         m_failure = read.error();
@@ -241,8 +259,9 @@ Totals CountStore::totals(const Counter &counter, std::int64_t bucket)
 void CountStore::each(const Counter &counter, std::int64_t bucket, bool newestFirst,
                       const std::function<bool(const CountedCall &)> &visit)
 {
-    const Result<> read = m_buckets.each(storedBucket(counter, bucket), {.first = counter.startFor(m_time)}, newestFirst,
-                                         [&](const CountedCall &call) { return (m_ownRow && call.row == m_ownRow->second) || visit(call); });
+    const Result<> read = m_buckets.each(
+        storedBucket(counter, bucket), {.first = counter.startFor(m_time)}, newestFirst,
+        [&](const CountedCall &call) { return (m_ownRow && call.row == m_ownRow->second) || visit(call); });
     if (!read)
         m_failure = read.error();
 }
@@ -251,8 +270,9 @@ Result<> CountStore::save()
 {
     for (auto &[name, cursor] : m_cursors) {
         if (std::exchange(cursor.hasMoved, false))
-            TW_TRY(m_database.execute("REPLACE INTO count_cursors VALUES (?, ?, ?, ?, ?)",
-                                      {name, m_decider.counters().signature(), cursor.reached, cursor.since, cursor.clearedBy}));
+            TW_TRY(m_database.execute(
+                "REPLACE INTO count_cursors VALUES (?, ?, ?, ?, ?)",
+                {name, m_decider.counters().signature(), cursor.reached, cursor.since, cursor.clearedBy}));
     }
     return m_buckets.save();
 }

@@ -8,8 +8,8 @@
 
 namespace tw {
 
-/// The memory of the gate: it follows the trail, and counts each call that was let through for the counters of
-/// today's rules. It lives for one write transaction, which ends with save().
+/// The memory of the gate: it follows the trail, and counts each call that was let through for the counters
+/// of today's rules. It lives for one write transaction, which ends with save().
 class CountStore final : public StoreView, public CallMemory {
 public:
     CountStore(Store &store, const Decider &decider)
@@ -19,8 +19,8 @@ public:
     {
     }
 
-    /// Makes ready for deciding this call, which has not been recorded yet. It takes in one batch of rows, and
-    /// returns false if more are left.
+    /// Makes ready for deciding this call, which has not been recorded yet. It takes in one batch of rows,
+    /// and returns false if more are left.
     Result<bool> catchUpFor(const Entry &call);
     /// Counts the call that was just decided, which spares reading its row back.
     Result<> takeNew(const Entry &row, const CountNote &note);
@@ -40,7 +40,8 @@ public:
     /// Makes it quick to find a session's rows. Only a store with a rule that needs that pays for it.
     static Result<> indexSessions(Store &store);
     /// Records that a session starts afresh, or with no session, the calls of an agent that have none.
-    static Result<> clear(Store &store, const Actor &actor, const OptionalText &session, const OptionalText &agent);
+    static Result<> clear(Store &store, const Actor &actor, const OptionalText &session,
+                          const OptionalText &agent);
     /// Drops all counts, so that the next call works them out from the trail.
     static Result<> recount(Store &store, const Actor &actor);
     /// Drops the counts that have long left their windows.

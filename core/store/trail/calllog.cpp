@@ -1,12 +1,12 @@
 #include "core/store/trail/calllog.h"
 
+#include "core/audit/countnote.h"
 #include "core/audit/entryformat.h"
+#include "core/platform/clock.h"
 #include "core/store/sql/database.h"
 #include "core/store/trail/callidentity.h"
 #include "core/store/trail/eventidentity.h"
 #include "core/store/trail/opencalls.h"
-#include "core/audit/countnote.h"
-#include "core/platform/clock.h"
 
 #include <unordered_set>
 
@@ -147,7 +147,8 @@ Result<EntryId> CallLog::recordDecision(Entry entry, std::optional<Presence::Own
     const std::int64_t identity = identitiesOf(call).front();
     TW_TRY(m_database.write([&]() -> Result<> {
         Ledger ledger(m_store);
-        TW_ASSIGN(const std::optional<StoredEntry> earlier, needsOwnRow ? std::nullopt : findEarlierRow(call));
+        TW_ASSIGN(const std::optional<StoredEntry> earlier,
+                  needsOwnRow ? std::nullopt : findEarlierRow(call));
         if (earlier) {
             // The new decision stands; the chain keeps the one that it replaces.
             id = earlier->id;

@@ -25,7 +25,8 @@ public:
 
     /// Records a decision. An unfinished call joins the OpenCalls, with its owner if it has one.
     /// It goes in the call's earlier row if there is one, unless it needs a row of its own.
-    Result<EntryId> recordDecision(Entry entry, std::optional<Presence::Owner> owner, bool needsOwnRow = false);
+    Result<EntryId> recordDecision(Entry entry, std::optional<Presence::Owner> owner,
+                                   bool needsOwnRow = false);
     Result<std::optional<StoredEntry>> findEarlierRow(const ImportedCall &call);
     /// Records what became of a call that waited for a person.
     Result<> recordAnswer(EntryId id, Status status, OptionalText by, std::string reason,

@@ -6,7 +6,8 @@
 
 namespace tw {
 
-void remember(RecentCalls &memory, const Entry &row, const CountNote &note, const CountMarks &marks, Truth letThrough)
+void remember(RecentCalls &memory, const Entry &row, const CountNote &note, const CountMarks &marks,
+              Truth letThrough)
 {
     if (row.kind == Kind::Admin)
         return memory.clear(sessionKeyOf(row));
@@ -15,7 +16,9 @@ void remember(RecentCalls &memory, const Entry &row, const CountNote &note, cons
     // How a call would have ended that did not run is not known.
     const Status status = row.status == Status::Denied ? Status::NoResult : row.status;
     const Milliseconds duration(std::clamp<std::int64_t>(row.durationMs.value_or(0), 0, 1'000'000'000'000));
-    memory.add({row.id, note.letThroughAt.value_or(row.time), nameOf(status), duration, letThrough == Truth::Yes, sessionKeyOf(row)}, marks);
+    memory.add({row.id, note.letThroughAt.value_or(row.time), nameOf(status), duration,
+                letThrough == Truth::Yes, sessionKeyOf(row)},
+               marks);
 }
 
 Result<RecentCalls> callsBefore(Store &store, const Decider &decider, const Entry &call)
@@ -33,13 +36,16 @@ Result<RecentCalls> callsBefore(Store &store, const Decider &decider, const Entr
     TW_ASSIGN(const std::vector<EntryId> ids,
               counters.empty() ? std::vector<EntryId>()
                                : databaseOf(store).ids(rows + "kind = 'call' UNION " + rows
-                                         + "session IS ? AND (kind = 'call' OR function = ? AND source <> 'import') ORDER BY time, id",
-                                     {call.time, id, ofOthers, call.time, id, ofSession,
-                                      call.session ? SqlValue(*call.session) : SqlValue(), clearAction}));
+                                                           + "session IS ? AND (kind = 'call' OR function = "
+                                                             "? AND source <> 'import') ORDER BY time, id",
+                                                       {call.time, id, ofOthers, call.time, id, ofSession,
+                                                        call.session ? SqlValue(*call.session) : SqlValue(),
+                                                        clearAction}));
     TW_TRY(Ledger(store).eachWithoutOutput(ids, [&](StoredEntry stored) {
         const Entry row = toEntry(std::move(stored));
         const CountNote note = CountNote::in(row);
-        CountMarks marks = note.isCompleteFor(counters) ? CountMarks() : decider.prepare(callOf(row), currentFacts()).marks;
+        CountMarks marks =
+            note.isCompleteFor(counters) ? CountMarks() : decider.prepare(callOf(row), currentFacts()).marks;
         note.applyTo(counters, marks);
         memory.advanceTo(row.time);
         remember(memory, row, note, marks, wasLetThrough(row, note));

@@ -1,12 +1,12 @@
 #include "core/store/trail/pruner.h"
 
 #include "core/platform/diskreserve.h"
-#include "core/store/search/searchindex.h"
-#include "core/store/sessions/sessionindex.h"
-#include "core/store/trail/verifier.h"
 #include "core/rules/localfacts.h"
 #include "core/store/rules/rulestore.h"
+#include "core/store/search/searchindex.h"
+#include "core/store/sessions/sessionindex.h"
 #include "core/store/state/countstore.h"
+#include "core/store/trail/verifier.h"
 
 #include <charconv>
 #include <cmath>
