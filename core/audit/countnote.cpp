@@ -6,8 +6,10 @@ CountNote CountNote::of(const Counters &counters, const CountMarks &marks)
 {
     CountNote note{counters.signature()};
     for (std::size_t i = 0; i < marks.size(); ++i) {
-        if (marks[i].counts != Truth::No)
-            note.marks.emplace_back(counters.all()[i].key, marks[i]);
+        const std::int64_t key = counters.all()[i].key;
+        if (marks[i].counts != Truth::No
+            && std::ranges::count(note.marks, key, &std::pair<std::int64_t, CountMark>::first) == 0)
+            note.marks.emplace_back(key, marks[i]);
     }
     return note;
 }

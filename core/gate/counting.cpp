@@ -79,7 +79,11 @@ Result<EntryId> Gate::recordCounted(Entry entry, std::optional<Presence::Owner> 
     // a row.
     const bool repeatsDenial = entry.status == Status::Denied
                                && (!counting.earlierRow || counting.earlierRow->status == Status::Denied);
-    Entry row{.time = entry.time, .status = entry.status, .caller = entry.caller, .session = entry.session};
+    Entry row{.time = entry.time,
+              .status = entry.status,
+              .decision = entry.decision,
+              .caller = entry.caller,
+              .session = entry.session};
     TW_ASSIGN(row.id, CallLog(*m_store).recordDecision(std::move(entry), owner,
                                                        !counting.sharesRow && !repeatsDenial));
     if (m_counts && !counting.earlierRow)

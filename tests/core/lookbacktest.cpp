@@ -211,6 +211,8 @@ private Q_SLOTS:
         QVERIFY(hidden.lets(with("correct-horse-1", 3'000'000)));
         VERIFY_LACKS(hidden.box.search().at(0).input->text, "correct-horse");
         QCOMPARE(hidden.box.run({"audit", "recount"}).status, 0);
+        hidden.box.importPolicies(
+            R"({"name": "Repeats", "action": "deny", "after": {"calls": "same", "within": "2h"}})");
         QVERIFY(hidden.make(with("correct-horse-1", 3'000'000)).decision.policy == "Repeats");
         QVERIFY(hidden.lets(with("correct-horse-2", 3'000'000)));
         QVERIFY(hidden.make(with("correct-horse-3", 0)).decision.policy == "Cap");
@@ -225,6 +227,35 @@ private Q_SLOTS:
             passed += store.lets(call) ? 1 : 0;
         QCOMPARE(passed, 30);
         QVERIFY(store.lets(call) && store.lets(lineOf("ls")));
+    }
+
+    void eachCommandOfALineCounts()
+    {
+        CountingStore store(
+            R"([{"name": "Pushes", "action": "deny", "when": [{"argument": "@effect", "operator": "==", "value": "publish"}],
+            "after": {"calls": {"when": [{"argument": "@effect", "operator": "==", "value": "publish"}]}, "count": 3}}])");
+        QVERIFY(store.lets(lineOf("git push a; bash -c 'sudo git push b'")));
+        QVERIFY(!store.lets(lineOf("git push c; git push d")));
+        QVERIFY(store.lets(lineOf("git push c")) && !store.lets(lineOf("git push d")));
+    }
+
+    void aClearingGoesByWhenCallsRan()
+    {
+        Sandbox box;
+        box.importPolicies(limitOf(1, R"("per": "session")"));
+        box.importPolicies(R"({"name": "Ask", "action": "ask", "priority": -1})");
+        Presence presence = must(Presence::open(box.folder().presenceFile()));
+        must(presence.attend());
+        Gate gate(box.folder());
+        const Admission waiting = gate.admit(lineOf("ls"), ExecSource());
+        QCOMPARE(box.run({"session", "clear", "s1"}).status, 0);
+        box.importCalls(callLine(0, "older", R"("session": "s1")"));
+        QCOMPARE(gate.check(lineOf("pwd")).decision.action, Action::Ask);
+        box.run({"approvals", "allow", std::to_string(number(*waiting.entry))});
+        QVERIFY(gate.await(waiting, ExecSource()).proceed);
+        const Admission next = gate.admit(lineOf("pwd"), ExecSource());
+        QVERIFY(next.decision.earlierRows == std::vector{*waiting.entry});
+        VERIFY_HAS(box.run({"audit", "why", std::to_string(number(*next.entry))}).out, "Today: Denied");
     }
 
     void aLoopIsTheSameCallFailing()
@@ -247,6 +278,10 @@ private Q_SLOTS:
                    "unless there was a call with the status ok");
         QVERIFY(!store.lets(lineOf("npm test; git push")));
         QVERIFY(store.lets(lineOf("npm test"), Status::Error) && !store.lets(lineOf("git push")));
+        store.box.run({"hook", "claude"},
+                      R"({"hook_event_name": "PostToolUse", "session_id": "s1", "tool_name": "Bash",
+            "tool_input": {"command": "npm test"}, "tool_response": {"stdout": "", "interrupted": true}})");
+        QVERIFY(store.box.search("status:error").size() == 2 && !store.lets(lineOf("git push")));
         QVERIFY(store.lets(lineOf("cd web && npm test")) && store.lets(lineOf("git push")));
         QVERIFY(!store.lets(lineOf("git push", "s2")));
     }
@@ -453,7 +488,7 @@ private Q_SLOTS:
                  0);
         box.importPolicies(R"({"name": "Later", "action": "deny", "allow_functions": ["f"]})");
         VERIFY_HAS(box.run({"policy", "list"}).out,
-                   "if there were 5 calls just like this one in this session");
+                   "if there were at least 5 calls just like this one in this session");
         VERIFY_HAS(box.run({"policy", "export"}).out, R"("calls": "same")");
         QCOMPARE(box.run({"policy", "lint"}).status, 0);
         box.importPolicies(
@@ -477,7 +512,8 @@ private Q_SLOTS:
         for (int i = 0; i < 6; ++i)
             store.make(lineOf("make"), Status::Error);
         const std::string denied = std::to_string(number(store.box.search("decision:deny").at(0).id));
-        VERIFY_HAS(store.box.run({"audit", "why", denied}).out, "there were 5 calls just like this one");
+        VERIFY_HAS(store.box.run({"audit", "why", denied}).out,
+                   "there were at least 5 calls just like this one");
         VERIFY_LACKS(store.box.run({"audit", "save-tests", "--output", file}).out, "fail");
         VERIFY_HAS(store.box.run({"policy", "test", file}).out, "6 of 6 tests passed");
     }

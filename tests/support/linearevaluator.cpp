@@ -246,6 +246,8 @@ LinearEvaluator::Range LinearEvaluator::addUp(const Lookback &lookback, bool res
     const auto amountOf = [&](const Call &call) {
         return lookback.sum.empty() ? 1 : centsOf(call.input[lookback.sum]);
     };
+    const bool takesCommands = std::ranges::any_of(lookback.when, &Condition::isDerived)
+                               && lookback.statuses.empty() && lookback.sum.empty() && !lookback.onlySame;
     Range range;
     for (const auto &[call, time, status] : m_earlier) {
         if (!isCountedKind(lookback, call) || !haveOneOwner(lookback.per, call, subject.call)
@@ -255,14 +257,17 @@ LinearEvaluator::Range LinearEvaluator::addUp(const Lookback &lookback, bool res
                 && (call.function != subject.call.function || call.input != subject.call.input)))
             continue;
         Holds counts = Holds::No;
-        for (const json::Value &part : partsOfCall(call))
-            counts = std::max(counts, holdsForPart(lookback, restricts, part));
+        for (const json::Value &part : partsOfCall(call)) {
+            if (takesCommands)
+                range.add(holdsForPart(lookback, restricts, part), 1);
+            else
+                counts = std::max(counts, holdsForPart(lookback, restricts, part));
+        }
         range.add(counts, amountOf(call));
     }
     if (!lookback.sum.empty()) {
         range.add(Holds::Yes, amountOf(subject.call));
-    } else if (std::ranges::any_of(lookback.when, &Condition::isDerived) && lookback.statuses.empty()
-               && !lookback.onlySame && isCountedKind(lookback, subject.call)) {
+    } else if (takesCommands && isCountedKind(lookback, subject.call)) {
         for (const json::Value &part : subject.partsBefore)
             range.add(holdsForPart(lookback, restricts, part), 1);
     }

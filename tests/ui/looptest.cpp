@@ -86,7 +86,8 @@ private Q_SLOTS:
         user.type("afterWithin", "2h");
         user.type("afterCount", "30");
         user.find<QComboBox>("afterStatus")->setCurrentIndex(0);
-        TRY_HAS(user.text("effect"), "there were 30 calls just like this one in this session within 2h");
+        TRY_HAS(user.text("effect"),
+                "there were at least 30 calls just like this one in this session within 2h");
         TRY_TEXT(user.text("replaySummary"), "5 calls newly denied, of 40.");
         user.click("protectToolwarden");
         user.click("accept");
@@ -102,7 +103,7 @@ private Q_SLOTS:
         QTRY_COMPARE(user.rows("tailTable"), 1);
         user.clickCell("tailTable", 0);
         user.click("whyDecision");
-        TRY_HAS(user.text("verdict"), "since there were 30 calls");
+        TRY_HAS(user.text("verdict"), "since there were at least 30 calls");
         user.click("openEarlierRow");
         QTRY_COMPARE(user.rows("earlierCalls"), 35);
         user.dialog()->reject();

@@ -25,6 +25,8 @@ public:
         ToolReport report = eventNameOf(event) == "posttoolusefailure"
                                 ? reportOfClaudeFailure(event["error"])
                                 : reportOfOutput(joinedText(event["tool_response"]));
+        if (event["tool_response"]["interrupted"].isTrue())
+            report.status = Status::Error;
         report.durationMs = event["duration_ms"].integer();
         return report;
     }

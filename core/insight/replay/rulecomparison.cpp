@@ -67,7 +67,7 @@ std::optional<Shift> RuleComparison::shiftOf(Prepared &prepared)
     const Call &call = prepared.call;
     if (row.kind == Kind::Admin) {
         for (Side *side : {&m_before, &m_after})
-            side->memory.clear(sessionKeyOf(row));
+            side->memory.clear(sessionKeyOf(row), row.time);
         return std::nullopt;
     }
     const Action before = m_before.decide(prepared.before, row, prepared.note).action;

@@ -11,7 +11,8 @@ namespace tw {
 
 /// What one lookback counts, made ready for calls. Lookbacks that differ only in their limit share one.
 struct Counter {
-    std::int64_t key = 0; ///< A hash of what it counts, and so the same under later rules.
+    std::int64_t key = 0; ///< A hash of what it counts but for how long, and so the same under later rules.
+    std::int64_t windowKey = 0; ///< Joined to a bucket, it keeps counters with one key and two windows apart.
     const Lookback *lookback = nullptr;
     std::optional<Milliseconds> window;
     /// Counting a call leads to a stricter answer, so it looks as deep into a call as a deny policy does.
@@ -37,7 +38,7 @@ struct Counter {
 struct CountMark {
     std::int64_t bucket = 0; ///< The calls that are added up together: those of one session, say.
     Truth counts = Truth::No; ///< If it is let through.
-    std::optional<Decimal> amount;
+    std::optional<Decimal> amount; ///< For a count, how many more of its commands count besides the first.
 };
 
 /// One mark for each of the rules' counters.

@@ -4,6 +4,8 @@
 #include "core/policy/conditions/argument.h"
 #include "core/policy/patternindex.h"
 
+#include <set>
+
 #include <xxhash.h>
 
 namespace tw {
@@ -58,6 +60,21 @@ Truth truthOfConditions(const Counter &counter, const json::Value &input, const 
     return truth;
 }
 
+void addHits(CountMark &mark, const Counter &counter, const std::vector<PartHit> &hits)
+{
+    for (const PartHit &hit : hits)
+        mark.counts = std::max(mark.counts, hit.truth);
+    if (hits.size() < 2 || !counter.lookback->countsCommands())
+        return;
+    std::set<std::pair<const Strings *, std::size_t>> commands;
+    for (const PartHit &hit : hits) {
+        if (counter.restricts || hit.truth == mark.counts)
+            commands.insert(hit.origin());
+    }
+    if (commands.size() > 1)
+        mark.amount = Decimal::fromText(std::to_string(commands.size() - 1));
+}
+
 std::string ownerOf(Per per, const Call &call, PathResolver &resolver)
 {
     if (per == Per::Project) {
@@ -92,7 +109,9 @@ Counters::Counters(std::span<const StoredPolicy> policies, const std::string &ho
 void Counters::add(const Policy &policy, const Lookback &lookback, bool restricts, const std::string &home)
 {
     Counter counter{.lookback = &lookback, .window = lookback.window(), .restricts = restricts};
-    const json::Value definition = json::Value(toJson(lookback)).with("count", {}).with("over", {});
+    const json::Value definition =
+        json::Value(toJson(lookback)).with("count", {}).with("over", {}).with("within", {});
+    counter.windowKey = counter.window ? shortHash(std::to_string(counter.window->count())) : 0;
     counter.key = digestOfValue(definition, restricts && !lookback.when.empty() ? 1 : 0);
     std::ranges::transform(lookback.functions, std::back_inserter(counter.functions), normalizedName);
     std::ranges::transform(lookback.targetTags, std::back_inserter(counter.targetTags), normalizedName);
@@ -110,11 +129,12 @@ void Counters::add(const Policy &policy, const Lookback &lookback, bool restrict
     // Effects have an order of their own, so a policy on effects that counts effects needs no commands.
     m_wanted.commands |= counter.isAboutParts && !(counter.wanted.effects && isAboutEffects(policy));
 
-    const auto same = std::ranges::find(m_all, counter.key, &Counter::key);
+    const auto same = std::ranges::find_if(
+        m_all, [&](const Counter &each) { return each.key == counter.key && each.window == counter.window; });
     m_places[&lookback] = std::size_t(same - m_all.begin());
     if (same != m_all.end())
         return;
-    m_signature ^= counter.key;
+    m_signature ^= shortHash(std::to_string(counter.key), counter.windowKey);
     m_all.push_back(std::move(counter));
 }
 
@@ -160,8 +180,7 @@ CountMarks Counters::marksOf(const Call &call, std::span<const std::string> targ
         if (fitsAny(counter.functions, function) && fitsAny(counter.targetTags, tags)) {
             mark.counts =
                 counter.isAboutParts ? Truth::No : truthOfConditions(counter, call.input, {}, resolver);
-            for (const PartHit &hit : hitsOf(counter, call, parts, resolver))
-                mark.counts = std::max(mark.counts, hit.truth);
+            addHits(mark, counter, hitsOf(counter, call, parts, resolver));
         }
         if (const FoundArgument found =
                 lookback.sum.empty() ? FoundArgument() : findArgument(call.input, lookback.sum);

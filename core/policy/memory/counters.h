@@ -12,6 +12,12 @@ struct PartHit {
     std::size_t source = 0;
     std::optional<EffectKind> effect;
     Truth truth = Truth::Yes;
+
+    /// Equal for the hits that make up one command, or one file.
+    std::pair<const Strings *, std::size_t> origin() const
+    {
+        return {commands, effect ? source : commands ? 0 : part};
+    }
 };
 
 /// The counters that a set of policies needs. Immutable, and so safe to share between threads.

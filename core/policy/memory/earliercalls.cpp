@@ -17,10 +17,14 @@ bool comesBefore(const PartHit &hit, const Counter &counter, const Policy &polic
 
 Truth truthOfTotals(const Lookback &lookback, const Totals &totals, const std::optional<Decimal> &own)
 {
-    if (lookback.sum.empty())
-        return totals.sure >= lookback.count       ? Truth::Yes
-               : totals.possible >= lookback.count ? Truth::TypeInDoubt
-                                                   : Truth::No;
+    if (lookback.sum.empty()) {
+        const auto reaches = [&](std::int64_t calls, const Decimal &moreCommands) {
+            return calls + parseInteger(moreCommands.text()).value_or(0) >= lookback.count;
+        };
+        return reaches(totals.sure, totals.sureSum)           ? Truth::Yes
+               : reaches(totals.possible, totals.possibleSum) ? Truth::TypeInDoubt
+                                                              : Truth::No;
+    }
     const Decimal limit = *Decimal::ofAmount(lookback.over);
     const bool mayExceed = (totals.possibleSum + own.value_or(Decimal())).exceeds(limit);
     if (mayExceed && (totals.sureSum + own.value_or(Decimal())).exceeds(limit))
@@ -43,13 +47,12 @@ Totals EarlierCalls::totalsFor(const Lookback &lookback, const Policy &policy, c
     if (isNew && m_memory)
         recalled->second = m_memory->totals(counter, m_marks[place].bucket);
     Totals totals = recalled->second;
-    // A part that has not run has no status, and no amount or arguments of its own.
-    if (!lookback.statuses.empty() || !lookback.sum.empty() || lookback.onlySame)
+    if (!lookback.countsCommands())
         return totals;
     std::map<std::pair<const Strings *, std::size_t>, Truth> commands;
     for (const PartHit &hit : m_hits[place]) {
         if (std::ssize(commands) < lookback.count && comesBefore(hit, counter, policy, subject)) {
-            Truth &truth = commands[{hit.commands, hit.effect ? hit.source : hit.commands ? 0 : hit.part}];
+            Truth &truth = commands[hit.origin()];
             truth = std::max(truth, hit.truth);
         }
     }

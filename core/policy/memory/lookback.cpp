@@ -124,7 +124,8 @@ std::string Lookback::describe() const
     if (!sum.empty())
         return sum + " adds up to more than " + json::write(over) + " over this call and those"
                + describeCalls(*this);
-    return (count == 1 ? "there was a call" : "there were " + counted(count, "call")) + describeCalls(*this);
+    return (count == 1 ? "there was a call" : "there were at least " + counted(count, "call"))
+           + describeCalls(*this);
 }
 
 json::Object toJson(const Lookback &lookback)

@@ -31,8 +31,10 @@ struct Lookback {
     /// Errors name the member at fault.
     static Result<Lookback> fromJson(const json::Value &object);
 
+    /// Each command of a line is a call to it. A command has no status, amount or arguments of its own.
+    bool countsCommands() const { return statuses.empty() && sum.empty() && !onlySame; }
     std::optional<Milliseconds> window() const { return parseAge(within); }
-    /// "there were 30 calls to targets tagged mcp:fs by this agent within 1m"
+    /// "there were at least 30 calls to targets tagged mcp:fs by this agent within 1m"
     std::string describe() const;
 
     bool operator==(const Lookback &) const = default;

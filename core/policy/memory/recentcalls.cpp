@@ -11,8 +11,11 @@ void RecentCalls::advanceTo(Timestamp time)
 
 void RecentCalls::apply(const Change &change)
 {
-    if (change.clears && *change.clears != change.clearsBefore)
+    Session *const session = change.session;
+    if (session && session->clears != change.clearsBefore && change.call.time <= session->clearedAt)
         return;
+    if (session && !change.removes && !m_buckets.contains(change.bucket))
+        session->buckets.push_back(change.bucket);
     Bucket &bucket = m_buckets[change.bucket];
     const std::pair place(change.call.time, change.call.row);
     if (change.removes ? bucket.calls.erase(place) > 0 : bucket.calls.emplace(place, change.call).second)
@@ -37,14 +40,11 @@ void RecentCalls::add(const LetThrough &call, const CountMarks &marks)
             continue;
         Change change{first,
                       false,
-                      marks[i].bucket,
+                      marks[i].bucket ^ counter.windowKey,
                       {call.time, call.row, call.isSure && marks[i].counts == Truth::Yes, marks[i].amount}};
         if (counter.lookback->per == Per::Session) {
-            Session &session = m_sessions[call.session];
-            if (!m_buckets.contains(change.bucket))
-                session.buckets.push_back(change.bucket);
-            change.clears = &session.clears;
-            change.clearsBefore = session.clears;
+            change.session = &m_sessions[call.session];
+            change.clearsBefore = change.session->clears;
         }
         first <= m_time ? apply(change) : m_changes.push(change);
         change.due = last;
@@ -54,24 +54,25 @@ void RecentCalls::add(const LetThrough &call, const CountMarks &marks)
     }
 }
 
-void RecentCalls::clear(const std::string &session)
+void RecentCalls::clear(const std::string &session, Timestamp time)
 {
     Session &cleared = m_sessions[session];
     ++cleared.clears;
+    cleared.clearedAt = time;
     for (const std::int64_t bucket : std::exchange(cleared.buckets, {}))
         m_buckets.erase(bucket);
 }
 
-Totals RecentCalls::totals(const Counter &, std::int64_t bucket)
+Totals RecentCalls::totals(const Counter &counter, std::int64_t bucket)
 {
-    const auto found = m_buckets.find(bucket);
+    const auto found = m_buckets.find(bucket ^ counter.windowKey);
     return found == m_buckets.end() ? Totals() : found->second.totals;
 }
 
-void RecentCalls::each(const Counter &, std::int64_t bucket, bool newestFirst,
+void RecentCalls::each(const Counter &counter, std::int64_t bucket, bool newestFirst,
                        const std::function<bool(const CountedCall &)> &visit)
 {
-    const auto found = m_buckets.find(bucket);
+    const auto found = m_buckets.find(bucket ^ counter.windowKey);
     if (found == m_buckets.end())
         return;
     const auto &calls = found->second.calls;

@@ -29,7 +29,7 @@ public:
     };
     void add(const LetThrough &call, const CountMarks &marks);
     /// Forgets a session's calls, for the counters that go by session.
-    void clear(const std::string &session);
+    void clear(const std::string &session, Timestamp time);
 
     Timestamp time() const override { return m_time; }
     Totals totals(const Counter &counter, std::int64_t bucket) override;
@@ -42,23 +42,24 @@ private:
         Totals totals;
     };
 
+    struct Session {
+        std::int64_t clears = 0;
+        Timestamp clearedAt;
+        std::vector<std::int64_t> buckets;
+    };
+
     struct Change {
         Timestamp due;
         bool removes = false;
         std::int64_t bucket = 0;
         CountedCall call;
-        const std::int64_t *clears = nullptr; ///< How often its session has been cleared by now.
+        Session *session = nullptr; ///< If its counter goes by session.
         std::int64_t clearsBefore = 0;
 
         bool operator<(const Change &other) const
         {
             return std::pair(due, removes) > std::pair(other.due, other.removes);
         }
-    };
-
-    struct Session {
-        std::int64_t clears = 0;
-        std::vector<std::int64_t> buckets;
     };
 
     void apply(const Change &change);

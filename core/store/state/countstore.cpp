@@ -165,6 +165,17 @@ Result<bool> CountStore::follow(const Entry &call, bool isOfSession)
     return last == end.number;
 }
 
+/// The order of rows holds even if the clock steps back. But it is not the order of calls that were imported
+/// or had to wait.
+Result<bool> CountStore::cameBefore(const Entry &call, const CountNote &note, EntryId clearing)
+{
+    if (call.decision && !note.letThroughAt)
+        return call.id < clearing;
+    TW_ASSIGN(const auto cleared, m_database.integer("SELECT time FROM entries WHERE id = ?", {clearing}));
+    const bool isEarlier = note.letThroughAt.value_or(call.time) <= fromMilliseconds(cleared.value_or(0));
+    return note.letThroughAt ? isEarlier && call.id < clearing : isEarlier || call.id < clearing;
+}
+
 Result<> CountStore::takeNew(const Entry &row, const CountNote &note)
 {
     for (const bool isOfSession : {false, true}) {
@@ -185,7 +196,11 @@ Result<> CountStore::take(const Entry &row, const CountNote &note, bool isAmende
     if (row.kind == Kind::Admin)
         cursor.clearedBy = std::max(cursor.clearedBy, row.id);
     const Truth letThrough = wasLetThrough(row, note);
-    if (row.id <= cursor.clearedBy || (letThrough == Truth::No && !isAmended))
+    if (letThrough == Truth::No && !isAmended)
+        return {};
+    TW_ASSIGN(const bool isCleared,
+              cursor.clearedBy == EntryId() ? false : cameBefore(row, note, cursor.clearedBy));
+    if (isCleared)
         return {};
     const Counters &counters = m_decider.counters();
     CountMarks marks;
@@ -203,7 +218,7 @@ Result<> CountStore::take(const Entry &row, const CountNote &note, bool isAmende
         if (isPerSession(counter) != isOfSession || marks[i].counts == Truth::No
             || call.time < counter.startFor(cursor.since))
             continue;
-        const std::int64_t bucket = marks[i].bucket + number(cursor.clearedBy);
+        const std::int64_t bucket = (marks[i].bucket ^ counter.windowKey) + number(cursor.clearedBy);
         if (letThrough != Truth::No && counter.takesStatus(nameOf(row.status)))
             TW_TRY(m_buckets.put(bucket, call, counter.window));
         else if (isAmended)
@@ -229,7 +244,7 @@ void CountStore::leaveOut(const Entry &ownRow)
 /// A session that was cleared counts in new buckets.
 std::int64_t CountStore::storedBucket(const Counter &counter, std::int64_t bucket) const
 {
-    return bucket + (isPerSession(counter) ? number(m_clearedBy) : 0);
+    return (bucket ^ counter.windowKey) + (isPerSession(counter) ? number(m_clearedBy) : 0);
 }
 
 Totals CountStore::totals(const Counter &counter, std::int64_t bucket)

@@ -59,6 +59,7 @@ private:
     Result<Cursor *> cursorOf(const std::string &name, bool isOfSession);
     Result<bool> follow(const Entry &call, bool isOfSession);
     Result<> take(const Entry &row, const CountNote &note, bool isAmended, bool isOfSession, Cursor &cursor);
+    Result<bool> cameBefore(const Entry &call, const CountNote &note, EntryId clearing);
     std::int64_t storedBucket(const Counter &counter, std::int64_t bucket) const;
 
     const Decider &m_decider;

@@ -10,7 +10,7 @@ void remember(RecentCalls &memory, const Entry &row, const CountNote &note, cons
               Truth letThrough)
 {
     if (row.kind == Kind::Admin)
-        return memory.clear(sessionKeyOf(row));
+        return memory.clear(sessionKeyOf(row), row.time);
     if (letThrough == Truth::No)
         return;
     // How a call would have ended that did not run is not known.
