@@ -48,6 +48,7 @@ Result<> Gate::recordAnswer(Admission &admission, const CallSource &source, bool
         admission.proceed = false;
         reason += ", but by then it was " + *refusal;
     }
+    admission.skipsPrompt = admission.proceed && m_current->decider.rules().settings.skipPrompts;
     scrubber().scrub(reason);
     return CallLog(*m_store).recordAnswer(id, statusOf(admission, source),
                                           known(approval ? approval->by : ""), reason,

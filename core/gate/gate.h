@@ -17,7 +17,8 @@ struct Admission {
     std::optional<EntryId> entry; ///< Its row, for the outcome.
     std::optional<Error> problem; ///< Why it could not be decided or recorded.
     Effects effects;
-    bool skipsPrompt = false; ///< A policy allows it, and the user has chosen that this is enough.
+    bool skipsPrompt =
+        false; ///< A policy or a person allows it, and the user has chosen that this is enough.
     /// Set while it waits for a person, until Gate::settle has their answer. Meanwhile it may not proceed.
     std::optional<Timestamp> deadline;
     std::size_t askedReasonSize = 0; ///< What became of the question follows in the reason, after "; ".

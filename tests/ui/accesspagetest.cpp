@@ -6,6 +6,7 @@
 #include <QAbstractButton>
 #include <QAction>
 #include <QApplication>
+#include <QCheckBox>
 #include <QComboBox>
 
 namespace tw::test {
@@ -32,7 +33,6 @@ private Q_SLOTS:
         user.type("value", "10000");
         user.type("priority", "5");
         VERIFY_HAS(user.text("effect"), "has no amount at all, is denied");
-        user.click("protectToolwarden");
         user.type("denyFunctions", "still-typing");
         user.click("accept");
         TRY_TEXT(user.column("policyTable", PolicyModel::Name), "<b>Pay</b> & go");
@@ -90,6 +90,36 @@ private Q_SLOTS:
         QCOMPARE(box.rules().policies.size(), 2);
     }
 
+    void theEditorAndTheSearchTakeWhatPeopleType()
+    {
+        Sandbox box;
+        Driver user(box, "access");
+        user.trigger("newPolicy");
+        user.type("name", "Refunds need a person\n");
+        QVERIFY(user.dialog() && box.rules().policies.empty());
+        user.choose("action", 3);
+        user.type("allowFunctions", "refund void_*\n");
+        user.type("targetTags", "shell");
+        QVERIFY(user.find<QCheckBox>("protectToolwarden")->isChecked());
+        user.type("targetTags", "billing\n");
+        QVERIFY(!user.find<QCheckBox>("protectToolwarden")->isChecked());
+        user.press("name", Qt::Key_Escape);
+        VERIFY_HAS(user.text("dialogBanner"), "not saved");
+        user.click("accept");
+        QCOMPARE(box.rules().policies.size(), 1);
+        QVERIFY(box.rules().policies.at(0).rule.allowFunctions == (Strings{"refund", "void_*"}));
+
+        user.type("policySearch", "billing refunds");
+        QTRY_COMPARE(user.rows("policyTable"), 1);
+        user.clickCell("policyTable", 0);
+        user.trigger("editPolicy");
+        user.type("priority", "7");
+        user.press("priority", Qt::Key_Escape);
+        user.press("priority", Qt::Key_Escape);
+        QTRY_VERIFY(!user.dialog());
+        QCOMPARE(box.rules().policies.at(0).rule.priority, 0);
+    }
+
     void blockingJustSomeFunctionsIsOneClickAway()
     {
         Sandbox box;
@@ -101,7 +131,6 @@ private Q_SLOTS:
         VERIFY_HAS(user.text("effect"),
                    "Denies every function from any caller to any target, not only drop_*");
         user.click("bannerAction");
-        user.click("protectToolwarden");
         user.click("accept");
         QVERIFY(box.rules().policies.at(0).rule
                 == (Policy{.name = "No drops", .allowFunctions = {"drop_*"}, .action = Action::Deny}));
@@ -264,7 +293,7 @@ private Q_SLOTS:
         user.pickFile(box.write(
             "good.json",
             R"([{"name": "new", "action": "allow"}, {"name": "No reporting access", "action": "deny"}])"));
-        COMPARE_TEXT(user.text("summary"), "1 added, 1 changed.");
+        COMPARE_TEXT(user.text("summary"), "If you go ahead: 1 added, 1 changed.");
         user.click("replace");
         COMPARE_TEXT(user.column("preview", 0), "add|change|remove");
         QCOMPARE(box.search("kind:admin").size(), 2);

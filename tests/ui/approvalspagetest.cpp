@@ -32,6 +32,28 @@ class ApprovalsPageTest : public Suite {
     Q_OBJECT
 
 private Q_SLOTS:
+    void oneYesReleasesTheSameCallsAndSkipsTheAgentsPrompt()
+    {
+        Sandbox box;
+        box.importPolicies(askBeforePushing);
+        box.run({"config", "set", "skip_prompts", "on"});
+        Driver user(box, "approvals");
+        std::vector<std::unique_ptr<QProcess>> hooks;
+        for (const char *command : {"git push origin", "git push origin", "git push backup"}) {
+            hooks.push_back(startHook(box, command));
+            QTRY_COMPARE(user.rows("waitingTable"), std::ssize(hooks));
+        }
+        VERIFY_HAS(user.window().windowTitle(), "(3) Approvals");
+        VERIFY_HAS(user.text("waitingFacts"), "Effects");
+        user.click("allowOnce");
+        for (const std::size_t same : {0, 1})
+            VERIFY_HAS(finish(*hooks[same]).out, R"("permissionDecision":"allow")");
+        TRY_HAS(user.window().windowTitle(), "(1) Approvals");
+        user.clickCell("waitingTable", 0);
+        user.click("denyCall");
+        VERIFY_HAS(finish(*hooks[2]).out, R"("permissionDecision":"deny")");
+    }
+
     void aHookWaitsForAClick()
     {
         Sandbox box;

@@ -89,7 +89,6 @@ private Q_SLOTS:
         TRY_HAS(user.text("effect"),
                 "there were at least 30 calls just like this one in this session within 2h");
         TRY_TEXT(user.text("replaySummary"), "5 calls newly denied, of 40.");
-        user.click("protectToolwarden");
         user.click("accept");
         QVERIFY(box.rules().policies.at(0).rule.after
                 == (Lookback{.onlySame = true, .within = "2h", .count = 30}));
@@ -233,9 +232,9 @@ private Q_SLOTS:
         Driver user(box, "access");
         user.trigger("policyHistory");
         QTRY_COMPARE(user.rows("versions"), 4);
-        TRY_TEXT(user.text("summary"), "1 added.");
+        TRY_TEXT(user.text("summary"), "If you go ahead: 1 added.");
         user.clickCell("versions", 2);
-        TRY_TEXT(user.text("summary"), "1 added, 2 removed.");
+        TRY_TEXT(user.text("summary"), "If you go ahead: 1 added, 2 removed.");
         TRY_TEXT(user.text("replaySummary"), "5 calls newly denied, of 40.");
         user.choose("historyView", 1);
         COMPARE_TEXT(user.column("earlierRules", 2), "No publishing");

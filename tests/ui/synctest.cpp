@@ -32,7 +32,7 @@ private Q_SLOTS:
         logIn(user, "pushPolicies", remote.url(), "wrong");
         TRY_HAS(user.text("dialogBanner"), "check the admin token");
         user.type("adminToken", (token + '\n').c_str());
-        TRY_TEXT(user.text("summary"), "2 changed.");
+        TRY_TEXT(user.text("summary"), "If you go ahead: 2 changed.");
         other.run({"policy", "add", "meanwhile", "--action", "deny"});
         user.click("accept");
         TRY_HAS(user.text("dialogBanner"), "changed since the preview");
@@ -52,7 +52,7 @@ private Q_SLOTS:
         const Peer agentField(box);
         Driver user(box, "access");
         logIn(user, "pushPolicies", agentField.url(), "sesame");
-        TRY_TEXT(user.text("summary"), "2 added.");
+        TRY_TEXT(user.text("summary"), "If you go ahead: 2 added.");
         user.click("accept");
         TRY_HAS(user.text("accessBanner"), "2 added");
         const std::string pushed = exportPolicyFile(box.rules());

@@ -5,6 +5,7 @@
 #include "core/insight/draft/draft.h"
 #include "core/insight/recordedcall.h"
 #include "core/rules/localfacts.h"
+#include "ui/entries/entrycells.h"
 #include "ui/look/plaintext.h"
 #include "ui/policyeditor/policydialog.h"
 
@@ -115,8 +116,9 @@ void ApprovalsPage::showSelected()
         if (value)
             facts.append({name, shown(*value)});
     }
-    m_facts->showFacts(facts);
     const EntryDetail detail = EntryDetail::of(entry);
+    facts = factsOfEffects(detail.effects) + facts;
+    m_facts->showFacts(facts);
     m_arguments->setSection(detail.arguments, {});
     m_rawArguments->setSection(detail.rawArguments.value_or(EntryDetail::Section()), {});
     m_rawArguments->setVisible(detail.rawArguments.has_value());

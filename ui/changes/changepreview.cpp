@@ -22,7 +22,8 @@ ChangePreview::ChangePreview()
 void ChangePreview::showChanges(const ChangeSet &changes)
 {
     const std::vector<ChangeNote> notes = describeChanges(changes);
-    m_summary->setText(notes.empty() ? tr("Nothing would change.") : sentence(summarizeChanges(notes)));
+    m_summary->setText(notes.empty() ? tr("Nothing would change.")
+                                     : tr("If you go ahead: %1.").arg(shown(summarizeChanges(notes))));
 
     const std::array<Chip, 3> chips{Chip{tr("add"), Tone::Good}, Chip{tr("change"), Tone::Accent},
                                     Chip{tr("remove"), Tone::Bad}};

@@ -161,16 +161,7 @@ void DetailPane::presentFacts(const Entry &entry)
         add(tr("Decision"), entry.decision ? std::string(nameOf(*entry.decision)) + observed
                                            : tr("none on record").toStdString());
     }
-    // A call may touch hundreds of files, and what is rare matters most.
-    constexpr std::size_t mostShown = 8;
-    Effects effects = m_detail.effects;
-    std::ranges::stable_sort(effects, {}, [](const Effect &each) {
-        return each.kind == EffectKind::FileRead ? 2 : each.kind == EffectKind::FileWrite ? 1 : 0;
-    });
-    for (std::size_t i = 0; i < std::min(effects.size(), mostShown); ++i)
-        add(i == 0 ? tr("Effects") : QString(), effects[i].describe());
-    if (effects.size() > mostShown)
-        add({}, tr("and %1 more").arg(effects.size() - mostShown).toStdString());
+    facts += factsOfEffects(m_detail.effects);
     add(tr("Secrets shown"), joined(tagsIn(entry.secretsInOutput).value_or(Strings()), ", "));
     add(tr("Policy"), entry.policy);
     add(tr("Allowlist"), entry.allowlist);

@@ -146,4 +146,19 @@ QList<EntryModel::Filter> cellFilters(const EntryRow &row, EntryModel::Column co
                    {EntryModel::tr("Show only rows with these arguments"), row.searchTerms}};
 }
 
+FactsView::Facts factsOfEffects(Effects effects)
+{
+    // A call may touch hundreds of files, and what is rare matters most.
+    constexpr std::size_t mostShown = 8;
+    std::ranges::stable_sort(effects, {}, [](const Effect &each) {
+        return each.kind == EffectKind::FileRead ? 2 : each.kind == EffectKind::FileWrite ? 1 : 0;
+    });
+    FactsView::Facts facts;
+    for (std::size_t i = 0; i < std::min(effects.size(), mostShown); ++i)
+        facts.append({i == 0 ? FactsView::tr("Effects") : QString(), shown(effects[i].describe())});
+    if (effects.size() > mostShown)
+        facts.append({QString(), FactsView::tr("and %1 more").arg(effects.size() - mostShown)});
+    return facts;
+}
+
 } // namespace tw::ui

@@ -9,7 +9,7 @@ using namespace Qt::StringLiterals;
 namespace tw::ui {
 namespace {
 
-bool mentions(const Policy &policy, const std::string &folded)
+bool mentions(const Policy &policy, const Strings &foldedWords)
 {
     Strings texts{policy.name, policy.description, describeRequirements(policy)};
     for (const Condition &condition : policy.when) {
@@ -19,7 +19,9 @@ bool mentions(const Policy &policy, const std::string &folded)
     for (const Strings *list :
          {&policy.callerTags, &policy.targetTags, &policy.allowFunctions, &policy.denyFunctions})
         texts.insert(texts.end(), list->begin(), list->end());
-    return tw::contains(foldCase(joined(texts, "\n")), folded);
+    const std::string text = foldCase(joined(texts, "\n"));
+    return std::ranges::all_of(foldedWords,
+                               [&](const std::string &word) { return tw::contains(text, word); });
 }
 
 /// An empty list is "any", which is not the same as the tag `*`.
@@ -89,9 +91,10 @@ std::vector<StoredPolicy> PolicyModel::wantedRows()
 {
     std::vector<StoredPolicy> rows;
     m_counts = {};
-    const std::string folded = foldCase(m_search.toStdString());
+    const Strings words =
+        toStrings(toQString(foldCase(m_search.toStdString())).split(u' ', Qt::SkipEmptyParts));
     for (const StoredPolicy &stored : m_workspace.rules().policies) {
-        if (!folded.empty() && !mentions(stored.rule, folded))
+        if (!words.empty() && !mentions(stored.rule, words))
             continue;
         for (const Filter passed : {All, Filter(Allowing + int(stored.rule.action)), Flagged}) {
             if (passed == Flagged && m_review.flawsOf(stored.rule.name).empty())

@@ -41,6 +41,7 @@ LookbackRow::LookbackRow(const Lookback &lookback, bool isUnless)
     m_status->addItem(tr("that failed"), QStringList{u"error"_s});
     for (QLineEdit *narrow : {m_count, m_sum, m_over, m_within})
         narrow->setFixedWidth(fontMetrics().horizontalAdvance(QString(narrow == m_count ? 7 : 11, u'0')));
+    m_functions->splitAtSpaces();
     fill(lookback, isUnless);
 
     QAction *remove = makeAction(this, "removeLookback", tr("Remove this"), icon("close"));

@@ -4,16 +4,29 @@
 #include "core/base/unicode.h"
 #include "core/insight/explain/sample.h"
 #include "core/json/write.h"
+#include "core/policy/toolkinds.h"
 #include "core/rules/wording.h"
 #include "ui/look/flatstyle.h"
 #include "ui/look/plaintext.h"
 #include "ui/workspace/suggestions.h"
 
+#include <QKeyEvent>
 #include <QMenu>
 #include <QPushButton>
 #include <QScrollArea>
 
 namespace tw::ui {
+namespace {
+
+/// Only such agents can reach Toolwarden's files and commands.
+bool isForCodingAgents(const Policy &policy)
+{
+    return std::ranges::any_of(policy.when, &Condition::isDerived)
+           || std::ranges::any_of(policy.targetTags, isToolKind)
+           || std::ranges::count(policy.callerTags, "coding-agent") > 0;
+}
+
+} // namespace
 
 PolicyDialog::PolicyDialog(QWidget *parent, Workspace &workspace, const std::optional<StoredPolicy> &existing,
                            const Policy &draft)
@@ -39,7 +52,8 @@ PolicyDialog::PolicyDialog(QWidget *parent, Workspace &workspace, const std::opt
     connect(m_constraints, &ConstraintsEditor::changed, this, &PolicyDialog::refresh);
     connect(m_conditions, &ConditionsEditor::changed, this, &PolicyDialog::refresh);
     connect(m_lookbacks, &LookbacksEditor::changed, this, &PolicyDialog::refresh);
-    connect(m_protect, &QCheckBox::toggled, this, [this] {
+    connect(m_protect, &QCheckBox::clicked, this, [this] {
+        m_choseProtection = true;
         m_replayed.reset();
         refresh();
     });
@@ -48,7 +62,24 @@ PolicyDialog::PolicyDialog(QWidget *parent, Workspace &workspace, const std::opt
     for (const ChipEdit *edit : {m_callerTags, m_targetTags, m_functions, m_deniedFunctions})
         connect(edit, &ChipEdit::changed, this, &PolicyDialog::refresh);
     refresh();
+    m_asOpened = read().policy;
     m_name->setFocus();
+}
+
+void PolicyDialog::keyPressEvent(QKeyEvent *event)
+{
+    const bool isEnter = event->key() == Qt::Key_Return || event->key() == Qt::Key_Enter;
+    const Policy policy = read().policy;
+    // With nothing but a name, it would allow everything to everyone.
+    if (isEnter && !m_existing && policy == Policy{policy.name, policy.description}) {
+        focusNextPrevChild(true);
+    } else if (event->matches(QKeySequence::Cancel) && policy != m_asOpened && policy != m_warnedOf) {
+        m_warnedOf = policy;
+        banner()->showMessage(Tone::Warning,
+                              tr("Your changes are not saved. Press Escape again to discard them."));
+    } else {
+        FormDialog::keyPressEvent(event);
+    }
 }
 
 PolicyDialog *PolicyDialog::review(QWidget *parent, Workspace &workspace, const Draft &draft)
@@ -80,7 +111,8 @@ void PolicyDialog::layOut()
 
     m_expiry->setFixedWidth(fontMetrics().averageCharWidth() * 26);
     m_protect->setObjectName("protectToolwarden");
-    m_protect->setChecked(true);
+    m_functions->splitAtSpaces();
+    m_deniedFunctions->splitAtSpaces();
 
     addField("name", tr("&Name"), m_name, m_existing ? nullptr : templatesButton());
     addField("description", tr("D&escription"), m_description);
@@ -246,6 +278,8 @@ void PolicyDialog::refresh()
 
     showSample(reading);
     m_protect->setVisible(isFirstRestriction(policy));
+    if (!m_choseProtection)
+        m_protect->setChecked(isForCodingAgents(policy));
     replay(reading);
 
     if (blocking && policy.allowFunctions.empty())

@@ -31,6 +31,9 @@ public:
 Q_SIGNALS:
     void saved(tw::PolicyId id);
 
+protected:
+    void keyPressEvent(QKeyEvent *event) override;
+
 private:
     enum Intent { AllowCalls, DenyAll, BlockFunctions, AskFirst };
 
@@ -59,6 +62,9 @@ private:
     bool m_enabled = true;
     std::optional<Timestamp> m_givenExpiry;
     bool m_triedToSave = false;
+    bool m_choseProtection = false;
+    Policy m_asOpened;
+    std::optional<Policy> m_warnedOf; ///< As it stood when Escape was last pressed.
 
     QFormLayout *m_form = form({});
     QLineEdit *m_name = makeLineEdit("name", tr("Name"));

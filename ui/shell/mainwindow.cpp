@@ -96,6 +96,11 @@ MainWindow::MainWindow(Workspace &workspace)
         setWindowState(windowState() & ~Qt::WindowMinimized);
         activateWindow();
     });
+    connect(&workspace, &Workspace::waitingChanged, this, [this, approvals] {
+        m_rail->showCount(m_pageActions->actions().at(m_pages->indexOf(approvals)),
+                          int(m_workspace.waiting().size()));
+        showTitle();
+    });
     setAcceptDrops(true);
     connect(connections, &ConnectionsPage::importRequested, this, &MainWindow::importHistories);
     connect(admin, &AdminPage::policiesRequested, this, [this, access] { showPage(access); });
@@ -145,8 +150,15 @@ void MainWindow::showPage(Page *page)
 {
     m_pages->setCurrentWidget(page);
     m_pageActions->actions().at(m_pages->currentIndex())->setChecked(true);
-    setWindowTitle(tr("%1 – Toolwarden").arg(page->title()));
+    showTitle();
     page->focusSearch();
+}
+
+void MainWindow::showTitle()
+{
+    const QString title = tr("%1 – Toolwarden").arg(static_cast<Page *>(m_pages->currentWidget())->title());
+    const std::size_t waiting = m_workspace.waiting().size();
+    setWindowTitle(waiting == 0 ? title : tr("(%1) %2").arg(waiting).arg(title));
 }
 
 /// From the menu, a page's action also brings that page up, since it reports there.

@@ -30,6 +30,7 @@ private:
     void reviewDraft(QWidget *parent, const Draft &draft);
     void addPage(Page *page);
     void showPage(Page *page);
+    void showTitle();
     void addPageActions(QMenu *menu, Page *page, const QList<QAction *> &actions);
     void buildMenus(AuditPage *audit, AccessPage *access);
     QMenu *themeMenu();

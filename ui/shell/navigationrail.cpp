@@ -23,6 +23,13 @@ public:
         setFixedSize(captionWidth() + 4, iconSide() + caption.height() + 20);
     }
 
+    void setCount(int count)
+    {
+        m_count = count;
+        setAccessibleDescription(count > 0 ? NavigationRail::tr("%1 waiting").arg(count) : QString());
+        update();
+    }
+
 protected:
     void paintEvent(QPaintEvent *) override
     {
@@ -35,6 +42,15 @@ protected:
         painter.setPen(ink(tone, palette()));
         painter.drawText(rect().adjusted(2, iconSide() + 12, -2, 0), Qt::AlignHCenter | Qt::TextWordWrap,
                          defaultAction()->iconText());
+        if (m_count == 0)
+            return;
+        const QString count = QString::number(m_count);
+        const int side = fontMetrics().height() + 1;
+        const QRect badge(width() / 2 + 4, 3, std::max(side, fontMetrics().horizontalAdvance(count) + 8),
+                          side);
+        drawRounded(painter, badge, ink(Tone::Bad, palette()), {}, side / 2);
+        painter.setPen(palette().color(QPalette::Base));
+        painter.drawText(badge, Qt::AlignCenter, count);
     }
 
 private:
@@ -42,6 +58,7 @@ private:
     int captionWidth() const { return fontMetrics().horizontalAdvance(QString(11, u'0')); }
 
     const char *m_iconName;
+    int m_count = 0;
 };
 
 } // namespace
@@ -57,6 +74,14 @@ void NavigationRail::addPage(QAction *action, const char *iconName)
 {
     auto *box = static_cast<QBoxLayout *>(layout());
     box->insertWidget(box->count() - 1, new RailButton(action, iconName));
+}
+
+void NavigationRail::showCount(const QAction *action, int count)
+{
+    for (QToolButton *button : findChildren<QToolButton *>()) {
+        if (button->defaultAction() == action)
+            static_cast<RailButton *>(button)->setCount(count);
+    }
 }
 
 void NavigationRail::paintEvent(QPaintEvent *)

@@ -13,6 +13,8 @@ public:
 
     /// The action is checkable, and checked while its page shows.
     void addPage(QAction *action, const char *iconName);
+    /// A badge on the icon of a page, unless it is 0.
+    void showCount(const QAction *action, int count);
 
 protected:
     void paintEvent(QPaintEvent *event) override;

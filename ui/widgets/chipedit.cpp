@@ -63,7 +63,10 @@ ChipEdit::ChipEdit(const char *objectName, const QString &accessibleName, QStrin
 QStringList ChipEdit::values() const
 {
     QStringList values = m_chips;
-    for (const QString &typed : toQStrings(splitList(m_input->text().replace(u'\n', u',').toStdString()))) {
+    QString text = m_input->text().replace(u'\n', u',');
+    if (m_splitsAtSpaces && !m_suggestions.stringList().contains(text))
+        text.replace(u' ', u',');
+    for (const QString &typed : toQStrings(splitList(text.toStdString()))) {
         if (!values.contains(typed))
             values.append(typed);
     }

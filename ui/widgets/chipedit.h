@@ -19,6 +19,8 @@ public:
     void setValues(const QStringList &values);
     void setSuggestions(const QStringList &suggestions) { m_suggestions.setStringList(suggestions); }
     void setWhenEmpty(const QString &text);
+    /// For names that seldom hold a space. One that is among the suggestions stays whole.
+    void splitAtSpaces() { m_splitsAtSpaces = true; }
     bool isTyping() const { return !m_input->text().isEmpty(); }
 
 Q_SIGNALS:
@@ -41,6 +43,7 @@ private:
     QStringList m_chips;
     QList<QRect> m_chipRects;
     QString m_whenEmpty;
+    bool m_splitsAtSpaces = false;
     QLineEdit *m_input;
     QStringListModel m_suggestions;
 };

@@ -178,7 +178,10 @@ Hook::Answer Hook::decide(Gate &gate, const Call &call, const CallSource &source
     if (!admission.proceed)
         return {textOf({Verdict::Type::Deny, "Toolwarden: " + describeRefusal(decision)}), admission.problem};
     if (admission.skipsPrompt)
-        return {textOf({Verdict::Type::Approve, "Toolwarden: allowed by policy " + quote(*decision.policy)})};
+        return {textOf(
+            {Verdict::Type::Approve, decision.action == Action::Ask
+                                         ? "Toolwarden: allowed by a person"
+                                         : "Toolwarden: allowed by policy " + quote(*decision.policy)})};
     return {textOf({}), admission.problem ? admission.problem : m_flaw};
 }
 

@@ -1,9 +1,27 @@
 #include "core/store/state/approvalstore.h"
 
+#include "core/audit/countnote.h"
+#include "core/audit/scrubber.h"
+#include "core/audit/secrets/secrets.h"
 #include "core/store/search/auditsearch.h"
 #include "core/store/sql/database.h"
 
 namespace tw {
+namespace {
+
+/// Calls may differ in what the trail hides. And to a rule that looks back, one more of the same is the very
+/// thing to ask about.
+bool isSameQuestion(const Entry &a, const Entry &b)
+{
+    const auto question = [](const Entry &row) {
+        return std::tie(row.caller, row.session, row.target, row.function, row.input, row.cwd, row.policy);
+    };
+    const std::string_view input = a.input ? std::string_view(a.input->text) : "";
+    return question(a) == question(b) && !contains(input, redactedMark) && !contains(input, cutMark)
+           && CountNote::in(b).earlierRows.empty();
+}
+
+} // namespace
 
 Result<> ApprovalStore::ask(EntryId entry, Presence::Owner owner, Timestamp deadline)
 {
@@ -76,9 +94,15 @@ Result<> ApprovalStore::answer(EntryId entry, const Approval &approval)
         if (!open.contains(entry))
             return fail(ErrorCode::Conflict, "call " + std::to_string(number(entry))
                                                  + " is not waiting, so the answer does nothing");
-        return m_database.execute(
-            "UPDATE approvals SET allows = ?, answered_by = ?, note = ? WHERE entry = ? AND allows IS NULL",
-            {std::int64_t(approval.allows), approval.by, approval.note, entry});
+        TW_ASSIGN(const Entry answered, AuditSearch(m_store).entry(entry));
+        for (const auto &[id, deadline] : open) {
+            TW_ASSIGN(const Entry other, AuditSearch(m_store).entry(id));
+            if (id == entry || (approval.allows && isSameQuestion(answered, other)))
+                TW_TRY(m_database.execute("UPDATE approvals SET allows = ?, answered_by = ?, note = ? WHERE "
+                                          "entry = ? AND allows IS NULL",
+                                          {std::int64_t(approval.allows), approval.by, approval.note, id}));
+        }
+        return {};
     });
 }
 

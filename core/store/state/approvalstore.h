@@ -39,6 +39,7 @@ public:
     /// The oldest first.
     Result<std::vector<EntryId>> waitingIds();
     Result<std::vector<WaitingCall>> waiting();
+    /// A yes is also one for each waiting call that is just the same.
     /// Fails with Conflict, and does nothing, once the call is no longer waiting.
     Result<> answer(EntryId entry, const Approval &approval);
 
