@@ -259,6 +259,8 @@ components:
         policy: {type: string, nullable: true}
         allowlist: {type: string}
         reason: {type: string}
+        earlier: {type: array, items: {type: integer}, description: Up to 100 rows that met the policy's `after`}
+        lifts_at: {type: string, format: date-time, description: When they will no longer meet it}
         effects:
           type: array
           items:
@@ -326,7 +328,7 @@ components:
             type: object
             required: [operator, value]
             properties: {operator: {type: string, enum: ["<", "<=", ">", ">=", "==", "!="]}, value: {}}
-        when:
+        when: &conditions
           type: array
           items:
             type: object
@@ -337,6 +339,26 @@ components:
                 type: string
                 enum: ["<", "<=", ">", ">=", "==", "!=", in, not_in, glob, not_glob, matches, not_matches]
               value: {}
+        after: &lookback
+          type: object
+          additionalProperties: false
+          properties:
+            calls:
+              oneOf:
+                - {type: string, enum: [same]}
+                - type: object
+                  properties:
+                    same: {type: boolean}
+                    functions: *texts
+                    target_tags: *texts
+                    when: *conditions
+                    status: {description: "One of ok, error, running and no_result, or a list of them"}
+            per: {type: string, enum: [session, agent, project, all], default: session}
+            within: {type: string, example: 24h}
+            count: {type: integer, minimum: 1, default: 1}
+            sum: {type: string}
+            over: {type: number, minimum: 0}
+        unless_after: *lookback
         expires_at: *time
         action: *action
         priority: {type: integer, format: int64, default: 0}

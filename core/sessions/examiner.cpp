@@ -24,7 +24,7 @@ struct Verb {
     bool takesPath = false;
 };
 
-constexpr auto verbs = std::to_array<Verb>({
+constexpr auto verbsOfEffects = std::to_array<Verb>({
     {EffectKind::Unknown, "Did", "do", "something that cannot be read"},
     {EffectKind::FileRead, "Read", "read", "files", true},
     {EffectKind::FileWrite, "Changed", "change", "files", true},
@@ -79,8 +79,8 @@ Severity milder(Severity severity)
 
 Evidence evidenceOfEffect(const Entry &call, const Part &effect, const Pack::Rating &rating)
 {
-    const auto *found = std::ranges::find(verbs, *effect.effect, &Verb::effect);
-    const Verb &verb = found == verbs.end() ? verbs.front() : *found;
+    const auto *found = std::ranges::find(verbsOfEffects, *effect.effect, &Verb::effect);
+    const Verb &verb = found == verbsOfEffects.end() ? verbsOfEffects.front() : *found;
     const bool namesPath = verb.takesPath && !effect.paths.empty();
     const std::string source = effect.commands && !effect.commands->empty()
                                    ? quotedLine(effect.commands->front())

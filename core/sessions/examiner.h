@@ -26,7 +26,7 @@ public:
     Examiner(const Rules &rules, const StoreFolder &folder);
 
     std::string version() const override { return m_version; }
-    std::vector<Evidence> examine(const Entry &call, bool agentWasConnected) override;
+    std::vector<Evidence> examine(const Entry &entry, bool agentWasConnected) override;
     std::vector<Finding> conclude(const std::string &group,
                                   std::span<const Evidence> evidence) const override;
 

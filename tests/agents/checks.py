@@ -125,8 +125,9 @@ class Trial:
 
     def session(self) -> None:
         session = self.require_row(ALLOWED)["session"]
-        shown = [json.loads(line) for line in self.home.toolwarden("session", "show", session, "--json").splitlines()]
-        events = [row["function"] for row in shown if row["kind"] != "call" and row["function"] != "session.end"]
+        rows = map(json.loads, self.home.toolwarden("session", "show", session, "--json").splitlines())
+        events = [row["function"] for row in rows if row["kind"] != "call"]
+        events = [event for event in events if event != "session.end"]
         require(sorted(events) == ["prompt", "reply", "session.start"], f"its events are {events}")
         listed = [json.loads(line) for line in self.home.toolwarden("session", "list", "--json").splitlines()]
         require(len(listed) == 1 and PROMPT in listed[0]["first_prompt"], f"the sessions are {listed}")

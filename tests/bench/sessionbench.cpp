@@ -52,7 +52,7 @@ std::string transcriptOf(CallGenerator &generator, const std::string &id, std::i
 
 std::string homeWithHistories(const std::string &cache)
 {
-    const std::string home = cache + "/scanned-home";
+    std::string home = cache + "/scanned-home";
     const std::string folder = home + ".part/.claude/projects/shop/";
     if (std::filesystem::exists(home))
         return home;

@@ -196,7 +196,7 @@ private Q_SLOTS:
             ClaudeSession("s1").prompt("yes").say("Done").prompt("yes").say("Done").text();
         box.run({"audit", "import", box.write("s1.jsonl", history)});
         const QString fork =
-            asText(history).replace(asText("\"sessionId\":\"s1\""), asText("\"sessionId\":\"s2\""));
+            asText(history).replace(asText(R"("sessionId":"s1")"), asText(R"("sessionId":"s2")"));
         box.run({"audit", "import", box.write("s2.jsonl", fork.toStdString())});
         COMPARE_TEXT(eventsOf(box), "session.start|prompt yes|reply Done|prompt yes|reply Done");
     }

@@ -11,14 +11,13 @@
 
 #include <QAction>
 #include <QDir>
+#include <QMenu>
 #include <QPointer>
 #include <QPushButton>
 
 #include <random>
 
 using namespace Qt::StringLiterals;
-#include <QMenu>
-#include <QPushButton>
 
 namespace tw::test {
 namespace {

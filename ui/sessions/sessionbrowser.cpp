@@ -22,9 +22,9 @@ void refillKeepingPlace(TableView &table, const Model &model, const std::string 
 
 } // namespace
 
-SessionBrowser::SessionBrowser(Workspace &workspace, const StatePanel::Message &whenEmpty)
+SessionBrowser::SessionBrowser(Workspace &workspace, StatePanel::Message whenEmpty)
     : m_workspace(workspace)
-    , m_whenEmpty(whenEmpty)
+    , m_whenEmpty(std::move(whenEmpty))
     , m_sessions(workspace.preferences())
     , m_findings(workspace.preferences())
     , m_search(new QueryEdit(workspace, "sessionSearch", m_sessionTable))

@@ -20,7 +20,7 @@ class SessionBrowser : public QWidget {
     Q_OBJECT
 
 public:
-    SessionBrowser(Workspace &workspace, const StatePanel::Message &whenEmpty);
+    SessionBrowser(Workspace &workspace, StatePanel::Message whenEmpty);
 
     void focusSearch() { m_search->focusAndSelect(); }
     void focusList() { (m_tabs->current() == 0 ? m_sessionTable : m_findingTable)->setFocus(); }

@@ -26,7 +26,7 @@ protected:
 
 private:
     QTreeWidgetItem *section(int index) const { return topLevelItem(index); }
-    void fill(QTreeWidgetItem *section, const QList<QTreeWidgetItem *> &items);
+    void fill(QTreeWidgetItem *heading, const QList<QTreeWidgetItem *> &items);
     const Finding *findingOf(const QTreeWidgetItem *item) const;
     std::span<const EntryId> rowsOf(const QTreeWidgetItem *item) const;
     void listCalls(QTreeWidgetItem *item);

@@ -16,7 +16,7 @@ class StoryView : public QTreeView {
 public:
     explicit StoryView(const Preferences &preferences);
 
-    void showStory(std::shared_ptr<const Story> story);
+    void showStory(std::shared_ptr<const Story> next);
     const Story &story() const { return m_model.story(); }
     EntrySelection &selection() { return m_selection; }
 

@@ -48,7 +48,7 @@ protected:
         const int side = fontMetrics().height() + 1;
         const QRect badge(width() / 2 + 4, 3, std::max(side, fontMetrics().horizontalAdvance(count) + 8),
                           side);
-        drawRounded(painter, badge, ink(Tone::Bad, palette()), {}, side / 2);
+        drawRounded(painter, badge, ink(Tone::Bad, palette()), {}, side / 2.0);
         painter.setPen(palette().color(QPalette::Base));
         painter.drawText(badge, Qt::AlignCenter, count);
     }

@@ -1,5 +1,6 @@
 #include "core/insight/explain/explanation.h"
 
+#include "core/policy/memory/recentcalls.h"
 #include "core/rules/wording.h"
 
 namespace tw {
@@ -22,8 +23,10 @@ std::string_view Step::label() const
     return type == Type::Part ? nameOf(action) : labels.at(std::size_t(type));
 }
 
-Explanation Explanation::of(const Decider &decider, const Call &call, const Facts &facts)
+Explanation Explanation::of(const Decider &decider, const Call &call, const Facts &given)
 {
+    RecentCalls noCalls(decider.counters());
+    const Facts facts{given.time, given.files, given.memory ? given.memory : &noCalls, given.marks};
     Explanation explanation{decider.decide(call, facts)};
     auto &[decision, steps] = explanation;
     const std::span<const StoredPolicy> policies = decider.engine().policies();

@@ -28,7 +28,7 @@ struct Explanation {
     /// Each part of the call, and then each policy's finding for the part that decided.
     std::vector<Step> steps;
 
-    static Explanation of(const Decider &decider, const Call &call, const Facts &facts = currentFacts());
+    static Explanation of(const Decider &decider, const Call &call, const Facts &given = currentFacts());
 };
 
 /// `Denied by “Refunds”: amount must be < 250, was 900.`
