@@ -339,6 +339,7 @@ class TourTest : public Suite {
         QTRY_COMPARE(user.rows("auditTable"), 1);
         user.clickCell("auditTable", 0);
         user.click("whyDecision");
+        TRY_HAS(user.text("verdict"), "try again");
         capture(user, "why-earlier");
         user.dialog()->reject();
 
