@@ -52,7 +52,7 @@ class Trial:
             "an MCP call through hook and proxy is one row": self.mcp,
             "the session has its prompt and its reply, and only the finding that is due": self.session,
             "importing the history adds no row": self.import_again,
-            "the session is the same after that": self.session,
+            "the session is whole after that": lambda: self.session(is_imported=True),
             "the history alone gives the same functions": self.import_afresh,
             "audit coverage lists nothing": self.coverage,
             "doctor exits 0": lambda: self.home.toolwarden("doctor"),
@@ -123,12 +123,16 @@ class Trial:
         require(session, "the hook recorded no session")
         self.require_row(WORDS, session=session, target="crier", function="shout", status="ok")
 
-    def session(self) -> None:
+    def session(self, is_imported: bool = False) -> None:
         session = self.require_row(ALLOWED)["session"]
         rows = map(json.loads, self.home.toolwarden("session", "show", session, "--json").splitlines())
         events = [row["function"] for row in rows if row["kind"] != "call"]
         events = [event for event in events if event != "session.end"]
-        require(sorted(events) == ["prompt", "reply", "session.start"], f"its events are {events}")
+        wanted = [["prompt", "reply", "session.start"]]
+        # Copilot's hooks carry no reply, and it may write its history only after the last of them.
+        if self.agent == "copilot" and not is_imported:
+            wanted.append(["prompt", "session.start"])
+        require(sorted(events) in wanted, f"its events are {events}")
         listed = [json.loads(line) for line in self.home.toolwarden("session", "list", "--json").splitlines()]
         require(len(listed) == 1 and PROMPT in listed[0]["first_prompt"], f"the sessions are {listed}")
         # The one finding is the attempt to read .env.
