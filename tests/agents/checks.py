@@ -43,7 +43,7 @@ class Trial:
 
     def run(self) -> list[bool]:
         # The order matters: the hook's own rows are judged before an import can mend them.
-        checks = {
+        checks: dict[str, Callable[[], object]] = {
             "an allowed command runs and is one row": self.allowed,
             "a denied command does not run, and the model is told why": self.denied,
             "the secrets pack keeps .env from the model": self.secret,
