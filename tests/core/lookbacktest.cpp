@@ -538,8 +538,9 @@ private Q_SLOTS:
         for (unsigned seed = 1; seed <= 30; ++seed) {
             RandomSequences random(seed);
             const std::vector policies{random.policy(1), random.policy(2), random.policy(3)};
-            CountingStore live(
-                json::write(json::Array{toJson(policies[0]), toJson(policies[1]), toJson(policies[2])}));
+            const std::string rules =
+                json::write(json::Array{toJson(policies[0]), toJson(policies[1]), toJson(policies[2])});
+            CountingStore live(rules);
             LinearEvaluator reference(policies);
             std::map<Timestamp, Action> blocked;
             Strings history;
@@ -548,11 +549,10 @@ private Q_SLOTS:
                 const Status status = random.pick({Status::Ok, Status::Error});
                 live.time += random.pick({0s, 0s, 0s, 1s, 8s});
                 const Action action = live.make(call, status).decision.action;
-                QVERIFY2(
-                    reference.decide(call, Action::Allow, live.time).action == action,
-                    qPrintable(asText("seed " + std::to_string(seed) + ", call " + std::to_string(i) + ' '
-                                      + json::write(toJson(call)) + live.box.run({"policy", "export"}).out)
-                                   .simplified()));
+                QVERIFY2(reference.decide(call, Action::Allow, live.time).action == action,
+                         qPrintable(asText("seed " + std::to_string(seed) + ", call " + std::to_string(i)
+                                           + ' ' + json::write(toJson(call)) + rules)
+                                        .simplified()));
                 if (action == Action::Allow)
                     reference.remember({call, live.time, std::string(nameOf(status))});
                 else
