@@ -44,7 +44,7 @@ toolwarden_test_program(toolwarden-core-tests FOLDER core HEADERS <rapidcheck.h>
     AdminApi AgentHistory Ask AuditApi Chain CheckApi CommandLine Concurrency Condition Connect Effects Engine Exec Fault
     Filter Findings Gate Gateway History Hook HttpServer Insight Json Layers Library Lint Lookback Manual Mcp Memory NamedFiles Pack
     PolicyFile Query
-    RealAgents Recovery Replay RuleCheck RuleHistory Scrubber Search Secrets SessionEvents Sessions Shell Skill Store Text)
+    RealAgents Recovery Replay RuleCheck RuleHistory Scrubber Search Secrets Sequences SessionEvents Sessions Shell Skill Store Text)
 target_link_libraries(toolwarden-core-tests PRIVATE rapidcheck PkgConfig::re2 Toolwarden::Toolwarden)
 target_compile_definitions(toolwarden-core-tests PRIVATE
     TOOLWARDEN_BINARY_DIR="${PROJECT_BINARY_DIR}"

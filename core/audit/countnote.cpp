@@ -33,7 +33,21 @@ JsonText CountNote::text() const
     text += isLeftToAgent ? R"(],"left_to_agent":true)" : "]";
     if (letThroughAt)
         text += R"(,"let_through_at":)" + std::to_string(toMilliseconds(*letThroughAt));
-    return {text + '}'};
+    for (const char *lead = R"(,"statuses":[[)"; const auto &[time, status] : statuses)
+        text.append(std::exchange(lead, ",["))
+            .append(std::to_string(toMilliseconds(time)))
+            .append(",\"")
+            .append(status)
+            .append("\"]");
+    return {text + (statuses.empty() ? "}" : "]}")};
+}
+
+std::optional<JsonText> CountNote::timesIn(const json::Value &note)
+{
+    const CountNote whole = in({.countedAs = JsonText::of(note)});
+    if (!whole.letThroughAt && whole.statuses.empty())
+        return std::nullopt;
+    return CountNote{.letThroughAt = whole.letThroughAt, .statuses = whole.statuses}.text();
 }
 
 CountNote CountNote::in(const Entry &row)
@@ -53,6 +67,11 @@ CountNote CountNote::in(const Entry &row)
         note.earlierRows.push_back(EntryId(id.integer().value_or(0)));
     if (const std::optional<std::int64_t> time = object["let_through_at"].integer())
         note.letThroughAt = fromMilliseconds(*time);
+    for (const json::Value &each : object["statuses"].items()) {
+        if (const std::span<const json::Value> item = each.items(); item.size() == 2)
+            note.statuses.push_back({fromMilliseconds(item[0].integer().value_or(0)),
+                                     nameOf(storedEnum<Status>(item[1].text()).value_or(Status::NoResult))});
+    }
     return note;
 }
 
@@ -67,6 +86,33 @@ void CountNote::applyTo(const Counters &counters, CountMarks &others) const
         else if (isCompleteFor(counters))
             others[i].counts = Truth::No;
     }
+}
+
+Timestamp endOf(const Entry &row, const CountNote &note)
+{
+    return note.letThroughAt.value_or(row.time)
+           + Milliseconds(std::clamp<std::int64_t>(row.durationMs.value_or(0), 0, 1'000'000'000'000));
+}
+
+void noteStatusChange(const Entry &before, Entry &after, Timestamp time)
+{
+    if (!after.decision || after.status == before.status)
+        return;
+    CountNote note = CountNote::in(after);
+    if (note.statuses.empty() && !isUnfinished(before.status))
+        note.statuses.push_back({endOf(before, note), nameOf(before.status)});
+    if (note.statuses.empty() && time == endOf(after, note))
+        return;
+    note.statuses.push_back({time, nameOf(after.status)});
+    after.countedAs = note.text();
+}
+
+CountMarks marksOfRow(const Decider &decider, const Entry &row, const CountNote &note, const Facts &facts)
+{
+    CountMarks marks =
+        note.isCompleteFor(decider.counters()) ? CountMarks() : decider.prepare(callOf(row), facts).marks;
+    note.applyTo(decider.counters(), marks);
+    return marks;
 }
 
 Call callOf(const Entry &entry)

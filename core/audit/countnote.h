@@ -2,6 +2,7 @@
 
 #include "core/audit/entry.h"
 #include "core/policy/decider.h"
+#include "core/policy/memory/recentcalls.h"
 
 namespace tw {
 
@@ -16,9 +17,12 @@ struct CountNote {
     std::vector<EntryId> earlierRows; ///< Those that its decision rests on.
     bool isLeftToAgent = false;
     std::optional<Timestamp> letThroughAt; ///< If it waited for a person.
+    std::vector<StatusChange> statuses; ///< Empty if it was heard to end just after its duration.
 
     static CountNote of(const Counters &counters, const CountMarks &marks);
     static CountNote in(const Entry &row);
+    /// Of an exported note, only its times: what a call counts for is never taken from a file.
+    static std::optional<JsonText> timesIn(const json::Value &note);
     JsonText text() const;
 
     /// Whether it has all that these counters need.
@@ -26,6 +30,14 @@ struct CountNote {
     /// Corrects marks that were worked out from the row's text, or fills in empty ones.
     void applyTo(const Counters &counters, CountMarks &others) const;
 };
+
+/// Notes in `after` when the gate heard of its new status, so that a replay knows no more than the gate did.
+void noteStatusChange(const Entry &before, Entry &after, Timestamp time);
+/// Going by its duration.
+Timestamp endOf(const Entry &row, const CountNote &note);
+
+/// The marks of a recorded call: the noted ones, and for other counters those that its text gives.
+CountMarks marksOfRow(const Decider &decider, const Entry &row, const CountNote &note, const Facts &facts);
 
 /// The call that a row records, with the tags that it had. Without any, today's are used.
 Call callOf(const Entry &entry);

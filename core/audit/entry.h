@@ -96,7 +96,7 @@ struct Entry {
     OptionalText error;
     std::optional<JsonText> effects; ///< Unset if it was not judged by any; see effectsOf().
     std::optional<JsonText> secretsInOutput; ///< Their kinds, which redaction would hide with their values.
-    std::optional<JsonText> countedAs; ///< A CountNote, if any rule looked back.
+    std::optional<JsonText> countedAs; ///< A CountNote, for rules that look back.
 
     bool operator==(const Entry &) const = default;
 };

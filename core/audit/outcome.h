@@ -63,6 +63,8 @@ struct ImportedCall {
     Match match = Match::ById;
     /// How many calls just like it came earlier in the same export. They are that many separate rows.
     std::size_t twinsBefore = 0;
+    /// Stands before the number in an id that is made up.
+    static constexpr const char *madeUpIdMark = "/call-";
     /// Set if its id is made up. It may then be a hook's row from this time, which has the agent's own.
     std::optional<TimeSpan> hookTimes;
 };

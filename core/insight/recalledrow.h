@@ -14,6 +14,7 @@ public:
     static Result<RecalledRow> of(Store &store, const Decider &decider, const Entry &row)
     {
         TW_ASSIGN(RecentCalls memory, callsBefore(store, decider, row));
+        // Unlike the noted marks, these have the buckets of the counters that the call did not count for.
         CountMarks marks = decider.prepare(callOf(row), currentFacts()).marks;
         CountNote::in(row).applyTo(decider.counters(), marks);
         return RecalledRow(std::move(memory), std::move(marks));

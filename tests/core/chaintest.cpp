@@ -75,7 +75,7 @@ private Q_SLOTS:
                                "UPDATE records SET number = 5 + number WHERE number < 0"}),
                    "record 2 ");
         VERIFY_HAS(breakAfter({"UPDATE entries SET last_record = 4, status = 'running', result = NULL, "
-                               "exit_code = NULL, duration_ms = NULL WHERE id = 4"}),
+                               "exit_code = NULL, duration_ms = NULL, counted_as = NULL WHERE id = 4"}),
                    "record 5 ");
     }
 

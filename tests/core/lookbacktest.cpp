@@ -6,147 +6,18 @@
 #include "core/store/rules/rulestore.h"
 #include "core/store/sql/database.h"
 #include "core/store/state/approvalstore.h"
-#include "tests/support/linearevaluator.h"
+#include "tests/support/countingstore.h"
 #include "tests/support/served.h"
-
-#include <random>
 
 using namespace std::chrono_literals;
 
 namespace tw::test {
 namespace {
 
-/// A store with rules that look back, and a clock that the test moves.
-struct CountingStore {
-    explicit CountingStore(const std::string &policies) { box.importPolicies(policies); }
-    explicit CountingStore(std::size_t fromTemplate)
-        : CountingStore(json::write(json::Array{toJson(policyTemplates().at(fromTemplate))}))
-    {
-    }
-
-    /// Makes the call through a hook, a second after the last, and ends it if it is let through.
-    Admission make(Call call, Status status = Status::Ok)
-    {
-        call.callId = "toolu_0123456789x" + std::to_string(++serial);
-        const HookSource source{.time = time += 1s};
-        Admission admission = gate.admit(call, source);
-        if (admission.problem)
-            qFatal("%s", admission.problem->message.c_str());
-        if (admission.proceed)
-            must(gate.complete(call, source, {.status = status}));
-        return admission;
-    }
-    bool lets(const Call &call, Status status = Status::Ok) { return make(call, status).proceed; }
-
-    Sandbox box;
-    Gate gate{box.folder()};
-    Timestamp time = now() - 1h;
-    int serial = 0;
-};
-
-Call lineOf(const std::string &command, const std::string &session = "s1",
-            const std::string &folder = "/none/work")
-{
-    return {.function = "Bash",
-            .input = json::Object{{"command", command}},
-            .caller = "claude",
-            .targetTags = Strings{"shell"},
-            .cwd = folder,
-            .session = session};
-}
-
-Call transferOf(const std::string &amount, const std::string &caller = "teller")
-{
-    return {.function = "transfer", .input = parsed(R"({"amount": )" + amount + '}'), .caller = caller};
-}
-
 std::string limitOf(int count, const std::string &more = R"("per": "all", "within": "1h")")
 {
     return R"([{"name": "Limit", "action": "deny", "after": {)" + more + R"(, "count": )"
            + std::to_string(count) + "}}]";
-}
-
-class RandomSequences {
-public:
-    explicit RandomSequences(unsigned seed)
-        : m_random(seed)
-    {
-    }
-
-    Policy policy(int serial)
-    {
-        Policy policy{.name = "p" + std::to_string(serial),
-                      .allowFunctions = pick<Strings>({{}, {"Bash"}, {"transfer"}}),
-                      .action = pick({Action::Deny, Action::Deny, Action::Ask, Action::Allow}),
-                      .priority = pick({0, 1, 2}),
-                      .when = conditions()};
-        const int fields = pick({1, 1, 1, 2, 3});
-        if (fields & 1)
-            policy.after = lookback();
-        if (fields & 2)
-            policy.unlessAfter = lookback();
-        return policy;
-    }
-
-    Call call()
-    {
-        const auto command = [&] { return pick<std::string>({"ls", "git push", "rm x", "make"}); };
-        Call call = pick({true, false})
-                        ? lineOf(pick({true, false}) ? command() : command() + " && " + command())
-                        : transferOf(pick({"0.1", "0.2", "1", "0.7", "0.1", "2", "0.2", "-1", "\"1\""}));
-        call.caller = pick({"a", "b"});
-        call.session = pick({"", "s1", "s2"});
-        call.cwd = pick({"/none/work", "/none/other"});
-        return call;
-    }
-
-    template<class T>
-    T pick(std::initializer_list<T> choices)
-    {
-        return *(choices.begin() + m_random() % choices.size());
-    }
-    void shuffle(Strings &lines) { std::ranges::shuffle(lines, m_random); }
-
-private:
-    std::vector<Condition> conditions()
-    {
-        const std::string text =
-            pick({"", "", "", "@command glob git *", "@effect == file.delete", "amount > 0.5"});
-        return text.empty() ? std::vector<Condition>() : std::vector{must(Condition::parse(text))};
-    }
-
-    Lookback lookback()
-    {
-        Lookback made{.onlySame = pick({false, false, true}),
-                      .functions = pick<Strings>({{}, {}, {"Bash"}, {"trans*"}}),
-                      .targetTags = pick<Strings>({{}, {}, {}, {"shell"}}),
-                      .when = conditions(),
-                      .statuses = pick<Strings>({{}, {}, {"ok"}, {"error"}}),
-                      .per = pick({Per::Session, Per::Session, Per::Agent, Per::Project, Per::All})};
-        made.within = pick({"3s", "10s", "1m", made.per == Per::Session ? "" : "1h"});
-        if (pick({true, true, false})) {
-            made.count = pick({1, 1, 2, 4, 18});
-        } else {
-            made.sum = "amount";
-            made.over = parsed(pick({"0.3", "1", "4.5"}));
-        }
-        return made;
-    }
-
-    std::mt19937 m_random;
-};
-
-/// The times of the calls that a replay of adding the policies would block, each with its answer.
-std::map<Timestamp, Action> blockedInReplay(Sandbox &box, const std::vector<Policy> &policies)
-{
-    ChangeSet adding;
-    std::ranges::transform(policies, std::back_inserter(adding.policies), PolicyChange::adding);
-    std::map<Timestamp, Action> blocked;
-    for (const ReplayGroup &group : must(replayCalls(box.store(), {}, adding)).groups) {
-        for (const EntryId id : group.calls)
-            blocked[must(AuditSearch(box.store()).entry(id)).time] = Action(group.shift);
-    }
-    return blocked;
 }
 
 } // namespace
@@ -371,6 +242,18 @@ private Q_SLOTS:
         QCOMPARE(passing(3), 2);
     }
 
+    void prunedCallsCountUnderAnotherWindow()
+    {
+        CountingStore store(limitOf(2, R"("per": "all", "within": "2h")"));
+        store.time -= 40h;
+        QVERIFY(store.lets(lineOf("ls")) && store.lets(lineOf("ls")));
+        store.box.importPolicies(limitOf(3, R"("per": "all", "within": "7d")"));
+        store.time = now();
+        VERIFY_HAS(store.box.run({"audit", "prune", "--older-than", "1m"}).out, "Pruned 2 calls");
+        store.box.importPolicies(limitOf(3, R"("per": "all", "within": "3d")"));
+        QVERIFY(store.lets(lineOf("ls")) && !store.lets(lineOf("ls")));
+    }
+
     void aWaitingCallIsCheckedAgainAndCountsOnceLetThrough()
     {
         Sandbox box;
@@ -530,45 +413,6 @@ private Q_SLOTS:
         box.write("rate.json", limitOf(2100));
         VERIFY_HAS(box.run({"policy", "simulate", file, "--query", "tool:late"}).out,
                    "900 calls newly denied, of 1,000.");
-    }
-
-    void theGateAReplayAndTheReferenceAgree()
-    {
-        std::size_t blockedInAll = 0;
-        for (unsigned seed = 1; seed <= 30; ++seed) {
-            RandomSequences random(seed);
-            const std::vector policies{random.policy(1), random.policy(2), random.policy(3)};
-            const std::string rules =
-                json::write(json::Array{toJson(policies[0]), toJson(policies[1]), toJson(policies[2])});
-            CountingStore live(rules);
-            LinearEvaluator reference(policies);
-            std::map<Timestamp, Action> blocked;
-            Strings history;
-            for (int i = 0; i < 60; ++i) {
-                const Call call = random.call();
-                const Status status = random.pick({Status::Ok, Status::Error});
-                live.time += random.pick({0s, 0s, 0s, 1s, 8s});
-                const Action action = live.make(call, status).decision.action;
-                QVERIFY2(reference.decide(call, Action::Allow, live.time).action == action,
-                         qPrintable(asText("seed " + std::to_string(seed) + ", call " + std::to_string(i)
-                                           + ' ' + json::write(toJson(call)) + rules)
-                                        .simplified()));
-                if (action == Action::Allow)
-                    reference.remember({call, live.time, std::string(nameOf(status))});
-                else
-                    blocked[live.time] = action;
-                history.push_back(json::write(json::Value(toJson(call))
-                                                  .with("time", formatTimestamp(live.time))
-                                                  .with("status", nameOf(status))));
-            }
-            random.shuffle(history);
-            Sandbox imported;
-            imported.importCalls(joined(history, "\n"));
-            QVERIFY2(blockedInReplay(live.box, policies) == blocked, std::to_string(seed).c_str());
-            QVERIFY2(blockedInReplay(imported, policies) == blocked, std::to_string(seed).c_str());
-            blockedInAll += blocked.size();
-        }
-        QVERIFY(blockedInAll > 200 && blockedInAll < 1400);
     }
 };
 

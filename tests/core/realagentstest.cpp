@@ -143,6 +143,28 @@ private Q_SLOTS:
         COMPARE_TEXT(first.input->text + *first.cwd, R"({"command":"echo \"a\""}/srv/src)");
     }
 
+    void aCellThatGoesOnIsOneRowWithItsLateHook()
+    {
+        const json::Value input = json::Object{{"command", "make"}};
+        for (const bool isHookFirst : {true, false}) {
+            Sandbox box;
+            QString history = asText(
+                codexRecord("session_meta", parsed(R"({"id": "s1", "cwd": "/srv"})"))
+                + codexCell("call_aaaaaaaaaaaa", "await slow(); await tools.exec_command({cmd: 'make'})")
+                + codexCellOutput("call_aaaaaaaaaaaa", "Script running with cell ID 1"));
+            history.replace(QRegularExpression(asText(R"(20\d\d-[^"]*Z)")),
+                            asText(formatTimestamp(now() - std::chrono::minutes(5))));
+            const std::string path = box.write("s.jsonl", history.toStdString());
+            if (!isHookFirst)
+                box.run({"audit", "import", path});
+            for (const char *event : {"PreToolUse", "PostToolUse"})
+                box.run({"hook", "codex"}, codexEvent(event, "Bash", "exec-0123456789abcdef", input));
+            box.run({"audit", "import", box.write("again.jsonl", history.toStdString())});
+            COMPARE_TEXT(rowsOf(box), "Bash ok");
+            QVERIFY(box.search().at(0).decision == Action::Allow);
+        }
+    }
+
     void geminisCallIsOneRowWhicheverComesFirst()
     {
         Sandbox box;

@@ -279,6 +279,27 @@ private Q_SLOTS:
         QCOMPARE(taken.unchanged, 8);
     }
 
+    void watchingGoesOnInHistoriesWhoseCallsHaveNoIds()
+    {
+        const Strings calls{
+            R"({"role": "assistant", "message": {"content": [{"type": "tool_use", "name": "Shell", "input": {"command": "ls"}}]}})",
+            R"({"role": "assistant", "function_call": {"name": "list", "arguments": "{}"}})"};
+        for (const std::string &call : calls) {
+            Sandbox box;
+            const std::string path =
+                box.write("h/s.jsonl", R"({"role": "user", "content": "Hi", "message": {"content": )"
+                                           + std::string(&call == calls.data() ? "[]" : "null") + "}}\n"
+                                           + call + '\n' + call + '\n');
+            box.run({"audit", "import", path});
+            for (const std::size_t rows : {3, 4}) {
+                appendTo(path, call + '\n');
+                const MergeCounts taken = must(HistoryFollower({box.path("h")}, {}).poll(box.store()));
+                QCOMPARE(taken.unchanged, 0);
+                QCOMPARE(box.search().size(), rows);
+            }
+        }
+    }
+
     void aFinishedCallThatWasImportedBeforeItsHookIsOneRow()
     {
         Sandbox box;

@@ -143,7 +143,7 @@ private:
             Call call = m_origin;
             identifyTool(call, tool);
             call.input = std::move(input);
-            call.callId = id + "/call-" + std::to_string(++number);
+            call.callId = id + ImportedCall::madeUpIdMark + std::to_string(++number);
             makeAsHooked(call);
             if (call.input["command"].isString() || !call.target.empty()
                 || !call.input["chars"].text().empty())
@@ -201,7 +201,10 @@ private:
     Result<> addCallsOf(Cell &cell, const ToolReport &report, Timestamp end)
     {
         const ToolReport shared{report.status == Status::Ok ? Status::Ok : Status::NoResult};
-        const TimeSpan span{cell.start - std::chrono::seconds(1), end + std::chrono::seconds(1)};
+        // A cell that has no result yet may reach its calls much later.
+        const TimeSpan span{
+            cell.start - std::chrono::seconds(1),
+            end + (report.status == Status::NoResult ? std::chrono::days(1) : std::chrono::seconds(1))};
         for (Call &call : cell.calls)
             TW_TRY(addUnnumberedCall(std::move(call), {cell.start}, span,
                                      cell.calls.size() == 1 ? report : shared));

@@ -61,14 +61,29 @@ public:
                 identifyMcpTool(call, block["input"]["server"].text(), block["input"]["toolName"].text());
                 call.input = block["input"]["arguments"];
             }
-            call.callId =
-                (call.subagent.empty() ? call.session : call.subagent) + "/call-" + std::to_string(++m_count);
+            call.callId = (call.subagent.empty() ? call.session : call.subagent) + ImportedCall::madeUpIdMark
+                          + std::to_string(++m_count);
             keepFirstFailure(outcome,
                              addUnnumberedCall(std::move(call), nextTime(),
                                                {m_time - std::chrono::days(1), m_time + std::chrono::days(1)},
                                                {Status::NoResult}));
         }
         return outcome;
+    }
+
+    json::Value position() const override
+    {
+        return json::Object{{"time", toMilliseconds(m_time)}, {"calls", m_count}, {"ticks", m_ticks}};
+    }
+
+    bool resume(const json::Value &position) override
+    {
+        if (!position.isObject())
+            return false;
+        m_time = fromMilliseconds(position["time"].integer().value_or(0));
+        m_count = position["calls"].integer().value_or(0);
+        m_ticks = position["ticks"].integer().value_or(0);
+        return true;
     }
 
 private:

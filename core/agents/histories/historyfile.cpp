@@ -82,9 +82,12 @@ std::int64_t hashOfLineEnd(const std::string &path, std::int64_t offset)
 
 } // namespace
 
-ImportMark markOf(const FoundHistory &file, const Scrubber &scrubber)
+ImportMark markOf(const FoundHistory &file, const HistoryFile &read, const Scrubber &scrubber)
 {
-    return {{file.size, file.modified, file.inode}, hashOfLineEnd(file.path, file.size), readingOf(scrubber)};
+    return {{file.size, file.modified, file.inode},
+            hashOfLineEnd(file.path, file.size),
+            readingOf(scrubber),
+            read.positionAt(file.size)};
 }
 
 bool isUnchanged(const FoundHistory &file, const ImportMark &mark, const Scrubber &scrubber)
@@ -129,7 +132,7 @@ HistoryFile::HistoryFile(std::string path, const Scrubber &scrubber, std::functi
 void HistoryFile::resumeAt(const ImportMark &mark)
 {
     if (mark.endHash != 0 && mark.endHash == hashOfLineEnd(m_path, mark.file.size))
-        m_resumeOffset = mark.file.size;
+        m_resumeMark = mark;
 }
 
 Result<> HistoryFile::read(const std::function<bool(std::int64_t)> &proceed)
@@ -169,8 +172,8 @@ Result<> HistoryFile::readLines(const std::function<bool(std::int64_t)> &proceed
     }
     m_text->setGrowing(m_isLive && !m_path.ends_with(".json") && !m_path.ends_with(".zst"));
     for (;;) {
-        if (m_reader && m_resumeOffset > 0 && m_reader->canSkip())
-            m_text->skipTo(std::exchange(m_resumeOffset, 0));
+        if (m_reader && m_resumeMark && m_reader->resume(m_resumeMark->position))
+            m_text->skipTo(std::exchange(m_resumeMark, std::nullopt)->file.size);
         TW_ASSIGN(const auto line, m_text->readLine(m_reader ? maxLineBytes : maxDocumentBytes));
         if (!proceed(m_text->bytesRead()))
             return cancelled();

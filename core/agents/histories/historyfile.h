@@ -24,6 +24,12 @@ public:
     /// format allows that.
     void resumeAt(const ImportMark &mark);
 
+    /// For the mark of a file of that size. Null if more than that has been read.
+    json::Value positionAt(std::int64_t size) const
+    {
+        return m_reader && m_text && m_text->bytesRead() == size ? m_reader->position() : json::Value();
+    }
+
     std::int64_t brokenCount() const { return m_brokenCount; }
     /// The first few, each with its place and cause.
     const Strings &brokenNotes() const { return m_brokenNotes; }
@@ -46,7 +52,7 @@ private:
     std::optional<std::string> m_document; ///< The lines so far, if the first was only the start of a value.
     std::int64_t m_documentStart = 0;
     std::int64_t m_lastRow = 0;
-    std::int64_t m_resumeOffset = 0;
+    std::optional<ImportMark> m_resumeMark;
     std::int64_t m_brokenCount = 0;
     Strings m_brokenNotes;
 };
@@ -62,7 +68,7 @@ struct FoundHistory {
 /// For a database, the size and time include those of its log.
 FoundHistory examineHistory(std::string path, bool named);
 /// For the file as it was found, once that much has been read.
-ImportMark markOf(const FoundHistory &file, const Scrubber &scrubber);
+ImportMark markOf(const FoundHistory &file, const HistoryFile &read, const Scrubber &scrubber);
 /// Whether reading it again would add nothing.
 bool isUnchanged(const FoundHistory &file, const ImportMark &mark, const Scrubber &scrubber);
 

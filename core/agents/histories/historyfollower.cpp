@@ -96,7 +96,7 @@ Result<> HistoryFollower::readChanges(Store &store, Followed &file, const FoundH
     // A file that is no history, or is half written, is tried again when it next changes.
     const bool isRead = file.open->read([&](std::int64_t) { return writeAtLeast(200); }).has_value();
     if (writeAtLeast(1)) {
-        ImportMark mark = markOf(present, m_scrubber);
+        ImportMark mark = markOf(present, *file.open, m_scrubber);
         // A reply or a result may still be to come, so an import must look at the file again.
         mark.file.modified = {};
         return isRead && mark.endHash != 0 ? ImportMarks(store).set({{present.path, mark}}) : Result<>();

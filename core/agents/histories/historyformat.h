@@ -29,6 +29,10 @@ public:
     virtual void flush([[maybe_unused]] bool isLive) {}
     /// Whether, after the first record, it can go on at any later one and give the same rows from there.
     virtual bool canSkip() const { return false; }
+    /// For one that cannot: what it must know of the records so far to go on from here another time.
+    virtual json::Value position() const { return {}; }
+    /// Returns whether the records up to that position can now be passed over.
+    virtual bool resume(const json::Value & /*position*/) { return canSkip(); }
 };
 
 // The histories that are no one agent's. Each gives null if the record is not of its kind.

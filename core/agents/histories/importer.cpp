@@ -54,7 +54,8 @@ public:
     void run(const std::vector<FoundHistory> &files)
     {
         for (const FoundHistory &file : files) {
-            const Result<> read = readFile(file.path).within(file.path);
+            HistoryFile history(file.path, m_scrubber, std::bind_front(&HistoryParser::add, this), false);
+            const Result<> read = readFile(history, file.path).within(file.path);
             if (!m_wanted)
                 break;
             if (!read)
@@ -62,7 +63,7 @@ public:
             m_report.files += read ? 1 : 0;
             // A file that is no history stays none until it changes, unlike one that could not be opened.
             if (file.inode != 0 && (read || read.error().code == ErrorCode::Invalid))
-                m_batch.finished[file.path] = markOf(file, m_scrubber);
+                m_batch.finished[file.path] = markOf(file, history, m_scrubber);
             m_bytesBefore += file.size;
         }
         flush();
@@ -70,10 +71,9 @@ public:
     }
 
 private:
-    Result<> readFile(const std::string &path)
+    Result<> readFile(HistoryFile &file, const std::string &path)
     {
         const std::int64_t callsBefore = m_callCount;
-        HistoryFile file(path, m_scrubber, std::bind_front(&HistoryParser::add, this), false);
         TW_TRY(file.read([this](std::int64_t bytes) {
             m_batch.bytesRead = m_bytesBefore + bytes;
             return m_wanted = m_wanted && !m_stop.stop_requested();

@@ -39,6 +39,32 @@ public:
         return readRecord(record);
     }
 
+    json::Value position() const override
+    {
+        return json::Object{{"agent", m_origin.caller},
+                            {"session", m_origin.session},
+                            {"subagent", m_origin.subagent},
+                            {"cwd", m_origin.cwd},
+                            {"calls", m_callsWithoutId},
+                            {"time", m_time.isApproximate
+                                         ? json::Value()
+                                         : toMilliseconds(m_time.time.value_or(Timestamp()))}};
+    }
+
+    /// It reads on until it has met the record that shows whose log this is.
+    bool resume(const json::Value &position) override
+    {
+        if (position["agent"] != m_origin.caller)
+            return false;
+        m_origin.session = position["session"].text();
+        m_origin.subagent = position["subagent"].text();
+        m_origin.cwd = position["cwd"].text();
+        m_callsWithoutId = position["calls"].integer().value_or(0);
+        if (const std::optional<std::int64_t> time = position["time"].integer())
+            m_time = std::optional(fromMilliseconds(*time));
+        return true;
+    }
+
 private:
     Result<> readRecord(const json::Value &record)
     {

@@ -137,7 +137,9 @@ Decision PolicyTest::decideWith(const Decider &decider) const
         const CountMarks marks = decider.prepare(each.call, facts).marks;
         for (std::int64_t i = 0;
              i < each.times && each.status != Status::Denied && each.status != Status::Waiting; ++i)
-            memory.add({EntryId(++row), facts.time - each.ago, nameOf(each.status)}, marks);
+            memory.add({EntryId(++row), facts.time - each.ago,
+                        std::array{StatusChange{facts.time - each.ago, nameOf(each.status)}}},
+                       marks);
     }
     memory.advanceTo(facts.time);
     facts.memory = &memory;

@@ -22,6 +22,7 @@ struct Counter {
     std::vector<std::unique_ptr<const CompiledCondition>> conditions;
     PartsWanted wanted{.commands = false};
     bool isAboutParts = false;
+    bool isLongest = true; ///< No other counter with its key has a longer window.
 
     /// The earliest time that counts for a call at this one.
     Timestamp startFor(Timestamp time) const

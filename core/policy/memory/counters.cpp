@@ -135,6 +135,12 @@ void Counters::add(const Policy &policy, const Lookback &lookback, bool restrict
     if (same != m_all.end())
         return;
     m_signature ^= shortHash(std::to_string(counter.key), counter.windowKey);
+    for (Counter &other : m_all) {
+        const bool isShorter =
+            counter.window.value_or(Milliseconds::max()) < other.window.value_or(Milliseconds::max());
+        if (other.key == counter.key)
+            (isShorter ? counter : other).isLongest = false;
+    }
     m_all.push_back(std::move(counter));
 }
 
@@ -169,6 +175,10 @@ CountMarks Counters::marksOf(const Call &call, std::span<const std::string> targ
     std::optional<std::int64_t> digest;
     std::array<std::optional<std::string>, EnumNames<Per>::names.size()> owners;
     for (const Counter &counter : m_all) {
+        if (const auto twin = std::ranges::find(m_all, counter.key, &Counter::key); &*twin != &counter) {
+            marks.push_back(marks[twin - m_all.begin()]);
+            continue;
+        }
         const Lookback &lookback = *counter.lookback;
         if (lookback.onlySame && !digest)
             digest = digestOfCall(call);

@@ -24,33 +24,43 @@ void RecentCalls::apply(const Change &change)
         m_buckets.erase(change.bucket);
 }
 
+/// The call counts from `first` until just before `last`, or until it leaves the window.
+void RecentCalls::schedule(const LetThrough &call, const Counter &counter, const CountMark &mark,
+                           Timestamp first, Timestamp last)
+{
+    last = std::min(last, counter.window ? call.time + *counter.window : Timestamp::max());
+    if (first >= last)
+        return;
+    Change change{first,
+                  false,
+                  mark.bucket ^ counter.windowKey,
+                  {call.time, call.row, call.isSure && mark.counts == Truth::Yes, mark.amount}};
+    if (counter.lookback->per == Per::Session) {
+        change.session = &m_sessions[call.session];
+        change.clearsBefore = change.session->clears;
+    }
+    first <= m_time ? apply(change) : m_changes.push(change);
+    change.due = last;
+    change.removes = true;
+    if (last != Timestamp::max())
+        m_changes.push(std::move(change));
+}
+
 void RecentCalls::add(const LetThrough &call, const CountMarks &marks)
 {
+    constexpr Timestamp never = Timestamp::max();
     for (std::size_t i = 0; i < marks.size(); ++i) {
+        if (marks[i].counts == Truth::No)
+            continue;
         const Counter &counter = m_counters.all()[i];
-        const bool whileRunning = counter.takesStatus("running");
-        const bool onceEnded = counter.takesStatus(call.status);
-        if (marks[i].counts == Truth::No || (!whileRunning && !onceEnded))
-            continue;
-        const Timestamp end = call.time + call.duration;
-        const Timestamp first = whileRunning ? call.time : end;
-        const Timestamp last = std::min(onceEnded ? Timestamp::max() : end,
-                                        counter.window ? call.time + *counter.window : Timestamp::max());
-        if (first >= last)
-            continue;
-        Change change{first,
-                      false,
-                      marks[i].bucket ^ counter.windowKey,
-                      {call.time, call.row, call.isSure && marks[i].counts == Truth::Yes, marks[i].amount}};
-        if (counter.lookback->per == Per::Session) {
-            change.session = &m_sessions[call.session];
-            change.clearsBefore = change.session->clears;
+        Timestamp first = counter.takesStatus("running") ? call.time : never;
+        for (const StatusChange &change : call.statuses) {
+            if (counter.takesStatus(change.status))
+                first = std::min(first, change.time);
+            else
+                schedule(call, counter, marks[i], std::exchange(first, never), change.time);
         }
-        first <= m_time ? apply(change) : m_changes.push(change);
-        change.due = last;
-        change.removes = true;
-        if (last != Timestamp::max())
-            m_changes.push(std::move(change));
+        schedule(call, counter, marks[i], first, never);
     }
 }
 

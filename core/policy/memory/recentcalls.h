@@ -7,6 +7,12 @@
 
 namespace tw {
 
+/// When it became known that a call has a status.
+struct StatusChange {
+    Timestamp time;
+    std::string_view status;
+};
+
 /// A memory that is held in memory, for going through calls in order of time: a replay, or a test.
 class RecentCalls final : public CallMemory {
 public:
@@ -22,8 +28,7 @@ public:
     struct LetThrough {
         EntryId row{};
         Timestamp time;
-        std::string_view status;
-        Milliseconds duration{0}; ///< Until then its status is not known.
+        std::span<const StatusChange> statuses; ///< In order. Before the first, it is running.
         bool isSure = true;
         std::string session; ///< As clear() will name it.
     };
@@ -58,11 +63,13 @@ private:
 
         bool operator<(const Change &other) const
         {
-            return std::pair(due, removes) > std::pair(other.due, other.removes);
+            return std::pair(due, !removes) > std::pair(other.due, !other.removes);
         }
     };
 
     void apply(const Change &change);
+    void schedule(const LetThrough &call, const Counter &counter, const CountMark &mark, Timestamp first,
+                  Timestamp last);
 
     const Counters &m_counters;
     Timestamp m_time = Timestamp::min();

@@ -162,11 +162,6 @@ Result<> eachId(Store &store, const Query &query, const Range &range,
 constexpr const char *scannedColumns = "id, time, source, status, decision, caller, target, function, "
                                        "caller_tags, target_tags, cwd, CAST(input AS BLOB)";
 
-std::optional<JsonText> jsonAt(const SqlRow &row, int column)
-{
-    return row.isNull(column) ? std::nullopt : std::optional(JsonText{row.text(column)});
-}
-
 Entry scannedCall(const SqlRow &row)
 {
     return {.id = EntryId(row.integer(0)),
@@ -177,10 +172,10 @@ Entry scannedCall(const SqlRow &row)
             .caller = known(row.text(5)),
             .target = known(row.text(6)),
             .function = row.text(7),
-            .callerTags = jsonAt(row, 8),
-            .targetTags = jsonAt(row, 9),
+            .callerTags = row.json(8),
+            .targetTags = row.json(9),
             .cwd = known(row.text(10)),
-            .input = jsonAt(row, 11)};
+            .input = row.json(11)};
 }
 
 Query onlyCalls(const Query &query)
@@ -322,7 +317,7 @@ Result<> AuditSearch::scanInOrder(const Query &query, const std::function<void(E
                                   entry.durationMs = row.integer(14);
                                   entry.enforced = row.integer(15) != 0;
                                   entry.answeredBy = known(row.text(16));
-                                  entry.countedAs = jsonAt(row, 17);
+                                  entry.countedAs = row.json(17);
                                   visit(std::move(entry), row.integer(18) != 0);
                               });
 }

@@ -85,6 +85,10 @@ public:
     /// Select long text `AS BLOB`, which spares Qt Sql's conversion to UTF-16 and back.
     std::string text(int column) const;
     std::optional<Digest> digest(int column) const;
+    std::optional<JsonText> json(int column) const
+    {
+        return isNull(column) ? std::nullopt : std::optional(JsonText{text(column)});
+    }
     Cell cell(int column) const;
 
 private:

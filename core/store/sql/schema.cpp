@@ -86,12 +86,33 @@ Migration fourthVersion()
     };
 }
 
+Migration fifthVersion()
+{
+    return {
+        R"(ALTER TABLE imports ADD COLUMN position TEXT)",
+        // The counts are worked out from the trail again.
+        R"(DROP TABLE counted)",
+        R"(DROP TABLE count_totals)",
+        R"(DELETE FROM count_cursors)",
+        R"(CREATE TABLE counted (
+            bucket INTEGER NOT NULL, time INTEGER NOT NULL, entry INTEGER NOT NULL, is_sure INTEGER NOT NULL,
+            amount TEXT, counter INTEGER NOT NULL, expires INTEGER,
+            PRIMARY KEY (bucket, time, entry)) STRICT, WITHOUT ROWID)",
+        R"(CREATE TABLE count_totals (
+            bucket INTEGER NOT NULL, period INTEGER NOT NULL, sure INTEGER NOT NULL, possible INTEGER NOT NULL,
+            without_amount INTEGER NOT NULL, sure_sum TEXT NOT NULL, possible_sum TEXT NOT NULL,
+            start INTEGER NOT NULL, oldest INTEGER NOT NULL, PRIMARY KEY (bucket, period)) STRICT, WITHOUT ROWID)",
+        R"(CREATE TABLE grants (id INTEGER PRIMARY KEY, expires INTEGER, document TEXT NOT NULL) STRICT)",
+        R"(CREATE TABLE closed_asks (entry INTEGER PRIMARY KEY) STRICT)",
+    };
+}
+
 } // namespace
 
 const std::vector<Migration> &migrations()
 {
     static const std::vector<Migration> steps{firstVersion(), secondVersion(), thirdVersion(),
-                                              fourthVersion()};
+                                              fourthVersion(), fifthVersion()};
     return steps;
 }
 

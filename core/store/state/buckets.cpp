@@ -15,43 +15,45 @@ CountedCall countedCallOf(const SqlRow &row)
 
 } // namespace
 
-Result<Buckets::Running *> Buckets::runningTotalsOf(std::int64_t bucket)
+Result<Buckets::RunningTotals *> Buckets::runningTotalsOf(std::int64_t bucket)
 {
     const auto [place, isNew] = m_running.try_emplace(bucket);
-    std::optional<Running> &running = place->second;
+    RunningTotals &running = place->second;
     if (isNew) {
         TW_TRY(m_database.forEach("SELECT sure, possible, without_amount, sure_sum, possible_sum, start, "
-                                  "oldest FROM count_totals WHERE bucket = ?",
+                                  "oldest, period FROM count_totals WHERE bucket = ?",
                                   {bucket}, [&](const SqlRow &row) {
-                                      running = {{row.integer(0), row.integer(1), row.integer(2),
-                                                  Decimal::fromText(row.text(3)),
-                                                  Decimal::fromText(row.text(4))},
-                                                 fromMilliseconds(row.integer(5)),
-                                                 fromMilliseconds(row.integer(6)),
-                                                 true};
+                                      running[row.integer(7)] = {
+                                          {row.integer(0), row.integer(1), row.integer(2),
+                                           Decimal::fromText(row.text(3)), Decimal::fromText(row.text(4))},
+                                          fromMilliseconds(row.integer(5)),
+                                          fromMilliseconds(row.integer(6)),
+                                          true};
                                   }));
     }
-    return running ? &*running : nullptr;
+    return &running;
 }
 
 Result<> Buckets::adjust(std::int64_t bucket, const CountedCall &call, int sign)
 {
-    TW_ASSIGN(Running *const running, runningTotalsOf(bucket));
-    if (running && call.time >= running->start) {
-        running->totals.add(call, sign);
-        running->oldest = std::min(running->oldest, call.time);
-        running->hasChanged = true;
+    TW_ASSIGN(RunningTotals *const all, runningTotalsOf(bucket));
+    for (auto &[period, running] : *all) {
+        if (call.time >= running.start) {
+            running.totals.add(call, sign);
+            running.oldest = std::min(running.oldest, call.time);
+            running.hasChanged = true;
+        }
     }
     return {};
 }
 
-Result<> Buckets::put(std::int64_t bucket, const CountedCall &call, std::optional<Milliseconds> window)
+Result<> Buckets::put(std::int64_t bucket, const CountedCall &call, const Counter &counter)
 {
     const auto insert = [&] {
-        return m_database.execute("INSERT OR IGNORE INTO counted VALUES (?, ?, ?, ?, ?, ?)",
+        return m_database.execute("INSERT OR IGNORE INTO counted VALUES (?, ?, ?, ?, ?, ?, ?)",
                                   {bucket, call.time, call.row, std::int64_t(call.isSure),
-                                   call.amount ? SqlValue(call.amount->text()) : SqlValue(),
-                                   window ? SqlValue(call.time + *window) : SqlValue()});
+                                   call.amount ? SqlValue(call.amount->text()) : SqlValue(), counter.key,
+                                   counter.window ? SqlValue(call.time + *counter.window) : SqlValue()});
     };
     TW_TRY(insert());
     if (sqlite3_changes(m_database.handle()) == 0) {
@@ -98,11 +100,13 @@ Result<bool> Buckets::isEmpty(std::int64_t bucket)
     return !found;
 }
 
-Result<Totals> Buckets::totals(std::int64_t bucket, Timestamp start)
+Result<Totals> Buckets::totals(std::int64_t bucket, const Counter &counter, Timestamp time)
 {
-    TW_ASSIGN(Running * running, runningTotalsOf(bucket));
-    if (!running)
-        running = &m_running[bucket].emplace(Running{.start = Timestamp::max(), .oldest = Timestamp::max()});
+    TW_ASSIGN(RunningTotals *const all, runningTotalsOf(bucket));
+    Running *const running = &all->try_emplace(counter.window.value_or(Milliseconds(0)).count(),
+                                               Running{.start = Timestamp::max(), .oldest = Timestamp::max()})
+                                  .first->second;
+    const Timestamp start = counter.startFor(time);
     const Timestamp before = std::exchange(running->start, start);
     if (start < before) {
         running->hasChanged = true;
@@ -129,15 +133,15 @@ Result<> Buckets::save()
 {
     // A small bucket is added up as quickly as its totals would be read.
     constexpr std::int64_t smallestWithTotals = 16;
-    for (auto &[bucket, running] : m_running) {
-        if (!running || !running->hasChanged
-            || (!running->isStored && running->totals.possible < smallestWithTotals))
-            continue;
-        const Totals &totals = running->totals;
-        TW_TRY(m_database.execute("REPLACE INTO count_totals VALUES (?, ?, ?, ?, ?, ?, ?, ?)",
-                                  {bucket, totals.sure, totals.possible, totals.withoutAmount,
-                                   totals.sureSum.text(), totals.possibleSum.text(), running->start,
-                                   running->oldest}));
+    for (const auto &[bucket, all] : m_running) {
+        for (const auto &[period, running] : all) {
+            const Totals &totals = running.totals;
+            if (running.hasChanged && (running.isStored || totals.possible >= smallestWithTotals))
+                TW_TRY(m_database.execute("REPLACE INTO count_totals VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)",
+                                          {bucket, period, totals.sure, totals.possible, totals.withoutAmount,
+                                           totals.sureSum.text(), totals.possibleSum.text(), running.start,
+                                           running.oldest}));
+        }
     }
     m_running.clear();
     return {};

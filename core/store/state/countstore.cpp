@@ -14,6 +14,12 @@ bool isPerSession(const Counter &counter)
     return counter.lookback->per == Per::Session;
 }
 
+/// A session that was cleared counts in new buckets.
+std::int64_t storedBucket(const Counter &counter, std::int64_t bucket, EntryId clearedBy)
+{
+    return bucket + (isPerSession(counter) ? number(clearedBy) : 0);
+}
+
 /// The earliest time from which the session's counters, or the others, count a row. Nothing if there are
 /// none.
 std::optional<Timestamp> horizonOf(const Counters &counters, bool isOfSession, Timestamp since)
@@ -38,7 +44,7 @@ Entry countedRowOf(const SqlRow &row)
             .decision = storedEnum<Action>(row.text(5)),
             .enforced = row.integer(6) != 0,
             .answeredBy = known(row.text(7)),
-            .countedAs = row.isNull(8) ? std::nullopt : std::optional(JsonText{row.text(8)})};
+            .countedAs = row.json(8)};
 }
 
 } // namespace
@@ -86,12 +92,21 @@ Result<> CountStore::keep(std::span<const EntryId> rows)
     return save();
 }
 
-Result<> CountStore::dropExpired(Store &store)
+Result<> CountStore::dropExpired()
 {
     const Timestamp longAgo = now() - std::chrono::days(1);
-    TW_TRY(databaseOf(store).execute("DELETE FROM counted WHERE expires < ?", {longAgo}));
-    TW_TRY(databaseOf(store).execute("DELETE FROM count_totals"));
-    return databaseOf(store).execute("UPDATE count_cursors SET since = max(since, ?)", {longAgo});
+    // A rule's window may have grown since its calls were counted.
+    for (const Counter &counter : m_decider.counters().all()) {
+        if (counter.isLongest)
+            TW_TRY(m_database.execute(
+                "UPDATE counted SET expires = time + ? WHERE counter = ? AND expires < ?",
+                {counter.window ? SqlValue(counter.window->count()) : SqlValue(), counter.key, longAgo}));
+    }
+    TW_TRY(m_database.execute(
+        "DELETE FROM count_totals WHERE bucket IN (SELECT bucket FROM counted WHERE expires < ?)",
+        {longAgo}));
+    TW_TRY(m_database.execute("DELETE FROM counted WHERE expires < ?", {longAgo}));
+    return m_database.execute("UPDATE count_cursors SET since = max(since, ?)", {longAgo});
 }
 
 Result<CountStore::Cursor *> CountStore::cursorOf(const std::string &name, bool isOfSession)
@@ -215,12 +230,12 @@ Result<> CountStore::take(const Entry &row, const CountNote &note, bool isAmende
         const Counter &counter = counters.all()[i];
         const CountedCall call{note.letThroughAt.value_or(row.time), row.id,
                                std::min(letThrough, marks[i].counts) == Truth::Yes, marks[i].amount};
-        if (isPerSession(counter) != isOfSession || marks[i].counts == Truth::No
+        if (!counter.isLongest || isPerSession(counter) != isOfSession || marks[i].counts == Truth::No
             || call.time < counter.startFor(cursor.since))
             continue;
-        const std::int64_t bucket = (marks[i].bucket ^ counter.windowKey) + number(cursor.clearedBy);
+        const std::int64_t bucket = storedBucket(counter, marks[i].bucket, cursor.clearedBy);
         if (letThrough != Truth::No && counter.takesStatus(nameOf(row.status)))
-            TW_TRY(m_buckets.put(bucket, call, counter.window));
+            TW_TRY(m_buckets.put(bucket, call, counter));
         else if (isAmended)
             TW_TRY(m_buckets.remove(bucket, call));
     }
@@ -241,25 +256,19 @@ void CountStore::leaveOut(const Entry &ownRow)
     m_ownRow = {CountNote::in(ownRow).letThroughAt.value_or(ownRow.time), ownRow.id};
 }
 
-/// A session that was cleared counts in new buckets.
-std::int64_t CountStore::storedBucket(const Counter &counter, std::int64_t bucket) const
-{
-    return (bucket ^ counter.windowKey) + (isPerSession(counter) ? number(m_clearedBy) : 0);
-}
-
 Totals CountStore::totals(const Counter &counter, std::int64_t bucket)
 {
     Totals totals;
+    bucket = storedBucket(counter, bucket, m_clearedBy);
     const Result<> read = [&]() -> Result<> {
         // Most calls have none just like them, which takes one question to find out.
-        TW_ASSIGN(const bool isEmpty,
-                  counter.lookback->onlySame ? m_buckets.isEmpty(storedBucket(counter, bucket)) : false);
+        TW_ASSIGN(const bool isEmpty, counter.lookback->onlySame ? m_buckets.isEmpty(bucket) : false);
         if (isEmpty)
             return {};
-        TW_ASSIGN(totals, m_buckets.totals(storedBucket(counter, bucket), counter.startFor(m_time)));
+        TW_ASSIGN(totals, m_buckets.totals(bucket, counter, m_time));
         if (!m_ownRow || m_ownRow->first < counter.startFor(m_time))
             return {};
-        return m_buckets.each(storedBucket(counter, bucket), {m_ownRow->first, m_ownRow->first}, false,
+        return m_buckets.each(bucket, {m_ownRow->first, m_ownRow->first}, false,
                               [&](const CountedCall &call) {
                                   if (call.row == m_ownRow->second)
                                       totals.add(call, -1);
@@ -275,7 +284,7 @@ void CountStore::each(const Counter &counter, std::int64_t bucket, bool newestFi
                       const std::function<bool(const CountedCall &)> &visit)
 {
     const Result<> read = m_buckets.each(
-        storedBucket(counter, bucket), {.first = counter.startFor(m_time)}, newestFirst,
+        storedBucket(counter, bucket, m_clearedBy), {.first = counter.startFor(m_time)}, newestFirst,
         [&](const CountedCall &call) { return (m_ownRow && call.row == m_ownRow->second) || visit(call); });
     if (!read)
         m_failure = read.error();

@@ -45,7 +45,7 @@ public:
     /// Drops all counts, so that the next call works them out from the trail.
     static Result<> recount(Store &store, const Actor &actor);
     /// Drops the counts that have long left their windows.
-    static Result<> dropExpired(Store &store);
+    Result<> dropExpired();
 
 private:
     /// How far the trail has been followed: for one session's counters, or for all the others.
@@ -60,7 +60,6 @@ private:
     Result<bool> follow(const Entry &call, bool isOfSession);
     Result<> take(const Entry &row, const CountNote &note, bool isAmended, bool isOfSession, Cursor &cursor);
     Result<bool> cameBefore(const Entry &call, const CountNote &note, EntryId clearing);
-    std::int64_t storedBucket(const Counter &counter, std::int64_t bucket) const;
 
     const Decider &m_decider;
     Buckets m_buckets;

@@ -1,5 +1,7 @@
 #include "core/store/trail/callidentity.h"
 
+#include "core/audit/entryformat.h"
+
 #include <xxhash.h>
 
 namespace tw {
@@ -27,6 +29,11 @@ bool isKnownById(const ImportedCall &call)
 bool hasProviderId(const Entry &entry)
 {
     return entry.callId && ImportedCall::isProviderId(*entry.callId);
+}
+
+bool hasMadeUpId(const Entry &entry)
+{
+    return entry.callId && contains(*entry.callId, ImportedCall::madeUpIdMark);
 }
 
 std::uint64_t hashOf(std::string_view text, std::uint64_t seed = 0)
@@ -154,9 +161,16 @@ bool isEarlierSighting(const Entry &stored, const Entry &call)
            && (!hasEnded(stored.status) || stored.time >= call.time - std::chrono::seconds(1));
 }
 
+bool isAnnouncementOf(const Entry &stored, const Entry &call)
+{
+    return hasMadeUpId(stored) && !stored.decision && stored.status == Status::NoResult
+           && stored.caller == call.caller && stored.session == call.session
+           && summarize(stored) == summarize(call);
+}
+
 bool isStartOf(const Entry &stored, const Entry &ending)
 {
-    return (!stored.callId || !ending.callId) && stored.caller == ending.caller
+    return (!stored.callId || !ending.callId || hasMadeUpId(stored)) && stored.caller == ending.caller
            && stored.session == ending.session && stored.input == ending.input && stored.decision
            && stored.status != Status::Denied && (!hasEnded(stored.status) || !stored.durationMs);
 }

@@ -24,4 +24,7 @@ bool isEarlierSighting(const Entry &stored, const Entry &call);
 /// Only one of a call's two events has an id, or its row has got one from elsewhere.
 bool isStartOf(const Entry &stored, const Entry &ending);
 
+/// Whether a history has told of a hook's call before it ran, under an id that was made up for it.
+bool isAnnouncementOf(const Entry &stored, const Entry &call);
+
 } // namespace tw

@@ -37,6 +37,14 @@ Entry filledIn(const StoredEntry &stored, const Entry &other)
     return entry;
 }
 
+/// Returns whether anything differed.
+Result<bool> amendOutcome(Ledger &ledger, const StoredEntry &stored, Entry updated, Timestamp heardAt = now())
+{
+    if (updated.decision)
+        noteStatusChange(toEntry(stored), updated, heardAt);
+    return ledger.amend(stored, updated);
+}
+
 } // namespace
 
 Result<std::optional<StoredEntry>> CallLog::findSame(Ledger &ledger, const ImportedCall &call,
@@ -69,6 +77,7 @@ Result<std::optional<StoredEntry>> CallLog::findSame(Ledger &ledger, const Impor
 
 const CallLog::RecentMatch CallLog::hookRow{"('hook')", isHookRowOf};
 const CallLog::RecentMatch CallLog::earlierSighting{"('hook', 'import', 'mcp')", isEarlierSighting, true};
+const CallLog::RecentMatch CallLog::announcedCall{"('import')", isAnnouncementOf, true};
 const CallLog::RecentMatch CallLog::startOfCall{"('hook', 'import', 'mcp')", isStartOf};
 
 Result<std::optional<StoredEntry>> CallLog::findRecent(Ledger &ledger, const Entry &call,
@@ -132,11 +141,12 @@ Result<std::optional<StoredEntry>> CallLog::findEarlierRow(const ImportedCall &c
     if (call.entry.callId) {
         TW_ASSIGN(earlier, findSame(ledger, call, mostTriedForLiveCall));
     }
-    if (earlier || (call.entry.callId && call.entry.source != mcpSource))
+    if (earlier || (call.entry.source != mcpSource && call.entry.source != hookSource))
         return earlier;
-    if (call.entry.source != mcpSource && call.entry.source != hookSource)
-        return std::nullopt;
-    return findRecent(ledger, call.entry, call.entry.source == mcpSource ? hookRow : earlierSighting);
+    return findRecent(ledger, call.entry,
+                      call.entry.source == mcpSource ? hookRow
+                      : call.entry.callId            ? announcedCall
+                                                     : earlierSighting);
 }
 
 Result<EntryId> CallLog::recordDecision(Entry entry, std::optional<Presence::Owner> owner, bool needsOwnRow)
@@ -182,7 +192,7 @@ Result<> CallLog::recordAnswer(EntryId id, Status status, OptionalText by, std::
         entry.status = status;
         entry.answeredBy = std::move(by);
         entry.reason = std::move(reason);
-        if (entry.countedAs && status != Status::Denied) {
+        if (status != Status::Denied) {
             CountNote note = CountNote::in(entry);
             note.letThroughAt = now();
             entry.countedAs = note.text();
@@ -202,7 +212,7 @@ Result<> CallLog::recordOutcome(EntryId id, Outcome outcome)
         std::move(outcome).applyTo(ending);
         Entry entry = filledIn(stored, ending);
         entry.status = isUnfinished(entry.status) ? Status::NoResult : entry.status;
-        TW_TRY(ledger.amend(stored, entry));
+        TW_TRY(amendOutcome(ledger, stored, std::move(entry)));
         return OpenCalls(m_store).remove(id);
     });
 }
@@ -222,7 +232,7 @@ Result<> CallLog::recordEnded(Entry entry)
             if (!ended.durationMs && ended.decision == Action::Allow && !hasEnded(toEntry(*started).status)
                 && call.entry.time >= ended.time)
                 ended.durationMs = (call.entry.time - ended.time).count();
-            TW_TRY(ledger.amend(*started, ended));
+            TW_TRY(amendOutcome(ledger, *started, std::move(ended), call.entry.time));
             return OpenCalls(m_store).remove(started->id);
         }
         const std::int64_t identity = identitiesOf(call).front();
@@ -258,7 +268,7 @@ Result<> CallLog::complete(const std::vector<ImportedCall> &calls)
                       call.hookTimes ? findUnnumbered(ledger, call, hookRows)
                                      : findSame(ledger, call, mostTriedForLiveCall));
             if (same)
-                TW_TRY(ledger.amend(*same, filledIn(*same, call.entry)));
+                TW_TRY(amendOutcome(ledger, *same, filledIn(*same, call.entry)));
         }
         return {};
     });
@@ -298,7 +308,7 @@ Result<> CallLog::merge(const std::vector<ImportedCall> &calls, MergeCounts &cou
             }
             const bool isCall = calls[i].match != ImportedCall::Match::OutcomeOnly;
             if (same) {
-                TW_ASSIGN(const bool changed, ledger.amend(*same, filledIn(*same, calls[i].entry)));
+                TW_ASSIGN(const bool changed, amendOutcome(ledger, *same, filledIn(*same, calls[i].entry)));
                 updated.completed +=
                     changed && (!updated.firstAdded || same->id < *updated.firstAdded) ? 1 : 0;
                 updated.unchanged += !changed && isCall ? 1 : 0;

@@ -65,6 +65,7 @@ private:
     };
     static const RecentMatch hookRow;
     static const RecentMatch earlierSighting;
+    static const RecentMatch announcedCall;
     static const RecentMatch startOfCall;
 
     Result<std::optional<StoredEntry>> findRecent(Ledger &ledger, const Entry &call,

@@ -15,8 +15,10 @@ void remember(RecentCalls &memory, const Entry &row, const CountNote &note, cons
         return;
     // How a call would have ended that did not run is not known.
     const Status status = row.status == Status::Denied ? Status::NoResult : row.status;
-    const Milliseconds duration(std::clamp<std::int64_t>(row.durationMs.value_or(0), 0, 1'000'000'000'000));
-    memory.add({row.id, note.letThroughAt.value_or(row.time), nameOf(status), duration,
+    const StatusChange end{endOf(row, note), nameOf(status)};
+    memory.add({row.id, note.letThroughAt.value_or(row.time),
+                note.statuses.empty() || row.status == Status::Denied ? std::span(&end, 1)
+                                                                      : std::span(note.statuses),
                 letThrough == Truth::Yes, sessionKeyOf(row)},
                marks);
 }
@@ -44,11 +46,8 @@ Result<RecentCalls> callsBefore(Store &store, const Decider &decider, const Entr
     TW_TRY(Ledger(store).eachWithoutOutput(ids, [&](StoredEntry stored) {
         const Entry row = toEntry(std::move(stored));
         const CountNote note = CountNote::in(row);
-        CountMarks marks =
-            note.isCompleteFor(counters) ? CountMarks() : decider.prepare(callOf(row), currentFacts()).marks;
-        note.applyTo(counters, marks);
         memory.advanceTo(row.time);
-        remember(memory, row, note, marks, wasLetThrough(row, note));
+        remember(memory, row, note, marksOfRow(decider, row, note, currentFacts()), wasLetThrough(row, note));
         return Result<>();
     }));
     memory.advanceTo(call.time);

@@ -1,5 +1,6 @@
 #include "core/store/trail/opencalls.h"
 
+#include "core/audit/countnote.h"
 #include "core/store/sql/database.h"
 #include "core/store/trail/ledger.h"
 
@@ -51,8 +52,10 @@ Result<> OpenCalls::closeAbandoned(Timestamp time)
             const Result<StoredEntry> stored = ledger.load(id);
             if (!stored)
                 continue;
-            Entry entry = toEntry(*stored);
+            const Entry before = toEntry(*stored);
+            Entry entry = before;
             entry.status = isUnfinished(entry.status) ? Status::NoResult : entry.status;
+            noteStatusChange(before, entry, time);
             TW_TRY(ledger.amend(*stored, entry));
         }
         return {};

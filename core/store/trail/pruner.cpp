@@ -94,7 +94,7 @@ public:
     /// Gives free pages back to the file system, and clears removed text out of the write-ahead log.
     Result<> shrink()
     {
-        TW_TRY(writeBatch([&] { return CountStore::dropExpired(m_store); }));
+        TW_TRY(writeBatch([&] { return CountStore(m_store, m_decider).dropExpired(); }));
         for (std::int64_t last = -1;;) {
             TW_ASSIGN(const auto free, m_database.integer("PRAGMA freelist_count"));
             if (free.value_or(0) == 0 || std::exchange(last, *free) == *free)
