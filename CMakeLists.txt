@@ -6,7 +6,7 @@ option(BUILD_TESTING "Build the tests" OFF)
 include(GNUInstallDirs)
 include(cmake/BuildRules.cmake)
 
-find_package(Qt6 6.4 REQUIRED COMPONENTS Core Network Sql Widgets Svg)
+find_package(Qt6 6.4 REQUIRED COMPONENTS Core DBus Network Sql Widgets Svg)
 find_package(Boost 1.74 REQUIRED)
 find_package(PkgConfig REQUIRED)
 find_package(SQLite3 REQUIRED)

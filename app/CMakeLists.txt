@@ -21,6 +21,8 @@ add_executable(toolwarden
     cli/main.cpp
     cli/manualpage.cpp
     cli/mcp.cpp
+    cli/pastasks.cpp
+    cli/permissions.cpp
     cli/policy.cpp
     cli/policychecks.cpp
     cli/policyhistory.cpp

@@ -1,15 +1,13 @@
 #include "app/cli/commands.h"
 #include "app/cli/terminal.h"
 #include "core/audit/entryformat.h"
-#include "core/insight/draft/draft.h"
 #include "core/json/write.h"
 #include "core/rules/wording.h"
 
+#include "core/audit/entryeffects.h"
 #include "core/base/unicode.h"
-#include "core/insight/recordedcall.h"
 #include "core/platform/clock.h"
 #include "core/platform/streams.h"
-#include "core/rules/localfacts.h"
 
 #include <thread>
 
@@ -25,26 +23,38 @@ void printQuestion(const WaitingCall &call)
     printLine("Call " + std::to_string(number(entry.id)) + ": " + entry.caller.value_or("somebody")
               + " asks for " + (entry.target ? *entry.target + '/' : "") + entry.function
               + (entry.cwd ? " in " + *entry.cwd : ""));
+    if (call.prompt)
+        printLine("Prompt: " + shortened(*call.prompt, 300));
     printLines(visibleCommand(json::writeIndented(valueOf(entry.input))));
+    Strings effects;
+    for (const Effect &effect : effectsOf(entry))
+        effects.push_back(effect.describe());
+    if (!effects.empty())
+        printLine("Effects: " + shortened(joined(effects, "; "), 600));
     printLine((entry.policy ? "Policy " + quote(*entry.policy) + ": " : "") + entry.reason.value_or(""));
     printStreamed(std::to_string(call.secondsLeft())
-                  + " s left. y allows once, a always, and n [NOTE] denies: ");
+                  + " s left. y allows once, s for the session, p for the project, t AGE for a time, a "
+                    "always; n [NOTE] denies: ");
 }
 
-Result<Draft> draftFor(Backend &backend, const WaitingCall &call, const std::optional<std::string> &lifetime)
+Result<> giveAnswer(Backend &backend, std::span<const EntryId> ids, const Answer &answer)
 {
-    TW_ASSIGN(Rules rules, backend.rules().load());
-    Draft draft = draftAllowing(deciderFor(std::move(rules)), call.entry);
-    if (lifetime) {
-        TW_ASSIGN(draft.policy.expiresAt, parseExpiry(*lifetime, now()));
-    }
-    return draft;
+    TW_ASSIGN(const std::vector<Grant> grants, backend.approvals().answer(ids, answer));
+    for (const Grant &grant : grants)
+        printLine("Grant " + std::to_string(number(grant.id)) + ", " + grant.describeScope() + ": "
+                  + describeEffect(*grant.likeCalls));
+    return {};
 }
 
 /// Shows the draft, and saves it if the person agrees.
 Result<bool> offerDraft(Backend &backend, const WaitingCall &call, const std::optional<std::string> &lifetime)
 {
-    TW_ASSIGN(const Draft draft, draftFor(backend, call, lifetime));
+    Draft draft = call.likeCalls;
+    if (lifetime) {
+        TW_ASSIGN(draft.policy.expiresAt, parseExpiry(*lifetime, now()));
+    }
+    TW_ASSIGN(const Rules rules, backend.rules().load());
+    draft.policy.name = unusedName(rules.policies, draft.policy.name);
     printLines(json::writeIndented(toJson(draft.policy)) + '\n' + describeEffect(draft.policy));
     if (!draft.caveats.empty())
         printWarning(draft.warning());
@@ -58,26 +68,32 @@ Result<> actOn(Backend &backend, const WaitingCall &call, std::string_view typed
 {
     const std::string word = lowered(typed.substr(0, typed.find(' ')));
     const std::string rest(trimmed(typed.substr(word.size())));
-    bool allows = word == "y" || word == "yes";
+    Answer answer{.allows = isOneOf(word, {"y", "yes", "s", "p", "t"})};
     if (word == "a" || word == "always") {
-        TW_ASSIGN(allows, offerDraft(backend, call, known(rest)));
+        TW_ASSIGN(answer.allows, offerDraft(backend, call, known(rest)));
+    } else if (word == "t") {
+        answer.scope = GrantScope::Agent;
+        TW_ASSIGN(answer.until, parseExpiry(rest, now()));
+    } else if (word == "s" || word == "p") {
+        answer.scope = word == "s" ? GrantScope::Session : GrantScope::Project;
     }
-    if (!allows && word != "n" && word != "no")
+    if (!answer.allows && word != "n" && word != "no")
         return {};
-    TW_TRY(backend.live().answer(call.entry.id, allows, allows ? "" : rest));
-    printLine(allows ? "Allowed." : "Denied.");
+    answer.note = answer.allows ? "" : rest;
+    TW_TRY(giveAnswer(backend, {&call.entry.id, 1}, answer));
+    printLine(answer.allows ? "Allowed." : "Denied.");
     return {};
 }
 
 Result<int> watchApprovals(const Invocation &invocation)
 {
     TW_ASSIGN(const auto backend, invocation.openBackend());
-    TW_TRY(backend->live().attend());
+    TW_TRY(backend->approvals().attend());
     printStreamed("Watching for calls that need an answer. Ctrl-C stops.\n");
 
     EntryId shown{};
     for (Readiness input{standardInput};;) {
-        TW_ASSIGN(const std::vector<WaitingCall> waiting, backend->live().waiting());
+        TW_ASSIGN(const std::vector<WaitingCall> waiting, backend->approvals().waiting());
         const auto current =
             std::ranges::find_if(waiting, [&](const WaitingCall &call) { return call.entry.id == shown; });
         if (current == waiting.end()) {
@@ -102,42 +118,48 @@ Result<int> watchApprovals(const Invocation &invocation)
     }
 }
 
-Result<WaitingCall> namedCall(Backend &backend, const Invocation &invocation)
+void addAllowAnswer(Command approvals)
 {
-    const auto id = parseInteger(invocation.arguments.front());
-    if (!id)
-        return invalid(quote(invocation.arguments.front()) + " is not the id of a call");
-    TW_ASSIGN(const std::vector<WaitingCall> waiting, backend.live().waiting());
-    const auto found =
-        std::ranges::find_if(waiting, [&](const WaitingCall &call) { return number(call.entry.id) == id; });
-    if (found == waiting.end())
-        return fail(ErrorCode::NotFound,
-                    "call " + std::to_string(*id) + " is not waiting, so the answer does nothing");
-    return *found;
-}
-
-void addApprovalAnswers(Command approvals)
-{
-    Command allow = approvals.add("allow", "Let a waiting call run", "toolwarden approvals allow 412");
+    Command allow =
+        approvals.add("allow", "Let waiting calls run", "toolwarden approvals allow 412 --session");
+    const bool &session = allow.flag("--session", "Also like calls in its session");
+    const bool &project = allow.flag("--project", "Also the agent's like calls in its project");
+    const bool &agent =
+        allow.flag("--agent", "Also the agent's like calls anywhere, for the time that --for gives");
     const bool &always =
         allow.flag("--always", "Also draft a narrow policy for it, and ask whether to add that");
-    const auto &lifetime = allow.option("--for", "AGE", "Make that policy expire, such as after 8h");
-    allow.handle({"ID", 1, 1}, [&](const Invocation &invocation) -> Result<int> {
+    const auto &lifetime =
+        allow.option("--for", "AGE", "End any of those after a time, such as 8h; alone, it implies --always");
+    allow.handle({"ID...", 1, Arguments::any}, [&](const Invocation &invocation) -> Result<int> {
+        if (std::ranges::count(std::array{session, project, agent, always}, true) > 1)
+            return invalid("give only one of --session, --project, --agent and --always");
+        Answer answer{.allows = true};
+        if (session || project || agent)
+            answer.scope = session ? GrantScope::Session : project ? GrantScope::Project : GrantScope::Agent;
+        if (lifetime) {
+            TW_ASSIGN(answer.until, parseExpiry(*lifetime, now()).within("--for"));
+        }
+        TW_ASSIGN(const std::vector<EntryId> ids, invocation.ids("call"));
         TW_ASSIGN(const auto backend, invocation.openBackend());
-        TW_ASSIGN(const WaitingCall call, namedCall(*backend, invocation));
-        TW_TRY(backend->live().answer(call.entry.id, true, {}));
-        if (always || lifetime)
-            TW_TRY(offerDraft(*backend, call, lifetime));
+        TW_ASSIGN(const std::vector<WaitingCall> waiting, backend->approvals().waiting());
+        TW_TRY(giveAnswer(*backend, ids, answer));
+        for (const WaitingCall &call : waiting) {
+            if ((always || lifetime) && !answer.scope && std::ranges::count(ids, call.entry.id) > 0)
+                TW_TRY(offerDraft(*backend, call, lifetime));
+        }
         return exitDone;
     });
+}
 
-    Command deny = approvals.add("deny", "Refuse a waiting call",
+void addDenyAnswer(Command approvals)
+{
+    Command deny = approvals.add("deny", "Refuse waiting calls",
                                  "toolwarden approvals deny 412 --note 'open a pull request'");
     const auto &note = deny.option("--note", "TEXT", "What to tell the agent");
-    deny.handle({"ID", 1, 1}, [&](const Invocation &invocation) -> Result<int> {
+    deny.handle({"ID...", 1, Arguments::any}, [&](const Invocation &invocation) -> Result<int> {
+        TW_ASSIGN(const std::vector<EntryId> ids, invocation.ids("call"));
         TW_ASSIGN(const auto backend, invocation.openBackend());
-        TW_ASSIGN(const WaitingCall call, namedCall(*backend, invocation));
-        TW_TRY(backend->live().answer(call.entry.id, false, note.value_or("")));
+        TW_TRY(giveAnswer(*backend, ids, {.note = note.value_or("")}));
         return exitDone;
     });
 }
@@ -149,19 +171,21 @@ void addApprovalCommands(Command root)
     Command approvals = root.add("approvals", "Watch for calls that wait for a person, and answer them",
                                  "toolwarden approvals");
     approvals.handle(watchApprovals);
-    addApprovalAnswers(approvals);
+    addAllowAnswer(approvals);
+    addDenyAnswer(approvals);
     Command list =
         approvals.add("list", "List the calls that are waiting", "toolwarden approvals list --json");
     const bool &asJson = list.flag("--json", "Print JSON Lines");
     list.handle([&](const Invocation &invocation) -> Result<int> {
         TW_ASSIGN(const auto backend, invocation.openBackend());
-        TW_ASSIGN(const std::vector<WaitingCall> waiting, backend->live().waiting());
+        TW_ASSIGN(const std::vector<WaitingCall> waiting, backend->approvals().waiting());
         Listing listing(asJson, {"ID", "LEFT", "AGENT", "TOOL", "POLICY", "ARGUMENTS"},
                         "No call is waiting.");
         for (const WaitingCall &call : waiting) {
             const Entry &entry = call.entry;
-            const json::Value object =
-                valueOf(JsonText{toJsonLine(entry)}).with("deadline", formatTimestamp(call.deadline));
+            const json::Value object = valueOf(JsonText{toJsonLine(entry)})
+                                           .with("deadline", formatTimestamp(call.deadline))
+                                           .with("prompt", call.prompt);
             listing.add(object, {std::to_string(number(entry.id)), std::to_string(call.secondsLeft()) + " s",
                                  entry.caller.value_or("-"), entry.function, entry.policy.value_or("-"),
                                  summarize(entry)});
@@ -169,6 +193,7 @@ void addApprovalCommands(Command root)
         listing.print();
         return exitDone;
     });
+    addPastAskCommands(approvals);
 }
 
 } // namespace tw::cli

@@ -41,6 +41,19 @@ public:
     std::deque<Strings> lists;
 };
 
+Result<std::vector<EntryId>> Invocation::ids(const std::string &noun) const
+{
+    std::vector<EntryId> all;
+    for (const std::string &word : arguments) {
+        const auto id = parseInteger(word);
+        if (!id)
+            return invalid(quote(word) + " is not the id of a " + noun);
+        if (std::ranges::count(all, EntryId(*id)) == 0)
+            all.push_back(EntryId(*id));
+    }
+    return all;
+}
+
 Result<Rules> Invocation::loadRules() const
 {
     TW_ASSIGN(const auto backend, openBackend());

@@ -23,6 +23,8 @@ struct Invocation {
     Strings arguments; ///< The words that are not options, exactly as given.
 
     Result<std::unique_ptr<Backend>> openBackend() const { return openLocalBackend(folder, actor()); }
+    /// The arguments as numbers of rows, each once. `noun` is for the error.
+    Result<std::vector<EntryId>> ids(const std::string &noun) const;
     Result<Rules> loadRules() const;
     /// Applies what `plan` makes of the current rules, as the user who runs this.
     Result<ChangeSet> editRules(const std::function<Result<ChangeSet>(const Rules &)> &plan) const;

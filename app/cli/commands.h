@@ -22,6 +22,7 @@ void addFindingCommands(Command root);
 void addGenerateCommand(Command root);
 void addHookCommand(Command root);
 void addMcpCommand(Command root);
+void addPastAskCommands(Command approvals);
 void addPolicyCommands(Command root);
 void addPolicyPacksCommand(Command policy);
 void addPolicyCheckCommands(Command policy);

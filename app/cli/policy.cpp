@@ -1,4 +1,5 @@
 #include "app/cli/commands.h"
+#include "app/cli/permissions.h"
 #include "app/cli/rules.h"
 #include "app/cli/terminal.h"
 #include "core/json/parse.h"
@@ -187,7 +188,18 @@ void addPolicyImport(Command policy)
     const bool &replace = command.flag("--replace", "Also remove what the file does not have");
     const bool &settings = command.flag("--settings", "Also take the file's settings");
     const bool &dryRun = command.flag("--dry-run", "Show what would change, and change nothing");
-    command.handle({"FILE", 1, 1}, [&](const Invocation &invocation) -> Result<int> {
+    const auto &from = command.option(
+        "--from", "AGENT", "Read that agent's own permission rules, from FILE or else from its usual files");
+    const bool &forAll = command.flag("--all-agents", "With --from: make them hold for every coding agent");
+    const bool &tidy =
+        command.flag("--tidy", "With --from: leave out covered rules, and allows that were never used");
+    command.handle({"FILE  |  --from AGENT [FILE]", 0, 1}, [&](const Invocation &invocation) -> Result<int> {
+        if (from ? replace || settings : forAll || tidy)
+            return invalid("--all-agents and --tidy go with --from, and --replace and --settings do not");
+        if (from)
+            return importPermissions(invocation, *from, {forAll, tidy, dryRun});
+        if (invocation.arguments.empty())
+            return invalid("expected FILE or --from AGENT; see `toolwarden policy import --help`");
         TW_ASSIGN(const PolicyFile file, readPolicyFile(invocation.arguments.front()));
         std::vector<ChangeNote> notes;
         bool settingsLeft = false;

@@ -94,12 +94,13 @@ void addLint(Command policy)
         }
         TW_ASSIGN(const Traffic traffic, backend->insight().traffic());
         ProgressLine progress("Checking");
-        const std::vector<Flaw> flaws =
-            lintPolicies(rules, traffic, [&](std::int64_t done, std::int64_t total) {
-                progress.show(done, total);
-                return true;
-            });
+        std::vector<Flaw> flaws = lintPolicies(rules, traffic, [&](std::int64_t done, std::int64_t total) {
+            progress.show(done, total);
+            return true;
+        });
         progress.clear();
+        if (!asJson)
+            std::ranges::stable_partition(flaws, [](const Flaw &flaw) { return flaw.awaitedTag.empty(); });
         for (const Flaw &flaw : flaws)
             asJson ? printJson(toJson(flaw))
                    : printLine(quote(flaw.policy)

@@ -1,4 +1,5 @@
 #include "core/base/unicode.h"
+#include "ui/desktop/desktop.h"
 #include "ui/look/plaintext.h"
 #include "ui/shell/application.h"
 #include "ui/shell/mainwindow.h"
@@ -20,13 +21,17 @@ int main(int argc, char **argv)
     QCommandLineParser parser;
     parser.setApplicationDescription(QApplication::tr("Toolwarden's window."));
     const QCommandLineOption home(u"home"_s, QApplication::tr("The store's folder."), u"DIR"_s);
-    parser.addOption(home);
+    const QCommandLineOption hidden(u"hidden"_s,
+                                    QApplication::tr("Start without the window, to answer asks."));
+    parser.addOptions({home, hidden});
     parser.addHelpOption();
     parser.addVersionOption();
     parser.process(application);
 
-    const auto workspace =
-        ui::Workspace::open(StoreFolder::locate(QFile::encodeName(parser.value(home)).toStdString()));
+    const StoreFolder folder = StoreFolder::locate(QFile::encodeName(parser.value(home)).toStdString());
+    if (ui::Desktop::handOver(QDBusConnection::sessionBus(), folder, !parser.isSet(hidden)))
+        return 0;
+    const auto workspace = ui::Workspace::open(folder);
     if (!workspace) {
         std::fprintf(stderr, "toolwarden: %s\n", visible(workspace.error().message).c_str());
         QMessageBox box(
@@ -37,6 +42,10 @@ int main(int argc, char **argv)
         return 2;
     }
     ui::MainWindow window(**workspace);
-    window.show();
+    const ui::Desktop desktop(**workspace, window, QDBusConnection::sessionBus());
+    QObject::connect(&desktop, &ui::Desktop::reviewRequested, &window, &ui::MainWindow::reviewWaiting);
+    QObject::connect(&desktop, &ui::Desktop::quitRequested, &application, &QApplication::quit);
+    QApplication::setQuitOnLastWindowClosed(false);
+    window.setVisible(!parser.isSet(hidden));
     return QApplication::exec();
 }

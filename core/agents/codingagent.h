@@ -4,6 +4,8 @@
 
 namespace tw {
 
+struct PermissionFormat;
+
 /// What a hook tells its agent about a call that is about to run.
 struct Verdict {
     enum class Type {
@@ -112,6 +114,8 @@ public:
     virtual json::Value configEntry(const std::string &command, HookPhase phase) const = 0;
     /// Why it will not call the hook, then a colon and how to mend that. Empty if it will.
     virtual std::string whyHookIsOff(const InstalledHook &) const { return {}; }
+    /// Null if its own permission rules cannot be imported.
+    virtual const PermissionFormat *permissionFormat() const { return nullptr; }
 };
 
 std::span<const CodingAgent *const> codingAgents();

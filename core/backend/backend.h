@@ -3,11 +3,14 @@
 #include "core/agents/histories/historyfollower.h"
 #include "core/agents/histories/importer.h"
 #include "core/audit/actor.h"
+#include "core/insight/asks/answers.h"
+#include "core/insight/asks/pastasks.h"
 #include "core/insight/coverage.h"
 #include "core/insight/draft/draft.h"
 #include "core/insight/draft/suggest.h"
 #include "core/insight/explain/callexplanation.h"
 #include "core/insight/lint/traffic.h"
+#include "core/insight/permissionimport.h"
 #include "core/insight/replay/policytests.h"
 #include "core/insight/replay/replay.h"
 #include "core/rules/agentedit.h"
@@ -18,7 +21,6 @@
 #include "core/store/rules/rulehistory.h"
 #include "core/store/search/auditsearch.h"
 #include "core/store/search/indexer.h"
-#include "core/store/state/approvalstore.h"
 #include "core/store/state/lastseen.h"
 #include "core/store/state/servicelist.h"
 #include "core/store/trail/exporter.h"
@@ -64,6 +66,7 @@ public:
 
     virtual Result<Changes> find(const Query &query, const Range &range) = 0;
     virtual Result<> each(std::span<const EntryId> ids, const AuditSearch::EntryVisitor &visit) = 0;
+    virtual Result<Changes> slowest(const Query &query, std::size_t limit) = 0;
     virtual Result<Entry> entry(EntryId id) = 0;
     virtual Result<std::int64_t> count(const Query &query) = 0;
     virtual Result<> tally(const Query &query, Tally &tally, const std::function<void()> &progress) = 0;
@@ -114,6 +117,8 @@ public:
     virtual Result<Replay> replay(const Rules &today, const ChangeSet &changes, const Query &query,
                                   const std::function<void(std::int64_t)> &progress) = 0;
     virtual Result<Traffic> traffic() = 0;
+    virtual Result<PermissionImport> reviewPermissions(const AgentPermissions &permissions,
+                                                       bool forAllAgents) = 0;
     virtual Result<CallExplanation> explain(EntryId id) = 0;
     virtual Result<Draft> draft(EntryId id, std::optional<Action> action) = 0;
     virtual Result<SavedTests> saveTests(std::span<const EntryId> calls, const std::string &path) = 0;
@@ -144,6 +149,22 @@ public:
     virtual Result<ScanReport> scan(const ImportProgress &progress) = 0;
 };
 
+/// Calls that wait for a person, and what has come of earlier ones.
+class ApprovalBackend {
+public:
+    virtual ~ApprovalBackend() = default;
+
+    /// From now on, calls wait for an answer for as long as this backend lives.
+    virtual Result<> attend() = 0;
+    virtual Result<std::vector<WaitingCall>> waiting() = 0;
+    virtual Result<std::vector<Grant>> answer(std::span<const EntryId> ids, const Answer &answer) = 0;
+    virtual Result<PastAsks> pastAsks() = 0;
+    virtual Result<Grant> allowRetry(EntryId missed) = 0;
+    virtual Result<> dismiss(EntryId pastAsk) = 0;
+    virtual Result<std::vector<Grant>> grants() = 0;
+    virtual Result<> revoke(EntryId grant) = 0;
+};
+
 /// What is going on now: changes, calls that wait for a person, and running services.
 class LiveBackend {
 public:
@@ -159,11 +180,6 @@ public:
 
     /// Cheap enough to ask many times a second.
     virtual Result<State> state() = 0;
-    /// From now on, calls wait for an answer for as long as this backend lives.
-    virtual Result<> attend() = 0;
-    /// The oldest first.
-    virtual Result<std::vector<WaitingCall>> waiting() = 0;
-    virtual Result<> answer(EntryId id, bool allows, const std::string &note) = 0;
     virtual Result<> stopService(const RunningService &service) = 0;
 };
 
@@ -190,6 +206,7 @@ public:
     virtual MaintenanceBackend &maintenance() = 0;
     virtual InsightBackend &insight() = 0;
     virtual SessionBackend &sessions() = 0;
+    virtual ApprovalBackend &approvals() = 0;
     virtual LiveBackend &live() = 0;
     virtual SkillBackend &skills() = 0;
 

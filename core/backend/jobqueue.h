@@ -22,10 +22,10 @@ public:
     template<class Job, class Done>
     void run(Job job, Done done)
     {
-        using Answer = std::invoke_result_t<Job, Backend &>;
+        using Returned = std::invoke_result_t<Job, Backend &>;
         enqueue([job = std::move(job),
                  done = std::move(done)](Result<Backend *> backend) mutable -> std::function<void()> {
-            return [done, answer = backend ? job(**backend) : Answer(fail(backend.error()))]() mutable {
+            return [done, answer = backend ? job(**backend) : Returned(fail(backend.error()))]() mutable {
                 done(std::move(answer));
             };
         });

@@ -1,6 +1,7 @@
 #include "core/backend/backend.h"
 #include "core/sessions/report.h"
 #include "core/store/rules/rulestore.h"
+#include "core/store/state/approvalstore.h"
 #include "core/store/state/countstore.h"
 #include "core/store/store.h"
 #include "core/store/trail/notelog.h"
@@ -15,6 +16,7 @@ class LocalBackend final : public Backend,
                            MaintenanceBackend,
                            InsightBackend,
                            SessionBackend,
+                           ApprovalBackend,
                            LiveBackend,
                            SkillBackend {
 public:
@@ -63,6 +65,10 @@ public:
     Result<> each(std::span<const EntryId> ids, const AuditSearch::EntryVisitor &visit) override
     {
         return m_search.each(ids, visit);
+    }
+    Result<Changes> slowest(const Query &query, std::size_t limit) override
+    {
+        return m_search.slowest(query, limit);
     }
     Result<Entry> entry(EntryId id) override { return m_search.entry(id); }
     Result<std::int64_t> count(const Query &query) override { return m_search.count(query); }
@@ -121,6 +127,11 @@ public:
         return replayCalls(m_store, today, changes, query, progress);
     }
     Result<Traffic> traffic() override { return readTraffic(m_store); }
+    Result<PermissionImport> reviewPermissions(const AgentPermissions &permissions,
+                                               bool forAllAgents) override
+    {
+        return PermissionImport::review(m_store, permissions, forAllAgents);
+    }
     Result<CallExplanation> explain(EntryId id) override { return CallExplanation::of(m_store, id); }
     Result<Draft> draft(EntryId id, std::optional<Action> action) override
     {
@@ -182,6 +193,27 @@ public:
         return Sessions(m_store).scan(progress);
     }
 
+    ApprovalBackend &approvals() override { return *this; }
+    Result<> attend() override
+    {
+        // No call can wait in a read-only store.
+        if (m_store.isReadOnly())
+            return {};
+        TW_ASSIGN(m_presence, Presence::open(m_store.folder().presenceFile()));
+        return m_presence->attend();
+    }
+
+    Result<std::vector<WaitingCall>> waiting() override { return waitingCalls(m_store); }
+    Result<std::vector<Grant>> answer(std::span<const EntryId> ids, const Answer &answer) override
+    {
+        return answerCalls(m_store, m_actor, ids, answer);
+    }
+    Result<PastAsks> pastAsks() override { return readPastAsks(m_store); }
+    Result<Grant> allowRetry(EntryId missed) override { return tw::allowRetry(m_store, m_actor, missed); }
+    Result<> dismiss(EntryId pastAsk) override { return ApprovalStore(m_store).close(pastAsk); }
+    Result<std::vector<Grant>> grants() override { return GrantStore(m_store).all(); }
+    Result<> revoke(EntryId grant) override { return GrantStore(m_store).revoke(grant, m_actor); }
+
     LiveBackend &live() override { return *this; }
     Result<State> state() override
     {
@@ -191,19 +223,6 @@ public:
         TW_ASSIGN(state.services, ServiceList(m_store).running());
         TW_ASSIGN(state.waiting, ApprovalStore(m_store).waitingIds());
         return state;
-    }
-    Result<> attend() override
-    {
-        // No call can wait in a read-only store.
-        if (m_store.isReadOnly())
-            return {};
-        TW_ASSIGN(m_presence, Presence::open(m_store.folder().presenceFile()));
-        return m_presence->attend();
-    }
-    Result<std::vector<WaitingCall>> waiting() override { return ApprovalStore(m_store).waiting(); }
-    Result<> answer(EntryId id, bool allows, const std::string &note) override
-    {
-        return ApprovalStore(m_store).answer(id, {allows, m_actor.name, note});
     }
     Result<> stopService(const RunningService &service) override
     {

@@ -42,6 +42,13 @@ public:
     }
 };
 
+/// Keeps the failure if there is none yet, so that work can go on after one.
+inline void keepFirstFailure(Result<> &outcome, Result<> next)
+{
+    if (outcome)
+        outcome = std::move(next);
+}
+
 tl::unexpected<Error> fail(Error error);
 tl::unexpected<Error> fail(ErrorCode code, std::string message);
 tl::unexpected<Error> invalid(std::string message);

@@ -36,6 +36,7 @@ public:
     explicit PathResolver(const FileSystem &files, std::string_view cwd = {}, std::string store = {});
 
     const FileSystem &files() const { return *m_files; }
+    const std::string &cwd() const { return m_cwd; }
 
     /// None for a project if the call has no folder, or runs in the home folder or above it.
     std::span<const std::string> foldersOf(Anchor anchor);

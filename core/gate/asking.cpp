@@ -1,4 +1,5 @@
 #include "core/gate/gate.h"
+#include "core/rules/localfacts.h"
 #include "core/store/state/approvalstore.h"
 #include "core/store/trail/calllog.h"
 
@@ -8,7 +9,41 @@
 
 namespace tw {
 
-void Gate::chooseWhoAnswers(Admission &admission, const CallSource &source) const
+Result<std::optional<Grant>> Gate::takeGrant(const Call &call, const CallSource &source,
+                                             const Decision &asked)
+{
+    GrantStore store(*m_store);
+    TW_ASSIGN(std::vector<Grant> grants, store.all());
+    if (grants.empty())
+        return std::nullopt;
+    const Entry row = entryOf(call, source);
+    std::erase_if(grants, [&](const Grant &grant) { return !grant.reaches(row, asked.policy); });
+    for (const Grant &grant : grants) {
+        if (!grant.likeCalls && store.useUp(grant.id).value_or(false))
+            return grant;
+    }
+    std::erase_if(grants, [](const Grant &grant) { return !grant.likeCalls; });
+    if (grants.empty())
+        return std::nullopt;
+
+    // The call is decided again with the grants on top, so that what else it does still needs an answer.
+    Rules rules = m_current->decider.rules();
+    for (std::size_t i = 0; i < grants.size(); ++i) {
+        Policy policy = *grants[i].likeCalls;
+        policy.priority = std::numeric_limits<std::int64_t>::max();
+        rules.policies.push_back({PolicyId(std::int64_t(i) - std::ssize(grants)), std::move(policy)});
+    }
+    const Decider decider = deciderFor(std::move(rules));
+    const std::vector<PartDecision> parts =
+        decider.decideParts(call, {now(), localFileSystem(), m_counts.get()});
+    const auto granted =
+        std::ranges::min(parts, {}, [](const PartDecision &each) { return each.decision.rank; });
+    if (parts[decidingPart(parts)].decision.action != Action::Allow || granted.decision.rank >= grants.size())
+        return std::nullopt;
+    return grants[granted.decision.rank];
+}
+
+void Gate::chooseWhoAnswers(const Call &call, Admission &admission, const CallSource &source)
 {
     if (admission.proceed || admission.decision.action != Action::Ask)
         return;
@@ -17,12 +52,17 @@ void Gate::chooseWhoAnswers(Admission &admission, const CallSource &source) cons
     const auto *hook = std::get_if<HookSource>(&source);
     if (const auto *skill = std::get_if<SkillSource>(&source)) {
         admission.proceed = skill->isApproved;
+    } else if (const auto grant = takeGrant(call, source, admission.decision).value_or(std::nullopt)) {
+        admission.proceed = true;
+        admission.grantedBy = grant->by;
+        admission.skipsPrompt = m_current->decider.rules().settings.skipPrompts;
+        admission.decision.reason += "; allowed by " + grant->by + ' ' + grant->describeScope();
     } else if (presence && presence->isAttended()) {
         const Milliseconds timeout = m_current->decider.rules().settings.askTimeout;
         admission.deadline = now() + (hook ? std::min(timeout, hook->timeout) : timeout);
     } else if (hook && hook->agentCanAsk) {
         admission.isLeftToAgent = true;
-        admission.decision.reason += "; the agent's own prompt asks";
+        admission.decision.reason += leftToAgentReason;
     } else {
         admission.decision.reason +=
             "; nobody is watching. Open Toolwarden's window or run `toolwarden approvals`, then try again";

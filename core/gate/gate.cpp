@@ -208,8 +208,8 @@ Result<EntryId> Gate::record(const Call &call, const Admission &admission, const
     entry.status = statusOf(admission, source);
     entry.decision = decision.action;
     entry.enforced = decider.rules().settings.mode == Mode::Enforce || !admission.proceed;
-    if (const auto *skill = std::get_if<SkillSource>(&source))
-        entry.answeredBy = known(skill->answeredBy);
+    const auto *skill = std::get_if<SkillSource>(&source);
+    entry.answeredBy = skill ? known(skill->answeredBy) : admission.grantedBy;
     entry.ruleVersion = decision.matched() ? std::optional(decision.ruleVersion) : std::nullopt;
     entry.policy = decision.policy;
     entry.allowlist = decision.allowlist;
@@ -282,7 +282,7 @@ Admission Gate::admitNow(const Call &call, const CallSource &source, const std::
     if (std::holds_alternative<McpSource>(source) && !flaw && followsHook(call, *admission, source))
         return std::move(*admission);
 
-    chooseWhoAnswers(*admission, source);
+    chooseWhoAnswers(call, *admission, source);
     if (admission->deadline)
         admission->waitingCall = std::make_shared<const Call>(call);
     const Result<EntryId> entry = record(call, *admission, source, counting);

@@ -6,6 +6,7 @@
 #include "core/platform/presence.h"
 #include "core/policy/decider.h"
 #include "core/store/state/countstore.h"
+#include "core/store/state/grantstore.h"
 #include "core/store/store.h"
 
 namespace tw {
@@ -23,6 +24,7 @@ struct Admission {
     std::optional<Timestamp> deadline;
     std::size_t askedReasonSize = 0; ///< What became of the question follows in the reason, after "; ".
     bool isLeftToAgent = false; ///< The agent is to ask, with its own prompt.
+    OptionalText grantedBy; ///< Who has answered the ask beforehand.
     CountMarks marks;
     std::shared_ptr<const Call> waitingCall; ///< To check it again when it is let through.
 };
@@ -106,7 +108,8 @@ private:
 
     Result<> refresh();
     Result<> introduce(const Call &call, const CallSource &source);
-    void chooseWhoAnswers(Admission &admission, const CallSource &source) const;
+    Result<std::optional<Grant>> takeGrant(const Call &call, const CallSource &source, const Decision &asked);
+    void chooseWhoAnswers(const Call &call, Admission &admission, const CallSource &source);
     /// Lets a call to the MCP proxy through under the row that its hook has made, if the two decide alike.
     bool followsHook(const Call &call, Admission &admission, const CallSource &source);
     static Status statusOf(const Admission &admission, const CallSource &source);

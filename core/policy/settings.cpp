@@ -92,17 +92,20 @@ constexpr Setting settingFor(std::string_view key, Setting::Group group, std::st
             return parseInto(settings.*Member, json::plainText(value));
         }
     };
+    std::span<const std::string_view> choices;
+    if constexpr (NamedEnum<T>)
+        choices = EnumNames<T>::names;
     return {key,   isListSetting<T> ? List : NamedEnum<T> ? Choice : std::same_as<T, bool> ? Switch : Number,
             group, title,
             help,  [](const Settings &settings) { return settingToJson(settings.*Member); },
-            set};
+            set,   choices};
 }
 
 constexpr std::array settingTable{
     settingFor<&Settings::mode>("mode", Setting::Group::Rules, "Mode",
-                                "enforce or observe, which records decisions and blocks nothing."),
+                                "Either enforce, or observe, which records decisions and blocks nothing."),
     settingFor<&Settings::unmatched>("unmatched", Setting::Group::Rules, "Unmatched calls",
-                                     "allow, deny or ask: the answer when no policy decides."),
+                                     "The answer when no policy decides: allow, deny or ask."),
     settingFor<&Settings::redact>("redact", Setting::Group::Secrets, "Redact secrets before they are stored",
                                   "Passwords, tokens and keys are found by their names and shapes. Decisions "
                                   "still see the real values. Rows that are already stored do not change."),

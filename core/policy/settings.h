@@ -48,6 +48,7 @@ struct Setting {
     std::string_view help;
     json::Value (*get)(const Settings &);
     Result<> (*set)(Settings &, const json::Value &);
+    std::span<const std::string_view> choices;
 };
 
 std::span<const Setting> allSettings();

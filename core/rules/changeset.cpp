@@ -19,26 +19,6 @@ std::string describeField(const json::Value &rule, const std::string &key)
     return joined(conditions, " and ");
 }
 
-bool keepsOrder(const std::vector<StoredPolicy> &wanted)
-{
-    std::vector<StoredPolicy> sorted = wanted;
-    sortForEvaluation(sorted);
-    return std::ranges::equal(sorted, wanted, {}, &StoredPolicy::id, &StoredPolicy::id);
-}
-
-/// Raises priorities from `from` upwards, each by as little as puts it ahead of the next.
-Result<> raiseIntoOrder(std::vector<StoredPolicy> &wanted, std::size_t from)
-{
-    for (std::size_t i = from + 1; i-- > 0;) {
-        const StoredPolicy &next = wanted[i + 1];
-        const bool winsTie = wanted[i].id < next.id;
-        if (!winsTie && next.rule.priority == std::numeric_limits<std::int64_t>::max())
-            return invalid("there is no priority above " + std::to_string(next.rule.priority));
-        wanted[i].rule.priority = std::max(wanted[i].rule.priority, next.rule.priority + (winsTie ? 0 : 1));
-    }
-    return {};
-}
-
 template<class Rule>
 void addNotes(std::vector<ChangeNote> &notes, const std::vector<Change<Rule>> &changes)
 {
@@ -86,6 +66,11 @@ Rules ChangeSet::appliedTo(Rules rules) const
 {
     applyEach(rules.policies, policies);
     applyEach(rules.allowlists, allowlists);
+    for (Agent &agent : rules.agents) {
+        if (const auto change = std::ranges::find(agentTags, agent.id, &AgentTagsChange::agent);
+            change != agentTags.end())
+            agent.approvedTags = change->after;
+    }
     rules.sort();
     rules.settings = settings ? settings->after : rules.settings;
     return rules;
@@ -96,6 +81,12 @@ std::vector<ChangeNote> describeChanges(const ChangeSet &changes)
     std::vector<ChangeNote> notes;
     addNotes(notes, changes.policies);
     addNotes(notes, changes.allowlists);
+    for (const auto &[agent, before, after] : changes.agentTags)
+        notes.push_back({ChangeNote::Type::Update,
+                         "agent",
+                         agent,
+                         {},
+                         {"tags: " + joined(before, ", ") + " → " + joined(after, ", ")}});
     if (changes.settings)
         notes.push_back(
             {ChangeNote::Type::Update,
@@ -123,6 +114,7 @@ void ChangeSet::dropNoOps()
     const auto changesNothing = [](const auto &change) { return change.before == change.after; };
     std::erase_if(policies, changesNothing);
     std::erase_if(allowlists, changesNothing);
+    std::erase_if(agentTags, changesNothing);
     if (settings && changesNothing(*settings))
         settings.reset();
 }
@@ -134,33 +126,11 @@ ChangeSet ChangeSet::inverted() const
         std::swap(change.before, change.after);
     for (AllowlistChange &change : inverse.allowlists)
         std::swap(change.before, change.after);
+    for (AgentTagsChange &change : inverse.agentTags)
+        std::swap(change.before, change.after);
     if (inverse.settings)
         std::swap(inverse.settings->before, inverse.settings->after);
     return inverse;
-}
-
-Result<ChangeSet> planMove(const std::vector<StoredPolicy> &inEvaluationOrder, std::size_t index,
-                           Direction direction)
-{
-    if (direction == Direction::Up ? index == 0 : index + 1 >= inEvaluationOrder.size())
-        return ChangeSet();
-    const std::size_t upper = direction == Direction::Up ? index - 1 : index;
-    std::vector<StoredPolicy> before = inEvaluationOrder;
-    std::swap(before[upper], before[upper + 1]);
-
-    // Trading priorities is the smallest change, but ties can defeat it.
-    std::vector<StoredPolicy> after = before;
-    std::swap(after[upper].rule.priority, after[upper + 1].rule.priority);
-    if (!keepsOrder(after)) {
-        after = before;
-        TW_TRY(raiseIntoOrder(after, upper));
-    }
-
-    ChangeSet changes;
-    for (std::size_t i = 0; i < before.size(); ++i)
-        changes.policies.push_back(PolicyChange::editing(before[i], after[i].rule));
-    changes.dropNoOps();
-    return changes;
 }
 
 Strings describeDifferences(const json::Value &before, const json::Value &after)

@@ -31,13 +31,21 @@ struct SettingsChange {
     Settings after;
 };
 
+/// The approved tags of an agent.
+struct AgentTagsChange {
+    std::string agent;
+    Strings before;
+    Strings after;
+};
+
 /// Changes that are applied together or not at all.
 struct ChangeSet {
     std::vector<PolicyChange> policies;
     std::vector<AllowlistChange> allowlists;
     std::optional<SettingsChange> settings;
+    std::vector<AgentTagsChange> agentTags;
 
-    bool isEmpty() const { return policies.empty() && allowlists.empty() && !settings; }
+    bool isEmpty() const { return policies.empty() && allowlists.empty() && !settings && agentTags.empty(); }
     void dropNoOps();
     ChangeSet inverted() const;
     /// The rules as a store would hold them afterwards, without its checks.
@@ -59,12 +67,6 @@ struct ChangeNote {
 std::vector<ChangeNote> describeChanges(const ChangeSet &changes);
 /// "2 added, 1 changed", or "nothing changed"
 std::string summarizeChanges(const std::vector<ChangeNote> &notes);
-
-enum class Direction { Up, Down };
-
-/// New priorities that swap the policy at `index` with its neighbour and keep all others in order.
-Result<ChangeSet> planMove(const std::vector<StoredPolicy> &inEvaluationOrder, std::size_t index,
-                           Direction direction);
 
 /// "priority: 100 → 200", one line for each field that differs between two JSON objects.
 Strings describeDifferences(const json::Value &before, const json::Value &after);

@@ -70,6 +70,15 @@ std::optional<std::int64_t> Pack::versionIn(const Rules &rules) const
     return held;
 }
 
+std::string groupOf(const Policy &policy)
+{
+    if (policy.description.starts_with(packMark))
+        return policy.description.substr(packMark.size(),
+                                         policy.description.find(versionMark) - packMark.size());
+    const std::size_t colon = policy.name.find(": ");
+    return colon == std::string::npos ? "" : policy.name.substr(0, colon);
+}
+
 std::vector<Pack> starterPacks(const OwnFiles &own)
 {
     std::vector<Pack> packs;

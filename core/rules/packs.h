@@ -43,6 +43,9 @@ struct OwnFiles {
     Strings folders; ///< `$AGENT_FOLDERS`
 };
 
+/// The title of a policy's pack, or else what its name has before a colon. Empty if neither.
+std::string groupOf(const Policy &policy);
+
 /// The recommended ones first, and each group by priority.
 std::vector<Pack> starterPacks(const OwnFiles &own);
 /// The policies of a pack's earlier version; none if this release does not know it.

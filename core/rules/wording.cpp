@@ -1,6 +1,7 @@
 #include "core/rules/wording.h"
 
 #include "core/platform/clock.h"
+#include "core/policy/conditions/derivedargument.h"
 
 namespace tw {
 namespace {
@@ -30,6 +31,17 @@ std::string describeLookbacks(const Policy &policy)
     return (policy.after ? "if " + policy.after->describe() : "")
            + (policy.after && policy.unlessAfter ? ", " : "")
            + (policy.unlessAfter ? "unless " + policy.unlessAfter->describe() : "");
+}
+
+/// Nobody can take in a list of long regular expressions at a glance.
+std::string describeBriefly(const Condition &condition)
+{
+    const DerivedArgument *derived = findDerivedArgument(condition.argument);
+    if (condition.operation < Operator::Matches || condition.values().size() < 2)
+        return condition.describe();
+    return (derived ? std::string(derived->noun) : condition.argument)
+           + (condition.operation == Operator::Matches ? " has one of " : " has none of ")
+           + std::to_string(condition.values().size()) + " listed forms";
 }
 
 std::string describeAllowing(const Policy &policy, bool coversAll, const std::string &route)
@@ -145,6 +157,28 @@ std::string describeFunctions(const Policy &policy)
 std::string describeConstraints(const Policy &policy)
 {
     return joined(constraintTexts(policy), ", ");
+}
+
+std::pair<std::string, std::string> describeScope(const Policy &policy)
+{
+    Strings parts;
+    const bool namesFunctions = describeFunctions(policy) != "all";
+    if (namesFunctions) {
+        const std::string functions = describeFunctions(policy);
+        const std::size_t never = functions.find("; ");
+        parts.push_back(policy.allowFunctions.empty() ? "Every call" : functions.substr(0, never));
+        if (never != std::string::npos)
+            parts.push_back(functions.substr(never + 2));
+    }
+    for (const char *lead = namesFunctions ? "when " : "When "; const Condition &condition : policy.when)
+        parts.push_back(std::exchange(lead, "and ") + describeBriefly(condition));
+    if (parts.empty())
+        parts.emplace_back("Every call");
+    Policy rest = policy;
+    rest.when.clear();
+    std::string second = joined(std::span(parts).subspan(1), " ");
+    const std::string more = describeRequirements(rest);
+    return {parts.front(), second + (second.empty() || more.empty() ? "" : "; ") + more};
 }
 
 std::string describeRequirements(const Policy &policy)

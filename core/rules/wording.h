@@ -25,6 +25,9 @@ std::string describeConstraints(const Policy &policy);
 /// `a command fits "git push *" and env is "prod"`
 std::string describeConditions(const Policy &policy);
 
+/// The calls that it is about, for a table with two lines: "When a call deletes files", "and the path is …".
+std::pair<std::string, std::string> describeScope(const Policy &policy);
+
 /// Its conditions, constraints and expiry, for a table.
 std::string describeRequirements(const Policy &policy);
 

@@ -5,6 +5,7 @@ add_executable(toolwarden-bench EXCLUDE_FROM_ALL
     contentionbench.cpp
     corpus.cpp
     crashtest.cpp
+    editbench.cpp
     enginebench.cpp
     insightbench.cpp
     lookbackbench.cpp

@@ -79,6 +79,7 @@ std::string callIdOf(std::int64_t serial);
 constexpr const char *rareTerm = "quetzalcoatl";
 
 void benchEngine();
+void benchEdits(const std::string &cache);
 void benchPacks(const std::string &cache);
 void benchService(const std::string &cache);
 void benchServiceWithLookbacks(const std::string &cache);

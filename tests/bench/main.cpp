@@ -47,6 +47,7 @@ int main(int argc, char **argv)
          [&] {
              benchWindow({cache, tenMillion ? 10'000'000 : 1'000'000});
          }},
+        {"edits", [&] { benchEdits(cache); }},
         {"sessions", [&] { benchSessions(cache); }},
         {"lookbacks", [&] { benchLookbacks(cache); }},
         {"service", [&] { benchService(cache); }},

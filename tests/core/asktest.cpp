@@ -79,7 +79,7 @@ private Q_SLOTS:
         approver.held();
         waiting->kill();
         waiting->waitForFinished();
-        QVERIFY(must(ApprovalStore(approver.box.store()).waiting()).empty());
+        QVERIFY(must(ApprovalStore(approver.box.store()).waitingIds()).empty());
     }
 
     void withNobodyWatchingOnlyAPromptThatHoldsIsUsed()

@@ -258,7 +258,8 @@ private Q_SLOTS:
 
             std::vector<StoredPolicy> moved = order;
             for (const PolicyChange &change :
-                 must(planMove(order, upper + (up ? 1 : 0), up ? Direction::Up : Direction::Down)).policies)
+                 must(planMove(order, {order[upper + (up ? 1 : 0)].id}, up ? Direction::Up : Direction::Down))
+                     .policies)
                 std::ranges::find(moved, change.id, &StoredPolicy::id)->rule = *change.after;
             sortForEvaluation(moved);
             std::swap(order[upper], order[upper + 1]);
@@ -289,4 +290,5 @@ TW_SUITE(EngineTest);
 
 } // namespace tw::test
 
+#include "core/rules/reorder.h"
 #include "enginetest.moc"

@@ -18,7 +18,7 @@ const QStringList foldersInOrder =
     "app/serve "
     "ui/look ui/widgets ui/workspace ui/entries ui/replay ui/policyeditor ui/changes ui/policies ui/agents "
     "ui/access ui/admin ui/allowlists ui/approvals ui/audit ui/connections ui/coverage ui/sessions ui/skills "
-    "ui/tail "
+    "ui/tail ui/desktop "
     "ui/shell app/gui"_s.split(u' ');
 
 qsizetype layerOf(const QString &path)

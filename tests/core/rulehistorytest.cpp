@@ -29,7 +29,7 @@ ChangeSet arbitraryChange(const Rules &rules, const ChangeSet &last)
         ChangeSet{.policies = {PolicyChange::removing(one)}},
         ChangeSet{.policies = {PolicyChange::editing(one, renamed)}},
         last.inverted(),
-        must(planMove(rules.policies, 1, Direction::Up)),
+        must(planMove(rules.policies, {rules.policies[1].id}, Direction::Up)),
         must(planImport(rules, reversed, {})),
         ChangeSet{.settings = SettingsChange{rules.settings, settings}},
         ChangeSet{.allowlists = {AllowlistChange::adding({.name = unusedName(rules.allowlists, "list")})}}}
@@ -141,4 +141,5 @@ TW_SUITE(RuleHistoryTest);
 
 } // namespace tw::test
 
+#include "core/rules/reorder.h"
 #include "rulehistorytest.moc"

@@ -35,6 +35,7 @@ int runSuites(int argc, char **argv,
         qunsetenv(name);
     qputenv("TOOLWARDEN_ETC", QFile::encodeName(home.filePath(QStringLiteral("etc"))));
     qputenv("no_proxy", "*");
+    qputenv("DBUS_SESSION_BUS_ADDRESS", "disabled:");
     // A zone that is not UTC and has no daylight saving, so that mixing the two up shows.
     qputenv("TZ", "IST-5:30");
     // The same cases on every run, unless the developer asks for others.

@@ -192,7 +192,7 @@ private Q_SLOTS:
         user.goTo("tail");
         QTest::keyClick(user.find("tailSearch"), Qt::Key_Z, Qt::ControlModifier);
         QCOMPARE(box.rules().policies.size(), 4);
-        user.goTo("access");
+        user.goTo("policy");
         QTest::keyClick(user.find("policySearch"), Qt::Key_Z, Qt::ControlModifier);
         QVERIFY(box.rules().policies.empty());
     }

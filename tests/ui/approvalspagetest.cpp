@@ -11,22 +11,6 @@
 #include <QToolButton>
 
 namespace tw::test {
-namespace {
-
-const char *const askBeforePushing =
-    R"({"name": "Pushes", "action": "ask", "when": [{"argument": "@command", "operator": "glob", "value": "git push *"}]})";
-
-std::unique_ptr<QProcess> startHook(const Sandbox &box, const std::string &command)
-{
-    auto hook = box.start({"hook", "claude"});
-    hook->write((R"({"hook_event_name": "PreToolUse", "tool_name": "Bash", "tool_input": {"command": ")"
-                 + command + "\"}}")
-                    .c_str());
-    hook->closeWriteChannel();
-    return hook;
-}
-
-} // namespace
 
 class ApprovalsPageTest : public Suite {
     Q_OBJECT
@@ -52,6 +36,95 @@ private Q_SLOTS:
         user.clickCell("waitingTable", 0);
         user.click("denyCall");
         VERIFY_HAS(finish(*hooks[2]).out, R"("permissionDecision":"deny")");
+    }
+
+    void anAskShowsItsPromptAndIsAllowedForTheSession()
+    {
+        Sandbox box;
+        box.importPolicies(askBeforePushing);
+        box.run({"hook", "claude"},
+                R"({"hook_event_name": "UserPromptSubmit", "session_id": "s1", "prompt": "Ship <b>it</b>"})");
+        Driver user(box, "approvals");
+        const auto hook = startHook(box, "git push origin");
+        TRY_HAS(user.text("waitingFacts"), "Ship <b>it</b>");
+        COMPARE_TEXT(user.column("waitingTable", 2), "shop");
+        user.press("waitingTable", Qt::Key_S, Qt::ControlModifier);
+        QVERIFY(wasLetThrough(*hook) && wasLetThrough(*startHook(box, "ls && git push origin")));
+
+        user.choose("approvalTabs", 2);
+        TRY_TEXT(user.column("grantTable", 2), "for the session");
+        user.clickCell("grantTable", 0);
+        user.click("revokeGrant");
+        TRY_TEXT(user.text("stateTitle"), "No grants");
+        const auto again = startHook(box, "git push origin");
+        user.find("approvalNotice");
+        user.click("bannerAction");
+        user.trigger("allowForHour");
+        QVERIFY(wasLetThrough(*again)
+                && wasLetThrough(*startHook(box, "git push origin", "s2", "/none/other")));
+    }
+
+    void severalAreAnsweredTogether()
+    {
+        Sandbox box;
+        box.importPolicies(askBeforePushing);
+        Driver user(box, "approvals");
+        std::vector<std::unique_ptr<QProcess>> hooks;
+        for (const char *command : {"git push a", "git push b", "git push c"}) {
+            hooks.push_back(startHook(box, command));
+            QTRY_COMPARE(user.rows("waitingTable"), std::ssize(hooks));
+        }
+        user.clickCell("waitingTable", 2, 0, Qt::ControlModifier);
+        COMPARE_TEXT(user.text("allowOnce"), "Allow these 2 once");
+        user.click("allowOnce");
+        QVERIFY(wasLetThrough(*hooks[0]) && wasLetThrough(*hooks[2]));
+        TRY_TEXT(user.column("waitingTable", 4), "git push b");
+        QVERIFY(!user.action("allowOnce")->isEnabled());
+        user.press("waitingTable", Qt::Key_A, Qt::ControlModifier);
+        user.click("denyCall");
+        QVERIFY(!wasLetThrough(*hooks[1]));
+    }
+
+    void anAskIsAnsweredWhileADialogIsOpen()
+    {
+        Sandbox box;
+        box.importPolicies(askBeforePushing);
+        Driver user(box, "access");
+        user.trigger("newPolicy");
+        user.type("name", "Half done");
+        const auto hook = startHook(box, "git push");
+        user.find("approvalNotice");
+        user.click("bannerAction");
+        user.click("allowOnce");
+        QVERIFY(wasLetThrough(*hook));
+        TRY_TEXT(user.text("name"), "Half done");
+        QTRY_VERIFY(!user.showing("approvalNotice"));
+    }
+
+    void aMissedAskIsRetriedAndTheThirdYesOffersARule()
+    {
+        Sandbox box;
+        box.importPolicies(askBeforePushing);
+        QVERIFY(!wasLetThrough(*startHook(box, "git push docs")));
+        Driver user(box, "missed");
+        TRY_TEXT(user.column("missedTable", 5), "git push docs");
+        user.clickCell("missedTable", 0);
+        user.click("allowRetry");
+        TRY_TEXT(user.text("stateTitle"), "No ask was missed");
+        QVERIFY(wasLetThrough(*startHook(box, "git push docs")));
+
+        user.goTo("waiting");
+        for (int yes = 2; yes <= 3; ++yes) {
+            QTRY_COMPARE(user.rows("waitingTable"), 0);
+            const auto hook = startHook(box, "git push docs");
+            user.trigger("allowOnce");
+            QVERIFY(wasLetThrough(*hook));
+        }
+        TRY_HAS(user.text("ruleOffer"), "“git push docs” 3 times");
+        user.click("bannerAction");
+        user.click("accept");
+        QTRY_VERIFY(!user.dialog() && !user.showing("ruleOffer"));
+        QVERIFY(wasLetThrough(*startHook(box, "git push docs")));
     }
 
     void aHookWaitsForAClick()
@@ -221,3 +294,4 @@ TW_SUITE(ApprovalsPageTest);
 } // namespace tw::test
 
 #include "approvalspagetest.moc"
+#include "tests/support/askinghook.h"

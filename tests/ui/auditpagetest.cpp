@@ -247,7 +247,57 @@ private Q_SLOTS:
 
         must(databaseOf(box.store()).execute("UPDATE entries SET error = NULL WHERE id = 2"));
         user.trigger("verify");
-        TRY_HAS(user.text("auditBanner"), "record 2 (entry 2) was edited");
+        TRY_HAS(user.text("trailFault"), "record 2 (entry 2) was edited");
+    }
+
+    void aBrokenChainStaysFlaggedAndLeadsToItsRow()
+    {
+        Sandbox box;
+        box.importCalls(callLine(1, "a") + callLine(2, "b") + callLine(3, "c"));
+        must(databaseOf(box.store()).execute("UPDATE entries SET function = 'x' WHERE id = 2"));
+        {
+            Driver user(box, "audit");
+            user.trigger("verify");
+            user.find("trailFault");
+        }
+        Driver user(box, "tail");
+        VERIFY_HAS(user.text("trailFault"), "record 2");
+        user.click("bannerAction");
+        TRY_TEXT(tools(user), "x");
+        QTRY_VERIFY(user.find<QTableView>("auditTable")->selectionModel()->isRowSelected(0));
+        must(databaseOf(box.store()).execute("UPDATE entries SET function = 'b' WHERE id = 2"));
+        user.trigger("verify");
+        QTRY_VERIFY(!user.showing("trailFault"));
+    }
+
+    void argumentsGetTheRoomAndCallsSortByDuration()
+    {
+        Sandbox box;
+        box.importCalls(
+            callLine(
+                1, "Bash",
+                R"("duration_ms": 5, "target_tags": ["shell"], "input": {"command": "git push"}, "cwd": "/none/shop", "policy": "P")")
+            + callLine(2, "slow", R"("duration_ms": 900)") + callLine(3, "unknown"));
+        Driver user(box, "audit");
+        TRY_TEXT(tools(user), "unknown|slow|Bash");
+        const auto *table = user.find<QTableView>("auditTable");
+        QVERIFY(table->isColumnHidden(EntryModel::Agent) && table->isColumnHidden(EntryModel::Verdict));
+        QVERIFY(table->columnWidth(EntryModel::Arguments) > table->viewport()->width() / 2);
+        COMPARE_TEXT(user.column("auditTable", EntryModel::Project)
+                         + user.column("auditTable", EntryModel::DecidingPolicy),
+                     "||shop||P");
+        VERIFY_HAS(user.column("auditTable", EntryModel::EffectList), "publish");
+        user.clickHeader("auditTable", EntryModel::Duration);
+        TRY_TEXT(tools(user), "slow|Bash|unknown");
+        user.clickHeader("auditTable", EntryModel::Time);
+        TRY_TEXT(tools(user), "unknown|slow|Bash");
+
+        user.clickCell("auditTable", 0);
+        QWidget *facts = user.find("detailFacts");
+        QTRY_VERIFY(!user.text("detailFacts").isEmpty());
+        const QImage plain = facts->grab().toImage();
+        facts->setFocus(Qt::TabFocusReason);
+        QVERIFY(facts->grab().toImage() != plain);
     }
 
     void theWindowKeepsTheIndexCurrent()

@@ -6,8 +6,10 @@
 #include <QApplication>
 #include <QContextMenuEvent>
 #include <QFileDialog>
+#include <QHeaderView>
 #include <QMenu>
 #include <QPlainTextEdit>
+#include <QTableView>
 #include <QTextEdit>
 
 using namespace Qt::StringLiterals;
@@ -123,12 +125,19 @@ void Driver::press(const char *name, Qt::Key key, Qt::KeyboardModifiers modifier
     QTest::keyClick(widget, key, modifiers);
 }
 
-void Driver::clickCell(const char *table, int row, int column)
+void Driver::clickCell(const char *table, int row, int column, Qt::KeyboardModifiers modifiers)
 {
     auto *view = find<QAbstractItemView>(table);
     const QModelIndex cell = view->model()->index(row, column);
     view->scrollTo(cell);
-    QTest::mouseClick(view->viewport(), Qt::LeftButton, {}, view->visualRect(cell).center());
+    QTest::mouseClick(view->viewport(), Qt::LeftButton, modifiers, view->visualRect(cell).center());
+}
+
+void Driver::clickHeader(const char *table, int column)
+{
+    const QHeaderView *header = find<QTableView>(table)->horizontalHeader();
+    QTest::mouseClick(header->viewport(), Qt::LeftButton, {},
+                      QPoint(header->sectionViewportPosition(column) + header->sectionSize(column) / 2, 5));
 }
 
 void Driver::pickFirstCompletion()

@@ -41,7 +41,8 @@ public:
     /// Replaces the field's text by typing.
     void type(const char *name, const char *text);
     void press(const char *name, Qt::Key key, Qt::KeyboardModifiers modifiers = {});
-    void clickCell(const char *table, int row, int column = 0);
+    void clickCell(const char *table, int row, int column = 0, Qt::KeyboardModifiers modifiers = {});
+    void clickHeader(const char *table, int column);
     static void pickFirstCompletion();
     /// Answers the open file dialog.
     void pickFile(const std::string &path);

@@ -81,7 +81,7 @@ private Q_SLOTS:
         Driver user(box, "audit");
         user.clickCell("auditTable", 0);
         user.find("detailPane");
-        user.goTo("access");
+        user.goTo("policy");
         user.trigger("tryCall");
         QCoreApplication::sendPostedEvents();
         QCOMPARE_LE(user.window().minimumSizeHint().width(), 1024);

@@ -127,7 +127,7 @@ private Q_SLOTS:
         QCOMPARE(box.rules().policies.size(), 1);
         user.dialog()->reject();
 
-        user.goTo("access");
+        user.goTo("policy");
         user.choose("mode", 1);
         TRY_HAS(user.text("observeNotice"), "nothing is blocked");
         QCOMPARE(user.find("mode")->findChildren<QAbstractButton *>().at(0)->focusPolicy(), Qt::ClickFocus);

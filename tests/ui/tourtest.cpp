@@ -165,7 +165,7 @@ class TourTest : public Suite {
 
     void visitAgents(Driver &user, Sandbox &box)
     {
-        user.goTo("access");
+        user.goTo("policy");
         user.choose("accessTabs", 1);
         capture(user, "empty-agents");
         for (const AgentEdit &edit :
@@ -260,7 +260,7 @@ class TourTest : public Suite {
         user.goTo("allowlist");
         user.clickCell("allowlistTable", 1);
         capture(user, "allowlists");
-        user.goTo("access");
+        user.goTo("policy");
         user.clickCell("policyTable", 3, ui::PolicyModel::Enabled);
         QTRY_VERIFY(!user.workspace().rules().policies.at(3).rule.enabled);
         user.goTo("admin");
@@ -271,7 +271,7 @@ class TourTest : public Suite {
 
     void visitApprovals(Driver &user, const Sandbox &box)
     {
-        user.goTo("access");
+        user.goTo("policy");
         user.choose("accessTabs", 0);
         user.trigger("starterPacks");
         capture(user, "packs-dialog");
@@ -324,7 +324,7 @@ class TourTest : public Suite {
         user.dialog()->reject();
         user.dialog()->reject();
 
-        user.goTo("access");
+        user.goTo("policy");
         user.trigger("newPolicy");
         user.find<QPushButton>("templates")->menu()->actions().at(1)->trigger();
         captureReplay("policy-sum");
@@ -346,7 +346,7 @@ class TourTest : public Suite {
         box.importPolicies(
             R"([{"name": "Support desk", "action": "allow", "priority": 60, "caller_tags": ["support"], "target_tags": ["billing"], "allow_functions": ["refund"]},
             {"name": "Short commands", "action": "deny", "caller_tags": ["coding-agnet", "claude"], "when": [{"argument": "comand", "operator": "glob", "value": "rm *"}]}])");
-        user.goTo("access");
+        user.goTo("policy");
         user.trigger("tryCall");
         user.choose("policyFilter", ui::PolicyModel::Flagged);
         TRY_HAS(user.column("policyTable", 1), "Short commands");
@@ -423,12 +423,76 @@ class TourTest : public Suite {
 
     bool m_dark = false;
 
+    void visitDaysWork()
+    {
+        Sandbox box;
+        box.importCalls(sampleHistory());
+        box.run({"policy", "packs", "--recommended", "read-only"});
+        box.run({"agent", "add", "release-bot", "--tags", "read-only"});
+        box.write("home/.claude/settings.json", R"json({"permissions": {
+            "allow": ["Bash(git:*)", "Bash(git diff *)", "Bash(npm test *)", "Bash(npm test:*)", "Bash(cargo build)", "Write(src/**)", "Edit(src/**)", "WebFetch(domain:docs.rs)", "Bash(curl * | jq *)"],
+            "ask": ["Bash(npm run migrate *)"], "deny": ["Read(./secrets/**)", "Read(id_[rd]sa)"]}})json");
+        for (const char *command : {"git push origin main", "git push origin main", "npm publish"})
+            wasLetThrough(*startHook(box, command));
+        Driver user(box, "access");
+        ui::applyTheme(m_dark ? ui::Theme::Dark : ui::Theme::Light);
+        const auto captureDialog = [&](const char *name) {
+            capture(user, name);
+            user.dialog()->reject();
+        };
+        user.trigger("importAgentRules");
+        QTRY_VERIFY(user.rows("ruleTable") > 0);
+        capture(user, "agent-rules");
+        user.click("accept");
+        user.clickCell("policyTable", 2);
+        user.clickCell("policyTable", 4, 0, Qt::ShiftModifier);
+        capture(user, "policies-selected");
+        user.trigger("foldPolicies");
+        user.clickCell("policyTable", 3, ui::PolicyModel::Name);
+        capture(user, "policies-folded");
+        user.trigger("renameTag");
+        user.type("newTag", "claude-code");
+        captureDialog("rename-tag");
+        user.goTo("grid");
+        QTRY_VERIFY(user.rows("accessGrid") > 1);
+        user.clickCell("accessGrid", 1, 0);
+        capture(user, "grid");
+        user.trigger("palette");
+        user.type("paletteSearch", "imp");
+        captureDialog("palette");
+        user.goTo("missed");
+        QTRY_COMPARE(user.rows("missedTable"), 2);
+        user.clickCell("missedTable", 1);
+        capture(user, "missed-asks");
+
+        box.run(
+            {"hook", "claude"},
+            R"({"hook_event_name": "UserPromptSubmit", "session_id": "s1", "prompt": "Fix the cart total and ship it"})");
+        const auto hook = startHook(box, "npm test && git push origin cart-total");
+        user.trigger("settings");
+        user.choose("settingsTabs", 3);
+        user.find("approvalNotice");
+        capture(user, "settings-window");
+        user.click("bannerAction");
+        capture(user, "ask-over-dialog");
+        user.trigger("allowForProject");
+        QVERIFY(wasLetThrough(*hook));
+        QTRY_VERIFY(user.showing("settingsTabs"));
+        user.dialog()->reject();
+        user.goTo("grants");
+        QTRY_COMPARE(user.rows("grantTable"), 1);
+        capture(user, "grants");
+        user.trigger("manual");
+        captureDialog("manual");
+    }
+
 private Q_SLOTS:
     void everyPageDrawsInBothThemes()
     {
         for (const bool dark : {false, true}) {
             m_dark = dark;
             visitSessions();
+            visitDaysWork();
             Sandbox box;
             Driver user(box, "audit");
             ui::applyTheme(dark ? ui::Theme::Dark : ui::Theme::Light);
@@ -460,4 +524,5 @@ TW_SUITE(TourTest);
 
 } // namespace tw::test
 
+#include "tests/support/askinghook.h"
 #include "tourtest.moc"

@@ -6,7 +6,8 @@
 namespace tw::ui {
 
 AgentTab::AgentTab(Workspace &workspace)
-    : m_workspace(workspace)
+    : Tab("agentsPage", tr("Agent tags"))
+    , m_workspace(workspace)
     , m_model(workspace)
     , m_jobs(workspace.pool())
 {
@@ -30,14 +31,14 @@ void AgentTab::layOut()
     m_table->setColumnWidths({20, 28, 28, 10, 26, 12});
     m_table->scaleToFit({AgentModel::Name, AgentModel::Requested, AgentModel::Granted, AgentModel::Url});
     m_table->setContextMenuPolicy(Qt::ActionsContextMenu);
-    m_buttons->setLayout(row({asPrimary(buttonFor(m_add))}));
-    setLayout(column({row({{m_search, 1},
-                           m_filter,
-                           buttonFor(m_approve),
-                           buttonFor(m_reject),
-                           buttonFor(m_revoke),
-                           row({iconButtonFor(m_key), iconButtonFor(m_edit), iconButtonFor(m_remove)}, 0)}),
-                      {m_panel, 1}}));
+    build(tr("Policies see only the tags that you have approved."), row({asPrimary(buttonFor(m_add))}),
+          column({row({{m_search, 1},
+                       m_filter,
+                       buttonFor(m_approve),
+                       buttonFor(m_reject),
+                       buttonFor(m_revoke),
+                       row({iconButtonFor(m_key), iconButtonFor(m_edit), iconButtonFor(m_remove)}, 0)}),
+                  {m_panel, 1}}));
 }
 
 void AgentTab::connectActions()
@@ -90,6 +91,9 @@ void AgentTab::applyFilter()
 
 void AgentTab::refresh()
 {
+    const auto allPending =
+        std::ranges::count(m_workspace.rules().agents, AgentStatus::Pending, &Agent::status);
+    setNote(allPending == 0 ? QString() : tr("%1 pending").arg(allPending));
     const int pending = m_model.countOf(AgentModel::Group::Pending);
     const int approved = m_model.countOf(AgentModel::Group::Approved);
     const int other = m_model.countOf(AgentModel::Group::Other);

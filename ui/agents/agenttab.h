@@ -3,19 +3,18 @@
 #include "ui/agents/agentmodel.h"
 #include "ui/widgets/segmentedcontrol.h"
 #include "ui/widgets/statepanel.h"
+#include "ui/widgets/tab.h"
 #include "ui/widgets/tableview.h"
 
 namespace tw::ui {
 
-class AgentTab : public QWidget {
+class AgentTab : public Tab {
     Q_OBJECT
 
 public:
     explicit AgentTab(Workspace &workspace);
 
-    void focusSearch();
-    /// For the page's header.
-    QWidget *buttons() const { return m_buttons; }
+    void focusSearch() override;
 
 protected:
     void showEvent(QShowEvent *event) override;
@@ -32,7 +31,6 @@ private:
     Workspace &m_workspace;
     AgentModel m_model;
     std::string m_selectedId;
-    QWidget *m_buttons = new QWidget;
     QLineEdit *m_search = makeLineEdit("agentSearch", tr("Search agents"), tr("Search names and tags"));
     SegmentedControl *m_filter = new SegmentedControl(
         "agentFilter", tr("Show"), {{}, {{}, Tone::Warning}, {{}, Tone::Good}, {{}, Tone::Bad}});

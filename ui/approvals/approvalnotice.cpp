@@ -1,7 +1,10 @@
 #include "ui/approvals/approvalnotice.h"
 
+#include "ui/approvals/waitingtab.h"
+#include "ui/widgets/formdialog.h"
+
 #include <QApplication>
-#include <QSystemTrayIcon>
+#include <QWindow>
 
 namespace tw::ui {
 
@@ -10,10 +13,9 @@ ApprovalNotice::ApprovalNotice(Workspace &workspace)
     , m_workspace(workspace)
 {
     setDismissible(false);
-    connect(&workspace, &Workspace::waitingChanged, this, [this] {
-        refresh();
-        notify();
-    });
+    connect(&workspace, &Workspace::waitingChanged, this, &ApprovalNotice::refresh);
+    // A dialog has the focus before it counts as open or as closed.
+    connect(qApp, &QGuiApplication::focusWindowChanged, this, &ApprovalNotice::refresh, Qt::QueuedConnection);
 }
 
 void ApprovalNotice::setQuiet(bool quiet)
@@ -22,40 +24,51 @@ void ApprovalNotice::setQuiet(bool quiet)
     refresh();
 }
 
-/// It holds no recorded text: notification servers read markup, and may show it on a locked screen.
-QString ApprovalNotice::summary() const
+bool ApprovalNotice::reviewOverDialog(Workspace &workspace, EntryId call)
 {
-    const std::size_t count = m_workspace.waiting().size();
-    return count == 1 ? tr("A call is waiting for your answer.")
-                      : tr("%1 calls are waiting for your answer.").arg(count);
+    QWidget *open = QApplication::activeModalWidget();
+    if (!open)
+        return false;
+    auto *waiting = open->findChild<WaitingTab *>({}, Qt::FindDirectChildrenOnly);
+    if (!waiting) {
+        auto *dialog = new FormDialog(open, "approvalsDialog", tr("Waiting Calls"));
+        waiting = new WaitingTab(workspace);
+        dialog->build(column({waiting}), 140, 34);
+        connect(&workspace, &Workspace::waitingChanged, dialog, [dialog, &workspace] {
+            if (workspace.waiting().empty() && QApplication::activeModalWidget() == dialog)
+                dialog->reject();
+        });
+        dialog->open();
+    }
+    waiting->select(call);
+    waiting->focusSearch();
+    waiting->activateWindow();
+    return true;
 }
 
 void ApprovalNotice::refresh()
 {
-    if (m_isQuiet || m_workspace.waiting().empty())
-        return hide();
-    showMessage(Tone::Warning, summary());
-    offer(tr("Review"), [this] { Q_EMIT reviewRequested(); });
-}
-
-void ApprovalNotice::notify()
-{
-    const std::vector<WaitingCall> &waiting = m_workspace.waiting();
-    if (m_tray)
-        m_tray->setVisible(!waiting.empty());
-    if (waiting.empty() || waiting.back().entry.id <= m_newestTold)
-        return;
-    m_newestTold = waiting.back().entry.id;
-    QApplication::alert(window());
-    if (!QSystemTrayIcon::isSystemTrayAvailable())
-        return;
-    if (!m_tray) {
-        m_tray = new QSystemTrayIcon(QApplication::windowIcon(), this);
-        connect(m_tray, &QSystemTrayIcon::messageClicked, this, &ApprovalNotice::reviewRequested);
-        connect(m_tray, &QSystemTrayIcon::activated, this, &ApprovalNotice::reviewRequested);
-        m_tray->show();
+    const std::size_t count = m_workspace.waiting().size();
+    QWidget *open = QApplication::activeModalWidget();
+    const bool isBlocked = open && open != window();
+    if (count > 0 && isBlocked && qobject_cast<FormDialog *>(open)
+        && !open->findChild<ApprovalNotice *>({}, Qt::FindDirectChildrenOnly)) {
+        auto *inDialog = new ApprovalNotice(m_workspace);
+        static_cast<QBoxLayout *>(open->layout())->insertWidget(1, inDialog);
+        inDialog->setQuiet(open->findChild<WaitingTab *>({}, Qt::FindDirectChildrenOnly) != nullptr);
     }
-    m_tray->showMessage(QApplication::applicationName(), summary());
+    if (m_isQuiet || count == 0 || isBlocked)
+        return hide();
+    const QString message = count == 1 ? tr("A call is waiting for your answer.")
+                                       : tr("%1 calls are waiting for your answer.").arg(count);
+    // Showing it anew would drop a click that is under way.
+    if (!isHidden() && text() == message)
+        return;
+    showMessage(Tone::Warning, message);
+    offer(tr("Review"), [this] {
+        if (!reviewOverDialog(m_workspace))
+            Q_EMIT reviewRequested();
+    });
 }
 
 } // namespace tw::ui

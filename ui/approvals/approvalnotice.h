@@ -3,11 +3,10 @@
 #include "ui/widgets/banner.h"
 #include "ui/workspace/workspace.h"
 
-class QSystemTrayIcon;
-
 namespace tw::ui {
 
-/// Tells of waiting calls: as a banner, in the task bar, and as a desktop notification where there is a tray.
+/// Tells of waiting calls in a window. A dialog blocks its window, so one that is open gets a notice of its
+/// own.
 class ApprovalNotice : public Banner {
     Q_OBJECT
 
@@ -17,18 +16,17 @@ public:
     /// The banner stays away while the calls themselves are shown.
     void setQuiet(bool quiet);
 
+    /// Shows the waiting calls above the dialog that is open. False if none is.
+    static bool reviewOverDialog(Workspace &workspace, EntryId call = {});
+
 Q_SIGNALS:
     void reviewRequested();
 
 private:
-    QString summary() const;
     void refresh();
-    void notify();
 
     Workspace &m_workspace;
     bool m_isQuiet = false;
-    EntryId m_newestTold{};
-    QSystemTrayIcon *m_tray = nullptr;
 };
 
 } // namespace tw::ui

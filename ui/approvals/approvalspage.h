@@ -1,58 +1,36 @@
 #pragma once
 
-#include "ui/entries/sectionview.h"
-#include "ui/widgets/banner.h"
-#include "ui/widgets/factsview.h"
-#include "ui/widgets/page.h"
-#include "ui/widgets/statepanel.h"
-#include "ui/widgets/tableview.h"
-#include "ui/workspace/workspace.h"
-
-#include <QStandardItemModel>
+#include "ui/approvals/grantstab.h"
+#include "ui/approvals/missedtab.h"
+#include "ui/approvals/waitingtab.h"
+#include "ui/widgets/tabbedpage.h"
 
 namespace tw::ui {
 
-/// The calls that wait for a person, and the answers to them.
-class ApprovalsPage : public Page {
+/// Asks that wait, were missed or are answered beforehand, and the offer of a rule for one that keeps coming.
+class ApprovalsPage : public TabbedPage {
     Q_OBJECT
 
 public:
     explicit ApprovalsPage(Workspace &workspace);
 
-    void focusSearch() override { m_table->isVisible() ? m_table->setFocus() : setFocus(); }
+    WaitingTab *waiting() const { return m_waiting; }
+
+protected:
+    void showEvent(QShowEvent *) override { reload(); }
 
 private:
-    enum Column { Left, Agent, Tool, Summary, AskedBy };
-
-    void showWaiting();
-    void showSelected();
-    void countDown();
-    const WaitingCall *selected() const;
-    void answer(EntryId id, bool allows);
-    void reviewDraft();
+    void reload();
+    void offerRule(const std::vector<RepeatedAsk> &asks);
 
     Workspace &m_workspace;
-    std::vector<WaitingCall> m_calls;
-    QStandardItemModel m_rows;
-    QTimer m_clock;
-
-    Banner *m_banner = new Banner("approvalsBanner");
-    TableView *m_table = new TableView("waitingTable", tr("Waiting calls"), &m_rows);
-    StatePanel *m_panel = new StatePanel(m_table);
-    Label *m_hint =
-        Label::note(tr("Select a call, with a click or the Down key, to see it whole and answer it."));
-    Card *m_details = new Card;
-    FactsView *m_facts = new FactsView("waitingFacts", tr("Facts about the call"));
-    SectionView *m_arguments = new SectionView("waitingArguments", tr("Arguments"));
-    SectionView *m_rawArguments = new SectionView("waitingJson", tr("All arguments"));
-    QLineEdit *m_note =
-        makeLineEdit("denyNote", tr("Note for the agent"), tr("A note for the agent, sent with a denial"));
-    QAction *m_allow =
-        makeAction(this, "allowOnce", tr("Allow once"), icon("check"), Qt::CTRL | Qt::Key_Return);
-    QAction *m_always = makeAction(this, "allowAlways", tr("Always allow…"), icon("access"),
-                                   Qt::CTRL | Qt::SHIFT | Qt::Key_Return);
-    QAction *m_deny =
-        makeAction(this, "denyCall", tr("Deny"), icon("block", Tone::Bad), Qt::CTRL | Qt::Key_D);
+    WaitingTab *m_waiting;
+    MissedTab *m_missed;
+    GrantsTab *m_grants;
+    Banner *m_offer = new Banner("ruleOffer");
+    EntryId m_offered{};
+    QTimer m_pause;
+    JobQueue m_jobs;
 };
 
 } // namespace tw::ui

@@ -9,6 +9,7 @@
 #include <QAction>
 #include <QDateTime>
 #include <QElapsedTimer>
+#include <QHeaderView>
 
 namespace tw::ui {
 
@@ -76,8 +77,7 @@ void AuditPage::layOut()
     connect(zone, &SegmentedControl::chosen, &preferences,
             [&preferences](int index) { preferences.setZone(Zone(index)); });
 
-    build(tr("What agents did with their tools, newest first."),
-          row({importButton, buttonFor(m_export), buttonFor(m_verify)}),
+    build({}, row({importButton, buttonFor(m_export), buttonFor(m_verify)}),
           column({m_banner,
                   row({{m_browser->search(), 1}, m_newCalls, saved, zone}),
                   m_browser->search()->problemLine(),
@@ -104,6 +104,29 @@ void AuditPage::connectActions()
     connect(m_verifyAgainst, &QAction::triggered, &m_tasks, &TrailTasks::askToVerify);
     connect(m_prune, &QAction::triggered, &m_tasks, &TrailTasks::askToPrune);
     connect(m_refresh, &QAction::triggered, m_browser->search(), &QueryEdit::submit);
+
+    QHeaderView *header = m_browser->table()->horizontalHeader();
+    header->setSectionsClickable(true);
+    header->setSortIndicatorShown(true);
+    connect(header, &QHeaderView::sectionClicked, this, [this](int section) {
+        sortByDuration(section == EntryModel::Duration
+                           ? !m_model.isSlowestFirst()
+                           : section != EntryModel::Time && m_model.isSlowestFirst());
+    });
+    m_slowest->setCheckable(true);
+    connect(m_slowest, &QAction::triggered, this, &AuditPage::sortByDuration);
+    sortByDuration(false);
+}
+
+void AuditPage::sortByDuration(bool slowestFirst)
+{
+    m_slowest->setChecked(slowestFirst);
+    m_model.setSlowestFirst(slowestFirst);
+    m_browser->table()->horizontalHeader()->setSortIndicator(
+        slowestFirst ? EntryModel::Duration : EntryModel::Time, Qt::DescendingOrder);
+    setPurpose(slowestFirst ? tr("What agents did with their tools: the slowest first, up to %1 calls.")
+                                  .arg(shown(grouped(SearchModel::mostSlowest)))
+                            : tr("What agents did with their tools, newest first."));
 }
 
 void AuditPage::countMatches()

@@ -18,14 +18,18 @@ public:
     void focusSearch() override { m_browser->search()->focusAndSelect(); }
     void search(const QString &text) { m_browser->search()->setText(text); }
 
+    /// Selects the row when the search that is running has found it.
+    void selectOnceFound(EntryId row) { m_browser->table()->selection().setCurrent(row, {}); }
+
     void importPaths(const Strings &paths) { m_tasks.importPaths(paths); }
 
     QList<QAction *> fileActions() const { return {m_importFound, m_importFolder, m_importFiles, m_export}; }
-    QList<QAction *> trailActions() const { return {m_verify, m_verifyAgainst, m_prune}; }
+    QList<QAction *> trailActions() const { return {m_slowest, m_verify, m_verifyAgainst, m_prune}; }
 
 private:
     void layOut();
     void connectActions();
+    void sortByDuration(bool slowestFirst);
     void countMatches();
     void showOverview(const Overview &overview, bool complete);
     void updateControls();
@@ -44,6 +48,7 @@ private:
     QAction *m_verify = makeAction(this, "verify", tr("Verify the trail"), icon("check"));
     QAction *m_verifyAgainst = makeAction(this, "verifyAgainst", tr("Verify against a checkpoint…"));
     QAction *m_prune = makeAction(this, "prune", tr("Prune old calls…"));
+    QAction *m_slowest = makeAction(this, "slowestFirst", tr("Slowest calls first"));
     QAction *m_refresh =
         makeAction(this, "refreshSearch", {}, icon("refresh", Tone::Accent), QKeySequence::Refresh);
     QPushButton *m_newCalls = buttonFor(m_refresh);

@@ -177,8 +177,11 @@ void TrailTasks::verify(const std::optional<Checkpoint> &checkpoint)
     };
     start(tr("Verifying"), tr("The check was cancelled."), job,
           [this, checkpoint](const Verification &outcome) {
+              m_workspace.preferences().setTrailFault(
+                  outcome.isSound() ? QString() : shown(outcome.describe()),
+                  outcome.firstBreak ? outcome.firstBreak->row.value_or(EntryId()) : EntryId());
               if (!outcome.isSound())
-                  return m_banner->showMessage(Tone::Bad, shown(outcome.describe()));
+                  return m_banner->hide();
               m_banner->showMessage(
                   Tone::Good,
                   shown(outcome.describe()) + u' '

@@ -5,6 +5,7 @@
 #include "ui/changes/importdialog.h"
 #include "ui/look/plaintext.h"
 
+#include <QCoreApplication>
 #include <QHostAddress>
 
 using namespace Qt::StringLiterals;

@@ -20,6 +20,8 @@ std::optional<std::pair<QueryField, OptionalText>> fieldIn(const Entry &entry, E
         return {{queryField("session"), entry.session}};
     case EntryModel::Skill:
         return {{queryField("skill"), entry.skill}};
+    case EntryModel::DecidingPolicy:
+        return {{queryField("policy"), entry.policy}};
     case EntryModel::Tool:
         return {{queryField("tool"), entry.function}};
     case EntryModel::Verdict:
@@ -44,6 +46,10 @@ QString cellText(const EntryRow &row, EntryModel::Column column, Zone zone)
         return shown(row.summary);
     if (column == EntryModel::Duration)
         return entry.durationMs ? shown(formatDuration(Milliseconds(*entry.durationMs))) : QString();
+    if (column == EntryModel::Project)
+        return shownFolderName(row.project.value_or(""));
+    if (column == EntryModel::EffectList)
+        return shown(joined(row.effects, ", "));
     if (column == EntryModel::Outcome)
         return statusText(entry.status);
     if (column == EntryModel::Verdict && wasOnlyObserved(entry))
@@ -120,13 +126,23 @@ QList<EntryModel::Filter> cellFilters(const EntryRow &row, EntryModel::Column co
         return {{EntryModel::tr("Show only rows with no %1").arg(shown(nameOf(field))), "NOT " + any},
                 {EntryModel::tr("Hide rows with no %1").arg(shown(nameOf(field))), any}};
     };
-    if (const auto field = fieldIn(entry, column)) {
-        if (!field->second || field->second->empty())
-            return withoutAny(field->first);
-        const std::string term = fieldTerm(field->first, *field->second);
+    const auto withValue = [&](QueryField field, const OptionalText &value) -> QList<EntryModel::Filter> {
+        if (!value || value->empty())
+            return withoutAny(field);
+        const std::string term = fieldTerm(field, *value);
         const QString label = asMenuText(shown(term));
         return {{EntryModel::tr("Show only %1").arg(label), term},
                 {EntryModel::tr("Hide %1").arg(label), "NOT " + term}};
+    };
+    if (const auto field = fieldIn(entry, column))
+        return withValue(field->first, field->second);
+    if (column == EntryModel::Project)
+        return row.project ? withValue(queryField("project"), row.project) : QList<EntryModel::Filter>();
+    if (column == EntryModel::EffectList) {
+        QList<EntryModel::Filter> filters;
+        for (const std::string &effect : row.effects)
+            filters += withValue(queryField("effect"), effect);
+        return filters;
     }
     if (column == EntryModel::Time) {
         const std::string time = formatTimestamp(entry.time);

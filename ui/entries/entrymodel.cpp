@@ -1,5 +1,6 @@
 #include "ui/entries/entrymodel.h"
 
+#include "core/audit/entryeffects.h"
 #include "core/audit/entryformat.h"
 #include "ui/entries/entrycells.h"
 #include "ui/look/plaintext.h"
@@ -16,6 +17,7 @@ EntryRow EntryRow::of(Entry entry)
 {
     std::string summary = summarize(entry);
     std::string terms = argumentTerms(valueOf(entry.input));
+    Strings effects = entry.kind == Kind::Call ? valuesIn(effectsOf(entry), "effect") : Strings();
     visitFields(entry, []<class T>(std::string_view, T &field) {
         if constexpr (std::same_as<T, std::optional<JsonText>>)
             field.reset();
@@ -25,7 +27,8 @@ EntryRow EntryRow::of(Entry entry)
             field = field ? OptionalText(shortened(*field, 1000)) : std::nullopt;
     });
     // A copy gives back the memory of the strings that were cut.
-    return {Entry(entry), std::move(summary), std::move(terms)};
+    return {Entry(entry), std::move(summary), std::move(terms), Grant::placeOf(entry, GrantScope::Project),
+            std::move(effects)};
 }
 
 EntryModel::EntryModel(Workspace &workspace)
@@ -52,6 +55,7 @@ void EntryModel::restart(const Query &query)
     m_ids.clear();
     m_rows.clear();
     m_wanted.clear();
+    m_filled.reset();
     m_followed.reset();
     m_following = m_loading = false;
     m_state = State::Loading;
@@ -141,10 +145,17 @@ void EntryModel::loadWanted()
 
 void EntryModel::remember(std::vector<EntryRow> rows)
 {
+    const std::bitset<ColumnCount> before = m_filled;
     for (EntryRow &row : rows) {
+        for (int column = 0; column < ColumnCount; ++column)
+            m_filled[column] =
+                m_filled[column]
+                || !cellData(row, Column(column), Qt::DisplayRole, Zone::Utc, {}).toString().isEmpty();
         const qint64 key = number(row.entry.id);
         m_rows.insert(key, new EntryRow(std::move(row)));
     }
+    if (m_filled != before)
+        Q_EMIT filledChanged();
     repaintAll();
 }
 
@@ -201,7 +212,10 @@ QVariant EntryModel::headerData(int section, Qt::Orientation orientation, int ro
                        tr("Decision"),
                        tr("Status"),
                        tr("Exit"),
-                       tr("Duration")}
+                       tr("Duration"),
+                       tr("Policy"),
+                       tr("Project"),
+                       tr("Effects")}
         .value(section);
 }
 

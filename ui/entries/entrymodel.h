@@ -5,6 +5,8 @@
 #include <QAbstractTableModel>
 #include <QCache>
 
+#include <bitset>
+
 namespace tw::ui {
 
 /// An entry without its long fields: what a table row shows.
@@ -12,6 +14,8 @@ struct EntryRow {
     Entry entry;
     std::string summary;
     std::string searchTerms; ///< A query for rows with the same arguments.
+    OptionalText project;
+    Strings effects; ///< Their kinds.
 
     static EntryRow of(Entry entry);
 };
@@ -35,6 +39,9 @@ public:
         Outcome,
         ExitCode,
         Duration,
+        DecidingPolicy,
+        Project,
+        EffectList,
         ColumnCount
     };
 
@@ -57,6 +64,9 @@ public:
     };
     QList<Filter> filtersFor(const QModelIndex &index) const;
 
+    /// Whether any row that has been read since the search began has something in it.
+    bool isFilled(int column) const { return m_filled.test(column); }
+
     /// Gives the columns the titles that they have for admin changes.
     void setForAdmin() { m_forAdmin = true; }
 
@@ -73,6 +83,7 @@ public:
 
 Q_SIGNALS:
     void stateChanged();
+    void filledChanged();
     void entryChanged(tw::EntryId id);
 
 protected:
@@ -100,6 +111,7 @@ private:
     State m_state = State::Loading;
     QString m_failure;
     bool m_forAdmin = false;
+    std::bitset<ColumnCount> m_filled;
     std::vector<EntryId> m_ids;
     QCache<qint64, EntryRow> m_rows{3000};
     std::optional<RecordNumber> m_followed;

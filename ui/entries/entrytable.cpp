@@ -8,6 +8,12 @@
 #include <QMetaMethod>
 
 namespace tw::ui {
+namespace {
+
+constexpr int decisionDigits = 12; ///< Enough for "would deny".
+constexpr QLatin1StringView unwantedKey("Unwanted");
+
+} // namespace
 
 EntryTable::EntryTable(const char *objectName, const QString &accessibleName, EntryModel &model,
                        Preferences &preferences, Kind kind)
@@ -20,11 +26,12 @@ EntryTable::EntryTable(const char *objectName, const QString &accessibleName, En
     if (kind == Kind::Call)
         setSelectionMode(ExtendedSelection);
     resetColumns();
-    header->restoreState(preferences.layout(this->objectName()).toByteArray());
+    restoreColumns();
     header->setSectionsMovable(true);
     header->setContextMenuPolicy(Qt::CustomContextMenu);
     connect(header, &QHeaderView::customContextMenuRequested, this, &EntryTable::showColumnMenu);
 
+    connect(&model, &EntryModel::filledChanged, this, &EntryTable::showColumns);
     connect(header, &QHeaderView::sectionResized, this, [this](int section) {
         if (section == EntryModel::Arguments)
             return;
@@ -53,31 +60,67 @@ EntryTable::EntryTable(const char *objectName, const QString &accessibleName, En
 std::vector<EntryId> EntryTable::selectedIds() const
 {
     std::vector<EntryId> ids;
-    for (int row = 0; row < m_model.rowCount(); ++row) {
-        if (selectionModel()->isRowSelected(row))
-            ids.push_back(m_model.idAt(row));
-    }
+    for (const int row : selectedRows())
+        ids.push_back(m_model.idAt(row));
     return ids;
 }
 
 void EntryTable::resetColumns()
 {
-
+    using enum EntryModel::Column;
     const bool forAdmin = m_kind == Kind::Admin;
     QHeaderView *header = horizontalHeader();
-    for (int section = 0; section < EntryModel::ColumnCount; ++section) {
-        header->moveSection(header->visualIndex(section), section);
+    for (int place = 0;
+         const int section : {Time, Agent, Project, SessionId, Skill, Tool, Arguments, EffectList, Verdict,
+                              DecidingPolicy, Outcome, ExitCode, Duration}) {
+        header->moveSection(header->visualIndex(section), place++);
         setColumnHidden(section, false);
     }
-    setColumnWidths({17, forAdmin ? 12 : 9, 8, 6, forAdmin ? 22 : 10, 20, 10, 9, 3, 8});
-    for (const int section : {EntryModel::SessionId, EntryModel::Skill, EntryModel::Verdict,
-                              EntryModel::Outcome, EntryModel::ExitCode, EntryModel::Duration})
-        setColumnHidden(section, forAdmin);
+    setColumnWidths(
+        {17, forAdmin ? 12 : 9, 8, 8, forAdmin ? 22 : 10, 20, decisionDigits, 9, 3, 9, 18, 10, 16});
+    m_unwanted = {SessionId, ExitCode, Skill, DecidingPolicy, Project, EffectList};
+    if (forAdmin)
+        m_unwanted.insert({Verdict, Outcome, Duration});
+    showColumns();
+}
+
+void EntryTable::restoreColumns()
+{
+    if (!horizontalHeader()->restoreState(m_preferences.layout(objectName()).toByteArray()))
+        return;
+    if (const QVariant unwanted = m_preferences.layout(objectName() + unwantedKey); unwanted.isValid()) {
+        m_unwanted.clear();
+        for (const QString &section : unwanted.toString().split(u' ', Qt::SkipEmptyParts))
+            m_unwanted.insert(section.toInt());
+    } else {
+        // A layout from a release in which only the user hid columns.
+        for (int section = 0; section < EntryModel::ColumnCount; ++section) {
+            if (isColumnHidden(section))
+                m_unwanted.insert(section);
+        }
+        setColumnWidth(EntryModel::Verdict,
+                       std::max(columnWidth(EntryModel::Verdict),
+                                fontMetrics().horizontalAdvance(QString(decisionDigits + 2, u'0'))));
+    }
+    showColumns();
+}
+
+/// A column with nothing in it gives its room to the arguments.
+void EntryTable::showColumns()
+{
+    for (int section = 0; section < EntryModel::ColumnCount; ++section) {
+        const bool isBasic = section == EntryModel::Time || section == EntryModel::Arguments;
+        setColumnHidden(section, m_unwanted.contains(section) || !(isBasic || m_model.isFilled(section)));
+    }
     fitArguments();
 }
 
 EntryTable::~EntryTable()
 {
+    QString unwanted;
+    for (const int section : m_unwanted)
+        unwanted += QString::number(section) + u' ';
+    m_preferences.setLayout(objectName() + unwantedKey, unwanted);
     m_preferences.setLayout(objectName(), horizontalHeader()->saveState());
 }
 
@@ -103,12 +146,21 @@ void EntryTable::showColumnMenu(const QPoint &point)
 {
     auto *menu = new QMenu(this);
     menu->setAttribute(Qt::WA_DeleteOnClose);
-    for (int section = 0; section < EntryModel::ColumnCount; ++section) {
+    for (int place = 0; place < EntryModel::ColumnCount; ++place) {
+        const int section = horizontalHeader()->logicalIndex(place);
         QAction *action =
             menu->addAction(m_model.headerData(section, Qt::Horizontal, Qt::DisplayRole).toString(), this,
-                            [this, section](bool on) { setColumnHidden(section, !on); });
+                            [this, section](bool on) {
+                                if (on)
+                                    m_unwanted.erase(section);
+                                else
+                                    m_unwanted.insert(section);
+                                showColumns();
+                            });
+        if (!m_model.isFilled(section) && m_model.rowCount() > 0)
+            action->setText(tr("%1 (empty here)").arg(action->text()));
         action->setCheckable(true);
-        action->setChecked(!isColumnHidden(section));
+        action->setChecked(!m_unwanted.contains(section));
         action->setEnabled(section != EntryModel::Arguments);
     }
     menu->addSeparator();

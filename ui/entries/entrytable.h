@@ -31,13 +31,15 @@ protected:
 
 private:
     void resetColumns();
-
+    void restoreColumns();
+    void showColumns();
     void fitArguments();
     void showColumnMenu(const QPoint &point);
 
     EntryModel &m_model;
     Preferences &m_preferences;
     Kind m_kind;
+    std::set<int> m_unwanted; ///< The columns that stay hidden whatever is in them.
     EntrySelection m_selection{*this, [this] { return selectedIds(); }};
 };
 

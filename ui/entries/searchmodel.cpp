@@ -27,7 +27,33 @@ void SearchModel::setQuery(const Query &query)
     restart(query);
     Q_EMIT newCountChanged();
     Q_EMIT searchStarted();
-    fetchPage();
+    m_slowestFirst ? fetchSlowest() : fetchPage();
+}
+
+void SearchModel::setSlowestFirst(bool slowestFirst)
+{
+    if (std::exchange(m_slowestFirst, slowestFirst) != slowestFirst)
+        setQuery(Query(query()));
+}
+
+void SearchModel::fetchSlowest()
+{
+    using Found = std::pair<Changes, std::vector<EntryRow>>;
+    const auto job = [sought = query()](Backend &backend) -> Result<Found> {
+        TW_ASSIGN(const Changes found, backend.trail().slowest(sought, mostSlowest));
+        TW_ASSIGN(auto first,
+                  loadEntryRows(backend, std::span(found.matching)
+                                             .first(std::min<std::size_t>(found.matching.size(), pageSize))));
+        return Found(found, std::move(first));
+    };
+    jobs().run(job, [this](Result<Found> found) {
+        if (!found)
+            return setState(State::Failed, found.error());
+        remember(std::move(found->second));
+        append(found->first.matching);
+        setState(State::Ready);
+        followFrom(found->first.upTo);
+    });
 }
 
 void SearchModel::fetchMore(const QModelIndex &parent)

@@ -16,6 +16,10 @@ public:
     }
 
     void setQuery(const Query &query) override;
+    /// Holds the slowest matches in place of the newest, up to `mostSlowest`.
+    void setSlowestFirst(bool slowestFirst);
+    bool isSlowestFirst() const { return m_slowestFirst; }
+    static constexpr std::size_t mostSlowest = 10'000;
     std::int64_t newCount() const { return m_newCount; }
 
     bool canFetchMore(const QModelIndex &parent) const override { return !parent.isValid() && m_hasMore; }
@@ -30,9 +34,11 @@ protected:
 
 private:
     void fetchPage();
+    void fetchSlowest();
 
     std::optional<Position> m_last;
     bool m_hasMore = false;
+    bool m_slowestFirst = false;
     std::int64_t m_newCount = 0;
 };
 

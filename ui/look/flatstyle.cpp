@@ -101,6 +101,10 @@ void FlatStyle::drawPrimitive(PrimitiveElement element, const QStyleOption *opti
     } else if (element == PE_Frame) {
         drawRounded(*painter, option->rect, {},
                     hasKeyboardFocus(option) ? solid(Tone::Accent, palette) : hairline(palette), 0);
+    } else if (element == PE_IndicatorItemViewItemDrop && widget) {
+        // Whole rows are moved, so the line runs across the table.
+        if (option->rect.width() > 0)
+            painter->fillRect(0, option->rect.top() - 1, widget->width(), 3, solid(Tone::Accent, palette));
     } else if (element == PE_IndicatorCheckBox || element == PE_IndicatorItemViewItemCheck) {
         const bool on = option->state.testFlag(State_On);
         const QRectF box = option->rect;

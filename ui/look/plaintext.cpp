@@ -20,6 +20,11 @@ QString shownPath(std::string_view path)
     return path.starts_with(home) ? shown("~/" + std::string(path.substr(home.size()))) : shown(path);
 }
 
+QString shownFolderName(std::string_view path)
+{
+    return shown(path.substr(path.rfind('/') + 1));
+}
+
 QString shownLines(std::string_view text)
 {
     return toQString(visible(text, LineBreaks::Keep));

@@ -14,6 +14,8 @@ namespace tw::ui {
 QString shown(std::string_view text);
 /// Likewise, with ~ for the home folder.
 QString shownPath(std::string_view path);
+/// Likewise, only its last name.
+QString shownFolderName(std::string_view path);
 /// Likewise, but with its line breaks and at full length.
 QString shownLines(std::string_view text);
 /// With a capital and a full stop, for a banner.

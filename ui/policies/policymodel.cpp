@@ -1,8 +1,13 @@
 #include "ui/policies/policymodel.h"
 
+#include "core/rules/packs.h"
 #include "core/rules/wording.h"
 #include "ui/look/plaintext.h"
+#include "ui/policies/policycells.h"
 #include "ui/widgets/celldelegate.h"
+
+#include <QCoreApplication>
+#include <QMimeData>
 
 using namespace Qt::StringLiterals;
 
@@ -24,49 +29,9 @@ bool mentions(const Policy &policy, const Strings &foldedWords)
                                [&](const std::string &word) { return tw::contains(text, word); });
 }
 
-/// An empty list is "any", which is not the same as the tag `*`.
-QList<Chip> sideChips(const Strings &tags)
+bool isSwitchedOn(const StoredPolicy *stored)
 {
-    return tagChips(tags, PolicyModel::tr("any"));
-}
-
-QString policyText(const Policy &policy, int column)
-{
-    const auto side = [](const Strings &tags) { return tags.empty() ? "any" : joined(tags, ", "); };
-    switch (column) {
-    case PolicyModel::Priority:
-        return QString::number(policy.priority);
-    case PolicyModel::Name:
-        return shown(policy.name);
-    case PolicyModel::Route:
-        return shown(side(policy.callerTags) + " → " + side(policy.targetTags));
-    case PolicyModel::Verdict:
-        return shown(nameOf(policy.action));
-    case PolicyModel::Functions:
-        return shown(describeFunctions(policy)).section(u"; "_s, 0, 0);
-    case PolicyModel::Constraints:
-        return shown(describeRequirements(policy));
-    case PolicyModel::Enabled:
-        return policy.enabled ? PolicyModel::tr("On") : PolicyModel::tr("Off");
-    default:
-        return {};
-    }
-}
-
-QList<Chip> badgesOf(std::span<const Flaw> flaws)
-{
-    const std::array words{PolicyModel::tr("never decides"), PolicyModel::tr("tie"),
-                           PolicyModel::tr("unseen argument"), PolicyModel::tr("unknown tag"),
-                           PolicyModel::tr("expired")};
-    QList<Chip> badges;
-    for (const Flaw &flaw : flaws) {
-        const QString &text = words.at(std::size_t(flaw.type));
-        if (badges.isEmpty() || badges.last().text != text)
-            badges.append({text, flaw.type == FlawType::Unreachable  ? Tone::Bad
-                                 : flaw.type >= FlawType::UnknownTag ? Tone::Neutral
-                                                                     : Tone::Warning});
-    }
-    return badges;
+    return stored->rule.enabled;
 }
 
 } // namespace
@@ -75,25 +40,71 @@ PolicyModel::PolicyModel(Workspace &workspace, const PolicyReview &review)
     : m_workspace(workspace)
     , m_review(review)
 {
+    const auto takePolicies = [this] {
+        beginResetModel();
+        m_policies = m_workspace.rules().policies;
+        m_rows = wantedRows();
+        endResetModel();
+    };
     connect(&review, &PolicyReview::changed, this, &PolicyModel::showReview);
-    connect(&workspace, &Workspace::rulesChanged, this, &PolicyModel::rebuild);
-    rebuild();
+    connect(&workspace, &Workspace::rulesChanged, this, takePolicies);
+    takePolicies();
 }
 
 void PolicyModel::setFilter(const QString &text, Filter filter)
 {
-    m_search = text.trimmed();
+    m_words = text.simplified().split(u' ', Qt::SkipEmptyParts);
     m_filter = filter;
     rebuild();
 }
 
-std::vector<StoredPolicy> PolicyModel::wantedRows()
+void PolicyModel::setGrouped(bool isGrouped)
 {
-    std::vector<StoredPolicy> rows;
+    m_isGrouped = isGrouped;
+    rebuild();
+}
+
+void PolicyModel::setUnfolded(const std::string &group, bool isUnfolded)
+{
+    if (isUnfolded)
+        m_unfolded.insert(group);
+    else
+        m_unfolded.erase(group);
+    rebuild();
+}
+
+void PolicyModel::sort(int column, Qt::SortOrder order)
+{
+    m_sortColumn = column;
+    m_sortOrder = order;
+    rebuild();
+}
+
+void PolicyModel::sortPolicies(std::vector<const StoredPolicy *> &policies) const
+{
+    if (m_sortColumn == Priority) {
+        if (m_sortOrder == Qt::AscendingOrder)
+            std::ranges::reverse(policies);
+        return;
+    }
+    std::map<const StoredPolicy *, std::pair<std::int64_t, QString>> keys;
+    for (const StoredPolicy *stored : policies) {
+        keys[stored] = {
+            m_sortColumn == HitCount ? m_review.hitsOf(stored->rule.name).value_or(Hits()).count : 0,
+            policyCell(stored->rule, {}, m_sortColumn, Qt::DisplayRole, {}).toString().toCaseFolded()};
+    }
+    std::ranges::stable_sort(policies, [&](const StoredPolicy *a, const StoredPolicy *b) {
+        return m_sortOrder == Qt::AscendingOrder ? keys[a] < keys[b] : keys[b] < keys[a];
+    });
+}
+
+std::vector<PolicyModel::Row> PolicyModel::wantedRows()
+{
+    std::vector<const StoredPolicy *> matching;
     m_counts = {};
-    const Strings words =
-        toStrings(toQString(foldCase(m_search.toStdString())).split(u' ', Qt::SkipEmptyParts));
-    for (const StoredPolicy &stored : m_workspace.rules().policies) {
+    Strings words = toStrings(m_words);
+    std::ranges::transform(words, words.begin(), foldCase);
+    for (const StoredPolicy &stored : m_policies) {
         if (!words.empty() && !mentions(stored.rule, words))
             continue;
         for (const Filter passed : {All, Filter(Allowing + int(stored.rule.action)), Flagged}) {
@@ -101,8 +112,28 @@ std::vector<StoredPolicy> PolicyModel::wantedRows()
                 continue;
             ++m_counts.at(passed);
             if (passed == m_filter)
-                rows.push_back(stored);
+                matching.push_back(&stored);
         }
+    }
+    sortPolicies(matching);
+
+    // A group stands where its first policy would.
+    std::vector<Row> groups;
+    std::map<std::string, std::size_t> places;
+    for (const StoredPolicy *stored : matching) {
+        const auto [place, isNew] =
+            places.try_emplace(m_isGrouped ? groupOf(stored->rule) : "", groups.size());
+        if (isNew)
+            groups.push_back({{}, place->first});
+        groups[place->second].policies.push_back(stored);
+    }
+    std::vector<Row> rows;
+    for (const Row &group : groups) {
+        if (m_isGrouped)
+            rows.push_back(group);
+        if (!m_isGrouped || isUnfolded(*group.heading))
+            std::ranges::transform(group.policies, std::back_inserter(rows),
+                                   [](const StoredPolicy *stored) { return Row{{stored}}; });
     }
     return rows;
 }
@@ -116,31 +147,56 @@ void PolicyModel::rebuild()
 
 void PolicyModel::showReview()
 {
-    if (!std::ranges::equal(wantedRows(), m_rows, {}, &StoredPolicy::id, &StoredPolicy::id))
+    if (wantedRows() != m_rows)
         rebuild();
     else if (!m_rows.empty())
         Q_EMIT dataChanged(index(0, Name), index(rowCount() - 1, HitCount));
     Q_EMIT reviewed();
 }
 
-QVariant PolicyModel::hitData(const Policy &policy, int role) const
+QVariant PolicyModel::hitData(const Row &row, int role) const
 {
-    const std::optional<Hits> hits = m_review.hitsOf(policy.name);
+    Hits all;
+    for (const StoredPolicy *stored : row.policies) {
+        const std::optional<Hits> hits = m_review.hitsOf(stored->rule.name);
+        if (!hits)
+            return role == Qt::DisplayRole ? u"…"_s : QVariant();
+        all = {all.count + hits->count, std::max(all.last, hits->last)};
+    }
     if (role == Qt::DisplayRole)
-        return hits ? shown(grouped(hits->count)) : u"…"_s;
+        return shown(grouped(all.count));
     if (role == MutedRole)
-        return !hits || hits->count == 0;
-    if (!hits || !hits->last)
-        return {};
-    if (role == Qt::ToolTipRole)
+        return all.count == 0;
+    if (role == Qt::ToolTipRole && all.last)
         return tr("The last was on %1")
-            .arg(shown(formatClockTime(*hits->last, m_workspace.preferences().zone())));
-    return role == SecondLineRole ? shown(formatAge(*hits->last)) : QVariant();
+            .arg(shown(formatClockTime(*all.last, m_workspace.preferences().zone())));
+    return role == SecondLineRole && all.last ? shown(formatAge(*all.last)) : QVariant();
+}
+
+QVariant PolicyModel::headingData(const Row &row, int column, int role) const
+{
+    if (role == HeadingRole || role == SwitchRole)
+        return column == (role == HeadingRole ? Name : Enabled);
+    if (role == Qt::CheckStateRole && column == Enabled)
+        return std::ranges::all_of(row.policies, isSwitchedOn) ? Qt::Checked : Qt::Unchecked;
+    if (role == MutedRole)
+        return column == Scope;
+    if (role != Qt::DisplayRole)
+        return {};
+    if (column == Priority)
+        return isUnfolded(*row.heading) ? u"▼"_s : u"►"_s;
+    if (column == Name)
+        return row.heading->empty() ? tr("In no group") : shown(*row.heading);
+    const auto off = std::ssize(row.policies) - std::ranges::count_if(row.policies, isSwitchedOn);
+    return column == Scope ? shown(counted(std::ssize(row.policies), "policy", "policies"))
+                                 + (off == 0 ? QString() : tr(", %1 off").arg(off))
+                           : QString();
 }
 
 int PolicyModel::rowOf(PolicyId id) const
 {
-    const auto found = std::ranges::find(m_rows, id, &StoredPolicy::id);
+    const auto found = std::ranges::find_if(
+        m_rows, [&](const Row &row) { return !row.heading && row.policies.front()->id == id; });
     return found == m_rows.end() ? -1 : int(found - m_rows.begin());
 }
 
@@ -148,69 +204,58 @@ QVariant PolicyModel::headerData(int section, Qt::Orientation orientation, int r
 {
     if (orientation != Qt::Horizontal || role != Qt::DisplayRole)
         return {};
-    return QStringList{tr("Priority"), tr("Name"),      tr("Caller → target"),
-                       tr("Action"),   tr("Functions"), tr("Conditions, constraints"),
-                       tr("Hits"),     tr("On"),        {}}
+    return QStringList{tr("Priority"),        tr("Name"), tr("Action"), tr("Which calls"),
+                       tr("Caller → target"), tr("Hits"), tr("On"),     {}}
         .value(section);
 }
 
 QVariant PolicyModel::data(const QModelIndex &index, int role) const
 {
-    const Policy &policy = policyAt(index.row()).rule;
-    const int column = index.column();
-    if (column == HitCount)
-        return hitData(policy, role);
-    switch (role) {
-    case BadgesRole:
-        return column == Name ? QVariant::fromValue(badgesOf(m_review.flawsOf(policy.name))) : QVariant();
-    case Qt::AccessibleDescriptionRole:
-        return describeFlaws(m_review.flawsOf(policy.name));
-    case Qt::DisplayRole:
-        return policyText(policy, column);
-    case Qt::ToolTipRole:
-        if (column == Name)
-            return asToolTip((shownLines(trimmed(policy.name + '\n' + policy.description)) + u'\n'
-                              + describeFlaws(m_review.flawsOf(policy.name)))
-                                 .trimmed());
-        return column == Enabled || column == RowActions || column == Priority
-                   ? QVariant()
-                   : asToolTip(shown(describeEffect(policy)));
-    case Qt::CheckStateRole:
-        return column == Enabled ? QVariant(policy.enabled ? Qt::Checked : Qt::Unchecked) : QVariant();
-    case SwitchRole:
-        return column == Enabled;
-    case MutedRole:
-        return !policy.enabled || policy.hasExpired(now()) || column == Priority;
-    case HighlightRole:
-        return m_search.isEmpty() || column == Priority ? QStringList() : QStringList(m_search);
-    case SecondLineRole:
-        return column == Name        ? shown(policy.description)
-               : column == Functions ? shown(describeFunctions(policy)).section(u"; "_s, 1)
-                                     : QString();
-    case ChipsRole:
-        if (column == Verdict)
-            return QVariant::fromValue(QList<Chip>{{policyText(policy, column), toneOf(policy.action)}});
-        if (column == Route)
-            return QVariant::fromValue(sideChips(policy.callerTags)
-                                       << Chip{u"→"_s, Tone::Neutral, Chip::Shape::Word}
-                                       << sideChips(policy.targetTags));
-        return {};
-    default:
-        return {};
-    }
+    const Row &row = rowAt(index.row());
+    if (index.column() == HitCount)
+        return hitData(row, role);
+    if (row.heading)
+        return index.column() == RowActions && role == HeadingRole ? true
+                                                                   : headingData(row, index.column(), role);
+    const Policy &policy = row.policies.front()->rule;
+    return policyCell(policy, m_review.flawsOf(policy.name), index.column(), role, m_words);
 }
 
 Qt::ItemFlags PolicyModel::flags(const QModelIndex &index) const
 {
-    return QAbstractTableModel::flags(index).setFlag(Qt::ItemIsUserCheckable, index.column() == Enabled);
+    // Rows are dropped between others, which is on no item.
+    if (!index.isValid())
+        return Qt::ItemIsDropEnabled;
+    return QAbstractTableModel::flags(index)
+        .setFlag(Qt::ItemIsUserCheckable, index.column() == Enabled)
+        .setFlag(Qt::ItemIsDragEnabled, isInEvaluationOrder());
 }
 
 bool PolicyModel::setData(const QModelIndex &index, const QVariant &value, int role)
 {
-    if (role != Qt::CheckStateRole || index.column() != Enabled)
-        return false;
-    if (policyAt(index.row()).rule.enabled != (value.toInt() == Qt::Checked))
-        Q_EMIT switchRequested(policyAt(index.row()));
+    if (role == Qt::CheckStateRole && index.column() == Enabled && data(index, role) != value)
+        Q_EMIT switchRequested(index.row(), value.toInt() == Qt::Checked);
+    return false;
+}
+
+/// Of this process alone, since another window's rows are another store's.
+QStringList PolicyModel::mimeTypes() const
+{
+    return {u"application/x-toolwarden-policies-%1"_s.arg(QCoreApplication::applicationPid())};
+}
+
+QMimeData *PolicyModel::mimeData(const QModelIndexList &) const
+{
+    auto *data = new QMimeData;
+    data->setData(mimeTypes().front(), "selected");
+    return data;
+}
+
+/// It reports no drop, after which the view would remove the rows.
+bool PolicyModel::dropMimeData(const QMimeData *data, Qt::DropAction, int row, int, const QModelIndex &)
+{
+    if (data && data->hasFormat(mimeTypes().front()) && isInEvaluationOrder())
+        Q_EMIT moveRequested(row < 0 ? rowCount() : row);
     return false;
 }
 

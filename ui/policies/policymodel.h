@@ -5,27 +5,25 @@
 
 #include <QAbstractTableModel>
 
+#include <set>
+
 namespace tw::ui {
 
-/// The policies in evaluation order, narrowed by a search and a filter.
+/// The policies, narrowed by a search and a filter, sorted, and perhaps folded under a heading for each
+/// group.
 class PolicyModel : public QAbstractTableModel {
     Q_OBJECT
 
 public:
-    enum Column {
-        Priority,
-        Name,
-        Route,
-        Verdict,
-        Functions,
-        Constraints,
-        HitCount,
-        Enabled,
-        RowActions,
-        ColumnCount
-    };
-
+    enum Column { Priority, Name, Verdict, Scope, Route, HitCount, Enabled, RowActions, ColumnCount };
     enum Filter { All, Allowing, Denying, Asking, Flagged, FilterCount };
+
+    struct Row {
+        std::vector<const StoredPolicy *> policies; ///< One, or for a heading all of its group that match.
+        std::optional<std::string> heading; ///< Empty text for the policies of no group.
+
+        bool operator==(const Row &) const = default;
+    };
 
     PolicyModel(Workspace &workspace, const PolicyReview &review);
 
@@ -33,7 +31,19 @@ public:
     /// How many of those that match the search pass this filter.
     int countOf(Filter filter) const { return m_counts.at(filter); }
 
-    const StoredPolicy &policyAt(int row) const { return m_rows.at(row); }
+    void setGrouped(bool isGrouped);
+    void setUnfolded(const std::string &group, bool isUnfolded);
+    bool isUnfolded(const std::string &group) const
+    {
+        return !m_words.isEmpty() || m_unfolded.contains(group);
+    }
+    /// Whether a row that is further up is always tried first.
+    bool isInEvaluationOrder() const
+    {
+        return !m_isGrouped && m_sortColumn == Priority && m_sortOrder == Qt::DescendingOrder;
+    }
+
+    const Row &rowAt(int row) const { return m_rows.at(row); }
     /// -1 when it is not shown.
     int rowOf(PolicyId id) const;
 
@@ -49,24 +59,40 @@ public:
     QVariant data(const QModelIndex &index, int role) const override;
     Qt::ItemFlags flags(const QModelIndex &index) const override;
     bool setData(const QModelIndex &index, const QVariant &value, int role) override;
+    void sort(int column, Qt::SortOrder order) override;
+
+    Qt::DropActions supportedDropActions() const override { return Qt::MoveAction; }
+    QStringList mimeTypes() const override;
+    QMimeData *mimeData(const QModelIndexList &indexes) const override;
+    bool dropMimeData(const QMimeData *data, Qt::DropAction action, int row, int column,
+                      const QModelIndex &parent) override;
 
 Q_SIGNALS:
-    /// The row's switch was clicked. Nothing has changed yet.
-    void switchRequested(const tw::StoredPolicy &policy);
+    /// A row's switch was clicked. Nothing has changed yet.
+    void switchRequested(int row, bool on);
+    /// The selected rows were dropped before that row.
+    void moveRequested(int row);
     void reviewed();
 
 private:
     /// Also counts.
-    std::vector<StoredPolicy> wantedRows();
+    std::vector<Row> wantedRows();
+    void sortPolicies(std::vector<const StoredPolicy *> &policies) const;
     void rebuild();
     void showReview();
-    QVariant hitData(const Policy &policy, int role) const;
+    QVariant hitData(const Row &row, int role) const;
+    QVariant headingData(const Row &row, int column, int role) const;
 
     Workspace &m_workspace;
     const PolicyReview &m_review;
-    QString m_search;
+    QStringList m_words;
     Filter m_filter = All;
-    std::vector<StoredPolicy> m_rows;
+    int m_sortColumn = Priority;
+    Qt::SortOrder m_sortOrder = Qt::DescendingOrder;
+    bool m_isGrouped = false;
+    std::set<std::string> m_unfolded;
+    std::vector<StoredPolicy> m_policies; ///< The rows point into it.
+    std::vector<Row> m_rows;
     std::array<int, FilterCount> m_counts{};
 };
 

@@ -70,6 +70,8 @@ void PolicyReview::lint(bool rereadTrail)
                 tr("The policies cannot be checked: %1.").arg(shown(flaws.error().message)));
             return;
         }
+        const std::string awaited = takeAwaitedTags(*flaws);
+        m_awaitedTags = awaited.empty() ? QString() : sentence(awaited);
         m_flaws.clear();
         for (Flaw &flaw : *flaws)
             m_flaws[flaw.policy].push_back(std::move(flaw));

@@ -18,6 +18,8 @@ public:
     void setWatched(bool watched);
 
     std::span<const Flaw> flawsOf(const std::string &policy) const;
+    /// One sentence in place of a flaw for each tag that nothing has yet.
+    const QString &awaitedTags() const { return m_awaitedTags; }
     /// Nothing until they have been counted.
     std::optional<Hits> hitsOf(const std::string &policy) const;
 
@@ -33,6 +35,7 @@ private:
     bool m_isWatched = false;
     bool m_isBehind = true;
     std::unordered_map<std::string, std::vector<Flaw>> m_flaws;
+    QString m_awaitedTags;
     std::optional<HitCounter> m_hits;
     QTimer m_timer;
     std::optional<Traffic> m_traffic; ///< Used only by m_linter.

@@ -1,15 +1,17 @@
 #include "ui/policies/policytab.h"
 
+#include "core/rules/packs.h"
 #include "ui/changes/historydialog.h"
 #include "ui/changes/importdialog.h"
 #include "ui/changes/packsdialog.h"
+#include "ui/changes/permissionsdialog.h"
+#include "ui/changes/renametagdialog.h"
 #include "ui/changes/syncdialogs.h"
 #include "ui/look/plaintext.h"
 #include "ui/policies/rowactiondelegate.h"
 #include "ui/policies/settingsbar.h"
 #include "ui/policies/trypanel.h"
 #include "ui/policyeditor/policydialog.h"
-#include "ui/replay/proposal.h"
 
 #include <QAction>
 #include <QFile>
@@ -21,73 +23,80 @@ using namespace Qt::StringLiterals;
 namespace tw::ui {
 
 PolicyTab::PolicyTab(Workspace &workspace)
-    : m_workspace(workspace)
+    : Tab("policyPage", tr("Access rules"))
+    , m_workspace(workspace)
     , m_review(workspace)
     , m_model(workspace, m_review)
     , m_tryPanel(new TryPanel(workspace))
 {
+    addActions({workspace.undoAction(), workspace.redoAction()});
     layOut();
     connectActions();
     connect(m_search, &QLineEdit::textChanged, this, &PolicyTab::applyFilter);
     connect(m_filter, &SegmentedControl::chosen, this, &PolicyTab::applyFilter);
     connect(&m_model, &QAbstractItemModel::modelReset, this, &PolicyTab::refresh);
-    connect(&m_model, &PolicyModel::switchRequested, this, &PolicyTab::toggle);
     connect(&m_model, &PolicyModel::reviewed, this, [this] {
         showCounts();
         showFlaws();
     });
     connect(m_table, &QTableView::activated, m_edit, &QAction::trigger);
-    connect(m_table->selectionModel(), &QItemSelectionModel::selectionChanged, this, [this] {
-        m_selectedId = selected() ? selected()->id : PolicyId();
-        updateActions();
-    });
+    connect(m_table, &PolicyTable::selectedChanged, this, &PolicyTab::updateActions);
+    m_fold->setChecked(workspace.preferences().layout(u"foldPolicies"_s).toBool());
     refresh();
 }
 
 void PolicyTab::layOut()
 {
-    m_import->setIconText(tr("Import…"));
     m_export->setIconText(tr("Export…"));
     m_history->setIconText(tr("History"));
     m_flaws->setDismissible(false);
     m_try->setCheckable(true);
     m_tryPanel->hide();
     makeSearchField(m_search, m_table);
-    m_table->setColumnWidths({6, 33, 27, 7, 17, 27, 9, 4, 9});
-    m_table->scaleToFit(
-        {PolicyModel::Name, PolicyModel::Route, PolicyModel::Functions, PolicyModel::Constraints});
-    m_table->setItemDelegateForColumn(PolicyModel::RowActions,
-                                      new RowActionDelegate({m_edit, m_duplicate, m_delete}, this));
-    m_table->setContextMenuPolicy(Qt::ActionsContextMenu);
+    m_table->setItemDelegateForColumn(
+        PolicyModel::RowActions, new RowActionDelegate({m_edit, m_duplicate, m_selection->remove()}, this));
+    m_fold->setCheckable(true);
+    m_awaitedTags->setObjectName("awaitedTags");
+    m_awaitedTags->setElided();
 
+    auto *import = new QPushButton(icon("import"), tr("Import"));
+    import->setMenu(new QMenu(import));
+    import->menu()->addActions({m_import, m_importRules});
     auto *sync = new QPushButton(icon("server"), tr("Sync"));
     sync->setMenu(new QMenu(sync));
     sync->menu()->addActions({m_pull, m_push});
-    m_buttons->setLayout(row(
-        {buttonFor(m_packs), sync, buttonFor(m_import), buttonFor(m_export), asPrimary(buttonFor(m_new))}));
-    setLayout(
-        column({m_banner,
-                new SettingsBar(m_workspace),
-                row({{m_search, 1},
-                     m_filter,
-                     row({iconButtonFor(m_moveUp), iconButtonFor(m_moveDown),
-                          iconButtonFor(m_workspace.undoAction()), iconButtonFor(m_workspace.redoAction())},
-                         0),
-                     buttonFor(m_history),
-                     buttonFor(m_try)}),
-                {m_panel, 1},
-                m_flaws,
-                m_tryPanel}));
+    build(tr("Who may call what. The first policy from the top that covers a call decides it."),
+          row({buttonFor(m_packs), sync, import, buttonFor(m_export), asPrimary(buttonFor(m_new))}),
+          column({m_banner,
+                  new SettingsBar(m_workspace),
+                  row({{m_search, 1},
+                       m_filter,
+                       row({iconButtonFor(m_fold), iconButtonFor(m_renameTag),
+                            iconButtonFor(m_selection->moveUp()), iconButtonFor(m_selection->moveDown()),
+                            iconButtonFor(m_workspace.undoAction()), iconButtonFor(m_workspace.redoAction())},
+                           0),
+                       buttonFor(m_history),
+                       buttonFor(m_try)}),
+                  {m_panel, 1},
+                  m_selection,
+                  m_flaws,
+                  m_awaitedTags,
+                  m_tryPanel}));
 }
 
 void PolicyTab::connectActions()
 {
     connect(m_new, &QAction::triggered, this, [this] { openDialog(std::nullopt); });
-    connect(m_edit, &QAction::triggered, this, [this] { openDialog(selected()); });
+    connect(m_edit, &QAction::triggered, this, [this] { openDialog(*m_table->onlySelected()); });
     connect(m_duplicate, &QAction::triggered, this, &PolicyTab::duplicateSelected);
-    connect(m_delete, &QAction::triggered, this, &PolicyTab::deleteSelected);
-    connect(m_moveUp, &QAction::triggered, this, [this] { moveSelected(Direction::Up); });
-    connect(m_moveDown, &QAction::triggered, this, [this] { moveSelected(Direction::Down); });
+    connect(m_fold, &QAction::toggled, this, [this](bool folds) {
+        m_workspace.preferences().setLayout(u"foldPolicies"_s, folds);
+        m_model.setGrouped(folds);
+    });
+    connect(m_renameTag, &QAction::triggered, this,
+            [this] { (new RenameTagDialog(this, m_workspace))->open(); });
+    connect(m_importRules, &QAction::triggered, this,
+            [this] { (new PermissionsDialog(this, m_workspace))->open(); });
     connect(m_examples, &QAction::triggered, this, &PolicyTab::loadExamples);
     connect(m_packs, &QAction::triggered, this, [this] { (new PacksDialog(this, m_workspace))->open(); });
     connect(m_history, &QAction::triggered, this, [this] { (new HistoryDialog(this, m_workspace))->open(); });
@@ -107,10 +116,8 @@ void PolicyTab::connectActions()
         pushToServer(this, m_workspace,
                      [this](const QString &report) { m_banner->showMessage(Tone::Good, report); });
     });
-    connect(m_export, &QAction::triggered, this, [this] {
-        chooseFiles(this, FileChoice::Save, tr("Export Policies"), {tr("JSON (*.json)")}, u"policies.json"_s,
-                    [this](const Strings &paths) { exportFile(paths.front()); });
-    });
+    connect(m_export, &QAction::triggered, this, [this] { askToExport(std::nullopt); });
+    connect(m_selection, &SelectionBar::exportRequested, this, &PolicyTab::askToExport);
 }
 
 void PolicyTab::focusSearch()
@@ -133,8 +140,10 @@ void PolicyTab::showCounts()
 
 void PolicyTab::showFlaws()
 {
+    m_awaitedTags->showText(m_review.awaitedTags());
+    const StoredPolicy *selected = m_table->onlySelected();
     const std::span<const Flaw> flaws =
-        selected() ? m_review.flawsOf(selected()->rule.name) : std::span<const Flaw>();
+        selected ? m_review.flawsOf(selected->rule.name) : std::span<const Flaw>();
     if (flaws.empty())
         return m_flaws->hide();
     m_flaws->showMessage(flaws.front().type < FlawType::UnknownTag ? Tone::Warning : Tone::Neutral,
@@ -162,37 +171,29 @@ void PolicyTab::refresh()
             {"search", tr("No policies match"), tr("Nothing fits this search and filter."), m_showAll});
     else
         m_panel->showContent();
-    if (const int row = m_model.rowOf(m_selectedId); row >= 0)
-        m_table->selectRow(row);
     updateActions();
 }
 
 void PolicyTab::updateActions()
 {
-    const int row = m_table->selectedRow();
-    for (QAction *action : {m_edit, m_duplicate, m_delete})
-        action->setEnabled(row >= 0);
-    // Among filtered rows, a move would pass neighbours that cannot be seen.
-    const bool showsAll = m_model.rowCount() == std::ssize(m_workspace.rules().policies);
-    m_moveUp->setEnabled(showsAll && row > 0);
-    m_moveDown->setEnabled(showsAll && row >= 0 && row + 1 < m_model.rowCount());
+    for (QAction *action : {m_edit, m_duplicate})
+        action->setEnabled(m_table->onlySelected() != nullptr);
     showFlaws();
 }
 
 void PolicyTab::reveal(PolicyId id)
 {
-    m_selectedId = id;
+    const std::vector<StoredPolicy> &policies = m_workspace.rules().policies;
+    if (const auto stored = std::ranges::find(policies, id, &StoredPolicy::id); stored != policies.end())
+        m_model.setUnfolded(groupOf(stored->rule), true);
     if (m_model.rowOf(id) < 0) {
         m_filter->setCurrent(0);
         m_search->clear();
+        applyFilter();
     }
-    applyFilter();
-}
-
-std::optional<StoredPolicy> PolicyTab::selected() const
-{
-    const int row = m_table->selectedRow();
-    return row < 0 ? std::nullopt : std::optional(m_model.policyAt(row));
+    m_table->select(id);
+    if (m_table->onlySelected())
+        m_table->setFocus();
 }
 
 void PolicyTab::openDialog(const std::optional<StoredPolicy> &existing, const Policy &draft)
@@ -204,44 +205,9 @@ void PolicyTab::openDialog(const std::optional<StoredPolicy> &existing, const Po
 
 void PolicyTab::duplicateSelected()
 {
-    Policy copy = selected()->rule;
+    Policy copy = m_table->onlySelected()->rule;
     copy.name = unusedName(m_workspace.rules().policies, copy.name + " (copy)");
     openDialog(std::nullopt, copy);
-}
-
-void PolicyTab::deleteSelected()
-{
-    const StoredPolicy policy = *selected();
-    const QString name = shown(policy.rule.name);
-    propose(this, m_workspace,
-            {{.policies = {PolicyChange::removing(policy)}},
-             tr("delete “%1”").arg(name),
-             tr("Delete"),
-             [this, name](bool applied) {
-                 if (applied)
-                     m_banner->showUndoable(tr("Deleted “%1”.").arg(name), m_workspace.undoStack());
-             }});
-}
-
-void PolicyTab::toggle(const StoredPolicy &stored)
-{
-    Policy policy = stored.rule;
-    policy.enabled = !policy.enabled;
-    propose(this, m_workspace,
-            {{.policies = {PolicyChange::editing(stored, policy)}},
-             (policy.enabled ? tr("switch on “%1”") : tr("switch off “%1”")).arg(shown(policy.name)),
-             policy.enabled ? tr("Switch on") : tr("Switch off")});
-}
-
-void PolicyTab::moveSelected(Direction direction)
-{
-    const QString text = tr("move “%1”").arg(shown(selected()->rule.name));
-    const Result<ChangeSet> changes =
-        planMove(m_workspace.rules().policies, m_table->selectedRow(), direction);
-    if (changes)
-        propose(this, m_workspace, {*changes, text, tr("Move")});
-    else
-        m_banner->showMessage(Tone::Bad, sentence(changes.error().message));
 }
 
 void PolicyTab::loadExamples()
@@ -262,15 +228,26 @@ void PolicyTab::importFile(const std::string &path)
     (new ImportDialog(this, m_workspace, std::move(*file), shown(path.substr(path.rfind('/') + 1))))->open();
 }
 
-void PolicyTab::exportFile(const std::string &path)
+void PolicyTab::askToExport(const std::optional<std::vector<StoredPolicy>> &selection)
 {
-    const Rules &rules = m_workspace.rules();
-    if (const Result<> written = exportRules(m_workspace.folder(), rules, path); !written)
-        return m_banner->showMessage(Tone::Bad, sentence(written.error().message));
-    m_banner->showMessage(Tone::Good,
-                          shown("Exported " + counted(std::ssize(rules.policies), "policy", "policies") + ", "
-                                + counted(std::ssize(rules.allowlists), "allowlist") + " and the settings to "
-                                + path + '.'));
+    chooseFiles(this, FileChoice::Save, tr("Export Policies"), {tr("JSON (*.json)")}, u"policies.json"_s,
+                [this, selection](const Strings &paths) {
+                    const Rules &rules = m_workspace.rules();
+                    const Result<> written =
+                        selection ? exportPolicies(m_workspace.folder(), *selection, paths.front())
+                                  : exportRules(m_workspace.folder(), rules, paths.front());
+                    if (!written)
+                        return m_banner->showMessage(Tone::Bad, sentence(written.error().message));
+                    const std::string others =
+                        selection
+                            ? ""
+                            : ", " + counted(std::ssize(rules.allowlists), "allowlist") + " and the settings";
+                    m_banner->showMessage(Tone::Good,
+                                          shown("Exported "
+                                                + counted(std::ssize(selection ? *selection : rules.policies),
+                                                          "policy", "policies")
+                                                + others + " to " + paths.front() + '.'));
+                });
 }
 
 } // namespace tw::ui

@@ -1,25 +1,29 @@
 #pragma once
 
-#include "ui/policies/policymodel.h"
+#include "ui/policies/selectionbar.h"
 #include "ui/widgets/banner.h"
 #include "ui/widgets/segmentedcontrol.h"
 #include "ui/widgets/statepanel.h"
-#include "ui/widgets/tableview.h"
+#include "ui/widgets/tab.h"
 
 namespace tw::ui {
 
 class TryPanel;
 
-class PolicyTab : public QWidget {
+class PolicyTab : public Tab {
     Q_OBJECT
 
 public:
     explicit PolicyTab(Workspace &workspace);
 
-    void focusSearch();
-    /// For the page's header.
-    QWidget *buttons() const { return m_buttons; }
-    QList<QAction *> fileActions() const { return {m_packs, m_import, m_export, m_pull, m_push, m_history}; }
+    void focusSearch() override;
+    /// Selects the policy, also if it was filtered out or folded away.
+    void reveal(PolicyId id);
+    QList<QAction *> fileActions() const
+    {
+        return {m_packs, m_import, m_importRules, m_export, m_pull, m_push, m_history};
+    }
+    QList<QAction *> editActions() const { return {m_renameTag}; }
 
 protected:
     void showEvent(QShowEvent *) override { m_review.setWatched(true); }
@@ -33,22 +37,17 @@ private:
     void updateActions();
     void showCounts();
     void showFlaws();
-    void reveal(PolicyId id);
-    std::optional<StoredPolicy> selected() const;
 
     void openDialog(const std::optional<StoredPolicy> &existing, const Policy &draft = {});
     void duplicateSelected();
-    void deleteSelected();
-    void toggle(const StoredPolicy &stored);
-    void moveSelected(Direction direction);
     void loadExamples();
     void importFile(const std::string &path);
-    void exportFile(const std::string &path);
+    /// With a selection, the file has only those policies.
+    void askToExport(const std::optional<std::vector<StoredPolicy>> &selection);
 
     Workspace &m_workspace;
     PolicyReview m_review;
     PolicyModel m_model;
-    PolicyId m_selectedId{};
 
     Banner *m_banner = new Banner("accessBanner");
     Banner *m_flaws = new Banner("flaws");
@@ -61,20 +60,21 @@ private:
                               {{}, Tone::Bad},
                               {{}, Tone::Warning},
                               {{}, Tone::Warning, tr("Policies that lint has a finding about")}});
-    TableView *m_table = new TableView("policyTable", tr("Policies in evaluation order"), &m_model, 2);
+    PolicyTable *m_table = new PolicyTable(m_model);
     StatePanel *m_panel = new StatePanel(m_table);
     TryPanel *m_tryPanel;
-    QWidget *m_buttons = new QWidget;
+    Label *m_awaitedTags = new Label({}, Tone::Neutral);
 
     QAction *m_new = makeAction(this, "newPolicy", tr("New policy"), icon("add"), QKeySequence::New);
     QAction *m_edit = makeAction(m_table, "editPolicy", tr("Edit"), icon("edit"), Qt::Key_F2);
     QAction *m_duplicate =
         makeAction(m_table, "duplicatePolicy", tr("Duplicate"), icon("copy"), Qt::CTRL | Qt::Key_D);
-    QAction *m_moveUp = makeAction(m_table, "moveUp", tr("Move up"), icon("up"), Qt::ALT | Qt::Key_Up);
-    QAction *m_moveDown =
-        makeAction(m_table, "moveDown", tr("Move down"), icon("down"), Qt::ALT | Qt::Key_Down);
-    QAction *m_delete =
-        makeAction(m_table, "deletePolicy", tr("Delete"), icon("delete"), QKeySequence::Delete);
+    SelectionBar *m_selection = new SelectionBar(m_workspace, m_model, *m_table, *m_banner);
+    QAction *m_fold =
+        makeAction(this, "foldPolicies", tr("Fold by pack or group"), icon("fold"), Qt::CTRL | Qt::Key_G);
+    QAction *m_renameTag = makeAction(this, "renameTag", tr("Rename a tag…"), icon("tag"));
+    QAction *m_importRules =
+        makeAction(this, "importAgentRules", tr("Import an agent’s own rules…"), icon("agent"));
     QAction *m_import = makeAction(this, "importPolicies", tr("Import policies…"), icon("import"));
     QAction *m_export = makeAction(this, "exportPolicies", tr("Export policies…"), icon("export"));
     QAction *m_pull = makeAction(this, "pullPolicies", tr("Pull from server…"), icon("down"));

@@ -24,9 +24,11 @@ QAction *RowActionDelegate::actionAt(const QPoint &point, const QRect &cell) con
 }
 
 void RowActionDelegate::paint(QPainter *painter, const QStyleOptionViewItem &option,
-                              const QModelIndex &) const
+                              const QModelIndex &index) const
 {
     paintBackground(*painter, option);
+    if (index.data(HeadingRole).toBool())
+        return;
     for (qsizetype i = 0; i < m_actions.size(); ++i) {
         QRect area(QPoint(), QSize(1, 1) * (option.fontMetrics.height() + 2));
         area.moveCenter(slotOf(i, option.rect).center());
@@ -43,8 +45,10 @@ bool RowActionDelegate::helpEvent(QHelpEvent *event, QAbstractItemView *view,
 }
 
 bool RowActionDelegate::editorEvent(QEvent *event, QAbstractItemModel *, const QStyleOptionViewItem &option,
-                                    const QModelIndex &)
+                                    const QModelIndex &index)
 {
+    if (index.data(HeadingRole).toBool())
+        return false;
     if (event->type() != QEvent::MouseButtonRelease)
         return event->type() == QEvent::MouseButtonDblClick;
     const auto *click = static_cast<QMouseEvent *>(event);

@@ -1,31 +1,30 @@
 #include "ui/shell/mainwindow.h"
 
-#include "ui/access/accesspage.h"
-#include "ui/admin/adminpage.h"
-#include "ui/allowlists/allowlistpage.h"
+#include "ui/access/gridtab.h"
+#include "ui/access/servicecontrol.h"
+#include "ui/admin/admintab.h"
+#include "ui/agents/agenttab.h"
+#include "ui/allowlists/allowlisttab.h"
 #include "ui/approvals/approvalnotice.h"
 #include "ui/approvals/approvalspage.h"
 #include "ui/audit/auditpage.h"
-#include "ui/connections/connectionspage.h"
-#include "ui/coverage/coveragepage.h"
+#include "ui/connections/connectionstab.h"
+#include "ui/coverage/coveragetab.h"
 #include "ui/look/plaintext.h"
+#include "ui/policies/policytab.h"
 #include "ui/policyeditor/policydialog.h"
 #include "ui/sessions/sessionspage.h"
 #include "ui/shell/fallbacknotice.h"
 #include "ui/shell/hooknotice.h"
 #include "ui/shell/navigationrail.h"
+#include "ui/shell/navigator.h"
 #include "ui/shell/observenotice.h"
-#include "ui/shell/settingsdialog.h"
-#include "ui/skills/skillspage.h"
+#include "ui/skills/skillstab.h"
 #include "ui/tail/tailpage.h"
 
-#include <QActionGroup>
-#include <QApplication>
 #include <QDropEvent>
-#include <QMenuBar>
 #include <QMimeData>
 #include <QScreen>
-#include <QStackedWidget>
 
 using namespace Qt::StringLiterals;
 
@@ -33,96 +32,125 @@ namespace tw::ui {
 
 MainWindow::MainWindow(Workspace &workspace)
     : m_workspace(workspace)
-    , m_rail(new NavigationRail)
-    , m_pages(new QStackedWidget)
-    , m_pageActions(new QActionGroup(this))
+    , m_navigator(new Navigator)
+    , m_audit(new AuditPage(workspace))
+    , m_approvals(new ApprovalsPage(workspace))
+    , m_policies(new PolicyTab(workspace))
+    , m_admin(new AdminTab(workspace))
+    , m_connections(new ConnectionsTab(workspace))
 {
-    applyTheme(workspace.preferences().theme());
-    auto *banner = new Banner("windowBanner");
-    auto *news = new Banner("windowNews");
-    auto *notice = new ApprovalNotice(workspace);
-    auto *hooksOff = new HookNotice(workspace);
-    auto *brokenPrograms = new Banner("brokenPrograms");
-    const auto showBrokenPrograms = [&workspace, brokenPrograms] {
-        if (const std::optional<Error> &problem = workspace.rules().knowledgeProblem)
-            brokenPrograms->showMessage(Tone::Warning, sentence(problem->message));
-        else
-            brokenPrograms->hide();
-    };
-    connect(&workspace, &Workspace::rulesChanged, this, showBrokenPrograms);
+    const auto showTheme = [&workspace] { applyTheme(workspace.preferences().theme()); };
+    connect(&workspace.preferences(), &Preferences::themeChanged, this, showTheme);
+    showTheme();
     setCentralWidget(new QWidget);
-    centralWidget()->setLayout(row({m_rail,
-                                    {withMargins(column({{m_pages, 1},
-                                                         banner,
-                                                         news,
-                                                         brokenPrograms,
-                                                         hooksOff,
-                                                         new FallbackNotice(workspace),
-                                                         new ObserveNotice(workspace),
-                                                         notice}),
-                                                 14),
-                                     1}},
-                                   0));
+    centralWidget()->setLayout(
+        row({m_navigator->rail(), {withMargins(column({{m_navigator, 1}, makeNotices()}), 14), 1}}, 0));
+    setAcceptDrops(true);
+    addPages();
+    buildMenus();
 
-    showBrokenPrograms();
-
-    auto *sessions = new SessionsPage(workspace);
-    auto *audit = new AuditPage(workspace);
-    auto *tail = new TailPage(workspace);
-    auto *access = new AccessPage(workspace);
-    auto *admin = new AdminPage(workspace);
-    auto *connections = new ConnectionsPage(workspace);
-    auto *coverage = new CoveragePage(workspace);
-    auto *skills = new SkillsPage(workspace);
-    auto *approvals = new ApprovalsPage(workspace);
-    for (Page *page :
-         std::initializer_list<Page *>{sessions, audit, tail, approvals, access, new AllowlistPage(workspace),
-                                       connections, coverage, skills, admin})
-        addPage(page);
-    buildMenus(audit, access);
-
-    connect(&workspace, &Workspace::problem, banner,
-            [banner](const QString &message) { banner->showMessage(Tone::Bad, message); });
-
-    connect(&workspace, &Workspace::notice, news,
-            [news](const QString &message) { news->showMessage(Tone::Good, message); });
     connect(&workspace, &Workspace::draftReady, this, &MainWindow::reviewDraft);
-    connect(m_pages, &QStackedWidget::currentChanged, news, &QWidget::hide);
-    connect(&workspace, &Workspace::rulesChanged, news, &QWidget::hide);
-    connect(m_pages, &QStackedWidget::currentChanged, notice,
-            [this, notice, approvals] { notice->setQuiet(m_pages->currentWidget() == approvals); });
-    connect(notice, &ApprovalNotice::reviewRequested, this, [this, approvals] {
-        showPage(approvals);
-        setWindowState(windowState() & ~Qt::WindowMinimized);
-        activateWindow();
-    });
-    connect(&workspace, &Workspace::waitingChanged, this, [this, approvals] {
-        m_rail->showCount(m_pageActions->actions().at(m_pages->indexOf(approvals)),
-                          int(m_workspace.waiting().size()));
+    connect(m_navigator, &Navigator::placeChanged, this, &MainWindow::showTitle);
+    connect(&workspace, &Workspace::waitingChanged, this, [this] {
+        m_navigator->rail()->showCount(m_navigator->actionFor(m_approvals),
+                                       int(m_workspace.waiting().size()));
         showTitle();
     });
-    setAcceptDrops(true);
-    connect(connections, &ConnectionsPage::importRequested, this, &MainWindow::importHistories);
-    connect(admin, &AdminPage::policiesRequested, this, [this, access] { showPage(access); });
-    connect(hooksOff, &HookNotice::detailsRequested, this, [this, connections] { showPage(connections); });
-    connect(coverage, &CoveragePage::connectionsRequested, this,
-            [this, connections] { showPage(connections); });
-    connect(&workspace, &Workspace::sessionRequested, sessions, &SessionsPage::openRow);
-    connect(sessions, &SessionsPage::sessionOpened, this, [this, sessions] { showPage(sessions); });
-    connect(sessions, &SessionsPage::foundOnlyLooseCalls, this, [this, audit] { showPage(audit); });
-    const auto search = [this, audit](const QString &query) {
-        showPage(audit);
-        audit->search(query);
-    };
-    connect(tail, &TailPage::searchRequested, this, search);
-    connect(skills, &SkillsPage::searchRequested, this, search);
 
     constexpr QSize usual(1280, 800);
     constexpr int titleBarHeight = 40;
     const QSize room = screen()->availableSize() - QSize(0, titleBarHeight);
     resize(usual.boundedTo(room));
     restoreGeometry(workspace.preferences().layout(u"window"_s).toByteArray());
-    showPage(sessions);
+    m_navigator->goTo(m_navigator->places().front());
+}
+
+void MainWindow::addPages()
+{
+    auto *sessions = new SessionsPage(m_workspace);
+    auto *tail = new TailPage(m_workspace);
+    auto *coverage = new CoverageTab(m_workspace);
+    auto *skills = new SkillsTab(m_workspace);
+    auto *access = new TabbedPage("accessPage", tr("Access management"), "access");
+    access->setTabs("accessTabs",
+                    {m_policies, new AgentTab(m_workspace), new GridTab(m_workspace),
+                     new AllowlistTab(m_workspace), m_admin},
+                    new ServiceControl(m_workspace));
+    access->addActions({m_workspace.undoAction(), m_workspace.redoAction()});
+    auto *setup = new TabbedPage("setupPage", tr("Setup"), "connect");
+    setup->setTabs("setupTabs", {m_connections, coverage, skills});
+    for (Page *page : std::initializer_list<Page *>{sessions, m_audit, tail, m_approvals, access, setup})
+        m_navigator->addPage(page);
+
+    const auto going = [this](Place *place) { return [this, place] { m_navigator->goTo(place); }; };
+    connect(m_connections, &ConnectionsTab::importRequested, this, &MainWindow::importHistories);
+    connect(m_admin, &AdminTab::policiesRequested, this, going(m_policies));
+    connect(coverage, &CoverageTab::connectionsRequested, this, going(m_connections));
+    connect(&m_workspace, &Workspace::policyRequested, this, going(m_policies));
+    connect(&m_workspace, &Workspace::policyRequested, m_policies, &PolicyTab::reveal);
+    connect(&m_workspace, &Workspace::sessionRequested, sessions, &SessionsPage::openRow);
+    connect(sessions, &SessionsPage::sessionOpened, this, going(sessions));
+    connect(sessions, &SessionsPage::foundOnlyLooseCalls, this, going(m_audit));
+    connect(tail, &TailPage::searchRequested, this, &MainWindow::searchTrail);
+    connect(skills, &SkillsTab::searchRequested, this, &MainWindow::searchTrail);
+    // Rules must not change out of sight.
+    for (const QAction *action : access->actions()) {
+        connect(action, &QAction::triggered, this, [this, action] {
+            if (!m_navigator->currentPlace()->actions().contains(action))
+                m_navigator->goTo(m_admin);
+        });
+    }
+}
+
+QLayout *MainWindow::makeNotices()
+{
+    auto *problems = new Banner("windowBanner");
+    connect(&m_workspace, &Workspace::problem, problems,
+            [problems](const QString &message) { problems->showMessage(Tone::Bad, message); });
+
+    auto *news = new Banner("windowNews");
+    connect(&m_workspace, &Workspace::notice, news,
+            [news](const QString &message) { news->showMessage(Tone::Good, message); });
+    connect(m_navigator, &Navigator::placeChanged, news, &QWidget::hide);
+    connect(&m_workspace, &Workspace::rulesChanged, news, &QWidget::hide);
+
+    auto *programs = new Banner("brokenPrograms");
+    auto *fault = new Banner("trailFault");
+    fault->setDismissible(false);
+    const auto showFaults = [this, programs, fault] {
+        const std::optional<Error> &problem = m_workspace.rules().knowledgeProblem;
+        problem ? programs->showMessage(Tone::Warning, sentence(problem->message)) : programs->hide();
+        const auto [text, row] = m_workspace.preferences().trailFault();
+        text.isEmpty() ? fault->hide() : fault->showMessage(Tone::Bad, text);
+        if (row != EntryId())
+            fault->offer(tr("Show the row"), [this, id = row] {
+                searchTrail(u"id:%1 kind:*"_s.arg(number(id)));
+                m_audit->selectOnceFound(id);
+            });
+    };
+    connect(&m_workspace, &Workspace::rulesChanged, this, showFaults);
+    connect(&m_workspace.preferences(), &Preferences::trailFaultChanged, this, showFaults);
+    for (Banner *banner : {programs, fault})
+        banner->setParent(this);
+    showFaults();
+
+    auto *hooksOff = new HookNotice(m_workspace);
+    connect(hooksOff, &HookNotice::detailsRequested, this, [this] { m_navigator->goTo(m_connections); });
+
+    auto *waiting = new ApprovalNotice(m_workspace);
+    connect(waiting, &ApprovalNotice::reviewRequested, this, [this] { reviewWaiting(); });
+    connect(m_navigator, &Navigator::placeChanged, waiting,
+            [this, waiting] { waiting->setQuiet(m_navigator->currentPlace() == m_approvals->waiting()); });
+    return column({problems, news, programs, fault, hooksOff, new FallbackNotice(m_workspace),
+                   new ObserveNotice(m_workspace), waiting});
+}
+
+void MainWindow::reviewWaiting(EntryId call)
+{
+    if (ApprovalNotice::reviewOverDialog(m_workspace, call))
+        return;
+    m_navigator->goTo(m_approvals->waiting());
+    m_approvals->waiting()->select(call);
 }
 
 void MainWindow::reviewDraft(QWidget *parent, const Draft &draft)
@@ -134,111 +162,23 @@ void MainWindow::reviewDraft(QWidget *parent, const Draft &draft)
     });
 }
 
-void MainWindow::addPage(Page *page)
-{
-    const int index = m_pages->addWidget(page);
-    auto *action = new QAction(page->title(), m_pageActions);
-    action->setObjectName(page->objectName() + u"Action"_s);
-    action->setCheckable(true);
-    action->setShortcut(Qt::CTRL | Qt::Key(Qt::Key_0 + (index + 1) % 10));
-    action->setToolTip(action->shortcut().toString(QKeySequence::NativeText));
-    connect(action, &QAction::triggered, this, [this, page] { showPage(page); });
-    m_rail->addPage(action, page->iconName());
-}
-
-void MainWindow::showPage(Page *page)
-{
-    m_pages->setCurrentWidget(page);
-    m_pageActions->actions().at(m_pages->currentIndex())->setChecked(true);
-    showTitle();
-    page->focusSearch();
-}
-
 void MainWindow::showTitle()
 {
-    const QString title = tr("%1 – Toolwarden").arg(static_cast<Page *>(m_pages->currentWidget())->title());
+    const QString title = tr("%1 – Toolwarden").arg(m_navigator->currentPage()->title());
     const std::size_t waiting = m_workspace.waiting().size();
     setWindowTitle(waiting == 0 ? title : tr("(%1) %2").arg(waiting).arg(title));
 }
 
-/// From the menu, a page's action also brings that page up, since it reports there.
-void MainWindow::addPageActions(QMenu *menu, Page *page, const QList<QAction *> &actions)
+void MainWindow::searchTrail(const QString &query)
 {
-    menu->addActions(actions);
-    menu->addSeparator();
-    connect(menu, &QMenu::triggered, this, [this, page, actions](QAction *action) {
-        if (actions.contains(action))
-            showPage(page);
-    });
-}
-
-void MainWindow::buildMenus(AuditPage *audit, AccessPage *access)
-{
-    QMenu *file = menuBar()->addMenu(tr("&File"));
-    addPageActions(file, access, access->fileActions());
-    addPageActions(file, audit, audit->fileActions());
-    file->addAction(tr("&Quit"), Qt::CTRL | Qt::Key_Q, this, &QWidget::close);
-
-    QMenu *edit = menuBar()->addMenu(tr("&Edit"));
-    edit->addActions({m_workspace.undoAction(), m_workspace.redoAction()});
-    edit->addSeparator();
-    // Rules must not change out of sight.
-    connect(edit, &QMenu::triggered, this, [this](QAction *action) {
-        const bool changedRules = action == m_workspace.undoAction() || action == m_workspace.redoAction();
-        if (changedRules && !m_pages->currentWidget()->actions().contains(action))
-            showPage(findChild<Page *>(u"adminPage"_s));
-    });
-    edit->addAction(tr("&Find"), QKeySequence::Find, this,
-                    [this] { static_cast<Page *>(m_pages->currentWidget())->focusSearch(); });
-    edit->addAction(tr("&Settings…"), this,
-                    [this] { openSettings(this, m_workspace, Setting::Group::Calls); })
-        ->setObjectName("settings");
-
-    QMenu *view = menuBar()->addMenu(tr("&View"));
-    view->addActions(m_pageActions->actions());
-    view->addSeparator();
-    view->addMenu(themeMenu());
-
-    QMenu *trail = menuBar()->addMenu(tr("T&rail"));
-    addPageActions(trail, audit, audit->trailActions());
-    trail
-        ->addAction(tr("&Secrets…"), this,
-                    [this] { openSettings(this, m_workspace, Setting::Group::Secrets); })
-        ->setObjectName("secrets");
-
-    menuBar()->addMenu(tr("&Help"))->addAction(tr("&About Toolwarden"), this, [this] {
-        auto *dialog =
-            new FormDialog(this, "aboutDialog", tr("Toolwarden %1").arg(QApplication::applicationVersion()));
-        dialog->build(
-            column({new Label(tr("Shows what AI agents did with their tools, and decides what they may do.")),
-                    Label::note(tr("Store: %1\nMIT licence.").arg(shown(m_workspace.folder().path())))}),
-            70);
-        dialog->open();
-    });
-}
-
-QMenu *MainWindow::themeMenu()
-{
-    auto *menu = new QMenu(tr("&Theme"), this);
-    auto *group = new QActionGroup(menu);
-    for (const auto &[theme, name] :
-         {std::pair(Theme::System, tr("As the &desktop")), std::pair(Theme::Light, tr("&Light")),
-          std::pair(Theme::Dark, tr("Dar&k"))}) {
-        QAction *action = group->addAction(menu->addAction(name, this, [this, chosen = theme] {
-            m_workspace.preferences().setTheme(chosen);
-            applyTheme(chosen);
-        }));
-        action->setCheckable(true);
-        action->setChecked(theme == m_workspace.preferences().theme());
-    }
-    return menu;
+    m_navigator->goTo(m_audit);
+    m_audit->search(query);
 }
 
 void MainWindow::importHistories(const Strings &paths)
 {
-    auto *audit = findChild<AuditPage *>();
-    showPage(audit);
-    audit->importPaths(paths);
+    m_navigator->goTo(m_audit);
+    m_audit->importPaths(paths);
 }
 
 void MainWindow::dragEnterEvent(QDragEnterEvent *event)

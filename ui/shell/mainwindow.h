@@ -4,15 +4,15 @@
 
 #include <QMainWindow>
 
-class QActionGroup;
-class QStackedWidget;
-
 namespace tw::ui {
 
-class AccessPage;
+class AdminTab;
+class ApprovalsPage;
 class AuditPage;
-class NavigationRail;
-class Page;
+class ConnectionsTab;
+class Navigator;
+class Place;
+class PolicyTab;
 
 /// Assembles the pages and the menus. The workspace must outlive it.
 class MainWindow : public QMainWindow {
@@ -21,25 +21,34 @@ class MainWindow : public QMainWindow {
 public:
     explicit MainWindow(Workspace &workspace);
 
+    /// Brings up the waiting calls, also while a dialog is open.
+    void reviewWaiting(EntryId call = {});
+
 protected:
     void closeEvent(QCloseEvent *event) override;
     void dragEnterEvent(QDragEnterEvent *event) override;
     void dropEvent(QDropEvent *event) override;
 
 private:
-    void reviewDraft(QWidget *parent, const Draft &draft);
-    void addPage(Page *page);
-    void showPage(Page *page);
+    void addPages();
+    QLayout *makeNotices();
+    void buildMenus();
+    void addPlaceActions(QMenu *menu, Place *place, const QList<QAction *> &actions);
+    void addViewMenu();
+    void addHelpMenu();
+    void openPalette();
     void showTitle();
-    void addPageActions(QMenu *menu, Page *page, const QList<QAction *> &actions);
-    void buildMenus(AuditPage *audit, AccessPage *access);
-    QMenu *themeMenu();
+    void searchTrail(const QString &query);
+    void reviewDraft(QWidget *parent, const Draft &draft);
     void importHistories(const Strings &paths);
 
     Workspace &m_workspace;
-    NavigationRail *m_rail;
-    QStackedWidget *m_pages;
-    QActionGroup *m_pageActions;
+    Navigator *m_navigator;
+    AuditPage *m_audit;
+    ApprovalsPage *m_approvals;
+    PolicyTab *m_policies;
+    AdminTab *m_admin;
+    ConnectionsTab *m_connections;
 };
 
 } // namespace tw::ui

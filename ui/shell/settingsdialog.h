@@ -4,7 +4,7 @@
 
 namespace tw::ui {
 
-/// Opens a dialog with a field for each setting of the group.
+/// Opens the dialog with every setting of the store and the window, at the section that has this group.
 void openSettings(QWidget *parent, Workspace &workspace, Setting::Group group);
 
 } // namespace tw::ui

@@ -21,6 +21,7 @@ Banner::Banner(const char *objectName)
     hide();
 
     connect(m_dismiss, &QToolButton::clicked, this, &QWidget::hide);
+    connect(m_dismiss, &QToolButton::clicked, this, &Banner::dismissed);
     // A copy, since the action may put another message in this one's place.
     connect(m_button, &QPushButton::clicked, this, [this] { std::function<void()>{m_action}(); });
 }

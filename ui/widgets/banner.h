@@ -27,6 +27,9 @@ public:
 
     QString text() const { return m_message->text(); }
 
+Q_SIGNALS:
+    void dismissed();
+
 private:
     IconLabel *m_icon = new IconLabel;
     Label *m_message = new Label;

@@ -63,6 +63,14 @@ void drawCheckBox(QPainter &painter, QRect &area, bool on, QStyleOptionViewItem 
 
 } // namespace
 
+QList<QStandardItem *> textItems(const QStringList &texts)
+{
+    QList<QStandardItem *> items;
+    for (const QString &text : texts)
+        items.emplace_back(new QStandardItem(text))->setToolTip(asToolTip(text));
+    return items;
+}
+
 QStandardItem *chipItem(const Chip &chip)
 {
     auto *item = new QStandardItem(chip.text);

@@ -31,6 +31,8 @@ enum CellRole {
     SwitchRole, ///< bool: CheckStateRole is drawn as a switch.
 };
 
+/// A row of cells, each with its whole text as a tooltip.
+QList<QStandardItem *> textItems(const QStringList &texts);
 /// A cell that shows one chip.
 QStandardItem *chipItem(const Chip &chip);
 

@@ -1,8 +1,10 @@
 #include "ui/widgets/factsview.h"
 
+#include "ui/look/flatstyle.h"
 #include "ui/look/theme.h"
 
 #include <QEvent>
+#include <QPainter>
 #include <QTextTable>
 
 namespace tw::ui {
@@ -15,7 +17,7 @@ FactsView::FactsView(const char *objectName, const QString &accessibleName)
     setTabChangesFocus(true);
     setFrameShape(QFrame::NoFrame);
     setMinimumHeight(fontMetrics().height() * 2);
-    document()->setDocumentMargin(0);
+    document()->setDocumentMargin(3);
 }
 
 void FactsView::showFacts(const Facts &facts)
@@ -47,11 +49,28 @@ void FactsView::showFacts(const Facts &facts)
     moveCursor(QTextCursor::Start);
 }
 
-void FactsView::changeEvent(QEvent *event)
+void FactsView::paintEvent(QPaintEvent *event)
 {
-    QTextEdit::changeEvent(event);
+    QTextEdit::paintEvent(event);
+    QPainter painter(viewport());
+    if (hasFocus())
+        drawRounded(painter, viewport()->rect(), {}, solid(Tone::Accent, palette()), 4);
+}
+
+/// Scrolling would otherwise carry the focus ring along.
+void FactsView::scrollContentsBy(int dx, int dy)
+{
+    QTextEdit::scrollContentsBy(dx, dy);
+    viewport()->update();
+}
+
+bool FactsView::event(QEvent *event)
+{
     if (event->type() == QEvent::PaletteChange)
         showFacts(Facts(m_facts));
+    else if (event->type() == QEvent::FocusIn || event->type() == QEvent::FocusOut)
+        viewport()->update();
+    return QTextEdit::event(event);
 }
 
 } // namespace tw::ui

@@ -16,7 +16,9 @@ public:
     void showFacts(const Facts &facts);
 
 protected:
-    void changeEvent(QEvent *event) override;
+    bool event(QEvent *event) override;
+    void paintEvent(QPaintEvent *event) override;
+    void scrollContentsBy(int dx, int dy) override;
 
 private:
     Facts m_facts;

@@ -5,6 +5,8 @@
 #include <QHeaderView>
 #include <QKeyEvent>
 
+#include <set>
+
 namespace tw::ui {
 
 TableView::TableView(const char *objectName, const QString &accessibleName, QAbstractItemModel *model,
@@ -69,6 +71,16 @@ void TableView::resizeEvent(QResizeEvent *event)
     for (const auto &[section, weight] : m_shares)
         setColumnWidth(section, room * weight / weights);
     QTableView::resizeEvent(event);
+}
+
+std::vector<int> TableView::selectedRows() const
+{
+    std::set<int> rows;
+    for (const QItemSelectionRange &range : selectionModel()->selection()) {
+        for (int row = range.top(); row <= range.bottom(); ++row)
+            rows.insert(row);
+    }
+    return {rows.begin(), rows.end()};
 }
 
 int TableView::selectedRow() const

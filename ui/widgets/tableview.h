@@ -16,6 +16,8 @@ public:
     void setColumnWidths(const std::vector<int> &widths);
     /// -1 for none.
     int selectedRow() const;
+    /// In order.
+    std::vector<int> selectedRows() const;
     /// These columns grow and shrink with the table, keeping their proportions.
     void scaleToFit(const std::vector<int> &sections);
 

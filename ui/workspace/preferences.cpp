@@ -31,6 +31,27 @@ Theme Preferences::theme() const
 void Preferences::setTheme(Theme theme)
 {
     m_settings.setValue("theme", int(theme));
+    Q_EMIT themeChanged();
+}
+
+bool Preferences::isFirstTime(const QString &name)
+{
+    const QString key = u"told/"_s + name;
+    const bool isFirst = !m_settings.contains(key);
+    m_settings.setValue(key, true);
+    return isFirst;
+}
+
+std::pair<QString, EntryId> Preferences::trailFault() const
+{
+    return {m_settings.value("fault/text").toString(), EntryId(m_settings.value("fault/row").toLongLong())};
+}
+
+void Preferences::setTrailFault(const QString &text, EntryId row)
+{
+    m_settings.setValue("fault/text", text);
+    m_settings.setValue("fault/row", qint64(number(row)));
+    Q_EMIT trailFaultChanged();
 }
 
 void Preferences::setZone(Zone zone)

@@ -20,6 +20,16 @@ public:
     Zone zone() const { return m_zone; }
     void setZone(Zone zone);
 
+    /// Whether closing the window leaves Toolwarden running, to answer asks.
+    bool keepsRunning() const { return m_settings.value("keep_running", true).toBool(); }
+    void setKeepsRunning(bool keeps) { m_settings.setValue("keep_running", keeps); }
+    /// True the first time that it is asked about a name.
+    bool isFirstTime(const QString &name);
+
+    /// What the last check of the trail found wrong, and at which row. No text if nothing.
+    std::pair<QString, EntryId> trailFault() const;
+    void setTrailFault(const QString &text, EntryId row);
+
     /// From name to query.
     QVariantMap savedSearches() const;
     void setSavedSearches(const QVariantMap &searches);
@@ -30,6 +40,8 @@ public:
 
 Q_SIGNALS:
     void zoneChanged();
+    void themeChanged();
+    void trailFaultChanged();
 
 private:
     QSettings m_settings;

@@ -38,7 +38,7 @@ Result<std::unique_ptr<Workspace>> Workspace::open(const StoreFolder &folder)
     TW_ASSIGN(Rules rules, backend->rules().load());
     // Edits are written on the GUI thread, which must not hang on another writer for long.
     backend->setLockTimeout(2s);
-    TW_TRY(backend->live().attend());
+    TW_TRY(backend->approvals().attend());
     return std::unique_ptr<Workspace>(
         new Workspace(folder, openBackend, std::move(backend), std::move(rules)));
 }
@@ -89,7 +89,7 @@ void Workspace::reload()
 
 void Workspace::loadWaiting()
 {
-    m_waitingLoader.restart([](Backend &backend) { return backend.live().waiting(); },
+    m_waitingLoader.restart([](Backend &backend) { return backend.approvals().waiting(); },
                             [this](Result<std::vector<WaitingCall>> waiting) {
                                 if (!waiting) {
                                     Q_EMIT problem(sentence(waiting.error().message));
@@ -98,11 +98,6 @@ void Workspace::loadWaiting()
                                 m_waiting = std::move(*waiting);
                                 Q_EMIT waitingChanged();
                             });
-}
-
-Result<> Workspace::answer(EntryId id, bool allows, const std::string &note)
-{
-    return m_backend->live().answer(id, allows, note);
 }
 
 Result<> Workspace::review(const Finding &finding, ReviewState state, const std::string &note)

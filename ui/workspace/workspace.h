@@ -41,9 +41,9 @@ public:
     const std::vector<RunningService> &services() const { return m_watcher.services(); }
     Result<> stopService(const RunningService &service);
 
-    /// The oldest first. Calls wait for as long as the window is open.
+    /// The oldest first. Calls wait for as long as the workspace lives.
     const std::vector<WaitingCall> &waiting() const { return m_waiting; }
-    Result<> answer(EntryId id, bool allows, const std::string &note);
+    ApprovalBackend &approvals() { return m_backend->approvals(); }
 
 Q_SIGNALS:
     void waitingChanged();
@@ -54,6 +54,8 @@ Q_SIGNALS:
     void draftReady(QWidget *parent, const tw::Draft &draft);
     /// For the Sessions page, from any view of rows.
     void sessionRequested(tw::EntryId row);
+    /// For the table of policies.
+    void policyRequested(tw::PolicyId id);
     void problem(const QString &message);
     /// Good news from something that has no banner of its own.
     void notice(const QString &message);

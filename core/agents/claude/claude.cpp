@@ -46,6 +46,8 @@ public:
         return isOneOf(event["permission_mode"].text(), {"", "default", "plan", "acceptEdits"});
     }
 
+    const PermissionFormat *permissionFormat() const override { return &claudePermissions(); }
+
     json::Value configEntry(const std::string &command, HookPhase phase) const override
     {
         json::Object options{{"timeout", hookTimeoutSeconds}};

@@ -5,6 +5,7 @@
 namespace tw {
 
 const CodingAgent &claudeAgent();
+const PermissionFormat &claudePermissions();
 
 std::unique_ptr<HistoryReader> claudeHistoryReader(const json::Value &firstRecord,
                                                    const HistoryContext &context);

@@ -36,6 +36,8 @@ public:
         return verdict.type == Verdict::Type::Deny ? permissionAnswer("deny", verdict.reason) : json::Value();
     }
 
+    const PermissionFormat *permissionFormat() const override { return &codexPermissions(); }
+
     json::Value configEntry(const std::string &command, HookPhase phase) const override
     {
         constexpr std::int64_t mostSecondsAtEnd = 3;

@@ -5,6 +5,7 @@
 namespace tw {
 
 const CodingAgent &codexAgent();
+const PermissionFormat &codexPermissions();
 
 std::string whyCodexSkipsHook(const CodingAgent &codex, const InstalledHook &installed);
 

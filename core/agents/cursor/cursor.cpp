@@ -87,6 +87,8 @@ public:
         return cursorHistoryReader(firstRecord, context);
     }
 
+    const PermissionFormat *permissionFormat() const override { return &cursorPermissions(); }
+
     json::Value configEntry(const std::string &command, HookPhase phase) const override
     {
         json::Object entry{{"command", command}, {"timeout", hookTimeoutSeconds}};

@@ -5,6 +5,7 @@
 namespace tw {
 
 const CodingAgent &cursorAgent();
+const PermissionFormat &cursorPermissions();
 
 std::unique_ptr<HistoryReader> cursorHistoryReader(const json::Value &firstRecord,
                                                    const HistoryContext &context);

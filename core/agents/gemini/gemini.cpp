@@ -47,6 +47,8 @@ public:
                    : json::Object();
     }
 
+    const PermissionFormat *permissionFormat() const override { return &geminiPermissions(); }
+
     json::Value configEntry(const std::string &command, HookPhase phase) const override
     {
         return handlerGroup(command, phase, {{"name", "toolwarden"}, {"timeout", hookTimeoutSeconds * 1000}});

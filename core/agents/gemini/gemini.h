@@ -5,6 +5,7 @@
 namespace tw {
 
 const CodingAgent &geminiAgent();
+const PermissionFormat &geminiPermissions();
 
 std::unique_ptr<HistoryReader> geminiHistoryReader(const json::Value &firstRecord,
                                                    const HistoryContext &context);

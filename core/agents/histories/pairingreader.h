@@ -75,13 +75,6 @@ private:
         m_untimedEvents; ///< How many there were, by the hash of their content.
 };
 
-/// Keeps the failure if there is none yet, so that one broken call does not hide the rest of its record.
-inline void keepFirstFailure(Result<> &outcome, Result<> next)
-{
-    if (outcome)
-        outcome = std::move(next);
-}
-
 /// Arguments that came as a string of JSON. What is not a JSON object stays as it is.
 json::Value decodedArguments(const json::Value &arguments);
 

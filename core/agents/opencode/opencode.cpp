@@ -51,6 +51,8 @@ public:
                             {"reason", verdict.reason}};
     }
 
+    const PermissionFormat *permissionFormat() const override { return &openCodePermissions(); }
+
     json::Value configEntry(const std::string &command, HookPhase) const override
     {
         std::string text(resourceText("agents/opencode/plugin.js"));

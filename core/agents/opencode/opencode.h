@@ -5,6 +5,7 @@
 namespace tw {
 
 const CodingAgent &opencodeAgent();
+const PermissionFormat &openCodePermissions();
 
 /// An MCP tool is SERVER_TOOL, so it can be told from others only by the servers' names.
 void identifyOpenCodeTool(Call &call, std::string_view name, const Strings &servers);

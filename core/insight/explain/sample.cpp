@@ -39,6 +39,8 @@ SampleResult trySample(const Policy &policy, std::string_view sample)
 {
     Rules rules;
     rules.policies.push_back({.rule = {.name = "sample", .action = policy.action, .when = policy.when}});
+    std::erase_if(rules.policies.front().rule.when,
+                  [](const Condition &each) { return each.argument == cwdArgument.name; });
     Strings met;
     Strings passedOver;
     // A sample runs in no real project, so one is made up for relative paths and `$PROJECT`.

@@ -10,7 +10,7 @@ struct SampleResult {
 };
 
 /// What a valid policy's conditions make of a command, a path, or arguments as a JSON object. Its tags,
-/// functions and constraints are left aside.
+/// functions, folder and constraints are left aside.
 SampleResult trySample(const Policy &policy, std::string_view sample);
 
 } // namespace tw

@@ -72,6 +72,23 @@ json::Object toJson(const Flaw &flaw)
             {"call", flaw.call ? json::Value(toJson(*flaw.call)) : json::Value()}};
 }
 
+std::string takeAwaitedTags(std::vector<Flaw> &flaws)
+{
+    std::set<std::string> tags;
+    std::set<std::string> policies;
+    std::erase_if(flaws, [&](const Flaw &flaw) {
+        if (!flaw.awaitedTag.empty()) {
+            tags.insert(flaw.awaitedTag);
+            policies.insert(flaw.policy);
+        }
+        return !flaw.awaitedTag.empty();
+    });
+    return tags.empty()
+               ? ""
+               : counted(std::ssize(policies), "policy names", "policies name")
+                     + " tags that no agent and no recorded call has: " + shortened(joined(tags, ", "), 300);
+}
+
 std::vector<Flaw> lintPolicies(const Rules &rules, const Traffic &traffic, const LintProgress &progress)
 {
     const Decider decider = deciderForHistory(rules);

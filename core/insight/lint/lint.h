@@ -20,9 +20,15 @@ struct Flaw {
     std::string message;
     Strings others; ///< The policies that cover it, or the one that it ties with.
     std::optional<Call> call; ///< For a tie, one on which the two disagree.
+    /// An unknown tag that is like no known one. It is less likely a slip than a tag for agents still to
+    /// come.
+    std::string awaitedTag;
 };
 
 json::Object toJson(const Flaw &flaw);
+
+/// Takes out the flaws that have an `awaitedTag`, and returns one sentence for all; empty if there are none.
+std::string takeAwaitedTags(std::vector<Flaw> &flaws);
 
 /// Returns whether to go on.
 using LintProgress = std::function<bool(std::int64_t done, std::int64_t total)>;

@@ -143,11 +143,15 @@ std::vector<Flaw> findUnknownTags(const std::vector<Scope> &scopes, const TagSet
     const auto check = [&](const Policy &policy, const Strings &patterns, const NameSet &tags,
                            const char *side) {
         for (const std::string &pattern : patterns) {
-            if (!isHeld(pattern, tags) && pattern != "mcp:*")
-                flaws.push_back({FlawType::UnknownTag, policy.name,
-                                 joined(Strings{"no agent and no recorded call has the ", side, " tag ",
-                                                quote(pattern), suggestionFor(pattern, tags)},
-                                        "")});
+            if (isHeld(pattern, tags) || pattern == "mcp:*")
+                continue;
+            const std::string suggestion = suggestionFor(pattern, tags);
+            flaws.push_back({.type = FlawType::UnknownTag,
+                             .policy = policy.name,
+                             .message = joined(Strings{"no agent and no recorded call has the ", side,
+                                                       " tag ", quote(pattern), suggestion},
+                                               ""),
+                             .awaitedTag = suggestion.empty() ? pattern : ""});
         }
     };
     for (const Scope &scope : scopes) {

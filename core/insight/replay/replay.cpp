@@ -160,7 +160,8 @@ json::Object toJson(const Replay &replay)
 Result<Replay> replayCalls(Store &store, const Rules &today, const ChangeSet &changes, const Query &query,
                            const std::function<void(std::int64_t)> &progress)
 {
-    RuleComparison comparison(rulesToCompareWith(today, changes), changes.appliedTo(today));
+    RuleComparison comparison(rulesToCompareWith(today, changes), changes.appliedTo(today),
+                              changes.agentTags);
     const std::stop_token stop = store.stopToken();
 
     // This thread reads, and the others decide.

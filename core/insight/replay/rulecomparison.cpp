@@ -27,19 +27,42 @@ Rules differingPolicies(const Rules &before, Rules after)
 
 } // namespace
 
-RuleComparison::RuleComparison(const Rules &before, const Rules &after)
+RuleComparison::RuleComparison(const Rules &before, const Rules &after,
+                               std::vector<AgentTagsChange> agentTags)
     : m_before{deciderForHistory(before)}
     , m_after{deciderForHistory(after)}
     , m_differing(deciderForHistory(differingPolicies(before, after)))
+    , m_agentTags(std::move(agentTags))
 {
+}
+
+std::optional<Call> RuleComparison::withChangedTags(const Call &call) const
+{
+    std::optional<Call> changed;
+    for (const AgentTagsChange &change : m_agentTags) {
+        for (const auto &[name, member] :
+             {std::pair(&call.caller, &Call::callerTags), std::pair(&call.target, &Call::targetTags)}) {
+            if (*name != change.agent || !(call.*member))
+                continue;
+            Strings &tags = *((changed ? *changed : changed.emplace(call)).*member);
+            const auto isWithdrawn = [&](const std::string &tag) {
+                return std::ranges::count(change.before, tag) > std::ranges::count(change.after, tag);
+            };
+            if (std::erase_if(tags, isWithdrawn) > 0)
+                tags.insert(tags.end(), change.after.begin(), change.after.end());
+        }
+    }
+    return changed;
 }
 
 RuleComparison::Prepared::Prepared(const RuleComparison &comparison, const Entry &entry, const Facts &facts)
     : row(entry)
     , call(callOf(entry))
+    , retagged(comparison.withChangedTags(call))
     , note(entry.countedAs ? CountNote::in(entry) : CountNote())
     , before(comparison.m_before.decider.prepare(call, facts))
-    , after(comparison.m_after.decider.prepareLike(before, facts))
+    , after(retagged ? comparison.m_after.decider.prepare(*retagged, facts)
+                     : comparison.m_after.decider.prepareLike(before, facts))
 {
 }
 

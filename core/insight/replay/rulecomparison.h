@@ -12,7 +12,7 @@ namespace tw {
 /// Decides recorded calls under two sets of rules.
 class RuleComparison {
 public:
-    RuleComparison(const Rules &before, const Rules &after);
+    RuleComparison(const Rules &before, const Rules &after, std::vector<AgentTagsChange> agentTags = {});
 
     /// A row, made ready for both. It points into itself and the row.
     struct Prepared {
@@ -21,6 +21,7 @@ public:
 
         const Entry &row;
         Call call;
+        std::optional<Call> retagged; ///< With the tags that its agents would have had.
         CountNote note;
         PreparedCall before;
         PreparedCall after;
@@ -43,11 +44,13 @@ private:
         Decision decide(PreparedCall &prepared, const Entry &row, CountNote note);
     };
 
+    std::optional<Call> withChangedTags(const Call &call) const;
     bool isTouched(const Call &call) const;
 
     Side m_before;
     Side m_after;
     Decider m_differing;
+    std::vector<AgentTagsChange> m_agentTags;
 };
 
 } // namespace tw

@@ -28,11 +28,12 @@ std::unique_ptr<const CompiledCondition> compileAs(const Condition &condition,
 }
 
 // Each is defined in the file of its name.
-extern const DerivedArgument commandArgument, pathArgument, effectArgument, hostArgument;
+extern const DerivedArgument commandArgument, pathArgument, effectArgument, hostArgument, cwdArgument;
 
 inline std::span<const DerivedArgument *const> derivedArguments()
 {
-    static constexpr std::array all{&commandArgument, &pathArgument, &effectArgument, &hostArgument};
+    static constexpr std::array all{&commandArgument, &pathArgument, &effectArgument, &hostArgument,
+                                    &cwdArgument};
     return all;
 }
 

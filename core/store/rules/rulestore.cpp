@@ -142,6 +142,29 @@ Result<> applyChanges(Database &database, Ledger &ledger, const Actor &actor, co
     return {};
 }
 
+Result<> saveAgent(Database &database, const Agent &agent)
+{
+    return database.execute("INSERT INTO agents (id, document) VALUES (?, ?) ON CONFLICT DO UPDATE SET "
+                            "document = excluded.document",
+                            {agent.id, json::write(toStoredJson(agent))});
+}
+
+Result<> applyTagChanges(Database &database, Ledger &ledger, const Actor &actor, const Rules &rules,
+                         const std::vector<AgentTagsChange> &changes)
+{
+    for (const AgentTagsChange &change : changes) {
+        const Agent *before = rules.findAgent(change.agent);
+        if (!before || before->approvedTags != change.before)
+            return fail(ErrorCode::Conflict,
+                        "the agent " + quote(change.agent) + " was changed elsewhere in the meantime");
+        Agent after = *before;
+        after.approvedTags = change.after;
+        TW_TRY(recordChange<Agent>(ledger, actor, "agent", after.id, *before, after, {}));
+        TW_TRY(saveAgent(database, after));
+    }
+    return {};
+}
+
 } // namespace
 
 Result<Rules> RuleStore::load()
@@ -222,6 +245,7 @@ Result<ChangeSet> RuleStore::edit(const Actor &actor,
         const json::Member next{"revision", rules.revision + 1};
         TW_TRY(applyChanges(m_database, ledger, actor, next, rules.policies, changes.policies));
         TW_TRY(applyChanges(m_database, ledger, actor, next, rules.allowlists, changes.allowlists));
+        TW_TRY(applyTagChanges(m_database, ledger, actor, rules, changes.agentTags));
         // On a large trail this takes a while, which a hook should not have to spend.
         const auto looksAtSessions = [](const PolicyChange &change) {
             return change.after && change.after->looksBackAtSession();
@@ -254,9 +278,7 @@ Result<std::optional<Agent>> RuleStore::apply(const AgentEdit &edit, const Actor
             edit.reason.empty() ? json::Object() : json::Object{{"reason", edit.reason}};
         TW_TRY(recordChange(ledger, {edit.by.value_or(actor.name), actor.source}, "agent", edit.id, before,
                             after, more, edit.verb));
-        TW_TRY(after ? m_database.execute("INSERT INTO agents (id, document) VALUES (?, ?) "
-                                          "ON CONFLICT DO UPDATE SET document = excluded.document",
-                                          {edit.id, json::write(toStoredJson(*after))})
+        TW_TRY(after ? saveAgent(m_database, *after)
                      : m_database.execute("DELETE FROM agents WHERE id = ?", {edit.id}));
         return true;
     }));

@@ -226,6 +226,23 @@ Result<Entry> AuditSearch::entry(EntryId id)
     return toEntry(std::move(stored));
 }
 
+Result<Changes> AuditSearch::slowest(const Query &query, std::size_t limit)
+{
+    std::set<std::pair<std::int64_t, EntryId>, std::greater<>> kept;
+    Changes found;
+    TW_TRY(m_database.read([&]() -> Result<> {
+        TW_ASSIGN(found.upTo, lastRecord());
+        return select(query, "coalesce(duration_ms, -1), id", [&](const SqlRow &row) {
+            kept.emplace(row.integer(0), EntryId(row.integer(1)));
+            if (kept.size() > limit)
+                kept.erase(std::prev(kept.end()));
+        });
+    }));
+    for (const auto &[duration, id] : kept)
+        found.matching.push_back(id);
+    return found;
+}
+
 Result<> AuditSearch::select(const Query &query, const std::string &columns,
                              const std::function<void(const SqlRow &)> &visit)
 {

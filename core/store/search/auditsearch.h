@@ -37,6 +37,8 @@ public:
 
     /// The ids of the matches in a range, and the record up to which they are complete.
     Result<Changes> find(const Query &query, const Range &range);
+    /// The same for the matches that took longest, in that order. Those with no duration come last.
+    Result<Changes> slowest(const Query &query, std::size_t limit);
     /// Streams the entries that match at one moment, each as it stands when its turn comes.
     Result<> each(const Query &query, const Range &range, const EntryVisitor &visit);
     /// Visits the entries in the order given, passing over any that are gone.

@@ -1,27 +1,8 @@
 #include "core/store/state/approvalstore.h"
 
-#include "core/audit/countnote.h"
-#include "core/audit/scrubber.h"
-#include "core/audit/secrets/secrets.h"
-#include "core/store/search/auditsearch.h"
 #include "core/store/sql/database.h"
 
 namespace tw {
-namespace {
-
-/// Calls may differ in what the trail hides. And to a rule that looks back, one more of the same is the very
-/// thing to ask about.
-bool isSameQuestion(const Entry &a, const Entry &b)
-{
-    const auto question = [](const Entry &row) {
-        return std::tie(row.caller, row.session, row.target, row.function, row.input, row.cwd, row.policy);
-    };
-    const std::string_view input = a.input ? std::string_view(a.input->text) : "";
-    return question(a) == question(b) && !contains(input, redactedMark) && !contains(input, cutMark)
-           && CountNote::in(b).earlierRows.empty();
-}
-
-} // namespace
 
 Result<> ApprovalStore::ask(EntryId entry, Presence::Owner owner, Timestamp deadline)
 {
@@ -76,17 +57,6 @@ Result<std::vector<EntryId>> ApprovalStore::waitingIds()
     return ids;
 }
 
-Result<std::vector<WaitingCall>> ApprovalStore::waiting()
-{
-    TW_ASSIGN(const auto open, deadlines());
-    std::vector<WaitingCall> calls;
-    for (const auto &[id, deadline] : open) {
-        TW_ASSIGN(Entry entry, AuditSearch(m_store).entry(id));
-        calls.push_back({std::move(entry), deadline});
-    }
-    return calls;
-}
-
 Result<> ApprovalStore::answer(EntryId entry, const Approval &approval)
 {
     return m_database.write([&]() -> Result<> {
@@ -94,16 +64,24 @@ Result<> ApprovalStore::answer(EntryId entry, const Approval &approval)
         if (!open.contains(entry))
             return fail(ErrorCode::Conflict, "call " + std::to_string(number(entry))
                                                  + " is not waiting, so the answer does nothing");
-        TW_ASSIGN(const Entry answered, AuditSearch(m_store).entry(entry));
-        for (const auto &[id, deadline] : open) {
-            TW_ASSIGN(const Entry other, AuditSearch(m_store).entry(id));
-            if (id == entry || (approval.allows && isSameQuestion(answered, other)))
-                TW_TRY(m_database.execute("UPDATE approvals SET allows = ?, answered_by = ?, note = ? WHERE "
-                                          "entry = ? AND allows IS NULL",
-                                          {std::int64_t(approval.allows), approval.by, approval.note, id}));
-        }
-        return {};
+        return m_database.execute(
+            "UPDATE approvals SET allows = ?, answered_by = ?, note = ? WHERE entry = ? AND allows IS NULL",
+            {std::int64_t(approval.allows), approval.by, approval.note, entry});
     });
+}
+
+Result<> ApprovalStore::close(EntryId entry)
+{
+    return m_database.write([&]() -> Result<> {
+        TW_TRY(m_database.execute(
+            "DELETE FROM closed_asks WHERE NOT EXISTS (SELECT 1 FROM entries WHERE id = entry)"));
+        return m_database.execute("REPLACE INTO closed_asks VALUES (?)", {entry});
+    });
+}
+
+Result<std::vector<EntryId>> ApprovalStore::closed()
+{
+    return m_database.ids("SELECT entry FROM closed_asks ORDER BY entry");
 }
 
 } // namespace tw

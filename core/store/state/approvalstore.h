@@ -9,16 +9,8 @@
 
 namespace tw {
 
-struct WaitingCall {
-    Entry entry;
-    Timestamp deadline;
-
-    std::int64_t secondsLeft() const
-    {
-        return std::max<std::int64_t>(0, std::chrono::ceil<std::chrono::seconds>(deadline - now()).count());
-    }
-    bool operator==(const WaitingCall &) const = default;
-};
+/// How the reason of an ask ends that was not put to Toolwarden's user.
+constexpr std::string_view leftToAgentReason = "; the agent's own prompt asks";
 
 struct Approval {
     bool allows = false;
@@ -36,15 +28,17 @@ public:
     Result<bool> isWaiting(EntryId entry);
     Result<> withdraw(EntryId entry, Presence::Owner owner);
 
+    /// Of the calls that have no answer yet.
+    Result<std::map<EntryId, Timestamp>> deadlines();
     /// The oldest first.
     Result<std::vector<EntryId>> waitingIds();
-    Result<std::vector<WaitingCall>> waiting();
-    /// A yes is also one for each waiting call that is just the same.
     /// Fails with Conflict, and does nothing, once the call is no longer waiting.
     Result<> answer(EntryId entry, const Approval &approval);
 
-private:
-    Result<std::map<EntryId, Timestamp>> deadlines();
+    /// Marks a past ask as dealt with.
+    Result<> close(EntryId entry);
+    /// In order of ids.
+    Result<std::vector<EntryId>> closed();
 };
 
 } // namespace tw

@@ -99,4 +99,16 @@ Result<bool> isEventStored(Database &database, const ImportedCall &event)
     return original.has_value();
 }
 
+Result<OptionalText> promptBefore(Store &store, const Entry &call)
+{
+    OptionalText prompt;
+    TW_TRY(databaseOf(store).forEach(
+        "SELECT input FROM entries INDEXED BY entries_by_identity WHERE identity = ? AND kind = 'prompt' AND "
+        "session = ? AND time <= ? ORDER BY time DESC LIMIT 1",
+        {identityOfEvent(call), call.session.value_or(""), call.time}, [&](const SqlRow &row) {
+            prompt = known(textOfEvent({.kind = Kind::Prompt, .input = row.json(0)}));
+        }));
+    return prompt;
+}
+
 } // namespace tw

@@ -14,4 +14,7 @@ std::int64_t identityOfEvent(const Entry &event);
 /// Whether the trail has this prompt, reply, start or end already, from a hook or from a history.
 Result<bool> isEventStored(Database &database, const ImportedCall &event);
 
+/// The text of the last prompt in a call's session before it.
+Result<OptionalText> promptBefore(Store &store, const Entry &call);
+
 } // namespace tw

@@ -1,6 +1,7 @@
 #include "core/store/trail/exporter.h"
 
 #include "core/audit/entryformat.h"
+#include "core/json/write.h"
 #include "core/platform/outputfile.h"
 #include "core/rules/agentfield.h"
 #include "core/rules/policyfile.h"
@@ -44,6 +45,16 @@ Result<> exportRules(const StoreFolder &folder, const Rules &rules, const std::s
     TW_ASSIGN(const std::string text,
               format == RulesFormat::AgentField ? exportForAgentField(rules) : exportPolicyFile(rules));
     return writeFile(path, text);
+}
+
+Result<> exportPolicies(const StoreFolder &folder, const std::vector<StoredPolicy> &policies,
+                        const std::string &path)
+{
+    TW_TRY(folder.checkExportTarget(path));
+    json::Array items;
+    for (const StoredPolicy &stored : policies)
+        items.emplace_back(toJson(stored.rule));
+    return writeFile(path, json::writeIndented(items) + '\n');
 }
 
 } // namespace tw

@@ -34,4 +34,8 @@ struct EnumNames<RulesFormat> {
 Result<> exportRules(const StoreFolder &folder, const Rules &rules, const std::string &path,
                      RulesFormat format = RulesFormat::Toolwarden);
 
+/// As a bare array, whose import leaves allowlists and settings alone.
+Result<> exportPolicies(const StoreFolder &folder, const std::vector<StoredPolicy> &policies,
+                        const std::string &path);
+
 } // namespace tw

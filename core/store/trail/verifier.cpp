@@ -27,6 +27,14 @@ public:
         // The walk ends at the first break by failing; only a failure with no break is a real one.
         if (const Result<> walked = walk(); !walked && !m_outcome.firstBreak)
             return fail(walked.error());
+        if (const RecordNumber record = m_outcome.firstBreak ? m_outcome.firstBreak->record : 0; record > 0) {
+            TW_ASSIGN(
+                const auto row,
+                m_database.integer("SELECT coalesce((SELECT id FROM entries WHERE id = (SELECT entry FROM "
+                                   "records WHERE number = ?)), (SELECT max(id) FROM entries WHERE id <= ?))",
+                                   {record, record}));
+            m_outcome.firstBreak->row = row ? std::optional(EntryId(*row)) : std::nullopt;
+        }
         return m_outcome;
     }
 

@@ -9,6 +9,7 @@ struct Verification {
     struct Break {
         RecordNumber record = 0; ///< 0 when the fault is not in any one record.
         std::string description;
+        std::optional<EntryId> row; ///< The record's own if that is still there, and else the last before it.
     };
 
     std::optional<Break> firstBreak;
