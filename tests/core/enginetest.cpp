@@ -2,6 +2,7 @@
 #include "core/policy/decider.h"
 #include "core/rules/localfacts.h"
 #include "core/rules/policyfile.h"
+#include "core/rules/reorder.h"
 #include "core/rules/wording.h"
 #include "tests/support/linearevaluator.h"
 #include "tests/support/sandbox.h"
@@ -290,5 +291,4 @@ TW_SUITE(EngineTest);
 
 } // namespace tw::test
 
-#include "core/rules/reorder.h"
 #include "enginetest.moc"

@@ -1,5 +1,6 @@
 #include "core/insight/asks/answers.h"
 #include "core/insight/asks/pastasks.h"
+#include "core/store/sql/database.h"
 #include "core/store/state/approvalstore.h"
 #include "tests/support/askinghook.h"
 
@@ -17,7 +18,7 @@ struct AskingStore {
         std::vector<EntryId> ids;
         hooks.clear();
         for (const std::string &command : commands) {
-            hooks.push_back(startHook(box, command));
+            hooks.push_back(startShellHook(box, command));
             if (!QTest::qWaitFor([&] {
                     return (ids = must(ApprovalStore(box.store()).waitingIds())).size() == hooks.size();
                 }))
@@ -37,7 +38,7 @@ struct AskingStore {
     bool lets(const std::string &command, const std::string &session = "s1",
               const std::string &folder = "/none/shop") const
     {
-        return wasLetThrough(*startHook(box, command, session, folder));
+        return wasLetThrough(*startShellHook(box, command, session, folder));
     }
 
     std::string firstId(const char *list) const
@@ -124,7 +125,7 @@ private Q_SLOTS:
         QVERIFY(!store.lets("git push backup") && !store.lets("git push origin", "s1", "/none/other"));
 
         std::vector<std::unique_ptr<QProcess>> retries(6);
-        std::ranges::generate(retries, [&] { return startHook(store.box, "git push origin"); });
+        std::ranges::generate(retries, [&] { return startShellHook(store.box, "git push origin"); });
         QCOMPARE(std::ranges::count_if(retries, [](const auto &hook) { return wasLetThrough(*hook); }), 1);
         VERIFY_HAS(store.box
                        .run({"approvals", "retry",
@@ -157,5 +158,4 @@ TW_SUITE(GrantsTest);
 
 } // namespace tw::test
 
-#include "core/store/sql/database.h"
 #include "grantstest.moc"

@@ -1,5 +1,6 @@
 #include "core/agents/toolkind.h"
 #include "core/json/write.h"
+#include "core/platform/clock.h"
 #include "core/platform/system.h"
 #include "core/policy/decider.h"
 #include "tests/support/sandbox.h"
@@ -240,5 +241,4 @@ TW_SUITE(PermissionsTest);
 
 } // namespace tw::test
 
-#include "core/platform/clock.h"
 #include "permissionstest.moc"

@@ -1,5 +1,6 @@
 #include "core/store/rules/rulehistory.h"
 #include "core/gate/gate.h"
+#include "core/rules/reorder.h"
 #include "core/store/rules/hitcounter.h"
 #include "core/store/rules/rulestore.h"
 #include "core/store/trail/opencalls.h"
@@ -141,5 +142,4 @@ TW_SUITE(RuleHistoryTest);
 
 } // namespace tw::test
 
-#include "core/rules/reorder.h"
 #include "rulehistorytest.moc"

@@ -9,9 +9,9 @@ constexpr const char *askBeforePushing =
     R"({"name": "Pushes", "action": "ask", "when": [{"argument": "@command", "operator": "glob", "value": "git push *"}]})";
 
 /// Claude Code's hook before a shell call, in a mode in which it has no prompt of its own to fall back on.
-inline std::unique_ptr<QProcess> startHook(const Sandbox &box, const std::string &command,
-                                           const std::string &session = "s1",
-                                           const std::string &folder = "/none/shop")
+inline std::unique_ptr<QProcess> startShellHook(const Sandbox &box, const std::string &command,
+                                                const std::string &session = "s1",
+                                                const std::string &folder = "/none/shop")
 {
     static int serial = 0;
     auto hook = box.start({"hook", "claude"});

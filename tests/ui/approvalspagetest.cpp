@@ -1,6 +1,7 @@
 #include "core/json/write.h"
 #include "core/rules/packs.h"
 #include "core/rules/wording.h"
+#include "tests/support/askinghook.h"
 #include "tests/ui/driver.h"
 
 #include <QAction>
@@ -24,7 +25,7 @@ private Q_SLOTS:
         Driver user(box, "approvals");
         std::vector<std::unique_ptr<QProcess>> hooks;
         for (const char *command : {"git push origin", "git push origin", "git push backup"}) {
-            hooks.push_back(startHook(box, command));
+            hooks.push_back(startShellHook(box, command));
             QTRY_COMPARE(user.rows("waitingTable"), std::ssize(hooks));
         }
         VERIFY_HAS(user.window().windowTitle(), "(3) Approvals");
@@ -45,23 +46,23 @@ private Q_SLOTS:
         box.run({"hook", "claude"},
                 R"({"hook_event_name": "UserPromptSubmit", "session_id": "s1", "prompt": "Ship <b>it</b>"})");
         Driver user(box, "approvals");
-        const auto hook = startHook(box, "git push origin");
+        const auto hook = startShellHook(box, "git push origin");
         TRY_HAS(user.text("waitingFacts"), "Ship <b>it</b>");
         COMPARE_TEXT(user.column("waitingTable", 2), "shop");
         user.press("waitingTable", Qt::Key_S, Qt::ControlModifier);
-        QVERIFY(wasLetThrough(*hook) && wasLetThrough(*startHook(box, "ls && git push origin")));
+        QVERIFY(wasLetThrough(*hook) && wasLetThrough(*startShellHook(box, "ls && git push origin")));
 
         user.choose("approvalTabs", 2);
         TRY_TEXT(user.column("grantTable", 2), "for the session");
         user.clickCell("grantTable", 0);
         user.click("revokeGrant");
         TRY_TEXT(user.text("stateTitle"), "No grants");
-        const auto again = startHook(box, "git push origin");
+        const auto again = startShellHook(box, "git push origin");
         user.find("approvalNotice");
         user.click("bannerAction");
         user.trigger("allowForHour");
         QVERIFY(wasLetThrough(*again)
-                && wasLetThrough(*startHook(box, "git push origin", "s2", "/none/other")));
+                && wasLetThrough(*startShellHook(box, "git push origin", "s2", "/none/other")));
     }
 
     void severalAreAnsweredTogether()
@@ -71,7 +72,7 @@ private Q_SLOTS:
         Driver user(box, "approvals");
         std::vector<std::unique_ptr<QProcess>> hooks;
         for (const char *command : {"git push a", "git push b", "git push c"}) {
-            hooks.push_back(startHook(box, command));
+            hooks.push_back(startShellHook(box, command));
             QTRY_COMPARE(user.rows("waitingTable"), std::ssize(hooks));
         }
         user.clickCell("waitingTable", 2, 0, Qt::ControlModifier);
@@ -92,7 +93,7 @@ private Q_SLOTS:
         Driver user(box, "access");
         user.trigger("newPolicy");
         user.type("name", "Half done");
-        const auto hook = startHook(box, "git push");
+        const auto hook = startShellHook(box, "git push");
         user.find("approvalNotice");
         user.click("bannerAction");
         user.click("allowOnce");
@@ -105,18 +106,18 @@ private Q_SLOTS:
     {
         Sandbox box;
         box.importPolicies(askBeforePushing);
-        QVERIFY(!wasLetThrough(*startHook(box, "git push docs")));
+        QVERIFY(!wasLetThrough(*startShellHook(box, "git push docs")));
         Driver user(box, "missed");
         TRY_TEXT(user.column("missedTable", 5), "git push docs");
         user.clickCell("missedTable", 0);
         user.click("allowRetry");
         TRY_TEXT(user.text("stateTitle"), "No ask was missed");
-        QVERIFY(wasLetThrough(*startHook(box, "git push docs")));
+        QVERIFY(wasLetThrough(*startShellHook(box, "git push docs")));
 
         user.goTo("waiting");
         for (int yes = 2; yes <= 3; ++yes) {
             QTRY_COMPARE(user.rows("waitingTable"), 0);
-            const auto hook = startHook(box, "git push docs");
+            const auto hook = startShellHook(box, "git push docs");
             user.trigger("allowOnce");
             QVERIFY(wasLetThrough(*hook));
         }
@@ -124,7 +125,7 @@ private Q_SLOTS:
         user.click("bannerAction");
         user.click("accept");
         QTRY_VERIFY(!user.dialog() && !user.showing("ruleOffer"));
-        QVERIFY(wasLetThrough(*startHook(box, "git push docs")));
+        QVERIFY(wasLetThrough(*startShellHook(box, "git push docs")));
     }
 
     void aHookWaitsForAClick()
@@ -132,10 +133,10 @@ private Q_SLOTS:
         Sandbox box;
         box.importPolicies(askBeforePushing);
         Driver user(box, "audit");
-        const auto first = startHook(box, "make && git push <b>");
+        const auto first = startShellHook(box, "make && git push <b>");
         TRY_HAS(user.text("approvalNotice"), "A call is waiting");
         user.click("bannerAction");
-        const auto second = startHook(box, "git push --force");
+        const auto second = startShellHook(box, "git push --force");
         QTRY_COMPARE(user.rows("waitingTable"), 2);
         VERIFY_HAS(user.text("waitingArguments"), "make && git push <b>");
         VERIFY_HAS(user.column("waitingTable", 0), " s|");
@@ -161,9 +162,9 @@ private Q_SLOTS:
         const auto press = [](Qt::Key key, Qt::KeyboardModifiers modifiers = {}) {
             QTest::keyClick(QApplication::focusWidget(), key, modifiers);
         };
-        const auto first = startHook(box, "git push a");
+        const auto first = startShellHook(box, "git push a");
         QTRY_COMPARE(user.rows("waitingTable"), 1);
-        const auto second = startHook(box, "git push b");
+        const auto second = startShellHook(box, "git push b");
         QTRY_COMPARE(user.rows("waitingTable"), 2);
         press(Qt::Key_Return, Qt::ControlModifier);
         QTRY_COMPARE(user.rows("waitingTable"), 1);
@@ -180,7 +181,7 @@ private Q_SLOTS:
         box.importPolicies(askBeforePushing);
         box.run({"config", "set", "ask_timeout", "2"});
         Driver user(box, "approvals");
-        const auto hook = startHook(box, "git push");
+        const auto hook = startShellHook(box, "git push");
         QTRY_COMPARE(user.workspace().waiting().size(), 1);
         VERIFY_HAS(finish(*hook).out, "nobody answered in time");
         user.trigger("allowOnce");
@@ -194,7 +195,7 @@ private Q_SLOTS:
         Sandbox box;
         box.importPolicies(askBeforePushing);
         Driver user(box, "approvals");
-        const auto hook = startHook(box, "git push origin docs");
+        const auto hook = startShellHook(box, "git push origin docs");
         QTRY_COMPARE(user.workspace().waiting().size(), 1);
         user.trigger("allowAlways");
         COMPARE_TEXT(user.find<QPlainTextEdit>("conditionValues")->toPlainText(), "git push origin docs");
@@ -202,7 +203,7 @@ private Q_SLOTS:
         user.click("accept");
         VERIFY_LACKS(finish(*hook).out, "deny");
         QVERIFY(box.rules().policies.at(0).rule.expiresAt > now() + std::chrono::hours(7));
-        VERIFY_LACKS(finish(*startHook(box, "git push origin docs")).out, "deny");
+        VERIFY_LACKS(finish(*startShellHook(box, "git push origin docs")).out, "deny");
         COMPARE_TEXT(box.search("kind:call").at(0).policy.value(), box.rules().policies.at(0).rule.name);
     }
 
@@ -294,4 +295,3 @@ TW_SUITE(ApprovalsPageTest);
 } // namespace tw::test
 
 #include "approvalspagetest.moc"
-#include "tests/support/askinghook.h"

@@ -121,7 +121,7 @@ private Q_SLOTS:
                    "toolwarden-gui\" --hidden --home \"" + box.path("store"));
 
         for (const bool allows : {true, false}) {
-            const auto hook = startHook(box, "git push '<b>' && echo &amp;");
+            const auto hook = startShellHook(box, "git push '<b>' && echo &amp;");
             QTRY_COMPARE(session.showing(), 1);
             TRY_HAS(session.printed(), "claude asks in shop");
             VERIFY_HAS(session.printed(), "git push '&lt;b&gt;' &amp;&amp; echo &amp;amp;");
@@ -133,7 +133,7 @@ private Q_SLOTS:
         }
         QVERIFY(quits.isEmpty() && !user.window().isVisible());
 
-        const auto hook = startHook(box, "git push " + std::string(300, 'x') + " --force");
+        const auto hook = startShellHook(box, "git push " + std::string(300, 'x') + " --force");
         QTRY_COMPARE(session.showing(), 1);
         session.press("Review");
         QTRY_VERIFY(user.window().isVisible());
@@ -151,7 +151,7 @@ private Q_SLOTS:
         session.startDunst();
         Driver user(box, "approvals");
         const ui::Desktop desktop(user.workspace(), user.window(), session.bus);
-        const auto hook = startHook(box, "git push");
+        const auto hook = startShellHook(box, "git push");
         QTRY_COMPARE(session.showing(), 1);
         user.trigger("allowOnce");
         QTRY_COMPARE(session.showing(), 0);
@@ -166,7 +166,7 @@ private Q_SLOTS:
         Driver user(box, "approvals");
         const ui::Desktop desktop(user.workspace(), user.window(), session.bus);
         user.window().hide();
-        const auto hook = startHook(box, "git push");
+        const auto hook = startShellHook(box, "git push");
         QTRY_VERIFY(user.window().isVisible());
         user.trigger("denyCall");
         QVERIFY(!wasLetThrough(*hook));

@@ -2,6 +2,7 @@
 #include "core/json/write.h"
 #include "core/store/state/lastseen.h"
 #include "core/store/trail/fallbacklog.h"
+#include "tests/support/askinghook.h"
 #include "tests/support/claudehistory.h"
 #include "tests/support/claudesession.h"
 #include "tests/support/sampleskill.h"
@@ -433,7 +434,7 @@ class TourTest : public Suite {
             "allow": ["Bash(git:*)", "Bash(git diff *)", "Bash(npm test *)", "Bash(npm test:*)", "Bash(cargo build)", "Write(src/**)", "Edit(src/**)", "WebFetch(domain:docs.rs)", "Bash(curl * | jq *)"],
             "ask": ["Bash(npm run migrate *)"], "deny": ["Read(./secrets/**)", "Read(id_[rd]sa)"]}})json");
         for (const char *command : {"git push origin main", "git push origin main", "npm publish"})
-            wasLetThrough(*startHook(box, command));
+            wasLetThrough(*startShellHook(box, command));
         Driver user(box, "access");
         ui::applyTheme(m_dark ? ui::Theme::Dark : ui::Theme::Light);
         const auto captureDialog = [&](const char *name) {
@@ -468,7 +469,7 @@ class TourTest : public Suite {
         box.run(
             {"hook", "claude"},
             R"({"hook_event_name": "UserPromptSubmit", "session_id": "s1", "prompt": "Fix the cart total and ship it"})");
-        const auto hook = startHook(box, "npm test && git push origin cart-total");
+        const auto hook = startShellHook(box, "npm test && git push origin cart-total");
         user.trigger("settings");
         user.choose("settingsTabs", 3);
         user.find("approvalNotice");
@@ -524,5 +525,4 @@ TW_SUITE(TourTest);
 
 } // namespace tw::test
 
-#include "tests/support/askinghook.h"
 #include "tourtest.moc"
