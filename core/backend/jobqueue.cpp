@@ -5,6 +5,11 @@ namespace tw {
 JobQueue::~JobQueue()
 {
     cancel();
+    wait();
+}
+
+void JobQueue::wait()
+{
     if (m_running.valid())
         m_running.wait();
 }

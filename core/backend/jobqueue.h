@@ -42,6 +42,8 @@ public:
     /// Interrupts the running job and drops the waiting ones.
     void cancel();
     bool isBusy() const { return m_pending > 0; }
+    /// Blocks until the running job has ended.
+    void wait();
 
     /// For a running job: calls `update` on the owner's thread, unless the job has been cancelled by then.
     void report(const Backend &backend, std::function<void()> update);

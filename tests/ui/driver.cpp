@@ -83,6 +83,13 @@ void Driver::trigger(const char *name)
     if (!QTest::qWaitFor([&] { return action(name)->isEnabled(); }))
         qFatal("the action %s is disabled", name);
     action(name)->trigger();
+    awaitSaved();
+}
+
+void Driver::awaitSaved()
+{
+    if (m_workspace->isSaving())
+        QTRY_VERIFY_WITH_TIMEOUT(!m_workspace->isSaving(), 15'000);
 }
 
 void Driver::goTo(const char *page)
@@ -96,6 +103,7 @@ void Driver::click(const char *name)
     // One that has only just been shown may not have its size yet.
     QCoreApplication::sendPostedEvents(nullptr, QEvent::LayoutRequest);
     QTest::mouseClick(widget, Qt::LeftButton, {}, QPoint(8, widget->height() / 2));
+    awaitSaved();
 }
 
 void Driver::choose(const char *control, int segment)
@@ -123,6 +131,7 @@ void Driver::press(const char *name, Qt::Key key, Qt::KeyboardModifiers modifier
     activate(widget->window());
     widget->setFocus();
     QTest::keyClick(widget, key, modifiers);
+    awaitSaved();
 }
 
 void Driver::clickCell(const char *table, int row, int column, Qt::KeyboardModifiers modifiers)

@@ -57,6 +57,8 @@ public:
 
 private:
     void activate(QWidget *top);
+    /// A person is slower than an edit that is written in the background.
+    void awaitSaved();
 
     std::unique_ptr<ui::Workspace> m_workspace;
     std::unique_ptr<ui::MainWindow> m_window;

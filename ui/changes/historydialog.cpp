@@ -44,9 +44,8 @@ HistoryDialog::HistoryDialog(QWidget *parent, Workspace &workspace)
     for (const QCheckBox *option : {m_allowlists, m_settings})
         connect(option, &QCheckBox::toggled, this, &HistoryDialog::plan);
     connect(&workspace, &Workspace::rulesChanged, this, &HistoryDialog::load);
-    setSubmit([this]() -> Result<> {
-        TW_TRY(m_workspace.apply(m_changes, tr("restore version %1").arg(selectedVersion())));
-        return {};
+    setBackgroundSubmit([this](const Finish &finish) {
+        m_workspace.applyInBackground(m_changes, tr("restore version %1").arg(selectedVersion()), finish);
     });
     plan();
     load();

@@ -19,9 +19,8 @@ ImportDialog::ImportDialog(QWidget *parent, Workspace &workspace, PolicyFile fil
     for (const QCheckBox *option : {m_replace, m_settings})
         connect(option, &QCheckBox::toggled, this, &ImportDialog::plan);
     connect(&workspace, &Workspace::rulesChanged, this, &ImportDialog::plan);
-    setSubmit([this, fileName]() -> Result<> {
-        TW_TRY(m_workspace.apply(m_changes, tr("import %1").arg(fileName)));
-        return {};
+    setBackgroundSubmit([this, fileName](const Finish &finish) {
+        m_workspace.applyInBackground(m_changes, tr("import %1").arg(fileName), finish);
     });
     plan();
 }

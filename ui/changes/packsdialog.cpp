@@ -23,9 +23,8 @@ PacksDialog::PacksDialog(QWidget *parent, Workspace &workspace)
     build(column({choices, {row({{m_preview, 1}, m_replay}, 12), 1}, m_kept}, 12), 140);
 
     connect(&workspace, &Workspace::rulesChanged, this, &PacksDialog::plan);
-    setSubmit([this]() -> Result<> {
-        TW_TRY(m_workspace.apply(m_changes, tr("add starter packs")));
-        return {};
+    setBackgroundSubmit([this](const Finish &finish) {
+        m_workspace.applyInBackground(m_changes, tr("add starter packs"), finish);
     });
     plan();
 }

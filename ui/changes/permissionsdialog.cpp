@@ -64,9 +64,9 @@ void PermissionsDialog::connectControls()
         if (!m_import.items.empty())
             present();
     });
-    setSubmit([this]() -> Result<> {
-        TW_TRY(m_workspace.apply(m_changes, tr("import the rules of %1").arg(m_agent->currentText())));
-        return {};
+    setBackgroundSubmit([this](const Finish &finish) {
+        m_workspace.applyInBackground(m_changes, tr("import the rules of %1").arg(m_agent->currentText()),
+                                      finish);
     });
 }
 

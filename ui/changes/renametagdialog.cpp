@@ -32,9 +32,9 @@ RenameTagDialog::RenameTagDialog(QWidget *parent, Workspace &workspace)
     });
     connect(m_from, &QComboBox::currentIndexChanged, this, &RenameTagDialog::plan);
     connect(&workspace, &Workspace::rulesChanged, this, &RenameTagDialog::plan);
-    setSubmit([this]() -> Result<> {
-        TW_TRY(m_workspace.apply(ChangeSet(m_changes), tr("rename the tag “%1”").arg(m_from->currentText())));
-        return {};
+    setBackgroundSubmit([this](const Finish &finish) {
+        m_workspace.applyInBackground(m_changes, tr("rename the tag “%1”").arg(m_from->currentText()),
+                                      finish);
     });
     plan();
 }

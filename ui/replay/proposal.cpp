@@ -4,6 +4,7 @@
 #include "ui/widgets/formdialog.h"
 
 #include <QCoreApplication>
+#include <QPointer>
 
 namespace tw::ui {
 namespace {
@@ -36,37 +37,52 @@ public:
         replay->replayNow(m_proposal.changes);
     }
 
-    /// One that is done stays its parent's child until the event loop deletes it.
+    /// One that has ended stays its parent's child until the event loop deletes it.
     static bool isPendingIn(const QWidget *parent)
     {
         return std::ranges::any_of(parent->findChildren<QDialog *>(), [](const QDialog *dialog) {
             const auto *proposal = dynamic_cast<const ProposalDialog *>(dialog);
-            return proposal && !proposal->m_isDone;
+            return proposal && proposal->m_stage != Stage::Ended;
         });
     }
 
     void done(int result) override
     {
-        if (std::exchange(m_isDone, true))
+        if (m_stage != Stage::Open)
             return;
+        m_stage = Stage::Saving;
+        setAttribute(Qt::WA_DeleteOnClose, false);
         FormDialog::done(result);
+        if (result != Accepted)
+            return end(false);
+        m_workspace.applyInBackground(
+            std::move(m_proposal.changes), m_proposal.undoText,
+            [&workspace = m_workspace, self = QPointer(this)](const Result<> &saved) {
+                if (!saved)
+                    workspace.reportUnchanged(saved.error());
+                if (self)
+                    self->end(saved.has_value());
+            });
+    }
+
+private:
+    void end(bool applied)
+    {
+        m_stage = Stage::Ended;
         deleteLater();
-        const bool applied =
-            result == Accepted && m_workspace.applyOrReport(m_proposal.changes, m_proposal.undoText);
         if (m_proposal.done)
             m_proposal.done(applied);
     }
 
-private:
     void reveal()
     {
-        if (!isVisible() && !m_isDone)
+        if (!isVisible() && m_stage == Stage::Open)
             open();
     }
 
     Workspace &m_workspace;
     Proposal m_proposal;
-    bool m_isDone = false;
+    enum class Stage { Open, Saving, Ended } m_stage = Stage::Open;
 };
 
 } // namespace

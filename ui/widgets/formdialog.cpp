@@ -2,6 +2,7 @@
 
 #include "ui/look/plaintext.h"
 
+#include <QPointer>
 #include <QScreen>
 #include <QScrollArea>
 #include <QSplitter>
@@ -89,13 +90,32 @@ void FormDialog::offerOnlyClose()
     m_buttons->button(QDialogButtonBox::Cancel)->setFocus();
 }
 
+void FormDialog::setSubmit(std::function<Result<>()> submit)
+{
+    m_submit = [submit = std::move(submit)](const Finish &finish) { finish(submit()); };
+}
+
 void FormDialog::accept()
 {
-    const Result<> submitted = m_submit ? m_submit() : Result<>();
-    if (submitted)
-        QDialog::accept();
-    else if (submitted.error().code != ErrorCode::Cancelled)
-        m_banner->showMessage(Tone::Bad, sentence(submitted.error().message));
+    if (!m_submit)
+        return QDialog::accept();
+    if (std::exchange(m_isSubmitting, true))
+        return;
+    m_submit([self = QPointer(this)](const Result<> &submitted) {
+        if (!self)
+            return;
+        self->m_isSubmitting = false;
+        if (submitted)
+            self->QDialog::accept();
+        else if (submitted.error().code != ErrorCode::Cancelled)
+            self->m_banner->showMessage(Tone::Bad, sentence(submitted.error().message));
+    });
+}
+
+void FormDialog::reject()
+{
+    if (!m_isSubmitting)
+        QDialog::reject();
 }
 
 } // namespace tw::ui

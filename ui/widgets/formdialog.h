@@ -19,8 +19,12 @@ public:
     void build(QLayout *body, int widthInDigits, int heightInLines = 0);
     /// Runs on accepting. If it fails, the dialog shows why and stays open; for Cancelled, it only stays
     /// open.
-    void setSubmit(std::function<Result<>()> submit) { m_submit = std::move(submit); }
+    void setSubmit(std::function<Result<>()> submit);
+    using Finish = std::function<void(const Result<> &)>;
+    /// The same for work that goes on in the background. Until it calls `finish`, the dialog stays open.
+    void setBackgroundSubmit(std::function<void(Finish finish)> submit) { m_submit = std::move(submit); }
     void accept() override;
+    void reject() override;
 
     Banner *banner() const { return m_banner; }
 
@@ -35,7 +39,8 @@ private:
     Banner *m_banner = new Banner("dialogBanner");
     QDialogButtonBox *m_buttons = new QDialogButtonBox;
     QPushButton *m_accept = nullptr;
-    std::function<Result<>()> m_submit;
+    std::function<void(Finish)> m_submit;
+    bool m_isSubmitting = false;
 };
 
 } // namespace tw::ui

@@ -4,6 +4,7 @@
 
 #include <QAction>
 #include <QFile>
+#include <QPointer>
 
 using namespace std::chrono_literals;
 
@@ -11,22 +12,51 @@ namespace tw::ui {
 namespace {
 
 /// An edit that has already been committed. If undoing or redoing it fails, it leaves the stack.
-class CommittedEdit : public QUndoCommand {
+class CommittedEdit : public QObject, public QUndoCommand {
 public:
-    CommittedEdit(const QString &text, std::function<bool()> undo, std::function<bool()> redo)
+    /// Starts to write, and calls `failed` if that goes wrong.
+    using Write = std::function<void(std::function<void()> failed)>;
+
+    CommittedEdit(QUndoStack &stack, const QString &text, Write undo, Write redo)
         : QUndoCommand(text)
+        , m_stack(stack)
         , m_undo(std::move(undo))
         , m_redo(std::move(redo))
     {
     }
 
-    void undo() override { setObsolete(!m_undo()); }
-    void redo() override { setObsolete(!std::exchange(m_justPushed, false) && !m_redo()); }
+    void undo() override { start(m_undo); }
+    void redo() override
+    {
+        if (!std::exchange(m_skipsRedo, false))
+            start(m_redo);
+    }
 
 private:
-    std::function<bool()> m_undo;
-    std::function<bool()> m_redo;
-    bool m_justPushed = true;
+    void start(const Write &write)
+    {
+        write([self = QPointer(this)] {
+            if (self)
+                self->leaveStack();
+        });
+    }
+
+    /// The stack updates its actions when it drops a command on undo, but not when it does so on redo.
+    void leaveStack()
+    {
+        if (m_stack.command(m_stack.index()) == this) {
+            m_skipsRedo = true;
+            m_stack.redo();
+        }
+        setObsolete(true);
+        if (m_stack.command(m_stack.index() - 1) == this)
+            m_stack.undo();
+    }
+
+    QUndoStack &m_stack;
+    Write m_undo;
+    Write m_redo;
+    bool m_skipsRedo = true; ///< A push redoes.
 };
 
 } // namespace
@@ -36,7 +66,7 @@ Result<std::unique_ptr<Workspace>> Workspace::open(const StoreFolder &folder)
     const BackendPool::Opener openBackend = [folder] { return openLocalBackend(folder, actor()); };
     TW_ASSIGN(auto backend, openBackend());
     TW_ASSIGN(Rules rules, backend->rules().load());
-    // Edits are written on the GUI thread, which must not hang on another writer for long.
+    // Small edits are written on the GUI thread, which must not hang on another writer for long.
     backend->setLockTimeout(2s);
     TW_TRY(backend->approvals().attend());
     return std::unique_ptr<Workspace>(
@@ -51,6 +81,7 @@ Workspace::Workspace(StoreFolder folder, BackendPool::Opener openBackend, std::u
     , m_preferences(m_folder)
     , m_pool(std::move(openBackend))
     , m_watcher(m_pool, 60ms)
+    , m_editor(m_pool)
     , m_loader(m_pool)
     , m_waitingLoader(m_pool)
 {
@@ -74,6 +105,11 @@ Workspace::Workspace(StoreFolder folder, BackendPool::Opener openBackend, std::u
     connect(&m_watcher, &Watcher::waitingChanged, this, &Workspace::loadWaiting);
     connect(&m_watcher, &Watcher::failed, this,
             [this](const Error &error) { Q_EMIT problem(sentence(error.message)); });
+}
+
+Workspace::~Workspace()
+{
+    m_editor.wait();
 }
 
 void Workspace::reload()
@@ -124,35 +160,60 @@ void Workspace::adopt(Rules rules)
     Q_EMIT rulesChanged();
 }
 
-Result<ChangeSet> Workspace::commit(const ChangeSet &changes)
+Result<ChangeSet> Workspace::apply(const ChangeSet &changes, const QString &undoText)
 {
     Result<ChangeSet> applied = m_backend->rules().apply(changes);
     // Also after a conflict, so that the window shows what the conflict was with.
     if (Result<Rules> rules = m_backend->rules().load())
         adopt(std::move(*rules));
+    if (applied)
+        remember(undoText, *applied);
     return applied;
 }
 
-Result<ChangeSet> Workspace::apply(const ChangeSet &changes, const QString &undoText)
+void Workspace::applyInBackground(ChangeSet changes, const QString &undoText, Saved saved)
 {
-    TW_ASSIGN(const ChangeSet applied, commit(changes));
-    const auto committing = [this](const ChangeSet &step) {
-        return [this, step]() -> Result<> {
-            TW_TRY(commit(step));
+    const auto applied = std::make_shared<ChangeSet>(std::move(changes));
+    runInBackground(
+        [applied](Backend &backend) -> Result<> {
+            TW_ASSIGN(*applied, backend.rules().apply(*applied));
             return {};
-        };
+        },
+        [this, applied, undoText, saved = std::move(saved)](const Result<> &outcome) {
+            if (outcome)
+                remember(undoText, *applied);
+            saved(outcome);
+        });
+}
+
+void Workspace::runInBackground(Step step, Saved saved)
+{
+    struct Written {
+        Result<> outcome;
+        Result<Rules> rules;
     };
-    if (!applied.isEmpty())
-        remember(undoText, committing(applied.inverted()), committing(applied));
-    return applied;
+    m_editor.run(
+        [step = std::move(step)](Backend &backend) -> Result<Written> {
+            return Written{step(backend), backend.rules().load()};
+        },
+        [this, saved = std::move(saved)](Result<Written> written) {
+            if (written && written->rules)
+                adopt(std::move(*written->rules));
+            saved(written ? written->outcome : fail(written.error()));
+        });
 }
 
 bool Workspace::applyOrReport(const ChangeSet &changes, const QString &undoText)
 {
     const Result<ChangeSet> applied = apply(changes, undoText);
     if (!applied)
-        Q_EMIT problem(tr("Nothing was changed: %1.").arg(shown(applied.error().message)));
+        reportUnchanged(applied.error());
     return applied.has_value();
+}
+
+void Workspace::reportUnchanged(const Error &cause)
+{
+    Q_EMIT problem(tr("Nothing was changed: %1.").arg(shown(cause.message)));
 }
 
 Result<> Workspace::apply(const AgentEdit &edit)
@@ -171,32 +232,46 @@ Result<> Workspace::stopService(const RunningService &service)
 Result<> Workspace::resetRefusals(const StoredAllowlist &allowlist)
 {
     const auto cleared = std::make_shared<std::vector<Refusal>>();
-    const Step reset = [this, allowlist, cleared]() -> Result<> {
-        TW_ASSIGN(*cleared, m_backend->rules().resetRefusals(allowlist));
+    const Step reset = [allowlist, cleared](Backend &backend) -> Result<> {
+        TW_ASSIGN(*cleared, backend.rules().resetRefusals(allowlist));
         return {};
     };
-    TW_TRY(reset());
+    TW_TRY(reset(*m_backend));
     remember(
         tr("reset refused names"),
-        [this, allowlist, cleared] { return m_backend->rules().restoreRefusals(allowlist, *cleared); },
+        [allowlist, cleared](Backend &backend) {
+            return backend.rules().restoreRefusals(allowlist, *cleared);
+        },
         reset);
     return {};
+}
+
+void Workspace::remember(const QString &text, const ChangeSet &applied)
+{
+    const auto applying = [changes = std::make_shared<const ChangeSet>(applied)](bool inverts) {
+        return [changes, inverts](Backend &backend) -> Result<> {
+            TW_TRY(backend.rules().apply(inverts ? changes->inverted() : *changes));
+            return {};
+        };
+    };
+    if (!applied.isEmpty())
+        remember(text, applying(true), applying(false));
 }
 
 void Workspace::remember(const QString &text, Step undo, Step redo)
 {
     const auto reporting = [this](Step step, const QString &success, const QString &failure) {
-        return [this, step = std::move(step), success, failure] {
-            const Result<> done = step();
-            if (done)
-                Q_EMIT notice(success);
-            else
-                Q_EMIT problem(failure.arg(shown(done.error().message)));
-            return done.has_value();
+        return [this, step = std::move(step), success, failure](const std::function<void()> &failed) {
+            runInBackground(step, [this, success, failure, failed](const Result<> &outcome) {
+                if (outcome)
+                    return Q_EMIT notice(success);
+                failed();
+                Q_EMIT problem(failure.arg(shown(outcome.error().message)));
+            });
         };
     };
     m_undoStack.push(new CommittedEdit(
-        asMenuText(text),
+        m_undoStack, asMenuText(text),
         reporting(std::move(undo), tr("Undone: %1.").arg(text), tr("That cannot be undone: %1.")),
         reporting(std::move(redo), tr("Redone: %1.").arg(text), tr("That cannot be redone: %1."))));
 }

@@ -15,6 +15,8 @@ class Workspace : public QObject {
 public:
     static Result<std::unique_ptr<Workspace>> open(const StoreFolder &folder);
 
+    ~Workspace() override;
+
     const StoreFolder &folder() const { return m_folder; }
     BackendPool &pool() { return m_pool; }
     const Rules &rules() const { return m_rules; }
@@ -29,6 +31,11 @@ public:
     Result<ChangeSet> apply(const ChangeSet &changes, const QString &undoText);
     /// Like apply, for a caller with nowhere of its own to show a failure.
     bool applyOrReport(const ChangeSet &changes, const QString &undoText);
+    void reportUnchanged(const Error &cause);
+    using Saved = std::function<void(const Result<> &)>;
+    /// Like apply, for changes to so many rules that the window would stall. Undo and redo go this way too.
+    void applyInBackground(ChangeSet changes, const QString &undoText, Saved saved);
+    bool isSaving() const { return m_editor.isBusy(); }
     /// There is no undo for these: it could bring back a key or a tag that was withdrawn for cause.
     Result<> apply(const AgentEdit &edit);
 
@@ -64,15 +71,16 @@ private:
     Workspace(StoreFolder folder, BackendPool::Opener openBackend, std::unique_ptr<Backend> backend,
               Rules rules);
 
-    using Step = std::function<Result<>()>;
+    using Step = std::function<Result<>(Backend &)>;
+    void runInBackground(Step step, Saved saved);
     void remember(const QString &text, Step undo, Step redo);
-    Result<ChangeSet> commit(const ChangeSet &changes);
+    void remember(const QString &text, const ChangeSet &applied);
     void adopt(Rules rules);
     void reload();
     void loadWaiting();
 
     StoreFolder m_folder;
-    std::unique_ptr<Backend> m_backend; ///< For edits, which the GUI thread writes itself.
+    std::unique_ptr<Backend> m_backend; ///< For small edits, which the GUI thread writes itself.
     Rules m_rules;
     std::vector<WaitingCall> m_waiting;
     Preferences m_preferences;
@@ -81,6 +89,7 @@ private:
     QAction *m_redoAction = m_undoStack.createRedoAction(this);
     BackendPool m_pool;
     Watcher m_watcher;
+    JobQueue m_editor;
     JobQueue m_loader;
     JobQueue m_waitingLoader;
 };
