@@ -40,7 +40,7 @@ void addGrantList(Command approvals)
         for (const Grant &grant : grants)
             listing.add(json::Value(toJson(grant)).with("id", number(grant.id)),
                         {std::to_string(number(grant.id)), grant.agent, grant.describeScope(),
-                         grant.expires ? formatClockTime(*grant.expires, Zone::Local) : "revoked",
+                         grant.expires ? formatClockTime(*grant.expires, Zone::Local) : "no end",
                          grant.what});
         listing.print();
         return exitDone;

@@ -42,14 +42,6 @@ JsonText CountNote::text() const
     return {text + (statuses.empty() ? "}" : "]}")};
 }
 
-std::optional<JsonText> CountNote::timesIn(const json::Value &note)
-{
-    const CountNote whole = in({.countedAs = JsonText::of(note)});
-    if (!whole.letThroughAt && whole.statuses.empty())
-        return std::nullopt;
-    return CountNote{.letThroughAt = whole.letThroughAt, .statuses = whole.statuses}.text();
-}
-
 CountNote CountNote::in(const Entry &row)
 {
     const json::Value object = valueOf(row.countedAs);

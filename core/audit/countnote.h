@@ -21,8 +21,6 @@ struct CountNote {
 
     static CountNote of(const Counters &counters, const CountMarks &marks);
     static CountNote in(const Entry &row);
-    /// Of an exported note, only its times: what a call counts for is never taken from a file.
-    static std::optional<JsonText> timesIn(const json::Value &note);
     JsonText text() const;
 
     /// Whether it has all that these counters need.

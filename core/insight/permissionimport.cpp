@@ -34,7 +34,9 @@ PermissionImport::Item itemOf(const PermissionRule &rule, const CodingAgent &age
                   + shortened(text.substr(0, text.find('\n')), 100)
                   + (rule.project.empty() ? "" : " in " + shortened(rule.project, 200));
     if (policy.description.empty())
-        policy.description = "From " + rule.path;
+        policy.description =
+            "From "
+            + (isWithin(rule.path, homeFolder()) ? '~' + rule.path.substr(homeFolder().size()) : rule.path);
     policy.callerTags = {forAllAgents ? tagsOfCodingAgent(agent.about.id).back() : agent.about.id};
     // A restriction on the project's own files holds from wherever they are reached.
     if (!rule.project.empty() && (rule.allows() || !namesOnlyPathsIn(policy, rule.project)))

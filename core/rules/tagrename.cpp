@@ -42,6 +42,9 @@ Result<ChangeSet> planTagRename(const Rules &rules, const std::string &from, con
         return fail(ErrorCode::NotFound, "nothing has the tag " + quote(from));
     if (isToolKind(old) || old == "mcp")
         return invalid("Toolwarden itself gives tools the tag " + quote(old) + ", so it cannot be renamed");
+    if (old == "coding-agent")
+        return invalid("each agent that is connected later gets the tag " + quote(old)
+                       + ", so it cannot be renamed");
     if (trimmed(to).empty() || contains(to, ",") || (contains(to, "*") && !contains(old, "*")))
         return invalid("the new name must be one tag, without a *");
 

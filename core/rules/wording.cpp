@@ -173,7 +173,8 @@ std::pair<std::string, std::string> describeScope(const Policy &policy)
     for (const char *lead = namesFunctions ? "when " : "When "; const Condition &condition : policy.when)
         parts.push_back(std::exchange(lead, "and ") + describeBriefly(condition));
     if (parts.empty())
-        parts.emplace_back("Every call");
+        parts.push_back(policy.targetTags.empty() ? "Every call"
+                                                  : "Every call to " + inWords(policy.targetTags, "or"));
     Policy rest = policy;
     rest.when.clear();
     std::string second = joined(std::span(parts).subspan(1), " ");

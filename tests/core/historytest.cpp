@@ -169,6 +169,7 @@ private Q_SLOTS:
             for (Entry &row : rows) {
                 row.id = {};
                 row.ruleVersion.reset();
+                row.countedAs.reset();
                 row.source = row.kind == Kind::Admin ? "" : row.source;
             }
             return rows;

@@ -57,7 +57,7 @@ private Q_SLOTS:
         Sandbox box;
         box.importPolicies(
             R"({"policies": [{"name": "No", "caller_tags": ["Intern", "guest"], "action": "deny"},
-            {"name": "Few", "action": "deny", "after": {"target_tags": ["intern"], "per": "session", "count": 9}}],
+            {"name": "Few", "action": "deny", "after": {"calls": {"target_tags": ["intern"]}, "per": "session", "count": 9}}],
             "allowlists": [{"name": "L", "tools": ["exec"], "caller_tags": ["intern"]}]})");
         box.run({"agent", "add", "sam", "--tags", "intern,dev"});
         QCOMPARE(box.run({"exec", "--agent", "sam", "--", "true"}).status, 126);
@@ -75,6 +75,8 @@ private Q_SLOTS:
         box.run({"agent", "add", "sam", "--tags", "dev"});
         VERIFY_HAS(errorOf(RuleStore(box.store()).apply(changes, {"admin", "test"})), "changed elsewhere");
         VERIFY_HAS(errorOf(planTagRename(before, "guest", "*")), "without a *");
+        VERIFY_HAS(errorOf(planTagRename({.agents = {{"claude", {"coding-agent"}}}}, "coding-agent", "bot")),
+                   "connected later");
         VERIFY_HAS(errorOf(planTagRename({.policies = {{.rule = {.targetTags = {"shell"}}}}}, "shell", "sh")),
                    "cannot be renamed");
     }

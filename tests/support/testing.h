@@ -18,7 +18,9 @@ class Suite : public QObject {
 protected Q_SLOTS:
     virtual void init()
     {
-        QTest::failOnWarning(QRegularExpression(QStringLiteral("^(?!This plugin does not support)")));
+        // These two come from the offscreen platform, which has no window manager and no tray.
+        QTest::failOnWarning(QRegularExpression(
+            QStringLiteral("^(?!This plugin does not support|.*systemTrayWindowChanged)")));
     }
 };
 

@@ -191,10 +191,11 @@ private Q_SLOTS:
         user.click("stateAlternative");
         user.goTo("tail");
         QTest::keyClick(user.find("tailSearch"), Qt::Key_Z, Qt::ControlModifier);
+        QVERIFY(user.action("undo")->isEnabled() && !user.workspace().isSaving());
         QCOMPARE(box.rules().policies.size(), 4);
         user.goTo("policy");
         QTest::keyClick(user.find("policySearch"), Qt::Key_Z, Qt::ControlModifier);
-        QVERIFY(box.rules().policies.empty());
+        QTRY_VERIFY(box.rules().policies.empty());
     }
 
     void aDoubleClickOnDeleteDeletesOnePolicy()

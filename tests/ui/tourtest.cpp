@@ -99,7 +99,7 @@ class TourTest : public Suite {
 
     void visitEmptyPages(Driver &user)
     {
-        for (const char *page : {"sessions", "audit", "tail", "allowlist", "coverage", "admin", "access"}) {
+        for (const char *page : {"sessions", "audit", "tail", "allowlist", "coverage", "admin", "policy"}) {
             user.goTo(page);
             user.find("stateAction");
             capture(user, ("empty-" + std::string(page)).c_str());
@@ -428,12 +428,14 @@ class TourTest : public Suite {
     {
         Sandbox box;
         box.importCalls(sampleHistory());
-        box.run({"policy", "packs", "--recommended", "read-only"});
-        box.run({"agent", "add", "release-bot", "--tags", "read-only"});
+        box.run({"policy", "packs", "--recommended"});
+        box.run({"agent", "add", "release-bot", "--tags", "ci"});
+        box.importPolicies(
+            R"({"name": "CI stays offline", "caller_tags": ["ci"], "target_tags": ["web", "mcp"], "action": "deny", "priority": 950})");
         box.write("home/.claude/settings.json", R"json({"permissions": {
             "allow": ["Bash(git:*)", "Bash(git diff *)", "Bash(npm test *)", "Bash(npm test:*)", "Bash(cargo build)", "Write(src/**)", "Edit(src/**)", "WebFetch(domain:docs.rs)", "Bash(curl * | jq *)"],
             "ask": ["Bash(npm run migrate *)"], "deny": ["Read(./secrets/**)", "Read(id_[rd]sa)"]}})json");
-        for (const char *command : {"git push origin main", "git push origin main", "npm publish"})
+        for (const char *command : {"git push origin main", "git push origin main", "git push --tags"})
             wasLetThrough(*startShellHook(box, command));
         Driver user(box, "access");
         ui::applyTheme(m_dark ? ui::Theme::Dark : ui::Theme::Light);

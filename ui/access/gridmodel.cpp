@@ -39,18 +39,16 @@ QVariant GridModel::data(const QModelIndex &index, int role) const
     const bool isListed = !grid().allowlists.at(index.row()).empty() && cell.action != Action::Deny;
     switch (role) {
     case Qt::DisplayRole:
+    case SecondLineRole:
         return decider;
     case Qt::ToolTipRole:
         return asToolTip(decider);
     case Qt::AccessibleDescriptionRole:
         return (shown(nameOf(cell.action)) + u' ' + exceptions).trimmed();
-    case MutedRole:
-        return !cell.policy;
-    case BadgesRole:
+    case ChipsRole:
         return QVariant::fromValue(QList<Chip>{
-            {shown(nameOf(cell.action)) + (isListed ? tr(" if listed") : QString()), toneOf(cell.action)}});
-    case SecondLineRole:
-        return exceptions;
+            {shown(nameOf(cell.action)) + (isListed ? tr(" if listed") : QString()), toneOf(cell.action)},
+            {exceptions, Tone::Neutral, Chip::Shape::Word}});
     default:
         return {};
     }

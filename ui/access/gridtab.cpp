@@ -19,7 +19,7 @@ GridTab::GridTab(Workspace &workspace)
     m_table->verticalHeader()->setSectionsClickable(false);
     m_table->verticalHeader()->setHighlightSections(false);
     m_table->setCornerButtonEnabled(false);
-    m_table->horizontalHeader()->setDefaultSectionSize(fontMetrics().horizontalAdvance(QString(21, u'0')));
+    m_table->horizontalHeader()->setDefaultSectionSize(fontMetrics().horizontalAdvance(QString(23, u'0')));
     m_stepTable->horizontalHeader()->hide();
     m_stepTable->setColumnWidths({7, 36, 0});
     m_heading->setObjectName("gridHeading");

@@ -36,7 +36,7 @@ void GrantsTab::showGrants(std::vector<Grant> grants)
         const QList<QStandardItem *> cells = textItems(
             {shown(grant.what), shown(grant.agent), shown(grant.describeScope()),
              grant.expires ? shown(formatClockTime(*grant.expires, m_workspace.preferences().zone()))
-                           : tr("revoked"),
+                           : tr("no end"),
              shown(grant.by)});
         cells[0]->setData(grant.likeCalls ? tr("and whenever %1")
                                                 .arg(shown(grant.likeCalls->when.empty()

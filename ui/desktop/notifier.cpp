@@ -98,19 +98,21 @@ void Notifier::close(qint64 key)
 
 void Notifier::onActionInvoked(uint id, const QString &action)
 {
-    std::function<void()> chosen;
-    for (const auto &[key, shown] : m_shown) {
-        if (shown.id != id)
-            continue;
-        if (action == "default"_L1)
-            chosen = shown.notification.clicked;
-        for (qsizetype i = 0; i < shown.notification.buttons.size(); ++i) {
-            if (action == actionName(key, i))
-                chosen = shown.notification.buttons[i].second;
-        }
+    const auto found = std::ranges::find(m_shown, id, [](const auto &each) { return each.second.id; });
+    if (found == m_shown.end())
+        return;
+    const qint64 key = found->first;
+    const Notification &notification = found->second.notification;
+    std::function<void()> chosen = action == "default"_L1 ? notification.clicked : nullptr;
+    for (qsizetype i = 0; i < notification.buttons.size(); ++i) {
+        if (action == actionName(key, i))
+            chosen = notification.buttons[i].second;
     }
-    if (chosen)
-        chosen();
+    if (!chosen)
+        return;
+    // Not every service takes a notification away when its button is pressed.
+    close(key);
+    chosen();
 }
 
 } // namespace tw::ui

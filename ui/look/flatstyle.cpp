@@ -131,8 +131,9 @@ void FlatStyle::drawControl(ControlElement element, const QStyleOption *option, 
 {
     if (element == CE_HeaderSection || element == CE_HeaderEmptyArea) {
         painter->fillRect(option->rect, option->palette.color(QPalette::Base));
-        painter->fillRect(option->rect.adjusted(0, option->rect.height() - 1, 0, 0),
-                          hairline(option->palette));
+        if (element == CE_HeaderSection || option->state.testFlag(State_Horizontal))
+            painter->fillRect(option->rect.adjusted(0, option->rect.height() - 1, 0, 0),
+                              hairline(option->palette));
     } else if (const auto *header = qstyleoption_cast<const QStyleOptionHeader *>(option);
                header && element == CE_HeaderLabel) {
         painter->save();

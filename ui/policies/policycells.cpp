@@ -14,17 +14,6 @@ bool isForEveryone(const Policy &policy)
     return policy.callerTags.empty() && policy.targetTags.empty();
 }
 
-/// An empty list is "any", which is not the same as the tag `*`.
-QList<Chip> routeChips(const Policy &policy)
-{
-    if (isForEveryone(policy))
-        return {{PolicyModel::tr("everyone"), Tone::Neutral, Chip::Shape::Word}};
-    QList<Chip> chips = tagChips(policy.callerTags, PolicyModel::tr("anyone"));
-    if (!policy.targetTags.empty())
-        chips << Chip{u"→"_s, Tone::Neutral, Chip::Shape::Word} << tagChips(policy.targetTags, {});
-    return chips;
-}
-
 QString policyText(const Policy &policy, int column)
 {
     const auto side = [](const Strings &tags) { return tags.empty() ? "any" : joined(tags, ", "); };
@@ -93,13 +82,19 @@ QVariant policyCell(const Policy &policy, std::span<const Flaw> flaws, int colum
     case HighlightRole:
         return column == Priority ? QStringList() : marks;
     case SecondLineRole:
+        if (column == Route && !policy.targetTags.empty())
+            return shown("→ " + joined(policy.targetTags, ", "));
         return column == Name    ? shown(policy.description)
                : column == Scope ? shown(describeScope(policy).second)
                                  : QString();
     case ChipsRole:
         if (column == Verdict)
             return QVariant::fromValue(QList<Chip>{{policyText(policy, column), toneOf(policy.action)}});
-        return column == Route ? QVariant::fromValue(routeChips(policy)) : QVariant();
+        // An empty list is "anyone", which is not the same as the tag `*`.
+        return column == Route ? QVariant::fromValue(
+                   tagChips(policy.callerTags,
+                            isForEveryone(policy) ? PolicyModel::tr("everyone") : PolicyModel::tr("anyone")))
+                               : QVariant();
     default:
         return {};
     }

@@ -202,6 +202,8 @@ int PolicyModel::rowOf(PolicyId id) const
 
 QVariant PolicyModel::headerData(int section, Qt::Orientation orientation, int role) const
 {
+    if (role == Qt::InitialSortOrderRole)
+        return section == Priority || section == HitCount ? Qt::DescendingOrder : Qt::AscendingOrder;
     if (orientation != Qt::Horizontal || role != Qt::DisplayRole)
         return {};
     return QStringList{tr("Priority"),        tr("Name"), tr("Action"), tr("Which calls"),

@@ -15,7 +15,7 @@ PolicyTable::PolicyTable(PolicyModel &model)
     : TableView("policyTable", tr("Policies"), &model, 2)
     , m_model(model)
 {
-    setColumnWidths({8, 34, 7, 44, 24, 9, 4, 9});
+    setColumnWidths({10, 34, 7, 44, 24, 9, 4, 9});
     scaleToFit({PolicyModel::Name, PolicyModel::Scope, PolicyModel::Route});
     setContextMenuPolicy(Qt::ActionsContextMenu);
     setSelectionMode(ExtendedSelection);

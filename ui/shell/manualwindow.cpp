@@ -28,6 +28,25 @@ QString anchorOfHeading(const QString &heading)
     return heading.toLower().remove(QRegularExpression(u"[^\\w -]"_s)).replace(u' ', u'-');
 }
 
+void drawLinesBetweenRows(QTextTable &table, const QColor &color)
+{
+    QTextTableFormat format = table.format();
+    format.setBorderCollapse(true);
+    format.setBorder(0);
+    format.setCellPadding(5);
+    format.setTopMargin(8);
+    format.setBottomMargin(8);
+    table.setFormat(format);
+    for (int i = 0; i < table.rows() * table.columns(); ++i) {
+        QTextTableCell cell = table.cellAt(i / table.columns(), i % table.columns());
+        QTextTableCellFormat line = cell.format().toTableCellFormat();
+        line.setBottomBorder(1);
+        line.setBottomBorderStyle(QTextFrameFormat::BorderStyle_Solid);
+        line.setBottomBorderBrush(color);
+        cell.setFormat(line);
+    }
+}
+
 } // namespace
 
 QList<std::pair<QString, QString>> ManualWindow::pages()
@@ -60,6 +79,9 @@ ManualWindow::ManualWindow(QWidget *parent)
     m_text->setObjectName("manualText");
     m_text->setAccessibleName(tr("Text"));
     m_text->setOpenLinks(false);
+    // Otherwise Tab would stop at each link.
+    m_text->setTextInteractionFlags(Qt::TextSelectableByMouse | Qt::LinksAccessibleByMouse);
+    m_text->setFocusPolicy(Qt::StrongFocus);
     m_text->setFrameShape(QFrame::NoFrame);
     m_text->document()->setDocumentMargin(14);
     build(row({{column({m_find, new Card(withMargins(column({m_list}), 3))}), 1},
@@ -126,16 +148,8 @@ void ManualWindow::layOutText(const QString &anchor)
         cursor.setBlockFormat(format);
         if (format.headingLevel() > 0 && anchorOfHeading(block.text()) == anchor)
             target = cursor;
-        if (QTextTable *table = cursor.currentTable(); table && table->firstPosition() == block.position()) {
-            QTextTableFormat cells = table->format();
-            cells.setBorderCollapse(true);
-            cells.setBorder(1);
-            cells.setBorderBrush(hairline(palette()));
-            cells.setCellPadding(5);
-            cells.setTopMargin(8);
-            cells.setBottomMargin(8);
-            table->setFormat(cells);
-        }
+        if (QTextTable *table = cursor.currentTable(); table && table->firstPosition() == block.position())
+            drawLinesBetweenRows(*table, hairline(palette()));
     }
     cursor.endEditBlock();
     m_text->setTextCursor(target);

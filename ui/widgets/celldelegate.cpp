@@ -140,13 +140,6 @@ void CellDelegate::paint(QPainter *painter, const QStyleOptionViewItem &option,
         drawCheckBox(*painter, area, check.toInt() == Qt::Checked, option);
     }
     const bool muted = index.data(MutedRole).toBool();
-    if (const auto chips = index.data(ChipsRole).value<QList<Chip>>(); !chips.isEmpty()) {
-        painter->setOpacity(muted ? 0.6 : 1);
-        for (const Chip &chip : chips)
-            area.setLeft(area.left() + drawChip(*painter, area, chip, palette, option.font) + 4);
-        return;
-    }
-
     const int alignment =
         Qt::AlignVCenter | (index.data(Qt::TextAlignmentRole).toInt() & Qt::AlignHorizontal_Mask);
     const QStringList marks = index.data(HighlightRole).toStringList();
@@ -164,6 +157,14 @@ void CellDelegate::paint(QPainter *painter, const QStyleOptionViewItem &option,
         painter->setFont(scaledFont(option.font, 0.92));
         painter->setPen(ink(Tone::Neutral, palette));
         drawMarkedText(*painter, below, alignment, second, marks, palette);
+    }
+    if (const auto chips = index.data(ChipsRole).value<QList<Chip>>(); !chips.isEmpty()) {
+        // A chip is higher than a line of text.
+        area.translate(0, index.data(SecondLineRole).toString().isEmpty() ? 0 : -2);
+        painter->setOpacity(muted ? 0.6 : 1);
+        for (const Chip &chip : chips)
+            area.setLeft(area.left() + drawChip(*painter, area, chip, palette, option.font) + 4);
+        return;
     }
     if (const QString trailing = index.data(TrailingTextRole).toString(); !trailing.isEmpty()) {
         painter->setPen(ink(Tone::Neutral, palette));

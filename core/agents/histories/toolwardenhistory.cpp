@@ -1,5 +1,4 @@
 #include "core/agents/histories/historyformat.h"
-#include "core/audit/countnote.h"
 #include "core/json/objectreader.h"
 #include "core/json/write.h"
 
@@ -44,9 +43,8 @@ public:
         json::ObjectReader reader(record);
         visitFields(entry, [&]<class T>(std::string_view name, T &field) {
             if constexpr (std::same_as<T, std::optional<JsonText>>)
-                field = name == "result"       ? std::nullopt
-                        : name == "counted_as" ? CountNote::timesIn(record[name])
-                                               : m_scrubber.json(record[name]);
+                field =
+                    name == "result" || name == "counted_as" ? std::nullopt : m_scrubber.json(record[name]);
             else if constexpr (!std::same_as<T, Timestamp> && !std::same_as<T, std::optional<EntryId>>)
                 name == "function" ? reader.require(name, field) : reader.read(name, field);
         });

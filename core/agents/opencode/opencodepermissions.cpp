@@ -13,6 +13,8 @@ constexpr std::string_view outsideProjectKey = "external_directory";
 /// OpenCode's `*` also matches a slash, so each stands for part of a name or for a run of folders.
 Strings withStarsCrossingFolders(const std::string &pattern, std::size_t from = 0)
 {
+    if (pattern == "*")
+        return {"/**"};
     const std::size_t star = pattern.find('*', from);
     if (star == std::string::npos)
         return {pattern};

@@ -19,7 +19,7 @@ constexpr std::chrono::hours retryLifetime(1);
 bool isSameQuestion(const Entry &a, const Entry &b)
 {
     const auto question = [](const Entry &row) {
-        return std::tie(row.caller, row.session, row.target, row.function, row.input, row.cwd, row.policy);
+        return std::tuple(row.caller, row.session, row.policy, Grant::placeOf(row, GrantScope::Retry));
     };
     return question(a) == question(b) && !hasHiddenValues(a) && CountNote::in(b).earlierRows.empty();
 }
