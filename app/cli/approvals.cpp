@@ -32,6 +32,7 @@ void printQuestion(const WaitingCall &call)
     if (!effects.empty())
         printLine("Effects: " + shortened(joined(effects, "; "), 600));
     printLine((entry.policy ? "Policy " + quote(*entry.policy) + ": " : "") + entry.reason.value_or(""));
+    printLine("Like calls: " + describeLikeCalls(call.likeCalls));
     printStreamed(std::to_string(call.secondsLeft())
                   + " s left. y allows once, s for the session, p for the project, t AGE for a time, a "
                     "always; n [NOTE] denies: ");
@@ -49,7 +50,7 @@ Result<> giveAnswer(Backend &backend, std::span<const EntryId> ids, const Answer
 /// Shows the draft, and saves it if the person agrees.
 Result<bool> offerDraft(Backend &backend, const WaitingCall &call, const std::optional<std::string> &lifetime)
 {
-    Draft draft = call.likeCalls;
+    Draft draft = call.rule;
     if (lifetime) {
         TW_ASSIGN(draft.policy.expiresAt, parseExpiry(*lifetime, now()));
     }

@@ -5,13 +5,15 @@ namespace tw {
 JobQueue::~JobQueue()
 {
     cancel();
-    wait();
+    finish();
 }
 
-void JobQueue::wait()
+void JobQueue::finish()
 {
-    if (m_running.valid())
-        m_running.wait();
+    while (m_running.valid()) {
+        m_running.get();
+        startNext();
+    }
 }
 
 void JobQueue::cancel()

@@ -42,8 +42,8 @@ public:
     /// Interrupts the running job and drops the waiting ones.
     void cancel();
     bool isBusy() const { return m_pending > 0; }
-    /// Blocks until the running job has ended.
-    void wait();
+    /// For an owner's destructor: runs the remaining jobs to their end, and drops their results.
+    void finish();
 
     /// For a running job: calls `update` on the owner's thread, unless the job has been cancelled by then.
     void report(const Backend &backend, std::function<void()> update);

@@ -1,4 +1,5 @@
 #include "core/gate/gate.h"
+#include "core/gate/grantmatch.h"
 #include "core/rules/localfacts.h"
 #include "core/store/state/approvalstore.h"
 #include "core/store/trail/calllog.h"
@@ -17,30 +18,16 @@ Result<std::optional<Grant>> Gate::takeGrant(const Call &call, const CallSource 
     if (grants.empty())
         return std::nullopt;
     const Entry row = entryOf(call, source);
-    std::erase_if(grants, [&](const Grant &grant) { return !grant.reaches(row, asked.policy); });
+    const Facts facts{now(), localFileSystem(), m_counts.get()};
+    Strings asking = askingPolicies(m_current->decider, call, facts);
+    addOnce(asking, asked.policy.value_or(""));
+    std::erase_if(grants, [&](const Grant &grant) { return !grant.reaches(row, asking); });
     for (const Grant &grant : grants) {
         if (!grant.likeCalls && store.useUp(grant.id).value_or(false))
             return grant;
     }
     std::erase_if(grants, [](const Grant &grant) { return !grant.likeCalls; });
-    if (grants.empty())
-        return std::nullopt;
-
-    // The call is decided again with the grants on top, so that what else it does still needs an answer.
-    Rules rules = m_current->decider.rules();
-    for (std::size_t i = 0; i < grants.size(); ++i) {
-        Policy policy = *grants[i].likeCalls;
-        policy.priority = std::numeric_limits<std::int64_t>::max();
-        rules.policies.push_back({PolicyId(std::int64_t(i) - std::ssize(grants)), std::move(policy)});
-    }
-    const Decider decider = deciderFor(std::move(rules));
-    const std::vector<PartDecision> parts =
-        decider.decideParts(call, {now(), localFileSystem(), m_counts.get()});
-    const auto granted =
-        std::ranges::min(parts, {}, [](const PartDecision &each) { return each.decision.rank; });
-    if (parts[decidingPart(parts)].decision.action != Action::Allow || granted.decision.rank >= grants.size())
-        return std::nullopt;
-    return grants[granted.decision.rank];
+    return grantAllowing(m_current->decider, call, facts, grants);
 }
 
 void Gate::chooseWhoAnswers(const Call &call, Admission &admission, const CallSource &source)

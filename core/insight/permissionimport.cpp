@@ -3,11 +3,13 @@
 #include "core/insight/lint/lintchecks.h"
 #include "core/insight/recordedcall.h"
 #include "core/json/write.h"
+#include "core/platform/system.h"
 #include "core/policy/conditions/derivedargument.h"
 #include "core/rules/localfacts.h"
 #include "core/rules/policyfile.h"
 #include "core/store/rules/rulestore.h"
 #include "core/store/search/auditsearch.h"
+#include <ranges>
 
 namespace tw {
 namespace {
@@ -15,7 +17,14 @@ namespace {
 using Remark = PermissionImport::Remark;
 using ImportItems = std::vector<PermissionImport::Item>;
 
+constexpr std::int64_t priorityGap = 10;
 constexpr std::int64_t rowsReadForUse = 100'000;
+
+/// The folders below the home folder are projects of their own.
+std::string foldersOfProject(const std::string &project)
+{
+    return project == homeFolder() ? project : project + "/**";
+}
 
 bool namesOnlyPathsIn(const Policy &policy, const std::string &project)
 {
@@ -40,7 +49,8 @@ PermissionImport::Item itemOf(const PermissionRule &rule, const CodingAgent &age
     policy.callerTags = {forAllAgents ? tagsOfCodingAgent(agent.about.id).back() : agent.about.id};
     // A restriction on the project's own files holds from wherever they are reached.
     if (!rule.project.empty() && (rule.allows() || !namesOnlyPathsIn(policy, rule.project)))
-        policy.when.push_back({std::string(cwdArgument.name), Operator::Glob, rule.project + "/**"});
+        policy.when.push_back(
+            {std::string(cwdArgument.name), Operator::Glob, foldersOfProject(rule.project)});
     if (forAllAgents && item.explanation.empty() && !policy.allowFunctions.empty()
         && !joined(policy.targetTags, "").starts_with("mcp"))
         item.explanation = "other agents may have another name for this tool";
@@ -100,7 +110,6 @@ void assignPriorities(ImportItems &items, const Rules &others)
         });
         start = end;
     }
-    constexpr std::int64_t gap = 10;
     constexpr std::int64_t limit = std::numeric_limits<std::int64_t>::max() / 2;
     const auto priorityAt = [&](std::size_t index) {
         return others.policies.empty() ? 0 : std::clamp(others.policies[index].rule.priority, -limit, limit);
@@ -108,10 +117,61 @@ void assignPriorities(ImportItems &items, const Rules &others)
     std::int64_t below = priorityAt(others.policies.size() - 1);
     for (const auto &run : runs) {
         const bool leads = &run == runs.data() && run.front().policy.action == Action::Deny;
-        const std::int64_t priority = leads ? priorityAt(0) + gap : below -= gap;
+        const std::int64_t priority = leads ? priorityAt(0) + priorityGap : below -= priorityGap;
         for (PermissionImport::Item &item : run)
             item.policy.priority = priority;
     }
+}
+
+bool isReplaced(const Policy &policy, const ImportItems &items)
+{
+    return std::ranges::any_of(items, [&](const auto &item) { return item.policy.name == policy.name; });
+}
+
+/// Takes out of the rules the allows of earlier imports that would outrank the new restrictions. One that is
+/// an exception to a restriction in another project keeps its place.
+std::vector<Policy> takeEarlierAllows(Rules &rules, const AgentPermissions &permissions,
+                                      const ImportItems &items)
+{
+    const auto isImported = [&](const StoredPolicy &stored) {
+        return stored.rule.name.starts_with(permissions.agent->about.title + ": "
+                                            + std::string(nameOf(stored.rule.action)) + ' ');
+    };
+    const auto isOnOtherProject = [&](const Condition &condition) {
+        return condition.argument == cwdArgument.name
+               && std::ranges::none_of(permissions.rules, [&](const PermissionRule &rule) {
+                      return condition.value == json::Value(foldersOfProject(rule.project));
+                  });
+    };
+    std::vector<Policy> allows;
+    bool isAboveRestriction = false;
+    for (const StoredPolicy &stored : std::views::reverse(rules.policies)) {
+        if (!isImported(stored))
+            continue;
+        const bool allowsCalls = stored.rule.action == Action::Allow;
+        isAboveRestriction = isAboveRestriction || !allowsCalls;
+        if (allowsCalls && !isReplaced(stored.rule, items)
+            && !(isAboveRestriction && std::ranges::any_of(stored.rule.when, isOnOtherProject)))
+            allows.push_back(stored.rule);
+    }
+    std::erase_if(rules.policies, [&](const StoredPolicy &stored) {
+        return std::ranges::count(allows, stored.rule.name, &Policy::name) > 0;
+    });
+    return allows;
+}
+
+/// Those of the policies that must move to stand below each restriction among the items.
+std::vector<Policy> loweredBelow(const ImportItems &items, std::vector<Policy> policies)
+{
+    std::int64_t lowest = std::numeric_limits<std::int64_t>::max();
+    for (const PermissionImport::Item &item : items) {
+        if (item.policy.action != Action::Allow && item.remark != Remark::LeftOut)
+            lowest = std::min(lowest, item.policy.priority);
+    }
+    std::erase_if(policies, [&](const Policy &policy) { return policy.priority < lowest; });
+    for (Policy &policy : policies)
+        policy.priority = lowest - priorityGap;
+    return policies;
 }
 
 void markDuplicates(ImportItems &items)
@@ -196,12 +256,17 @@ Result<PermissionImport> PermissionImport::review(Store &store, const AgentPermi
     if (import.items.empty())
         return import;
     TW_ASSIGN(Rules rules, RuleStore(store).load());
+    Rules others = rules;
+    std::vector<Policy> earlierAllows = takeEarlierAllows(others, permissions, import.items);
     // An earlier import of these rules is replaced, so it neither covers them nor sets their priorities.
-    std::erase_if(rules.policies, [&](const StoredPolicy &stored) {
-        return std::ranges::any_of(import.items,
-                                   [&](const Item &item) { return item.policy.name == stored.rule.name; });
-    });
-    assignPriorities(import.items, rules);
+    for (Rules *each : {&rules, &others})
+        std::erase_if(each->policies,
+                      [&](const StoredPolicy &stored) { return isReplaced(stored.rule, import.items); });
+    assignPriorities(import.items, others);
+    import.lowered = loweredBelow(import.items, std::move(earlierAllows));
+    if (!import.lowered.empty())
+        import.notes.push_back("The restrictions among these go above "
+                               + counted(std::ssize(import.lowered), "allow") + " from an earlier import.");
     markDuplicates(import.items);
     TW_ASSIGN(const ChangeSet changes, import.plan(rules, false));
     markCovered(import.items, changes.appliedTo(rules), store.stopToken());
@@ -216,6 +281,7 @@ Result<PermissionImport> PermissionImport::review(Store &store, const AgentPermi
 Result<ChangeSet> PermissionImport::plan(const Rules &rules, bool tidies) const
 {
     PolicyFile file;
+    file.policies = lowered;
     for (const Item &item : items) {
         if (item.isImported(tidies))
             file.policies.push_back(item.policy);

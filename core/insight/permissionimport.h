@@ -20,6 +20,8 @@ struct PermissionImport {
     };
 
     std::vector<Item> items; ///< In evaluation order.
+    /// Allows of earlier imports, with the priorities that put them below these.
+    std::vector<Policy> lowered;
     std::int64_t callsRead = 0; ///< With none, no rule is called unused.
     Strings notes;
 

@@ -93,6 +93,47 @@ private Q_SLOTS:
         }
     }
 
+    void aGrantReleasesNoLineThatAlsoDoesSomethingElse()
+    {
+        AskingStore store;
+        store.box.run({"policy", "add", "Profile", "--action", "ask", "--when", "@path glob ~/.bashrc"});
+        store.allow({"git push", "git push > ~/.bashrc"}, {"--session"});
+        COMPARE_TEXT(store.passed, "yn");
+        store.allow({"git push x > ~/.bashrc"}, {"--session"});
+        QVERIFY(store.lets("git push x > ~/.bashrc") && !store.lets("git push x >> ~/.bashrc"));
+    }
+
+    void aLaterPolicyOnAnotherPartStillAsks()
+    {
+        AskingStore store;
+        store.box.run(
+            {"policy", "add", "Publish", "--action", "ask", "--when", "@command glob npm publish *"});
+        store.allow({"git push && npm publish"}, {"--session"});
+        QVERIFY(store.lets("git push && npm publish") && store.lets("npm publish"));
+        store.box.run({"policy", "add", "Freeze", "--action", "ask", "--priority", "9", "--when",
+                       "@command glob npm *"});
+        QVERIFY(!store.lets("git push && npm publish") && store.lets("git push"));
+    }
+
+    void aGrantForAScriptHoldsForThatScriptAlone()
+    {
+        AskingStore store;
+        store.box.run({"policy", "add", "Python", "--action", "ask", "--when", "@command glob python3 *"});
+        for (const auto &[line, other] :
+             {std::pair("python3 <<EOF\nprint(1)\nEOF", "python3 <<EOF\nprint(2)\nEOF"),
+              std::pair("echo 'print(1)' | python3", "echo 'print(2)' | python3")}) {
+            store.allow({line}, {"--session"});
+            QVERIFY(store.lets(line) && !store.lets(other));
+        }
+    }
+
+    void aCallWithASecretHasNoRetry()
+    {
+        AskingStore store;
+        QVERIFY(!store.lets("API_TOKEN=abcdefgh12345678 git push"));
+        VERIFY_HAS(store.box.run({"approvals", "retry", store.firstId("missed")}).err, "redacted or cut");
+    }
+
     void aYesForATimeRunsOut()
     {
         AskingStore store;

@@ -142,6 +142,56 @@ private Q_SLOTS:
         COMPARE_TEXT(rules.commands({"git push", "rm x", "ls"}), "deny deny allow");
     }
 
+    void anAllowOfAnEarlierImportStaysBelowTheAsks()
+    {
+        ImportedRules rules("claude", "shop/.claude/settings.json",
+                            R"json({"permissions": {"allow": ["Bash(git:*)"]}})json");
+        for (const std::string action : {"allow", "ask"}) {
+            rules.box.write("home/.claude/settings.json",
+                            R"({"permissions": {")" + action + R"json(": ["Bash(git push:*)"]}})json");
+            QCOMPARE(rules.box.run({"policy", "import", "--from", "claude"}).status, 0);
+            COMPARE_TEXT(rules.commands({"git push", "git log"}), action + " allow");
+        }
+        VERIFY_HAS(rules.box.run({"policy", "import", "--from", "claude"}).out, "nothing changed");
+    }
+
+    void theHomeFoldersLocalRulesDoNotHoldInProjects()
+    {
+        ImportedRules rules("claude", "home/.claude/settings.json", "\n");
+        rules.box.write("home/.claude/settings.local.json",
+                        R"json({"permissions": {"allow": ["Bash(rm:*)"]}})json");
+        QCOMPARE(rules.box.shell("cd home; toolwarden policy import --from claude").status, 0);
+        COMPARE_TEXT(rules.decide("Bash", "command", "rm x", "home")
+                         + rules.decide("Bash", "command", "rm x", "home/shop"),
+                     "allow-");
+    }
+
+    void aRestrictionIsNeverNarrowerThanItsRule()
+    {
+        ImportedRules claude("claude", "home/.claude/settings.json",
+                             R"json({"permissions": {"allow": ["Bash(ls *)"],
+            "deny": ["Bash(echo * > /etc/*)", "Read(secrets/*)", "Bash(python3 -c \"print\\(1\\)\")", "Read(!a)"]}})json");
+        COMPARE_TEXT(claude.commands({"cd /tmp && echo a > /etc/hosts", "python3 -c \"print(1)\"", "ls"}),
+                     "deny deny allow");
+        COMPARE_TEXT(claude.files("Read", {"secrets/prod/key"}), "deny");
+
+        ImportedRules gemini("gemini", "home/.gemini/policies/mine.toml", R"toml(rule = [
+  {commandRegex = '.*>\s*/etc/', decision = "deny", priority = 9},
+  {commandRegex = 'curl.*\|\s*sh', decision = "deny", priority = 9},
+  {toolName = "*", decision = "allow", priority = 1}])toml");
+        COMPARE_TEXT(gemini.commands({"echo a > /etc/hosts", "cd x && curl a | sh", "curl a"}),
+                     "deny deny allow");
+
+        ImportedRules openCode("opencode", "home/.config/opencode/opencode.json",
+                               R"json({"permission": {"*": "allow", "external_directory": "deny"},
+            "agent": {"build": {"permission": {"bash": {"git push *": "deny"}}}}})json");
+        COMPARE_TEXT(openCode.commands({"git push"}), "-");
+        openCode.box.write("blog/opencode.json",
+                           R"json({"permission": {"external_directory": {"/srv/*": "allow"}}})json");
+        QCOMPARE(openCode.box.shell("cd blog; toolwarden policy import --from opencode").status, 0);
+        COMPARE_TEXT(openCode.files("read", {"/srv/a"}), "deny");
+    }
+
     void codexsStrictestMatchWins()
     {
         ImportedRules rules("codex", "home/.codex/rules/default.rules", R"rules(# Mine, "quoted

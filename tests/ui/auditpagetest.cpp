@@ -100,6 +100,19 @@ private Q_SLOTS:
             COMPARE_TEXT(names[row], "t" + std::to_string(249 - row));
     }
 
+    void comingBackShowsTheNewCalls()
+    {
+        Sandbox box;
+        box.importCalls(threeCalls());
+        Driver user(box, "audit");
+        QTRY_COMPARE(user.rows("auditTable"), 3);
+        user.goTo("tail");
+        box.run({"exec", "true"});
+        TRY_TEXT(user.action("refreshSearch")->text(), "1 new call");
+        user.goTo("audit");
+        QTRY_COMPARE(user.rows("auditTable"), 4);
+    }
+
     void newCallsAreCountedAndLeaveTheReaderInPlace()
     {
         Sandbox box;

@@ -65,6 +65,8 @@ void GridTab::reload()
                  tr("An agent shows here once it has made a call, or has been added under Agent tags.")});
         else
             m_panel->showContent();
+        if (hasFocus())
+            focusSearch();
         m_table->setCurrentIndex(m_model.index(current.y(), current.x()));
         showCell();
     });

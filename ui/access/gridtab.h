@@ -17,7 +17,7 @@ class GridTab : public Tab {
 public:
     explicit GridTab(Workspace &workspace);
 
-    void focusSearch() override { m_table->setFocus(); }
+    void focusSearch() override { m_table->isVisible() ? m_table->setFocus() : setFocus(); }
 
 protected:
     void showEvent(QShowEvent *) override { reload(); }

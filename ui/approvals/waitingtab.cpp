@@ -19,13 +19,6 @@ EntryId idOfCall(const WaitingCall &call)
     return call.entry.id;
 }
 
-QString describeLikeCalls(const Draft &draft)
-{
-    const std::string which = describeConditions(draft.policy);
-    return shown(describeFunctions(draft.policy) + (which.empty() ? "" : " when " + which)
-                 + (draft.caveats.empty() ? "" : "; " + joined(draft.caveats, "; ")));
-}
-
 } // namespace
 
 WaitingTab::WaitingTab(Workspace &workspace)
@@ -185,7 +178,7 @@ void WaitingTab::showDetails(const WaitingCall &call)
         if (value)
             facts.append({name, shown(shortened(*value, 500))});
     }
-    facts.append({tr("Like calls"), describeLikeCalls(call.likeCalls)});
+    facts.append({tr("Like calls"), shown(describeLikeCalls(call.likeCalls))});
     m_facts->showFacts(facts);
     m_arguments->setSection(detail.arguments, {});
     m_rawArguments->setSection(detail.rawArguments.value_or(EntryDetail::Section()), {});
@@ -208,7 +201,7 @@ void WaitingTab::answer(const std::vector<EntryId> &ids, const Answer &answer)
 void WaitingTab::reviewDraft()
 {
     const WaitingCall &call = m_calls.at(m_table->selectedRow());
-    Draft draft = call.likeCalls;
+    Draft draft = call.rule;
     draft.policy.name = unusedName(m_workspace.rules().policies, draft.policy.name);
     const auto allow = [this, id = idOfCall(call)] { answer({id}, {.allows = true}); };
     connect(PolicyDialog::review(this, m_workspace, draft), &PolicyDialog::saved, this, allow);

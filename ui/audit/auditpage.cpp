@@ -118,6 +118,15 @@ void AuditPage::connectActions()
     sortByDuration(false);
 }
 
+/// Whoever comes back to the page wants the newest calls, unless they had left off at some row.
+void AuditPage::showEvent(QShowEvent *event)
+{
+    Page::showEvent(event);
+    const EntryTable *table = m_browser->table();
+    if (m_model.newCount() > 0 && table->selectedRow() < 0 && table->rowAt(0) <= 0)
+        m_refresh->trigger();
+}
+
 void AuditPage::sortByDuration(bool slowestFirst)
 {
     m_slowest->setChecked(slowestFirst);

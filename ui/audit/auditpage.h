@@ -26,6 +26,9 @@ public:
     QList<QAction *> fileActions() const { return {m_importFound, m_importFolder, m_importFiles, m_export}; }
     QList<QAction *> trailActions() const { return {m_slowest, m_verify, m_verifyAgainst, m_prune}; }
 
+protected:
+    void showEvent(QShowEvent *event) override;
+
 private:
     void layOut();
     void connectActions();

@@ -91,6 +91,8 @@ void propose(QWidget *parent, Workspace &workspace, Proposal proposal)
 {
     if (!ProposalDialog::isPendingIn(parent))
         new ProposalDialog(parent, workspace, std::move(proposal));
+    else if (proposal.done)
+        proposal.done(false);
 }
 
 } // namespace tw::ui

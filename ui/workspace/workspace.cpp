@@ -109,7 +109,7 @@ Workspace::Workspace(StoreFolder folder, BackendPool::Opener openBackend, std::u
 
 Workspace::~Workspace()
 {
-    m_editor.wait();
+    m_editor.finish();
 }
 
 void Workspace::reload()
@@ -174,6 +174,9 @@ Result<ChangeSet> Workspace::apply(const ChangeSet &changes, const QString &undo
 void Workspace::applyInBackground(ChangeSet changes, const QString &undoText, Saved saved)
 {
     const auto applied = std::make_shared<ChangeSet>(std::move(changes));
+    // Until it is on the stack, an undo would take back the edit before it.
+    m_undoAction->setEnabled(false);
+    m_redoAction->setEnabled(false);
     runInBackground(
         [applied](Backend &backend) -> Result<> {
             TW_ASSIGN(*applied, backend.rules().apply(*applied));
@@ -182,6 +185,8 @@ void Workspace::applyInBackground(ChangeSet changes, const QString &undoText, Sa
         [this, applied, undoText, saved = std::move(saved)](const Result<> &outcome) {
             if (outcome)
                 remember(undoText, *applied);
+            m_undoAction->setEnabled(m_undoStack.canUndo());
+            m_redoAction->setEnabled(m_undoStack.canRedo());
             saved(outcome);
         });
 }

@@ -2,6 +2,7 @@
 #include "core/agents/permissions/permissionrule.h"
 #include "core/json/document.h"
 #include "core/policy/toolkinds.h"
+#include <re2/re2.h>
 
 namespace tw {
 namespace {
@@ -26,8 +27,9 @@ Strings pathsOfClaudePattern(std::string pattern, const PermissionRule &rule, co
     if (isFolder)
         return {pattern + "/**"};
     // A name without a star may be a folder's, and then stands for all that is in it.
-    return contains(pattern.substr(pattern.rfind('/') + 1), "*") ? Strings{pattern}
-                                                                 : Strings{pattern, pattern + "/**"};
+    const std::string name = pattern.substr(pattern.rfind('/') + 1);
+    const bool mayBeFolder = !contains(name, "*") || (name == "*" && !rule.allows());
+    return mayBeFolder ? Strings{pattern, pattern + "/**"} : Strings{pattern};
 }
 
 void translateClaudeFileRule(PermissionRule &rule, bool edits, std::string_view pattern,
@@ -35,6 +37,7 @@ void translateClaudeFileRule(PermissionRule &rule, bool edits, std::string_view 
 {
     if (pattern.starts_with('!'))
         return rule.leaveOut("a pattern cannot be negated");
+    rule.policy.targetTags.clear();
     rule.matchFiles(edits ? kinds::fileWrite : kinds::fileRead,
                     pathsOfClaudePattern(std::string(pattern), rule, file));
     if (!edits && rule.policy.action == Action::Deny)
@@ -74,7 +77,9 @@ bool isOnShellParameter(std::string_view specifier)
 void translateClaudeRule(PermissionRule &rule, const PermissionFile &file)
 {
     const auto [tool, given] = splitSpecifier(rule.text);
-    const std::string specifier(given.value_or("*"));
+    std::string specifier(given.value_or("*"));
+    // Claude Code escapes these when it saves a rule.
+    RE2::GlobalReplace(&specifier, R"re(\\([()\\]))re", R"(\1)");
     if (rule.allows() && contains(tool, "*") && !tool.starts_with("mcp__"))
         return rule.ignore("Claude Code ignores an allow with a * in the tool's name");
     tool.starts_with("mcp__") ? translateClaudeMcpRule(rule, tool.substr(5)) : rule.matchTool(tool);
@@ -91,7 +96,6 @@ void translateClaudeRule(PermissionRule &rule, const PermissionFile &file)
         rule.matchCommand(specifier.ends_with(":*") ? specifier.substr(0, specifier.size() - 2) + " *"
                                                     : specifier);
     } else if (isOneOf(tool, {"Read", "Edit"})) {
-        rule.policy.targetTags.clear();
         translateClaudeFileRule(rule, tool == "Edit", specifier, file);
     } else if (isOneOf(tool, {"Write", "Glob", "NotebookEdit", "MultiEdit"})) {
         rule.ignore("Claude Code ignores a path on " + std::string(tool) + "; it belongs on "
@@ -99,6 +103,8 @@ void translateClaudeRule(PermissionRule &rule, const PermissionFile &file)
     } else if (tool == "WebFetch" && specifier.starts_with("domain:")) {
         rule.policy.allowFunctions.clear();
         rule.matchHost(specifier.substr(7));
+    } else if (tool == "WebFetch" && contains(specifier, "://")) {
+        rule.ignore("Claude Code matches WebFetch by domain:HOST, and never by a URL");
     } else if (tool == "Skill") {
         rule.matchArgument("skill", specifier);
     } else if (isOneOf(tool, {"Agent", "Task"}) && !contains(specifier, ":")) {

@@ -42,7 +42,16 @@ void matchGeminiExpression(PermissionRule &rule, const std::string &argument, st
     if (contains(expression, "\"") || contains(expression, "\\\\") || expression.starts_with('^')
         || expression.ends_with('$'))
         return rule.leaveOut("its expression depends on how the arguments are written as JSON");
-    rule.policy.when.push_back({argument, Operator::Matches, "(?:" + expression + (isWhole ? ")" : ").*")});
+    const bool hasOperators =
+        argument == "@command" && RE2::PartialMatch(expression, R"([<>;&`]|\\\||\[\|\]|\\\$\\\()");
+    expression = "(?:" + expression + (isWhole ? ")" : ").*");
+    if (hasOperators && !rule.allows()) {
+        rule.policy.when.push_back({"command", Operator::Matches, R"((?s)(.*[;&|(\n]\s*)?)" + expression});
+        return rule.broaden("an expression with a shell operator is tried on the whole line");
+    }
+    rule.policy.when.push_back({argument, Operator::Matches, expression});
+    if (hasOperators)
+        rule.caveat = "it is tried on each command of a line, without the operators between them";
 }
 
 void matchGeminiArguments(PermissionRule &rule, const json::Value &fields)

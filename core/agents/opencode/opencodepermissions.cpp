@@ -101,13 +101,21 @@ void visitOpenCodeRules(
 /// it.
 void addOutsideProjectRules(PermissionRules &rules, PermissionRules outside)
 {
-    Strings excepted{"$PROJECT/**"};
+    std::map<std::string, Strings> exceptedByProject;
     for (auto rule = outside.rbegin(); rule != outside.rend(); ++rule) {
         if (rule->allows() && rule->fate == PermissionRule::Fate::Carried) {
             for (const json::Value &path : rule->policy.when.front().values())
-                excepted.emplace_back(path.text());
+                exceptedByProject[rule->project].emplace_back(path.text());
             rule->ignore(
-                "it allows nothing by itself, and is an exception in the other external_directory rules");
+                rule->project.empty()
+                    ? "it allows nothing by itself, and is an exception in the other external_directory rules"
+                    : "it is an exception in its project's external_directory rules, but not in those that "
+                      "hold everywhere");
+        }
+        Strings excepted{"$PROJECT/**"};
+        for (const auto &[project, paths] : exceptedByProject) {
+            if (project.empty() || project == rule->project)
+                excepted.insert(excepted.end(), paths.begin(), paths.end());
         }
         rule->policy.when.push_back({"@path", Operator::NotGlob, excepted});
         const bool denies = rule->policy.action == Action::Deny;
@@ -145,7 +153,7 @@ Result<PermissionRules> readOpenCodePermissions(const std::vector<PermissionFile
             if (!action)
                 rule.leaveOut(action.error().message);
             if (!mode.empty())
-                rule.ignore("it holds for one of OpenCode's own agents, which a hook cannot tell apart");
+                rule.leaveOut("it holds for one of OpenCode's own agents, which a hook cannot tell apart");
             (key == outsideProjectKey ? outside : rules).push_back(std::move(rule));
         };
         visitOpenCodeRules(configs[i], std::bind_front(add, ""));

@@ -70,9 +70,14 @@ Result<AgentPermissions> AgentPermissions::read(const CodingAgent &agent, const 
         PermissionFile &file = files.emplace_back(PermissionFile{QFile::encodeName(absolute).toStdString()});
         TW_ASSIGN(file.text, readTextFile(given, maxPermissionFileBytes));
         file.isSystems = isWithin(file.path, systemSettingsFolder());
-        if (!file.isSystems && !isWithin(file.path, agent.folder()))
+        const bool isUsers = std::ranges::any_of(format->userFiles, [&](const std::string &pattern) {
+            return matchesWildcard(agent.folder() + '/' + pattern, file.path);
+        });
+        if (!file.isSystems && !isUsers)
             file.project = projectOfFile(file.path, format->projectFiles);
         permissions.files.push_back(file.path);
+        if (trimmed(file.text).empty())
+            files.pop_back();
     }
     TW_ASSIGN(permissions.rules, format->read(files));
     return permissions;

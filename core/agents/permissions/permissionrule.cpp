@@ -84,7 +84,7 @@ void PermissionRule::matchCommand(std::string_view pattern)
     if (!contains(words, "*") && (isLine || (hasQuotes && allows()))) {
         policy.when.push_back({"command", Operator::Equal, words});
     } else if (isLine) {
-        policy.when.push_back({"command", Operator::Glob, words});
+        policy.when.push_back({"command", Operator::Glob, '*' + words + '*'});
         broaden("its * can stand for further commands in the line");
     } else {
         std::erase_if(words, [](char c) { return c == '\'' || c == '"' || c == '\\'; });

@@ -2,11 +2,16 @@
 
 #include "core/audit/entryformat.h"
 #include "core/audit/scrubber.h"
+#include "core/gate/grantmatch.h"
 #include "core/insight/asks/pastasks.h"
+#include "core/insight/recalledrow.h"
 #include "core/insight/recordedcall.h"
+#include "core/rules/localfacts.h"
+#include "core/rules/wording.h"
 #include "core/store/rules/rulestore.h"
 #include "core/store/state/approvalstore.h"
 #include "core/store/trail/eventidentity.h"
+#include <re2/re2.h>
 
 namespace tw {
 namespace {
@@ -24,8 +29,79 @@ bool isSameQuestion(const Entry &a, const Entry &b)
     return question(a) == question(b) && !hasHiddenValues(a) && CountNote::in(b).earlierRows.empty();
 }
 
-Result<Grant> grantFor(const Entry &call, GrantScope scope, std::optional<Timestamp> until)
+/// A command that is fed a text does what that text says, which a rule on commands does not see.
+bool isFed(const std::string &line, const Policy &rule)
 {
+    const auto followsPipe = [&](const json::Value &command) {
+        const std::string program(command.text().substr(0, command.text().find(' ')));
+        return RE2::PartialMatch(line, R"((^|[^|])\|&?\s*)" + RE2::QuoteMeta(program));
+    };
+    return contains(line, "<") || std::ranges::any_of(rule.when, [&](const Condition &each) {
+               return std::ranges::any_of(each.values(), followsPipe);
+           });
+}
+
+/// The rule's calls, or just the same line where the rule would allow too much or not the call itself.
+Draft likeCallsOf(const Decider &decider, const Entry &entry, const Draft &rule)
+{
+    const Call call = callOf(entry);
+    const std::string line(call.input["command"].text());
+    if (line.empty()
+        || (!isFed(line, rule.policy)
+            && grantAllowing(decider, call, currentFacts(), {{.likeCalls = rule.policy}})))
+        return rule;
+    Draft same{rule.policy};
+    same.policy.targetTags.clear();
+    same.policy.when = {{"command", Operator::Equal, line}};
+    if (hasHiddenValues(entry))
+        same.caveats.emplace_back("none will be recognised, since the trail hides a part of the line");
+    return same;
+}
+
+/// What today's rules ask about a recorded call, and whether grants answer that.
+class RecordedAsk {
+public:
+    static Result<RecordedAsk> of(Store &store, const Decider &decider, const Entry &entry)
+    {
+        TW_ASSIGN(RecalledRow recalled, RecalledRow::of(store, decider, entry));
+        Strings asking = askingPolicies(decider, callOf(entry), recalled.facts());
+        addOnce(asking, entry.policy.value_or(""));
+        return RecordedAsk(decider, entry, std::move(recalled), std::move(asking));
+    }
+
+    const Entry &entry() const { return m_entry; }
+    const Strings &askedBy() const { return m_askedBy; }
+    bool isAnsweredBy(std::vector<Grant> grants)
+    {
+        std::erase_if(grants, [&](const Grant &grant) { return !grant.reaches(m_entry, m_askedBy); });
+        return !hasHiddenValues(m_entry)
+               && grantAllowing(m_decider, callOf(m_entry), m_recalled.facts(), grants);
+    }
+
+private:
+    RecordedAsk(const Decider &decider, const Entry &entry, RecalledRow recalled, Strings askedBy)
+        : m_decider(decider)
+        , m_entry(entry)
+        , m_recalled(std::move(recalled))
+        , m_askedBy(std::move(askedBy))
+    {
+    }
+
+    const Decider &m_decider;
+    const Entry &m_entry;
+    RecalledRow m_recalled;
+    Strings m_askedBy;
+};
+
+Result<Decider> currentDecider(Store &store)
+{
+    TW_ASSIGN(Rules rules, RuleStore(store).load());
+    return deciderFor(std::move(rules));
+}
+
+Result<Grant> grantFor(const RecordedAsk &ask, GrantScope scope, std::optional<Timestamp> until)
+{
+    const Entry &call = ask.entry();
     const OptionalText place = Grant::placeOf(call, scope);
     if (!place)
         return invalid("call " + std::to_string(number(call.id)) + " was made in no "
@@ -37,19 +113,56 @@ Result<Grant> grantFor(const Entry &call, GrantScope scope, std::optional<Timest
     return Grant{.scope = scope,
                  .agent = call.caller.value_or(""),
                  .place = *place,
-                 .askedBy = call.policy,
+                 .askedBy = ask.askedBy(),
                  .what = shortened(call.function + ' ' + summarize(call), 200),
                  .expires = until};
 }
 
-bool isGranted(const WaitingCall &call, const std::vector<Grant> &grants)
+/// The grants that a yes gives, and the other calls that it answers.
+struct Reach {
+    std::vector<Grant> grants;
+    std::set<EntryId> released;
+};
+
+Result<Reach> reachOfYes(Store &store, std::span<const EntryId> ids, const Answer &answer)
 {
-    return std::ranges::any_of(grants, [&](const Grant &grant) {
-        return grant.likeCalls == call.likeCalls.policy && grant.reaches(call.entry, call.entry.policy);
-    });
+    TW_ASSIGN(std::vector<WaitingCall> waiting, waitingCalls(store));
+    const auto others = std::ranges::stable_partition(
+        waiting, [&](const WaitingCall &call) { return std::ranges::count(ids, call.entry.id) > 0; });
+    const std::span allowed(waiting.begin(), others.begin());
+    Reach reach;
+    for (const WaitingCall &call : others) {
+        if (std::ranges::any_of(
+                allowed, [&](const WaitingCall &each) { return isSameQuestion(each.entry, call.entry); }))
+            reach.released.insert(call.entry.id);
+    }
+    if (!answer.scope)
+        return reach;
+
+    TW_ASSIGN(const Decider decider, currentDecider(store));
+    for (const WaitingCall &call : waiting) {
+        Result<RecordedAsk> ask = RecordedAsk::of(store, decider, call.entry);
+        TW_TRY(ask);
+        const bool isAllowed = std::ranges::count(ids, call.entry.id) > 0;
+        const bool isGranted = ask->isAnsweredBy(reach.grants);
+        if (isGranted && !isAllowed) {
+            reach.released.insert(call.entry.id);
+        } else if (isAllowed && !isGranted) {
+            TW_ASSIGN(reach.grants.emplace_back(), grantFor(*ask, *answer.scope, answer.until));
+            reach.grants.back().likeCalls = call.likeCalls.policy;
+        }
+    }
+    return reach;
 }
 
 } // namespace
+
+std::string describeLikeCalls(const Draft &likeCalls)
+{
+    const std::string which = describeConditions(likeCalls.policy);
+    return describeFunctions(likeCalls.policy) + (which.empty() ? "" : " when " + shortened(which, 400))
+           + (likeCalls.caveats.empty() ? "" : "; " + joined(likeCalls.caveats, "; "));
+}
 
 Result<std::vector<WaitingCall>> waitingCalls(Store &store)
 {
@@ -57,13 +170,13 @@ Result<std::vector<WaitingCall>> waitingCalls(Store &store)
     TW_ASSIGN(const auto deadlines, ApprovalStore(store).deadlines());
     if (deadlines.empty())
         return calls;
-    TW_ASSIGN(Rules rules, RuleStore(store).load());
-    const Decider decider = deciderFor(std::move(rules));
+    TW_ASSIGN(const Decider decider, currentDecider(store));
     for (const auto &[id, deadline] : deadlines) {
         TW_ASSIGN(const Entry entry, loadCall(store, id));
         TW_ASSIGN(const OptionalText prompt, promptBefore(store, entry));
-        calls.push_back({entry, deadline, prompt, Grant::placeOf(entry, GrantScope::Project),
-                         draftAllowing(decider, entry)});
+        const Draft rule = draftAllowing(decider, entry);
+        calls.push_back({entry, deadline, prompt, Grant::placeOf(entry, GrantScope::Project), rule,
+                         likeCallsOf(decider, entry, rule)});
     }
     return calls;
 }
@@ -71,36 +184,21 @@ Result<std::vector<WaitingCall>> waitingCalls(Store &store)
 Result<std::vector<Grant>> answerCalls(Store &store, const Actor &actor, std::span<const EntryId> ids,
                                        const Answer &answer)
 {
-    TW_ASSIGN(const std::vector<WaitingCall> waiting, waitingCalls(store));
+    TW_ASSIGN(Reach reach, answer.allows ? reachOfYes(store, ids, answer) : Reach());
     const Approval approval{answer.allows, actor.name, answer.note};
     ApprovalStore approvals(store);
-    std::vector<Grant> grants;
     TW_TRY(store.transaction([&]() -> Result<> {
         for (const EntryId id : ids)
             TW_TRY(approvals.answer(id, approval));
-        if (!answer.allows)
-            return {};
-        std::vector<const Entry *> allowed;
-        for (const WaitingCall &call : waiting) {
-            if (std::ranges::count(ids, call.entry.id) == 0)
-                continue;
-            allowed.push_back(&call.entry);
-            if (!answer.scope || isGranted(call, grants))
-                continue;
-            TW_ASSIGN(Grant grant, grantFor(call.entry, *answer.scope, answer.until));
-            grant.likeCalls = call.likeCalls.policy;
-            TW_ASSIGN(grants.emplace_back(), GrantStore(store).add(std::move(grant), actor));
+        for (Grant &grant : reach.grants) {
+            TW_ASSIGN(grant, GrantStore(store).add(grant, actor));
         }
         TW_ASSIGN(const auto stillOpen, approvals.deadlines());
-        for (const WaitingCall &call : waiting) {
-            const auto isSame = [&](const Entry *each) { return isSameQuestion(*each, call.entry); };
-            if (stillOpen.contains(call.entry.id)
-                && (std::ranges::any_of(allowed, isSame) || isGranted(call, grants)))
-                TW_TRY(approvals.answer(call.entry.id, approval));
-        }
+        for (const EntryId id : reach.released)
+            TW_TRY(stillOpen.contains(id) ? approvals.answer(id, approval) : Result<>());
         return {};
     }));
-    return grants;
+    return reach.grants;
 }
 
 Result<Grant> allowRetry(Store &store, const Actor &actor, EntryId missed)
@@ -109,9 +207,12 @@ Result<Grant> allowRetry(Store &store, const Actor &actor, EntryId missed)
     const std::string name = "call " + std::to_string(number(missed));
     if (!wasMissed(call))
         return invalid(name + " is not an ask that went unanswered");
-    if (call.input && contains(call.input->text, cutMark))
-        return invalid(name + " is too long for the trail to keep whole, so its retry cannot be recognised");
-    TW_ASSIGN(Grant grant, grantFor(call, GrantScope::Retry, now() + retryLifetime));
+    if (hasHiddenValues(call))
+        return invalid("a part of " + name
+                       + " is redacted or cut, so its retry cannot be told from another call");
+    TW_ASSIGN(const Decider decider, currentDecider(store));
+    TW_ASSIGN(const RecordedAsk ask, RecordedAsk::of(store, decider, call));
+    TW_ASSIGN(Grant grant, grantFor(ask, GrantScope::Retry, now() + retryLifetime));
     TW_TRY(store.transaction([&]() -> Result<> {
         TW_ASSIGN(grant, GrantStore(store).add(grant, actor));
         return ApprovalStore(store).close(missed);

@@ -10,7 +10,8 @@ struct WaitingCall {
     Timestamp deadline;
     OptionalText prompt; ///< The last of its session before it.
     OptionalText project;
-    Draft likeCalls; ///< What a yes for more than this once would allow.
+    Draft rule; ///< For a yes for always.
+    Draft likeCalls; ///< What a grant would allow.
 
     std::int64_t secondsLeft() const
     {
@@ -25,6 +26,8 @@ struct Answer {
     std::optional<GrantScope> scope;
     std::optional<Timestamp> until; ///< Required for the scope Agent.
 };
+
+std::string describeLikeCalls(const Draft &likeCalls);
 
 /// The oldest first.
 Result<std::vector<WaitingCall>> waitingCalls(Store &store);

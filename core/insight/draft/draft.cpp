@@ -147,6 +147,8 @@ Draft draftAllowing(const Decider &decider, const Entry &waiting)
     const StoredPolicy *asking = findByName(decider.rules().policies, waiting.policy.value_or(""));
     if (asking && asking->rule.looksBack())
         draft.policy.priority = std::max(draft.policy.priority, justAbove(asking->rule.priority));
+    if (draft.caveats.empty() && contains(valueOf(waiting.input)["command"].text(), "<<"))
+        draft.caveats.emplace_back("it holds whatever the here-document says");
     return draft;
 }
 

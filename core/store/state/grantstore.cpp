@@ -31,10 +31,11 @@ Result<Grant> grantInRow(const SqlRow &row)
     Grant grant{.id = EntryId(row.integer(0)),
                 .agent = std::string(object["agent"].text()),
                 .place = std::string(object["place"].text()),
-                .askedBy = known(object["asked_by"].text()),
                 .what = std::string(object["call"].text()),
                 .by = std::string(object["by"].text()),
                 .expires = row.isNull(1) ? std::nullopt : std::optional(fromMilliseconds(row.integer(1)))};
+    for (const json::Value &name : object["asked_by"].items())
+        grant.askedBy.emplace_back(name.text());
     TW_ASSIGN(grant.scope, parseEnum<GrantScope>(object["scope"].text()));
     if (grant.scope != GrantScope::Retry) {
         TW_ASSIGN(grant.likeCalls, policyFromStoredJson(object["like_calls"]));
@@ -57,9 +58,11 @@ OptionalText Grant::placeOf(const Entry &call, GrantScope scope)
     return project.empty() ? std::nullopt : OptionalText(project.front());
 }
 
-bool Grant::reaches(const Entry &call, const OptionalText &askingPolicy) const
+bool Grant::reaches(const Entry &call, const Strings &askingPolicies) const
 {
-    return call.caller.value_or("") == agent && askingPolicy == askedBy && placeOf(call, scope) == place;
+    const auto isAnswered = [&](const std::string &name) { return std::ranges::count(askedBy, name) > 0; };
+    return call.caller.value_or("") == agent && std::ranges::all_of(askingPolicies, isAnswered)
+           && placeOf(call, scope) == place;
 }
 
 std::string Grant::describeScope() const

@@ -20,7 +20,7 @@ struct Grant {
     GrantScope scope{};
     std::string agent;
     std::string place; ///< What placeOf() must give for a call.
-    OptionalText askedBy; ///< The policy whose asks it answers; nothing for those about unmatched calls.
+    Strings askedBy; ///< The policies whose asks it answers. An empty name stands for unmatched calls.
     std::optional<Policy> likeCalls; ///< It allows the calls that are meant. A retry has none.
     std::string what; ///< The call that was allowed, in a line.
     std::string by;
@@ -30,7 +30,7 @@ struct Grant {
     static OptionalText placeOf(const Entry &call, GrantScope scope);
 
     /// Whether the ask is within its scope, whatever `likeCalls` says.
-    bool reaches(const Entry &call, const OptionalText &askingPolicy) const;
+    bool reaches(const Entry &call, const Strings &askingPolicies) const;
     /// "for the project /srv/shop"
     std::string describeScope() const;
 };
