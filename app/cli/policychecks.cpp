@@ -100,7 +100,7 @@ void addLint(Command policy)
         });
         progress.clear();
         if (!asJson)
-            std::ranges::stable_partition(flaws, [](const Flaw &flaw) { return flaw.awaitedTag.empty(); });
+            std::ranges::stable_sort(flaws, {}, [](const Flaw &flaw) { return !flaw.awaitedTag.empty(); });
         for (const Flaw &flaw : flaws)
             asJson ? printJson(toJson(flaw))
                    : printLine(quote(flaw.policy)

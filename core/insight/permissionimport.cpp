@@ -9,7 +9,6 @@
 #include "core/rules/policyfile.h"
 #include "core/store/rules/rulestore.h"
 #include "core/store/search/auditsearch.h"
-#include <ranges>
 
 namespace tw {
 namespace {
@@ -145,7 +144,8 @@ std::vector<Policy> takeEarlierAllows(Rules &rules, const AgentPermissions &perm
     };
     std::vector<Policy> allows;
     bool isAboveRestriction = false;
-    for (const StoredPolicy &stored : std::views::reverse(rules.policies)) {
+    const std::vector<StoredPolicy> lowestFirst(rules.policies.rbegin(), rules.policies.rend());
+    for (const StoredPolicy &stored : lowestFirst) {
         if (!isImported(stored))
             continue;
         const bool allowsCalls = stored.rule.action == Action::Allow;

@@ -16,7 +16,7 @@ struct Prepared {
 };
 
 // Never freed, since a signal may come while the process is ending. Changed only with signals blocked.
-Prepared *prepared = nullptr;
+Prepared *preparedReply = nullptr;
 
 void writeWhole(const std::string &text)
 {
@@ -30,9 +30,9 @@ void writeWhole(const std::string &text)
 
 void sendPrepared(int)
 {
-    writeWhole(prepared->answer);
-    if (prepared->afterwards)
-        prepared->afterwards();
+    writeWhole(preparedReply->answer);
+    if (preparedReply->afterwards)
+        preparedReply->afterwards();
     ::_exit(0);
 }
 
@@ -66,11 +66,11 @@ void catchFatalSignals()
 void SignalReply::prepare(std::string answer, std::function<void()> afterwards)
 {
     const auto blocked = blockSignals();
-    if (!prepared) {
-        prepared = new Prepared;
+    if (!preparedReply) {
+        preparedReply = new Prepared;
         catchFatalSignals();
     }
-    *prepared = {std::move(answer), std::move(afterwards)};
+    *preparedReply = {std::move(answer), std::move(afterwards)};
 }
 
 void SignalReply::sendAfter(std::chrono::seconds delay)

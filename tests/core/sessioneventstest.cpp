@@ -289,7 +289,7 @@ private Q_SLOTS:
             const std::string path =
                 box.write("h/s.jsonl", R"({"role": "user", "content": "Hi", "message": {"content": )"
                                            + std::string(&call == calls.data() ? "[]" : "null") + "}}\n"
-                                           + call + '\n' + call + '\n');
+                                           + joined(Strings{call, call, ""}, "\n"));
             box.run({"audit", "import", path});
             for (const std::size_t rows : {3, 4}) {
                 appendTo(path, call + '\n');

@@ -27,9 +27,9 @@ public:
     ~PrivateDesktop()
     {
         QDBusConnection::disconnectFromBus(bus.name());
-        for (auto process = m_processes.rbegin(); process != m_processes.rend(); ++process) {
-            (*process)->terminate();
-            (*process)->waitForFinished();
+        for (; !m_processes.empty(); m_processes.pop_back()) {
+            m_processes.back()->terminate();
+            m_processes.back()->waitForFinished();
         }
     }
     Q_DISABLE_COPY_MOVE(PrivateDesktop)

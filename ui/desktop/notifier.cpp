@@ -28,8 +28,8 @@ QString actionName(qint64 key, qsizetype button)
 
 } // namespace
 
-Notifier::Notifier(const QDBusConnection &bus)
-    : m_bus(bus)
+Notifier::Notifier(QDBusConnection bus)
+    : m_bus(std::move(bus))
 {
     m_bus.connect(notificationService, notificationPath, notificationService, u"ActionInvoked"_s, this,
                   SLOT(onActionInvoked(uint, QString)));

@@ -21,7 +21,7 @@ public:
         int timeoutMs = -1;
     };
 
-    explicit Notifier(const QDBusConnection &bus);
+    explicit Notifier(QDBusConnection bus);
     ~Notifier() override;
 
     /// Whether the service runs, or can be started.

@@ -102,32 +102,33 @@ void visitOpenCodeRules(
 void addOutsideProjectRules(PermissionRules &rules, PermissionRules outside)
 {
     std::map<std::string, Strings> exceptedByProject;
-    for (auto rule = outside.rbegin(); rule != outside.rend(); ++rule) {
-        if (rule->allows() && rule->fate == PermissionRule::Fate::Carried) {
-            for (const json::Value &path : rule->policy.when.front().values())
-                exceptedByProject[rule->project].emplace_back(path.text());
-            rule->ignore(
-                rule->project.empty()
+    std::ranges::reverse(outside);
+    for (PermissionRule &rule : outside) {
+        if (rule.allows() && rule.fate == PermissionRule::Fate::Carried) {
+            for (const json::Value &path : rule.policy.when.front().values())
+                exceptedByProject[rule.project].emplace_back(path.text());
+            rule.ignore(
+                rule.project.empty()
                     ? "it allows nothing by itself, and is an exception in the other external_directory rules"
                     : "it is an exception in its project's external_directory rules, but not in those that "
                       "hold everywhere");
         }
         Strings excepted{"$PROJECT/**"};
         for (const auto &[project, paths] : exceptedByProject) {
-            if (project.empty() || project == rule->project)
+            if (project.empty() || project == rule.project)
                 excepted.insert(excepted.end(), paths.begin(), paths.end());
         }
-        rule->policy.when.push_back({"@path", Operator::NotGlob, excepted});
-        const bool denies = rule->policy.action == Action::Deny;
+        rule.policy.when.push_back({"@path", Operator::NotGlob, excepted});
+        const bool denies = rule.policy.action == Action::Deny;
         const auto place =
             denies ? rules.begin() : std::ranges::find_if(rules, [](const PermissionRule &each) {
                 return each.allows() && each.fate == PermissionRule::Fate::Carried;
             });
-        if (rule->policy.action == Action::Ask
+        if (rule.policy.action == Action::Ask
             && std::any_of(place, rules.end(),
                            [](const PermissionRule &each) { return each.policy.action == Action::Deny; }))
-            rule->caveat = "outside the project it asks, also where a rule below it would deny";
-        rules.insert(place, std::move(*rule));
+            rule.caveat = "outside the project it asks, also where a rule below it would deny";
+        rules.insert(place, std::move(rule));
     }
 }
 
@@ -146,9 +147,9 @@ Result<PermissionRules> readOpenCodePermissions(const std::vector<PermissionFile
         const auto add = [&](const std::string &mode, const std::string &key, const std::string &pattern,
                              const json::Value &word) {
             const Result<Action> action = parseEnum<Action>(word.text());
-            PermissionRule rule(
-                files[i], (mode.empty() ? "" : mode + ": ") + key + (pattern == "*" ? "" : ' ' + pattern),
-                action.value_or(Action::Deny));
+            std::string text = mode.empty() ? "" : mode + ": ";
+            text.append(key).append(pattern == "*" ? "" : ' ' + pattern);
+            PermissionRule rule(files[i], text, action.value_or(Action::Deny));
             translateOpenCodeRule(rule, key, pattern, servers);
             if (!action)
                 rule.leaveOut(action.error().message);

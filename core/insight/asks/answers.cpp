@@ -127,11 +127,13 @@ struct Reach {
 Result<Reach> reachOfYes(Store &store, std::span<const EntryId> ids, const Answer &answer)
 {
     TW_ASSIGN(std::vector<WaitingCall> waiting, waitingCalls(store));
-    const auto others = std::ranges::stable_partition(
-        waiting, [&](const WaitingCall &call) { return std::ranges::count(ids, call.entry.id) > 0; });
-    const std::span allowed(waiting.begin(), others.begin());
+    const auto firstOther =
+        std::stable_partition(waiting.begin(), waiting.end(), [&](const WaitingCall &call) {
+            return std::ranges::count(ids, call.entry.id) > 0;
+        });
+    const std::span allowed(waiting.begin(), firstOther);
     Reach reach;
-    for (const WaitingCall &call : others) {
+    for (const WaitingCall &call : std::span(firstOther, waiting.end())) {
         if (std::ranges::any_of(
                 allowed, [&](const WaitingCall &each) { return isSameQuestion(each.entry, call.entry); }))
             reach.released.insert(call.entry.id);
