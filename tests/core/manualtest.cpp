@@ -48,11 +48,12 @@ std::string surroundings(const Sandbox &box)
               "#!/bin/sh\nshift 2\nexec " TOOLWARDEN_NODE_MODULES "/.bin/mcp-server-filesystem \"$@\"\n");
     return R"sh(chmod +x bin/npx
 PATH=$PWD/bin:$PATH
-trap 'kill $(cat service.pid 2>/dev/null) 2>/dev/null || true' EXIT
+# The service holds the lock until it has closed its store, and only then can the folder be removed.
+trap 'kill $(cat service.pid 2>/dev/null) 2>/dev/null || true; flock service.lock true' EXIT
 toolwarden() {
     case " $* " in
     *" --watch "* | " audit tail "*) timeout 1 toolwarden "$@" || [[ $? == 124 ]] ;;
-    " serve "*) command toolwarden serve --port 0 >service.out 2>&1 & echo $! >service.pid ;;
+    " serve "*) flock --no-fork service.lock toolwarden serve --port 0 >service.out 2>&1 & echo $! >service.pid ;;
     " skill "*) command toolwarden "$@" <<<$'y\ny\ny' ;;
     *) command toolwarden "$@" ;;
     esac
