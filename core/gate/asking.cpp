@@ -19,8 +19,7 @@ Result<std::optional<Grant>> Gate::takeGrant(const Call &call, const CallSource 
         return std::nullopt;
     const Entry row = entryOf(call, source);
     const Facts facts{now(), localFileSystem(), m_counts.get()};
-    Strings asking = askingPolicies(m_current->decider, call, facts);
-    addOnce(asking, asked.policy.value_or(""));
+    const Strings asking = askingPolicies(m_current->decider, call, facts, asked.policy);
     std::erase_if(grants, [&](const Grant &grant) { return !grant.reaches(row, asking); });
     for (const Grant &grant : grants) {
         if (!grant.likeCalls && store.useUp(grant.id).value_or(false))

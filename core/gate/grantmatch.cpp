@@ -4,13 +4,15 @@
 
 namespace tw {
 
-Strings askingPolicies(const Decider &decider, const Call &call, const Facts &facts)
+Strings askingPolicies(const Decider &decider, const Call &call, const Facts &facts,
+                       const OptionalText &decidedBy)
 {
     Strings names;
     for (const PartDecision &part : decider.decideParts(call, facts)) {
         if (part.decision.action == Action::Ask && !part.isSilent())
             addOnce(names, part.decision.policy.value_or(""));
     }
+    addOnce(names, decidedBy.value_or(""));
     return names;
 }
 

@@ -8,6 +8,7 @@
 #include "core/policy/conditions/derivedargument.h"
 #include "core/rules/localfacts.h"
 #include "core/rules/wildcards.h"
+#include "core/store/rules/rulestore.h"
 #include "core/store/search/auditsearch.h"
 
 #include <QByteArray>
@@ -123,6 +124,12 @@ Result<Entry> loadCall(Store &store, EntryId id)
                                                      : "of the kind " + std::string(nameOf(entry->kind)))
                        + ", not a call");
     return entry;
+}
+
+Result<Decider> currentDecider(Store &store)
+{
+    TW_ASSIGN(Rules rules, RuleStore(store).load());
+    return deciderFor(std::move(rules));
 }
 
 Decider deciderForHistory(Rules rules)

@@ -9,6 +9,8 @@ namespace tw {
 /// Fails for a row of another kind.
 Result<Entry> loadCall(Store &store, EntryId id);
 
+Result<Decider> currentDecider(Store &store);
+
 /// Decides recorded calls. A coding agent that has a history but has not called yet gets the tags that its
 /// first call will give it, so that its past is decided as its future will be.
 Decider deciderForHistory(Rules rules);

@@ -8,7 +8,6 @@
 #include "core/insight/recordedcall.h"
 #include "core/rules/localfacts.h"
 #include "core/rules/wording.h"
-#include "core/store/rules/rulestore.h"
 #include "core/store/state/approvalstore.h"
 #include "core/store/trail/eventidentity.h"
 #include <re2/re2.h>
@@ -64,8 +63,7 @@ public:
     static Result<RecordedAsk> of(Store &store, const Decider &decider, const Entry &entry)
     {
         TW_ASSIGN(RecalledRow recalled, RecalledRow::of(store, decider, entry));
-        Strings asking = askingPolicies(decider, callOf(entry), recalled.facts());
-        addOnce(asking, entry.policy.value_or(""));
+        Strings asking = askingPolicies(decider, callOf(entry), recalled.facts(), entry.policy);
         return RecordedAsk(decider, entry, std::move(recalled), std::move(asking));
     }
 
@@ -92,12 +90,6 @@ private:
     RecalledRow m_recalled;
     Strings m_askedBy;
 };
-
-Result<Decider> currentDecider(Store &store)
-{
-    TW_ASSIGN(Rules rules, RuleStore(store).load());
-    return deciderFor(std::move(rules));
-}
 
 Result<Grant> grantFor(const RecordedAsk &ask, GrantScope scope, std::optional<Timestamp> until)
 {
@@ -126,33 +118,34 @@ struct Reach {
 
 Result<Reach> reachOfYes(Store &store, std::span<const EntryId> ids, const Answer &answer)
 {
-    TW_ASSIGN(std::vector<WaitingCall> waiting, waitingCalls(store));
-    const auto firstOther =
-        std::stable_partition(waiting.begin(), waiting.end(), [&](const WaitingCall &call) {
-            return std::ranges::count(ids, call.entry.id) > 0;
-        });
-    const std::span allowed(waiting.begin(), firstOther);
+    TW_ASSIGN(const auto deadlines, ApprovalStore(store).deadlines());
+    std::vector<Entry> allowed;
+    std::vector<Entry> others;
+    for (const auto &[id, deadline] : deadlines) {
+        TW_ASSIGN(Entry call, loadCall(store, id));
+        (std::ranges::count(ids, id) > 0 ? allowed : others).push_back(std::move(call));
+    }
     Reach reach;
-    for (const WaitingCall &call : std::span(firstOther, waiting.end())) {
-        if (std::ranges::any_of(
-                allowed, [&](const WaitingCall &each) { return isSameQuestion(each.entry, call.entry); }))
-            reach.released.insert(call.entry.id);
+    for (const Entry &call : others) {
+        if (std::ranges::any_of(allowed, [&](const Entry &each) { return isSameQuestion(each, call); }))
+            reach.released.insert(call.id);
     }
     if (!answer.scope)
         return reach;
 
     TW_ASSIGN(const Decider decider, currentDecider(store));
-    for (const WaitingCall &call : waiting) {
-        Result<RecordedAsk> ask = RecordedAsk::of(store, decider, call.entry);
-        TW_TRY(ask);
-        const bool isAllowed = std::ranges::count(ids, call.entry.id) > 0;
-        const bool isGranted = ask->isAnsweredBy(reach.grants);
-        if (isGranted && !isAllowed) {
-            reach.released.insert(call.entry.id);
-        } else if (isAllowed && !isGranted) {
-            TW_ASSIGN(reach.grants.emplace_back(), grantFor(*ask, *answer.scope, answer.until));
-            reach.grants.back().likeCalls = call.likeCalls.policy;
-        }
+    for (const Entry &call : allowed) {
+        TW_ASSIGN(RecordedAsk ask, RecordedAsk::of(store, decider, call));
+        if (ask.isAnsweredBy(reach.grants))
+            continue;
+        TW_ASSIGN(Grant grant, grantFor(ask, *answer.scope, answer.until));
+        grant.likeCalls = likeCallsOf(decider, call, draftAllowing(decider, call)).policy;
+        reach.grants.push_back(std::move(grant));
+    }
+    for (const Entry &call : others) {
+        TW_ASSIGN(RecordedAsk ask, RecordedAsk::of(store, decider, call));
+        if (ask.isAnsweredBy(reach.grants))
+            reach.released.insert(call.id);
     }
     return reach;
 }

@@ -2,7 +2,7 @@
 
 #include "core/insight/recordedcall.h"
 #include "core/json/write.h"
-#include "core/store/rules/rulestore.h"
+#include "core/rules/localfacts.h"
 #include "core/store/search/auditsearch.h"
 #include "core/store/state/approvalstore.h"
 #include "core/store/state/grantstore.h"
@@ -53,8 +53,7 @@ bool wasMissed(const Entry &call)
 
 Result<PastAsks> readPastAsks(Store &store)
 {
-    TW_ASSIGN(Rules rules, RuleStore(store).load());
-    const Decider decider = deciderFor(std::move(rules));
+    TW_ASSIGN(const Decider decider, currentDecider(store));
     TW_ASSIGN(const std::vector<EntryId> closed, ApprovalStore(store).closed());
     Query query = Query::within({.first = now() - std::chrono::days(30)});
     query.require(queryField("decision"), nameOf(Action::Ask));
