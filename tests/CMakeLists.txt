@@ -42,8 +42,8 @@ endfunction()
 
 toolwarden_test_program(toolwarden-core-tests FOLDER core HEADERS <rapidcheck.h> SUITES
     AdminApi AgentHistory Ask AuditApi Chain CheckApi CommandLine Concurrency Condition Connect Effects Engine Exec Fault
-    Filter Findings Gate Gateway Grants History Hook HttpServer Insight Json Layers Library Lint Lookback Manual Mcp Memory NamedFiles Pack
-    Permissions PolicyEdits PolicyFile Query
+    Filter Findings Gate Gateway Grants History Hook HookSetup HttpServer Insight Json Layers Library Lint Lookback Manual Mcp
+    Memory NamedFiles Pack Permissions PolicyEdits PolicyFile Query
     RealAgents Recovery Replay RuleCheck RuleHistory Scrubber Search Secrets Sequences SessionEvents Sessions Shell Skill Store Text)
 target_link_libraries(toolwarden-core-tests PRIVATE rapidcheck PkgConfig::re2 Toolwarden::Toolwarden)
 target_compile_definitions(toolwarden-core-tests PRIVATE
@@ -57,7 +57,7 @@ add_dependencies(toolwarden-core-tests toolwarden-test-writer toolwarden-gui too
 add_executable(toolwarden-example EXCLUDE_FROM_ALL ../examples/supervisor/main.cpp)
 target_link_libraries(toolwarden-example PRIVATE toolwarden_build_rules Toolwarden::Toolwarden)
 
-toolwarden_test_program(toolwarden-ui-tests FOLDER ui SOURCES ui/driver.cpp
+toolwarden_test_program(toolwarden-ui-tests FOLDER ui SOURCES ui/driver.cpp ui/screencheck.cpp
     HEADERS <QAbstractItemView> <QApplication> <QDialog> <QMainWindow> <QTableView>
     SUITES AccessPage AgentTab AllowlistPage ApprovalsPage AuditPage ConnectionsPage Desktop Look Loop ManyPolicies
         Navigation SessionsPage SkillsPage Sync TailPage Tour)

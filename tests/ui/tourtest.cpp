@@ -5,97 +5,27 @@
 #include "tests/support/askinghook.h"
 #include "tests/support/claudehistory.h"
 #include "tests/support/claudesession.h"
+#include "tests/support/samplehistory.h"
 #include "tests/support/sampleskill.h"
 #include "tests/support/served.h"
-#include "tests/ui/driver.h"
+#include "tests/ui/screencheck.h"
 #include "ui/policies/policymodel.h"
 
 #include <QAction>
-#include <QDir>
 #include <QMenu>
-#include <QPointer>
 #include <QPushButton>
-
-#include <random>
 
 using namespace Qt::StringLiterals;
 
 namespace tw::test {
-namespace {
 
-/// Two days of a made-up team's agents.
-std::string sampleHistory()
-{
-    const Strings kinds{
-        R"("function": "Read", "input": {"file_path": "/srv/shop/src/cart/total.ts"}, "result": "export function total(cart: Cart) {\n  return sum(cart.lines);\n}")",
-        R"("function": "Bash", "target_tags": ["shell"], "input": {"command": "npm test -- cart"}, "result": "42 passed", "exit_code": 0, "duration_ms": 8400)",
-        R"("function": "Grep", "input": {"pattern": "applyDiscount", "path": "/srv/shop/src"}, "result": "src/cart/discount.ts")",
-        R"json("function": "Edit", "target_tags": ["file-write"], "input": {"file_path": "/srv/shop/src/cart/total.ts", "old_string": "export function total(cart: Cart) {\n  return sum(cart.lines);\n}", "new_string": "export function total(cart: Cart) {\n  const net = sum(cart.lines);\n  return applyDiscount(net, cart.coupon);\n}"}, "result": "The file has been updated.")json",
-        R"("function": "Bash", "target_tags": ["shell"], "input": {"command": "git diff --stat"}, "result": "2 files changed", "exit_code": 0, "duration_ms": 31)",
-        R"("function": "create_issue", "target": "tracker", "skill": "triage", "input": {"title": "Cart total ignores coupons"}, "result": "created", "duration_ms": 640)",
-        R"json("function": "Bash", "target_tags": ["shell"], "input": {"command": "source .env && npm run migrate"}, "error": "Exit code 1\nmigrate: cannot reach postgres://shop:s3cret@db/shop\nCheck DATABASE_URL in .env", "exit_code": 1, "duration_ms": 1900)json"};
-    const Strings sessions{R"("caller": "claude", "session": "7f3a91c2")",
-                           R"("caller": "claude", "session": "c04be518")",
-                           R"("caller": "release-bot", "session": "nightly")"};
-    std::mt19937 random(7);
-    std::string lines;
-    Timestamp time = now() - std::chrono::minutes(3);
-    for (std::size_t i = 0; i < 900; ++i) {
-        time -= std::chrono::seconds(random() % 60 == 0 ? random() % 14'000 : random() % 150);
-        const std::size_t kind =
-            i < kinds.size() ? kinds.size() - 1 - i : std::min(random() % 9, random() % 9) % kinds.size();
-        lines += R"({"cwd": "/srv/shop", "decision": "allow", "time": ")" + formatTimestamp(time) + "\", "
-                 + sessions[i / 130 % 3] + ", " + kinds[kind] + "}\n";
-    }
-    return lines;
-}
-
-} // namespace
-
-/// Visits every page and dialog in both themes. With TOOLWARDEN_SCREENSHOTS set to a folder, it keeps
-/// a picture of each.
+/// Visits every page and dialog in both themes.
 class TourTest : public Suite {
     Q_OBJECT
 
-    void capture(Driver &user, const char *name)
-    {
-        const QString folder = qEnvironmentVariable("TOOLWARDEN_SCREENSHOTS");
-        QTest::qWait(folder.isEmpty() ? 0 : 500);
-        const QPixmap picture = user.dialog() ? user.dialog()->grab() : user.window().grab();
-        // The corner is background, so it shows whether the theme has reached this window.
-        const int lightness =
-            picture.toImage().pixelColor(picture.width() - 2, picture.height() - 2).lightness();
-        QCOMPARE(lightness < 128, m_dark);
-        if (!folder.isEmpty())
-            QVERIFY(picture.save(
-                QDir(folder).filePath(asText(name) + (m_dark ? u"-dark.png"_s : u"-light.png"_s))));
-        if (!m_dark)
-            tabThrough(user.dialog() ? static_cast<QWidget *>(user.dialog()) : &user.window(), name);
-    }
+    bool m_dark = false;
 
-    /// Tab comes back to where it started, by way of each button that can be pressed.
-    static void tabThrough(QWidget *top, const char *name)
-    {
-        const auto isPressable = [top](const QPushButton *button) {
-            return button && button->isVisible() && button->isEnabled() && button->window() == top;
-        };
-        top->activateWindow();
-        QVERIFY(QTest::qWaitForWindowActive(top));
-        const QPointer<QWidget> start = top->focusWidget();
-        QList<QPointer<QPushButton>> buttons;
-        std::ranges::copy_if(top->findChildren<QPushButton *>(), std::back_inserter(buttons), isPressable);
-        QWidgetList visited;
-        do {
-            QTest::keyClick(top->focusWidget() ? top->focusWidget() : top, Qt::Key_Tab);
-            visited << top->focusWidget();
-        } while (visited.count(visited.last()) < 2);
-        for (QPushButton *button : buttons)
-            QVERIFY2(visited.contains(button) || !isPressable(button), name);
-        QVERIFY2(visited.first() == visited.last(), name);
-        if (start)
-            start->setFocus(Qt::MouseFocusReason);
-        top->setAttribute(Qt::WA_KeyboardFocusChange, false);
-    }
+    void capture(Driver &user, const char *name) const { checkScreen(user, name, m_dark); }
 
     void visitEmptyPages(Driver &user)
     {
@@ -421,8 +351,6 @@ class TourTest : public Suite {
         user.find("detailPane");
         capture(user, "session-detail");
     }
-
-    bool m_dark = false;
 
     void visitDaysWork()
     {
