@@ -80,6 +80,8 @@ QAction *Driver::action(const char *name) const
 
 void Driver::trigger(const char *name)
 {
+    // The store has an edit before the window hears of it, and until then the window takes no other.
+    awaitSaved();
     if (!QTest::qWaitFor([&] { return action(name)->isEnabled(); }))
         qFatal("the action %s is disabled", name);
     action(name)->trigger();
@@ -99,6 +101,7 @@ void Driver::goTo(const char *page)
 
 void Driver::click(const char *name)
 {
+    awaitSaved();
     QWidget *widget = find(name);
     // One that has only just been shown may not have its size yet.
     QCoreApplication::sendPostedEvents(nullptr, QEvent::LayoutRequest);
