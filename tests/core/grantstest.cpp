@@ -121,10 +121,20 @@ private Q_SLOTS:
         store.box.run({"policy", "add", "Python", "--action", "ask", "--when", "@command glob python3 *"});
         for (const auto &[line, other] :
              {std::pair("python3 <<EOF\nprint(1)\nEOF", "python3 <<EOF\nprint(2)\nEOF"),
+              std::pair("echo 'print(3)' | (python3)", "echo 'print(4)' | (python3)"),
+              std::pair("echo 'print(5)' | { cd /; python3; }", "echo 'print(6)' | { cd /; python3; }"),
+              std::pair("echo 'print(7)' | env A=1 python3", "echo 'print(8)' | env A=1 python3"),
               std::pair("echo 'print(1)' | python3", "echo 'print(2)' | python3")}) {
             store.allow({line}, {"--session"});
             QVERIFY(store.lets(line) && !store.lets(other));
         }
+    }
+
+    void aGrantForACommandHoldsWhateverItIsFed()
+    {
+        AskingStore store;
+        store.allow({"git push | tail"}, {"--session"});
+        QVERIFY(store.lets("git push") && store.lets("echo y | git push"));
     }
 
     void aCallWithASecretHasNoRetry()

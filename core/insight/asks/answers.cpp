@@ -33,7 +33,8 @@ bool isFed(const std::string &line, const Policy &rule)
 {
     const auto followsPipe = [&](const json::Value &command) {
         const std::string program(command.text().substr(0, command.text().find(' ')));
-        return RE2::PartialMatch(line, R"((^|[^|])\|&?\s*)" + RE2::QuoteMeta(program));
+        // Anywhere after one, since a subshell, a group or a wrapper passes its input on.
+        return RE2::PartialMatch(line, R"((?s)(^|[^|])\|([^|].*)?)" + RE2::QuoteMeta(program));
     };
     return contains(line, "<") || std::ranges::any_of(rule.when, [&](const Condition &each) {
                return std::ranges::any_of(each.values(), followsPipe);
