@@ -31,6 +31,17 @@ struct Allowlist::State {
                                    flaw ? flaw->message : tw::fillDenyMessage(denyMessage, name));
     }
 
+    /// A tool in a namespace is allowed by its own name, or by both with a slash between.
+    std::optional<ToolNotAllowedError> refusalOfCall(const tw::ToolCall &call)
+    {
+        if (call.nameSpace.empty())
+            return refusalOf(call.name, call.flaw);
+        std::unique_lock lock(mutex);
+        const bool isListedBare = !tw::contains(call.name, "/") && tools.contains(call.name);
+        lock.unlock();
+        return refusalOf(isListedBare ? call.name : call.target() + '/' + call.name, call.flaw);
+    }
+
     bool report(const std::optional<ToolNotAllowedError> &refusal) const
     {
         if (refusal && onDenied == OnDenied::Throw)
@@ -81,7 +92,7 @@ bool Allowlist::checkCalls(std::string_view json)
     // All are checked before any is reported, so that deniedNames() is complete.
     std::optional<ToolNotAllowedError> first;
     for (const tw::ToolCall &call : toolCallsIn(json)) {
-        const auto refusal = m_state->refusalOf(call.name, call.flaw);
+        const auto refusal = m_state->refusalOfCall(call);
         if (!first)
             first = refusal;
     }
@@ -92,7 +103,7 @@ std::string Allowlist::filterCalls(std::string_view json)
 {
     tw::Strings allowed;
     for (tw::ToolCall &call : toolCallsIn(json)) {
-        if (!m_state->refusalOf(call.name, call.flaw))
+        if (!m_state->refusalOfCall(call))
             allowed.push_back(std::move(call.text));
     }
     return '[' + tw::joined(allowed, ",") + ']';

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/policy/call.h"
+#include "core/policy/toolkinds.h"
 
 namespace tw {
 
@@ -12,9 +12,6 @@ void identifyTool(Call &call, std::string_view name);
 /// Also for `mcp_server_tool`, where only a list of the servers can tell an underscore in a server's
 /// name from the one after it. Without a fitting server, the first underscore ends the name.
 void identifyUnderscoredTool(Call &call, std::string_view name, const Strings &servers = {});
-
-/// The server may be empty, if the agent does not tell it.
-void identifyMcpTool(Call &call, std::string_view server, std::string_view tool);
 
 /// Sets the skill of a call that loads one. Its function and input must be set.
 void identifySkill(Call &call);

@@ -164,8 +164,11 @@ NamedFiles filesNamedBy(std::string_view function, const json::Value &input, boo
     };
     if (isPatchTool || std::ranges::any_of(input["changes"].members(), isFileChange))
         addChanges(files, input["changes"]);
-    if (tool.starts_with("apply_patch"))
-        addPath(files, input["operation"]["path"].text());
+    if (const json::Value &operation = input["operation"]; tool.starts_with("apply_patch")) {
+        if (operation["type"] == "delete_file")
+            files.removed.push_back(files.paths.size());
+        addPath(files, operation["path"].text());
+    }
     if (isPatchTool && files.paths.empty())
         files.doubt = "its patch names no file in a form that can be read";
     return files;

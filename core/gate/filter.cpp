@@ -11,12 +11,10 @@ Result<CallFilter> CallFilter::admit(Gate &gate, std::string_view text,
     CallFilter filter;
     filter.m_source = FilterSource{allowlist};
     for (ToolCall &toolCall : toolCalls) {
-        Call call = origin;
-        call.function = toolCall.name;
-        call.input = std::move(toolCall.input);
-        call.callId = toolCall.id;
-        Admission admission = gate.admit(call, filter.m_source, toolCall.flaw);
-        filter.m_calls.emplace_back(std::move(toolCall), std::move(admission));
+        std::vector<Admission> admissions;
+        for (const Call &call : toolCall.calls(origin))
+            admissions.push_back(gate.admit(call, filter.m_source, toolCall.flaw));
+        filter.m_calls.emplace_back(std::move(toolCall), std::move(admissions));
     }
     return filter;
 }
@@ -24,9 +22,13 @@ Result<CallFilter> CallFilter::admit(Gate &gate, std::string_view text,
 bool CallFilter::settle(Gate &gate, bool withdraw)
 {
     bool isSettled = true;
-    for (auto &[call, admission] : m_calls) {
-        gate.settle(admission, m_source, withdraw);
-        isSettled &= !admission.deadline;
+    for (auto &[call, admissions] : m_calls) {
+        const bool isRefused = std::ranges::any_of(
+            admissions, [](const Admission &each) { return !each.proceed && !each.deadline; });
+        for (Admission &admission : admissions) {
+            gate.settle(admission, m_source, withdraw || isRefused);
+            isSettled &= !admission.deadline;
+        }
     }
     return isSettled;
 }
@@ -35,11 +37,14 @@ std::string CallFilter::toJsonText(bool withErrors) const
 {
     Strings allowed;
     json::Array errors;
-    for (const auto &[call, admission] : m_calls) {
-        if (admission.proceed)
+    for (const auto &[call, admissions] : m_calls) {
+        const Admission &strictest = *std::ranges::max_element(admissions, {}, [](const Admission &each) {
+            return each.proceed ? -1 : strictnessOf(each.decision.action);
+        });
+        if (strictest.proceed)
             allowed.push_back(call.text);
         else
-            errors.push_back(errorResultFor(call, describeRefusal(admission.decision)));
+            errors.push_back(errorResultFor(call, describeRefusal(strictest.decision)));
     }
     const std::string calls = '[' + joined(allowed, ",") + ']';
     return withErrors ? R"({"allowed":)" + calls + R"(,"errors":)" + json::write(errors) + '}' : calls;
@@ -48,9 +53,11 @@ std::string CallFilter::toJsonText(bool withErrors) const
 std::vector<Error> CallFilter::problems() const
 {
     std::vector<Error> problems;
-    for (const auto &[call, admission] : m_calls) {
-        if (admission.problem)
-            problems.push_back(*admission.problem);
+    for (const auto &[call, admissions] : m_calls) {
+        for (const Admission &admission : admissions) {
+            if (admission.problem)
+                problems.push_back(*admission.problem);
+        }
     }
     return problems;
 }

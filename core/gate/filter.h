@@ -23,7 +23,7 @@ public:
 
 private:
     CallSource m_source;
-    std::vector<std::pair<ToolCall, Admission>> m_calls;
+    std::vector<std::pair<ToolCall, std::vector<Admission>>> m_calls; ///< It passes if all of them do.
 };
 
 } // namespace tw

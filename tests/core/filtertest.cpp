@@ -1,3 +1,4 @@
+#include "core/json/write.h"
 #include "tests/support/sandbox.h"
 
 namespace tw::test {
@@ -14,6 +15,16 @@ Strings callsTo(const std::string &name)
             R"({"functionCall": {"id": "d", "name": ")" + name
                 + R"(", "args": {}}, "thoughtSignature": "x"})"};
 }
+
+const Strings builtInCalls{
+    R"({"type": "shell_call", "id": "1", "call_id": "s", "status": "completed", "environment": null,
+        "action": {"commands": ["cat <<END", "git push"], "max_output_length": null, "timeout_ms": null}})",
+    R"({"type": "local_shell_call", "id": "2", "call_id": "l", "status": "completed",
+        "action": {"type": "exec", "command": ["git", "push"], "env": {}}})",
+    R"({"type": "apply_patch_call", "id": "3", "call_id": "p", "status": "completed",
+        "operation": {"type": "delete_file", "path": "/srv/a"}})",
+    R"({"type": "computer_call", "id": "4", "call_id": "c", "status": "completed", "pending_safety_checks": [],
+        "action": {"type": "type", "text": "hi"}})"};
 
 } // namespace
 
@@ -78,6 +89,66 @@ private Q_SLOTS:
         QCOMPARE(finished.status, 0);
         COMPARE_TEXT(finished.out, "[]\n");
         QCOMPARE(m_box->search("status:denied").size(), doubtful.size());
+    }
+
+    void openAisOwnToolsAreJudgedByWhatTheyDo()
+    {
+        m_box->run({"allowlist", "add", "workers", "shell", "local_shell", "apply_patch", "computer"});
+        COMPARE_TEXT(filter(builtInCalls).out, '[' + joined(builtInCalls, ",") + "]\n");
+        m_box->importPolicies(R"({"name": "careful", "action": "deny",
+            "when": [{"argument": "@effect", "operator": "in", "value": ["publish", "file.delete"]}]})");
+        COMPARE_TEXT(filter(builtInCalls).out, '[' + builtInCalls.back() + "]\n");
+        QCOMPARE(m_box->search("policy:careful effect:publish").size(), 2);
+        QCOMPARE(m_box->search("policy:careful effect:file.delete path:/srv/a").size(), 1);
+    }
+
+    void callsAndErrorsFitOpenAisOwnTypes()
+    {
+        const json::Value errors = parsed(filter(builtInCalls, {"--with-errors"}).out)["errors"];
+        QCOMPARE(errors.items().size(), 4);
+        COMPARE_TEXT(errors.items()[0]["output"].items()[1]["stderr"].text(), "no shell");
+        m_box->write("check.ts",
+                     "import type {ResponseInputItem, ResponseOutputItem} from '" TOOLWARDEN_NODE_MODULES
+                     "/openai/resources/responses/responses';\nconst calls: ResponseOutputItem[] = ["
+                         + joined(builtInCalls, ",")
+                         + "];\nconst errors: ResponseInputItem[] = " + json::write(errors));
+        const Finished checked = m_box->shell(
+            TOOLWARDEN_NODE_MODULES
+            "/.bin/tsc --noEmit --strict --skipLibCheck --target es2022 --module nodenext check.ts");
+        QVERIFY2(checked.status == 0, checked.out.c_str());
+    }
+
+    void aNamespaceIsTheCallsTarget()
+    {
+        const auto in = [](const std::string &space) {
+            return R"({"type": "function_call", "call_id": "c", "namespace": ")" + space
+                   + R"(", "name": "find", "arguments": "{}"})";
+        };
+        m_box->run({"allowlist", "add", "workers", "crm/find", "docs/find"});
+        COMPARE_TEXT(filter({in("crm"), in("billing"), in("mcp__docs__"), in("mcp__mail")}).out,
+                     '[' + in("crm") + ',' + in("mcp__docs__") + "]\n");
+        QCOMPARE(m_box->search("target:billing OR tag:mcp:mail").size(), 2);
+    }
+
+    void aKindThatIsNotKnownIsRefusedAloud()
+    {
+        const Strings unknown{
+            R"({"type": "teleport_call", "call_id": "t", "name": "read"})",
+            R"({"type": "mcp_approval_request", "id": "m", "name": "read", "arguments": "{}"})",
+            R"({"type": "tool-call", "toolCallId": "v", "toolName": "read"})",
+            R"({"toolUse": {"name": "read"}})",
+            R"({"role": "assistant", "content": [{"type": "toolCall", "name": "read"}]})",
+            R"({"type": "shell_call", "name": "read", "action": {"commands": ["ls"]}})"};
+        Strings items{R"({"type": "web_search_call", "id": "w"})", R"({"type": "reasoning"})",
+                      R"({"type": "server_tool_use", "name": "web_search", "input": {}})",
+                      R"({"type": "function_call_output", "call_id": "c", "output": ""})"};
+        items.insert(items.end(), unknown.begin(), unknown.end());
+        const json::Value answer = parsed(filter(items, {"--with-errors"}).out);
+        QVERIFY(answer["allowed"].items().empty());
+        QCOMPARE(answer["errors"].items().size(), unknown.size());
+        VERIFY_HAS(json::write(answer["errors"].items()[0]),
+                   "teleport_call\\\" is a kind of call that is not known");
+        QCOMPARE(m_box->search("status:denied").size(), unknown.size());
     }
 
     void aMessageStandsForTheCallsInIt()

@@ -20,11 +20,9 @@ std::optional<Call> callOfResponseItem(const json::Value &item, Call origin)
     call.callId = idOfResponseItem(item);
 
     const std::string name(item["name"].isString() ? item["name"].text() : type.substr(0, type.size() - 5));
-    const std::string_view space = item["namespace"].text();
-    if (space.starts_with("mcp__") && !name.starts_with("mcp__"))
-        identifyMcpTool(
-            call, space.substr(5, space.size() - 5 - (space.ends_with("__") && space.size() > 7 ? 2 : 0)),
-            name);
+    const std::string_view server = serverOfNamespace(item["namespace"].text());
+    if (!server.empty() && !name.starts_with("mcp__"))
+        identifyMcpTool(call, server, name);
     else
         identifyTool(call, name);
 
