@@ -52,7 +52,7 @@ paths:
   /api/v1/execute/async/{target}:
     parameters: *target
     post:
-      summary: The same, answering as soon as the call is allowed
+      summary: The same, answering as soon as the call is allowed or waits for a person
       requestBody: *input
       responses: {"202": *execution, default: *error}
   /api/v1/executions/{id}:

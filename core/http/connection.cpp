@@ -29,9 +29,27 @@ Connection::Connection(QTcpSocket *socket, Server &server)
     socket->setSocketOption(QAbstractSocket::LowDelayOption, 1);
     connect(socket, &QTcpSocket::readyRead, this, &Connection::read);
     connect(socket, &QTcpSocket::bytesWritten, this, &Connection::noteWritten);
-    connect(socket, &QTcpSocket::disconnected, this, &Connection::drop);
+    connect(socket, &QTcpSocket::disconnected, this, &Connection::noteEndOfInput);
     if (auto *secure = qobject_cast<QSslSocket *>(socket))
         connect(secure, &QSslSocket::encryptedBytesWritten, this, &Connection::noteWritten);
+    else
+        m_spareDescriptor = duplicate(int(socket->socketDescriptor()));
+}
+
+void Connection::noteEndOfInput()
+{
+    m_input += m_socket->isOpen() ? m_socket->readAll().toStdString() : "";
+    const bool owesAnswer = m_state == State::Answering || (m_state == State::Idle && !m_input.empty());
+    if (!owesAnswer || m_hasBacklog || !m_spareDescriptor.isOpen())
+        return drop();
+    m_halfClosed = new HalfClosedSocket(std::move(m_spareDescriptor), this);
+    connect(m_halfClosed, &HalfClosedSocket::progressed, this, &Connection::noteWritten);
+    connect(m_halfClosed, &HalfClosedSocket::lost, this, &Connection::drop);
+    // Only writing tells a client that still listens from one that has gone. Every answer starts so.
+    if (m_state == State::Answering) {
+        send("H");
+        m_hasSentFirstByte = true;
+    }
 }
 
 void Connection::enter(State state)
@@ -51,7 +69,8 @@ void Connection::read()
         return;
     const qint64 available = m_socket->bytesAvailable();
     m_input.resize(m_input.size() + available);
-    m_socket->read(m_input.data() + m_input.size() - available, available);
+    if (available > 0)
+        m_socket->read(m_input.data() + m_input.size() - available, available);
     if (!m_input.empty())
         advance();
 }
@@ -121,16 +140,21 @@ void Connection::beginStream(const Response &head)
 
 void Connection::send(std::string_view bytes)
 {
-    if (!m_socket->isOpen())
-        return;
     if (backlog() == 0)
         m_lastProgress = Clock::now();
+    if (m_halfClosed)
+        return m_halfClosed->send(bytes.substr(std::exchange(m_hasSentFirstByte, false) ? 1 : 0));
+    if (!m_socket->isOpen())
+        return;
     m_socket->write(bytes.data(), std::ssize(bytes));
     m_socket->flush();
+    m_hasBacklog = backlog() > 0;
 }
 
 std::int64_t Connection::backlog() const
 {
+    if (m_halfClosed)
+        return m_halfClosed->backlog();
     const auto *secure = qobject_cast<const QSslSocket *>(m_socket);
     return m_socket->bytesToWrite() + (secure ? secure->encryptedBytesToWrite() : 0);
 }
@@ -140,7 +164,12 @@ void Connection::noteWritten()
     m_lastProgress = Clock::now();
     if (backlog() > 0)
         return;
-    if (m_state == State::Closing && qobject_cast<QSslSocket *>(m_socket))
+    m_hasBacklog = false;
+    const bool hasMore = m_state == State::Answering || m_state == State::Streaming
+                         || (m_state == State::Idle && !m_input.empty());
+    if (m_halfClosed && !hasMore)
+        drop();
+    else if (m_state == State::Closing && qobject_cast<QSslSocket *>(m_socket))
         m_socket->disconnectFromHost();
     else if (m_state == State::Closing)
         shutDownSending(int(m_socket->socketDescriptor()));
@@ -152,6 +181,9 @@ void Connection::drop()
 {
     m_socket->disconnect(this);
     m_socket->abort();
+    m_spareDescriptor.close();
+    if (m_halfClosed)
+        m_halfClosed->close();
     m_state = State::Closing;
     hold(0);
     m_server.m_connections.erase(this);

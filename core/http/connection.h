@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/base/timestamp.h"
+#include "core/http/halfclosedsocket.h"
 #include "core/http/parser.h"
 #include "core/platform/clock.h"
 
@@ -49,8 +50,14 @@ private:
     void hold(std::size_t bytes);
     void enter(State state);
     void noteWritten();
+    void noteEndOfInput();
 
     QTcpSocket *m_socket;
+    FileDescriptor m_spareDescriptor; ///< For m_halfClosed, unless the connection is encrypted.
+    HalfClosedSocket *m_halfClosed = nullptr;
+    bool m_hasBacklog =
+        false; ///< The socket discards that at the end of input, and nothing may follow the gap.
+    bool m_hasSentFirstByte = false; ///< Of the next answer.
     Server &m_server;
     std::optional<Parser<Request>> m_parser;
     std::string m_input;

@@ -25,7 +25,9 @@ json::Value bodyAsValue(std::string body)
 
 std::string_view statusOf(const Execution &execution)
 {
-    return !execution.ending ? "running" : execution.ending->error ? "failed" : "succeeded";
+    return !execution.ending         ? (execution.isHeld ? "queued" : "running")
+           : execution.ending->error ? "failed"
+                                     : "succeeded";
 }
 
 /// The result is spliced in as text, since parsing it again could stall the network's thread.
@@ -104,8 +106,11 @@ Execution Execution::ofEntry(const Entry &entry)
                         .function = entry.function,
                         .entry = entry.id,
                         .startedAt = entry.time,
+                        .isHeld = entry.status == Status::Waiting,
                         .fromTrail = true};
-    if (!isUnfinished(entry.status))
+    if (entry.status == Status::Denied)
+        execution.ending = {.error = accessDenied, .time = entry.time};
+    else if (!isUnfinished(entry.status))
         execution.ending = {.result = entry.result,
                             .error =
                                 entry.status == Status::Ok

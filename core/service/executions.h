@@ -9,6 +9,9 @@
 
 namespace tw::service {
 
+/// The policy and the reason go only to the audit trail.
+constexpr const char *accessDenied = "Access denied by policy";
+
 /// How a call through the gateway ended.
 struct Ending {
     std::optional<JsonText> result;
@@ -34,6 +37,7 @@ struct Execution {
     std::optional<EntryId> entry;
     Timestamp startedAt = now();
     std::optional<Ending> ending;
+    bool isHeld = false; ///< It waits for a person.
     bool fromTrail = false;
 
     static std::string idOf(EntryId entry);

@@ -11,6 +11,8 @@ namespace {
 
 constexpr std::int64_t maxPendingCalls = 1024;
 constexpr std::int64_t maxPendingCallsPerTarget = 256;
+constexpr std::size_t maxHeldCalls = 256;
+constexpr std::size_t maxHeldCallBytes = 64 << 20;
 constexpr std::size_t smallReplyBytes = 256 << 10;
 constexpr std::size_t maxHeldReplyBytes = 32 << 20;
 constexpr std::chrono::hours asyncCallbackTimeout{1};
@@ -67,19 +69,22 @@ std::optional<std::pair<std::string, http::Response>> obstacleTo(const Call &cal
     return std::nullopt;
 }
 
-/// The policy and the reason go only to the audit trail.
+/// What a person said, or that nobody did, is meant for the agent.
+std::string approvalOf(const Admission &admission)
+{
+    const std::string &reason = admission.decision.reason;
+    return reason.substr(std::min(reason.size(), admission.askedReasonSize + 2));
+}
+
 http::Response denialOf(const Admission &admission)
 {
-    // What a person said, or that nobody did, is meant for the agent.
-    if (const std::string &reason = admission.decision.reason; admission.decision.action == Action::Ask)
-        return http::errorResponse(
-            403, "access_denied", "Access denied by policy",
-            {{"approval", reason.substr(std::min(reason.size(), admission.askedReasonSize + 2))}});
+    if (admission.decision.action == Action::Ask)
+        return http::errorResponse(403, "access_denied", accessDenied, {{"approval", approvalOf(admission)}});
     if (admission.decision.byDefault)
         return http::errorResponse(
             403, "no_policy_matched",
             "no access policy matches this request; see server logs for the unmatched tuple");
-    return http::errorResponse(403, "access_denied", "Access denied by policy");
+    return http::errorResponse(403, "access_denied", accessDenied);
 }
 
 http::Request forwardedRequest(const Execution &execution, const http::Request &original,
@@ -116,7 +121,8 @@ Result<Entry> gatewayEntry(Gate &gate, const std::string &id)
 {
     TW_TRY(gate.decider());
     Result<Entry> entry = AuditSearch(gate.store()).entry(Execution::entryOf(id).value_or(EntryId()));
-    if (entry ? entry->source != GatewaySource::name || entry->status == Status::Denied
+    if (entry ? entry->source != GatewaySource::name
+                    || (entry->status == Status::Denied && entry->decision != Action::Ask)
               : entry.error().code == ErrorCode::NotFound)
         return fail(ErrorCode::NotFound, "there is no execution " + quote(id));
     return entry;
@@ -151,21 +157,35 @@ Result<Dispatcher::Continuation> Gateway::admit(CallMode mode, Gate &gate, const
                                                       {{"error_category", "bad_request"}}));
     TW_ASSIGN(const Decider *decider, gate.decider());
     const Agent *known = decider->rules().findAgent(call->target);
-    const std::optional<Agent> target = known ? std::optional(*known) : std::nullopt;
+    const Agent target = known ? *known : Agent();
+    const auto obstacle = obstacleTo(*call, known);
     const GatewaySource source;
-    return m_dispatcher.whenSettled(gate, exchange, gate.admit(*call, source), source,
-                                    [=, this](Gate &same, const Admission &admission) {
-                                        return prepare(mode, same, *call, target, admission, exchange);
+    Admission admission = gate.admit(*call, source);
+    Admitted admitted = prepare(*call, target, admission, exchange->request);
+    if (obstacle) {
+        // Nobody is asked about a call that could not run anyway.
+        gate.settle(admission, source, true);
+        if (admission.proceed)
+            recordEnding(gate, admitted.execution, {.error = obstacle->first});
+        return replying(exchange, obstacle->second);
+    }
+    if (admission.deadline && mode == CallMode::Async)
+        return hold(std::move(admitted), std::move(admission), exchange);
+    return m_dispatcher.whenSettled(gate, exchange, std::move(admission), source,
+                                    [this, shared = std::make_shared<Admitted>(std::move(admitted)), exchange,
+                                     mode](Gate &, const Admission &settled) -> Dispatcher::Continuation {
+                                        if (!settled.proceed)
+                                            return replying(exchange, denialOf(settled));
+                                        return [this, shared, exchange, mode] {
+                                            launch(std::move(*shared), exchange, mode);
+                                        };
                                     });
 }
 
-Dispatcher::Continuation Gateway::prepare(CallMode mode, Gate &gate, const Call &call,
-                                          const std::optional<Agent> &known, const Admission &admission,
-                                          const ExchangePtr &exchange)
+Gateway::Admitted Gateway::prepare(const Call &call, const Agent &target, const Admission &admission,
+                                   const http::Request &request)
 {
-    const Agent target = known.value_or(Agent());
-    const auto obstacle = obstacleTo(call, known ? &target : nullptr);
-    const std::string_view runId = exchange->request.header("X-Run-ID");
+    const std::string_view runId = request.header("X-Run-ID");
     const bool isSkill = std::ranges::count(target.skills, call.function) > 0;
     Admitted admitted{
         {.id = admission.entry ? Execution::idOf(*admission.entry) : randomId("exec_unrecorded_"),
@@ -174,27 +194,63 @@ Dispatcher::Continuation Gateway::prepare(CallMode mode, Gate &gate, const Call 
          .target = call.target,
          .function = call.function,
          .type = isSkill ? "skill" : "reasoner",
-         .entry = admission.entry}};
-    if (obstacle && admission.proceed)
-        recordEnding(gate, admitted.execution, {.error = obstacle->first});
-    if (obstacle || !admission.proceed)
-        return replying(exchange, obstacle ? obstacle->second : denialOf(admission));
-
+         .entry = admission.entry,
+         .isHeld = admission.deadline.has_value()}};
     if (!isSkill && !(target.reasoners.empty() && target.skills.empty())
         && std::ranges::count(target.reasoners, call.function) == 0)
         admitted.refusal = {.error = "the agent has no function " + quote(call.function),
                             .httpStatus = 400,
                             .category = "bad_request"};
     admitted.address = parseWebAddress(target.url).value_or(WebAddress());
-    admitted.request = forwardedRequest(admitted.execution, exchange->request, call.input);
-    return [this, admitted = std::move(admitted), exchange, mode]() mutable {
-        launch(std::move(admitted), exchange, mode);
+    admitted.request = forwardedRequest(admitted.execution, request, call.input);
+    return admitted;
+}
+
+/// An SDK gives up on a slow submit and sends it again, so the wait for a person comes after the 202.
+Dispatcher::Continuation Gateway::hold(Admitted admitted, Admission admission, const ExchangePtr &exchange)
+{
+    return [this, admitted = std::move(admitted), admission = std::move(admission), exchange] {
+        const std::size_t bytes = exchange->request.body.size();
+        std::size_t heldBytes = bytes;
+        for (const auto &[id, held] : m_held)
+            heldBytes += held.bytes;
+        const bool hasRoom = m_held.size() < maxHeldCalls && heldBytes <= maxHeldCallBytes;
+        if (hasRoom)
+            m_held[admitted.execution.id] = {admitted.execution, bytes};
+        exchange->reply(hasRoom ? admitted.execution.queuedResponse()
+                                : http::errorResponse(429, "too many calls wait for a person",
+                                                      "too many calls wait for a person",
+                                                      {{"error_category", "concurrency_limit"}}));
+        // The caller polls on other connections, so the end of this one withdraws nothing.
+        const auto settle = [hasRoom](Gate &gate, Admission &waiting, bool) {
+            gate.settle(waiting, GatewaySource(), !hasRoom);
+            return !waiting.deadline;
+        };
+        const auto then = [this, shared = std::make_shared<Admitted>(admitted)](Gate &,
+                                                                                const Admission &settled) {
+            return [this, shared, settled] { release(std::move(*shared), settled); };
+        };
+        m_dispatcher.gateFor(bytes).run([=, this](Gate &gate) {
+            return m_dispatcher.whenSettled<Admission>(gate, exchange, admission, settle, then);
+        });
     };
+}
+
+void Gateway::release(Admitted admitted, const Admission &admission)
+{
+    m_held.erase(admitted.execution.id);
+    if (admission.proceed)
+        return launch(std::move(admitted), {}, CallMode::Async);
+    admitted.execution.ending = {.error = accessDenied + (": " + approvalOf(admission))};
+    m_recent.add(std::move(admitted.execution));
 }
 
 void Gateway::launch(Admitted admitted, const ExchangePtr &exchange, CallMode mode)
 {
     const std::string id = admitted.execution.id;
+    // A wait for a person is no part of a call's duration.
+    if (std::exchange(admitted.execution.isHeld, false))
+        admitted.execution.startedAt = now();
     const auto toSameTarget =
         std::ranges::count(m_pending, admitted.execution.target, [](const auto &each) -> const std::string & {
             return each.second.execution.target;
@@ -207,7 +263,7 @@ void Gateway::launch(Admitted admitted, const ExchangePtr &exchange, CallMode mo
                                             decltype(PendingCall::scope)(new QObject(this))};
     if (admitted.refusal)
         return end(id, 0, [refusal = *admitted.refusal] { return refusal; });
-    if (mode == CallMode::Async)
+    if (mode == CallMode::Async && exchange)
         std::exchange(pending.waiter, {})->reply(pending.execution.queuedResponse());
 
     const Milliseconds timeout =
@@ -276,6 +332,8 @@ void Gateway::end(const std::string &id, std::size_t bytes, std::function<Ending
 
 const Execution *Gateway::find(const std::string &id) const
 {
+    if (const auto held = m_held.find(id); held != m_held.end())
+        return &held->second.execution;
     const auto pending = m_pending.find(id);
     return pending == m_pending.end() ? m_recent.find(id) : &pending->second.execution;
 }
@@ -299,6 +357,8 @@ Result<Dispatcher::Continuation> Gateway::takeCallback(Gate &gate, const Caller 
     TW_ASSIGN(const json::Value body, exchange->json());
     TW_ASSIGN(const std::optional<Ending> ending, Ending::ofCallback(body));
     const Result<Entry> stored = gatewayEntry(gate, exchange->parameter);
+    if (stored && stored->status == Status::Waiting)
+        return fail(ErrorCode::NotFound, "the execution " + quote(exchange->parameter) + " has not started");
     // The service that forwarded the call may have been restarted since.
     if (stored && ending && !hasEnded(stored->status) && caller.mayActAs(stored->target.value_or("")))
         recordEnding(gate, Execution::ofEntry(*stored), *ending);

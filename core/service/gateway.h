@@ -25,11 +25,19 @@ private:
     enum class CallMode { Sync, Async };
     struct Admitted;
 
+    static Admitted prepare(const Call &call, const Agent &target, const Admission &admission,
+                            const http::Request &request);
+
     struct PendingCall {
         Execution execution;
         ExchangePtr waiter; ///< Of a sync call.
         std::unique_ptr<QObject, QScopedPointerDeleteLater> scope; ///< Owns its request and its timer.
         bool isEnding = false;
+    };
+
+    struct HeldCall {
+        Execution execution;
+        std::size_t bytes = 0;
     };
 
     struct LargeReply {
@@ -39,9 +47,9 @@ private:
 
     Result<Dispatcher::Continuation> admit(CallMode mode, Gate &gate, const Caller &caller,
                                            const ExchangePtr &exchange);
-    Dispatcher::Continuation prepare(CallMode mode, Gate &gate, const Call &call,
-                                     const std::optional<Agent> &known, const Admission &admission,
-                                     const ExchangePtr &exchange);
+    Dispatcher::Continuation hold(Admitted admitted, Admission admission, const ExchangePtr &exchange);
+    void release(Admitted admitted, const Admission &admission);
+    /// An async call that has had its 202 has no exchange.
     void launch(Admitted admitted, const ExchangePtr &exchange, CallMode mode);
     bool hasRoomForReply(const std::string &id, std::size_t bytesSoFar);
     void forgetReply(const std::string &id);
@@ -58,6 +66,7 @@ private:
     Dispatcher &m_dispatcher;
     const Milliseconds m_timeout;
     std::map<std::string, PendingCall> m_pending;
+    std::map<std::string, HeldCall> m_held; ///< Async calls that wait for a person.
     std::vector<LargeReply> m_largeReplies; ///< Arriving or being recorded, the oldest first.
     RecentExecutions m_recent;
 };

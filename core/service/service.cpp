@@ -18,6 +18,18 @@ void answerHealth(const ExchangePtr &exchange)
         json::Object{{"status", "healthy"}, {"service", "toolwarden"}, {"version", TOOLWARDEN_VERSION}}));
 }
 
+/// AgentField's SDKs take a 404 from memory for a key that is not set, and raise on any other failure.
+std::optional<http::Response> refuseUnserved(std::string_view path)
+{
+    const bool isMemory = path.starts_with("/api/v1/memory/");
+    if (!isMemory && !matchesWildcard("/api/*v1/executions/note", path)
+        && !matchesWildcard("/api/*v1/executions/*/notes", path))
+        return std::nullopt;
+    const std::string part = isMemory ? "memory" : "notes";
+    return http::errorResponse(
+        404, "not_served", "Toolwarden decides and forwards calls, and does not serve AgentField's " + part);
+}
+
 } // namespace
 
 Result<std::unique_ptr<Service>> Service::start(const StoreFolder &folder, const Options &options)
@@ -103,6 +115,8 @@ void Service::dispatch(http::Request request, http::Connection &connection) cons
             Exchange{std::move(request), route, std::move(*parameter), &connection}));
     }
 
+    if (const auto refusal = refuseUnserved(request.path()))
+        return connection.respond(*refusal);
     if (methods.empty())
         return connection.respond(
             http::errorResponse(404, "not_found", "there is no route " + quote(request.path())));

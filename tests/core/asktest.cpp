@@ -1,4 +1,5 @@
 #include "core/store/state/approvalstore.h"
+#include "tests/support/attended.h"
 #include "tests/support/served.h"
 
 #include <toolwarden/toolwarden.h>
@@ -8,39 +9,7 @@
 namespace tw::test {
 namespace {
 
-const char *const askForDeploys = R"([{"name": "Deploys", "allow_functions": ["deploy"], "action": "ask"},
-    {"name": "Echo", "action": "ask", "when": [{"argument": "@command", "operator": "glob", "value": "echo *"}]}])";
 const char *const deployEvent = R"({"tool_name": "deploy", "tool_input": {}, "session_id": "s"})";
-
-/// A store that asks, with a person at it.
-struct Attended {
-    Attended()
-    {
-        box.importPolicies(askForDeploys);
-        presence = must(Presence::open(box.folder().presenceFile()));
-        must(presence->attend());
-    }
-
-    /// Waits for a call to be held.
-    std::string held()
-    {
-        std::vector<EntryId> ids;
-        if (!QTest::qWaitFor([&] { return !(ids = must(ApprovalStore(box.store()).waitingIds())).empty(); }))
-            qFatal("no call is waiting");
-        return std::to_string(number(ids.front()));
-    }
-
-    int answer(bool allows)
-    {
-        return box
-            .run(allows ? Strings{"approvals", "allow", held()}
-                        : Strings{"approvals", "deny", held(), "--note", "not today"})
-            .status;
-    }
-
-    Sandbox box;
-    std::optional<Presence> presence;
-};
 
 } // namespace
 
@@ -143,6 +112,62 @@ private Q_SLOTS:
             std::async(std::launch::async, [&] { return guard.run("deploy", "{}", [] { return 7; }); });
         QCOMPARE(approver.answer(true), 0);
         QCOMPARE(result.get(), 7);
+    }
+
+    void anAsyncSubmitIsAnsweredAtOnceAndItsExecutionHeld()
+    {
+        for (const bool allows : {true, false}) {
+            Attended approver;
+            const Peer peer(approver.box);
+            std::optional<Served> served(std::in_place, approver.box);
+            const Headers key = served->addAgent("bot", "ops");
+            const Headers target = served->addAgent("ops", "ops", peer.url());
+            const Reply queued = served->post("execute/async/ops.deploy", R"({"input": {}})", key);
+            QCOMPARE(queued.status, 202);
+            const std::string route = "executions/" + std::string(queued.json()["execution_id"].text());
+            QCOMPARE(served->post(route + "/status", R"({"status": "succeeded"})", target).status, 404);
+            // Long enough for the service to find that the submit's connection has closed.
+            QTest::qWait(200);
+            QVERIFY(served->get(route, key).json()["status"] == "queued" && peer.requests().empty());
+
+            QCOMPARE(approver.answer(allows), 0);
+            QTRY_VERIFY(served->get(route, key).json()["run_id"] == queued.json()["run_id"]
+                        && served->get(route, key).json()["status"] == (allows ? "succeeded" : "failed"));
+            VERIFY_HAS(served->get(route, key).body, allows ? "deploy" : "not today");
+            QCOMPARE(peer.requests().size(), allows ? 1 : 0);
+            QCOMPARE(approver.box.search().size(), 1);
+            served.emplace(approver.box);
+            VERIFY_HAS(served->get(route, key).body, allows ? "succeeded" : "Access denied");
+            COMPARE_TEXT(served->post("execute/async/nobody.deploy", "", key).outcome(),
+                         "403 target_resolution_failed");
+        }
+    }
+
+    void aClientThatHalfClosesGetsItsAnswerAndOneThatGoesWithdraws()
+    {
+        Attended approver;
+        const Served served(approver.box, {"--no-auth"});
+        const std::string script = R"(
+import socket, sys
+body = b'{"function": "deploy"}'
+client = socket.create_connection(("127.0.0.1", int(sys.argv[1])))
+client.sendall(b"POST /api/v1/check HTTP/1.1\r\nHost: localhost\r\nContent-Length: %d\r\n\r\n%s" % (len(body), body)
+               + b"GET /health HTTP/1.1\r\nHost: localhost\r\n\r\nGET /unfinis")
+client.shutdown(socket.SHUT_WR)
+if sys.argv[2] == "stays":
+    sys.stdout.buffer.write(client.makefile("rb").read()))";
+        const auto client =
+            approver.box.startProgram("python3", {"-c", script, std::to_string(served.port()), "stays"});
+        approver.held();
+        QTest::qWait(200);
+        QCOMPARE(approver.answer(true), 0);
+        const std::string answers = finish(*client).out;
+        QVERIFY2(matchesWildcard(R"(HTTP/1.1 200 *"proceed":true*HTTP/1.1 200 *healthy*)", answers),
+                 answers.c_str());
+
+        finish(*approver.box.startProgram("python3", {"-c", script, std::to_string(served.port()), "goes"}));
+        QTRY_COMPARE(approver.box.search("status:denied").size(), 1);
+        VERIFY_HAS(*approver.box.search().front().reason, "the caller stopped waiting");
     }
 
     void theServiceWaitsAndServesOthers()

@@ -114,6 +114,17 @@ private Q_SLOTS:
             200);
     }
 
+    void memoryAndNotesSayThatTheyAreNotServed()
+    {
+        const Sandbox box;
+        const Served served(box);
+        for (const char *route : {"memory/get", "memory/vector/search", "executions/note"})
+            COMPARE_TEXT(served.post(route, "{}", {}).outcome(), "404 not_served");
+        for (const char *route : {"memory/events/ws", "executions/exec_1/notes"})
+            COMPARE_TEXT(served.get(route, {}).outcome(), "404 not_served");
+        COMPARE_TEXT(served.get("memories", {}).outcome(), "404 not_found");
+    }
+
     void slowCallsHoldUpNoOther()
     {
         Sandbox box;
