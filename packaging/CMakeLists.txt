@@ -16,7 +16,17 @@ install(FILES ${application_id}.desktop DESTINATION ${share}/applications)
 install(FILES ${application_id}.metainfo.xml DESTINATION ${share}/metainfo)
 install(FILES ../resources/icons/toolwarden.svg DESTINATION ${share}/icons/hicolor/scalable/apps
     RENAME ${application_id}.svg)
-install(FILES toolwarden.service DESTINATION lib/systemd/user)
+# systemd looks for programs only under /usr, and for units in lib only there. The prefix may be chosen on installing.
+install(CODE "
+    cmake_path(ABSOLUTE_PATH CMAKE_INSTALL_PREFIX OUTPUT_VARIABLE prefix)
+    cmake_path(APPEND prefix [[${CMAKE_INSTALL_BINDIR}]] toolwarden OUTPUT_VARIABLE program)
+    string(REPLACE % %% program \"\${program}\")
+    configure_file([[${CMAKE_CURRENT_SOURCE_DIR}/toolwarden.service.in]] [[${CMAKE_CURRENT_BINARY_DIR}/toolwarden.service]] @ONLY)
+    set(units [[${share}]])
+    if(prefix MATCHES [[^/usr(/local)?/?$]])
+        set(units lib)
+    endif()
+    file(INSTALL [[${CMAKE_CURRENT_BINARY_DIR}/toolwarden.service]] DESTINATION \"\${prefix}/\${units}/systemd/user\")")
 install(FILES ../README.md ../LICENSE DESTINATION ${share}/doc/toolwarden)
 install(FILES ../LICENSE DESTINATION ${share}/doc/toolwarden RENAME copyright)
 install(DIRECTORY ../docs ../examples DESTINATION ${share}/doc/toolwarden PATTERN __pycache__ EXCLUDE)

@@ -23,6 +23,19 @@ class LibraryTest : public Suite {
     Q_OBJECT
 
 private Q_SLOTS:
+    void builtInCallsAndNamespacesHaveNames()
+    {
+        toolwarden::Allowlist list({"shell", "crm/find", "read"}, toolwarden::OnDenied::ReturnFalse);
+        const std::string allowed = R"({"type":"shell_call","action":{"commands":["ls"]}},)"
+                                    R"({"type":"function_call","namespace":"crm","name":"find"},)"
+                                    R"({"type":"function_call","namespace":"any","name":"read"})";
+        COMPARE_TEXT(
+            list.filterCalls('[' + allowed + R"(,{"type":"function_call","namespace":"hr","name":"find"},
+            {"type":"apply_patch_call","operation":{}},{"type":"novel_call"}])"),
+            '[' + allowed + ']');
+        COMPARE_TEXT(joined(list.deniedNames(), " "), "hr/find apply_patch novel_call");
+    }
+
     void anAllowlistThrowsOrReturnsFalse()
     {
         toolwarden::Allowlist throwing({"read"});
@@ -132,6 +145,8 @@ private Q_SLOTS:
             "cmake -S source -B out -G Ninja -DCMAKE_PREFIX_PATH=$PWD/prefix -DCMAKE_CXX_FLAGS='-Wall "
             "-Wextra -Werror " TOOLWARDEN_CXX_FLAGS "'; cmake --build out");
         QVERIFY2(built.status == 0, (built.out + built.err).c_str());
+        VERIFY_HAS(box.read("prefix/share/systemd/user/toolwarden.service"),
+                   "ExecStart=\"" + box.path("prefix/bin/toolwarden") + "\" serve");
         const Finished ran =
             box.shell("set -e; PATH=$PWD/prefix/bin:$PATH;"
                       "toolwarden allowlist create supervisors web_search read_file write_file; toolwarden "
