@@ -11,6 +11,7 @@ add_executable(toolwarden
     cli/check.cpp
     cli/completions.cpp
     cli/config.cpp
+    cli/configchanges.cpp
     cli/connect.cpp
     cli/entryline.cpp
     cli/exec.cpp
@@ -21,6 +22,7 @@ add_executable(toolwarden
     cli/main.cpp
     cli/manualpage.cpp
     cli/mcp.cpp
+    cli/mcpadmin.cpp
     cli/pastasks.cpp
     cli/permissions.cpp
     cli/policy.cpp

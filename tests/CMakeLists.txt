@@ -43,7 +43,7 @@ endfunction()
 toolwarden_test_program(toolwarden-core-tests FOLDER core HEADERS <rapidcheck.h> SUITES
     AdminApi AgentHistory Ask AuditApi Chain CheckApi CommandLine Concurrency Condition Connect Effects Engine Exec Fault
     Filter Findings Gate Gateway Grants History Hook HookSetup HttpServer Insight Json Layers Library Lint Lookback Manual Mcp
-    Memory NamedFiles Pack Permissions PolicyEdits PolicyFile Query
+    McpConfig McpPeers McpPins Memory NamedFiles Pack Permissions PolicyEdits PolicyFile Query
     RealAgents Recovery Replay RuleCheck RuleHistory Scrubber Search Secrets Sequences SessionEvents Sessions Shell Skill Store Text)
 target_link_libraries(toolwarden-core-tests PRIVATE rapidcheck PkgConfig::re2 Toolwarden::Toolwarden)
 target_compile_definitions(toolwarden-core-tests PRIVATE
@@ -60,6 +60,6 @@ target_link_libraries(toolwarden-example PRIVATE toolwarden_build_rules Toolward
 toolwarden_test_program(toolwarden-ui-tests FOLDER ui SOURCES ui/driver.cpp ui/screencheck.cpp
     HEADERS <QAbstractItemView> <QApplication> <QDialog> <QMainWindow> <QTableView>
     SUITES AccessPage AgentTab AllowlistPage ApprovalsPage AuditPage ConnectionsPage Desktop Look Loop ManyPolicies
-        Navigation SessionsPage SkillsPage Sync TailPage Tour)
+        McpPage Navigation SessionsPage SkillsPage Sync TailPage Tour)
 target_link_libraries(toolwarden-ui-tests PRIVATE toolwarden_ui)
 add_dependencies(toolwarden-ui-tests toolwarden-gui)

@@ -21,6 +21,7 @@ void addFilterCommand(Command root);
 void addFindingCommands(Command root);
 void addGenerateCommand(Command root);
 void addHookCommand(Command root);
+void addMcpAdminCommands(Command mcp);
 void addMcpCommand(Command root);
 void addPastAskCommands(Command approvals);
 void addPolicyCommands(Command root);

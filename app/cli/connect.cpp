@@ -1,12 +1,11 @@
 #include "app/cli/commands.h"
+#include "app/cli/configchanges.h"
 #include "app/cli/terminal.h"
 #include "core/agents/histories/importer.h"
-#include "core/agents/setup/connection.h"
 #include "core/agents/setup/doctor.h"
 #include "core/agents/setup/hooksetup.h"
 #include "core/effects/paths.h"
 #include "core/platform/clock.h"
-#include "core/platform/streams.h"
 #include "core/platform/system.h"
 #include "core/store/rules/rulecheck.h"
 
@@ -17,41 +16,28 @@ namespace {
 
 void addConfigEditor(Command command, ConfigChange::Aim aim)
 {
-    const bool &dryRun = command.flag("--dry-run", "Show the change, and make none");
-    const bool &yes = command.flag("-y,--yes", "Do not ask, even on a terminal");
+    const ConfigEditor editor(command);
     const bool &managed =
         command.flag("--managed", "In the system-wide config, which holds for every user; needs root");
-    command.handle({codingAgentIds("|"), 1, 1}, [&, aim](const Invocation &invocation) -> Result<int> {
-        TW_ASSIGN(const CodingAgent *agent, findCodingAgent(invocation.arguments.front()));
-        TW_ASSIGN(const std::vector<ConfigChange> changes,
-                  ConfigChange::plan(*agent, aim, invocation.folder, managed));
-        const bool connects = aim == ConfigChange::Aim::Connect;
-        const std::string &title = agent->about.title;
-        if (changes.empty()) {
-            if (!connects && !managed && readHookSetup(*agent).value_or(HookSetup()).isManaged)
-                printLine(title + " has only the system-wide hook, which --managed takes out.");
-            else
-                printLine(title + (connects ? " is already connected." : " is not connected."));
-            return exitDone;
-        }
-        for (const ConfigChange &change : changes)
-            printLines(change.place.path + ":\n" + change.diff());
-        if (dryRun)
-            return exitDone;
-        if (!yes && isTerminal(standardInput) && !confirm("Make this change?"))
-            return exitNo;
-
-        std::string backups;
-        for (const ConfigChange &change : changes) {
-            TW_ASSIGN(const std::string backup, change.apply(invocation.folder, Invocation::actor()));
-            backups += backup.empty() ? "" : " The earlier file is " + backup;
-        }
-        printLine(title + (connects ? " is connected." : " is disconnected.") + backups);
-        if (const std::string &step = managed ? agent->hook.managedCatch : agent->hook.stepLeftToUser;
-            connects && !step.empty())
-            printLine(step);
-        return exitDone;
-    });
+    command.handle(
+        {codingAgentIds("|"), 1, 1}, [&managed, editor, aim](const Invocation &invocation) -> Result<int> {
+            TW_ASSIGN(const CodingAgent *agent, findCodingAgent(invocation.arguments.front()));
+            TW_ASSIGN(const std::vector<ConfigChange> changes,
+                      ConfigChange::plan(*agent, aim, invocation.folder, managed));
+            const bool connects = aim == ConfigChange::Aim::Connect;
+            const std::string &title = agent->about.title;
+            if (changes.empty()) {
+                if (!connects && !managed && readHookSetup(*agent).value_or(HookSetup()).isManaged)
+                    printLine(title + " has only the system-wide hook, which --managed takes out.");
+                else
+                    printLine(title + (connects ? " is already connected." : " is not connected."));
+                return exitDone;
+            }
+            const std::string &step = managed ? agent->hook.managedCatch : agent->hook.stepLeftToUser;
+            return editor.run(invocation, changes,
+                              title + (connects ? " is connected." : " is disconnected."),
+                              connects ? step : "");
+        });
 }
 
 /// The present folder, and the work tree that holds it.

@@ -29,6 +29,7 @@ void addMcpCommand(Command root)
     const auto &name =
         command.option("--name", "SERVER", "The server's name in policies and the audit trail (required)");
     const auto &agent = command.option("--agent", "A", "Who is calling");
+    addMcpAdminCommands(command);
     command.handle({"-- COMMAND...", 1, Arguments::any, true},
                    [&](const Invocation &invocation) -> Result<int> {
                        if (trimmed(name.value_or("")).empty())

@@ -18,8 +18,10 @@ Supervision terminalSupervision()
 
 void printPlan(const SkillPlan &plan)
 {
-    for (const auto &[name, value] : plan.facts())
-        printLine(padded(name + ':', 14).append(value));
+    for (const auto &[name, value] : plan.facts()) {
+        for (std::string label = name + ':'; const std::string_view line : splitLines(value))
+            printLine(padded(std::exchange(label, {}), 14).append(line));
+    }
     if (!plan.changes.empty())
         printLines("\nChanges:\n" + plan.changes);
     else if (plan.phase == SkillPhase::Update)
@@ -37,6 +39,7 @@ bool askAbout(const SkillPlan &plan, std::int64_t index)
     // Each line is marked, so that a command cannot pass part of itself off as this program's words.
     for (const std::string_view line : splitLines(command.text))
         printLines("  | " + visibleCommand(line));
+    printLine("Effects: " + plan.effectsOf(command.text));
     return !wasInterrupted() && confirm("Run it?") && !wasInterrupted();
 }
 

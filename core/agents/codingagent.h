@@ -38,6 +38,13 @@ struct ConfigPlace {
     bool isOurs = false; ///< It has Toolwarden's name, and goes once it holds nothing else.
 };
 
+/// One place that can hold an agent's MCP servers.
+struct McpConfig {
+    ConfigPlace place;
+    Strings keys{"mcpServers"}; ///< Of the table that has them by name.
+    std::string project; ///< The folder or profile that they are for; empty for any.
+};
+
 /// A hook as it stands in a config, for telling whether the agent will call it.
 struct InstalledHook {
     const ConfigPlace &place;
@@ -114,6 +121,8 @@ public:
     virtual json::Value configEntry(const std::string &command, HookPhase phase) const = 0;
     /// Why it will not call the hook, then a colon and how to mend that. Empty if it will.
     virtual std::string whyHookIsOff(const InstalledHook &) const { return {}; }
+    /// The user's own first.
+    virtual std::vector<McpConfig> mcpConfigs() const = 0;
     /// Null if its own permission rules cannot be imported.
     virtual const PermissionFormat *permissionFormat() const { return nullptr; }
 };

@@ -88,8 +88,15 @@ ToolReport reportOfOutput(json::Value output, std::optional<std::int64_t> exitCo
 ToolReport reportOfMcpResult(const json::Value &result)
 {
     json::Value content = result["content"].items().empty() ? result : joinedText(result["content"]);
-    return result["isError"].isTrue() ? reportOfFailure(std::move(content))
-                                      : reportOfOutput(std::move(content));
+    ToolReport report = result["isError"].isTrue() ? reportOfFailure(content) : reportOfOutput(content);
+    // Servers are asked to repeat it as text, and it is not kept twice.
+    const json::Value &structured = result["structuredContent"];
+    const bool repeatsText =
+        structured == objectIn(content.text())
+        || (structured.members().size() == 1 && structured.members()[0].value == content);
+    if (!structured.isNull() && !repeatsText && !result["content"].items().empty())
+        report.result = json::Object{{"content", content}, {"structuredContent", structured}};
+    return report;
 }
 
 } // namespace tw

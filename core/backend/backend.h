@@ -13,6 +13,7 @@
 #include "core/insight/permissionimport.h"
 #include "core/insight/replay/policytests.h"
 #include "core/insight/replay/replay.h"
+#include "core/mcp/pins.h"
 #include "core/rules/agentedit.h"
 #include "core/sessions/sessions.h"
 #include "core/skills/skillrun.h"
@@ -196,6 +197,15 @@ public:
                                     const Supervision &supervision) = 0;
 };
 
+/// The MCP tool definitions that the proxy has pinned.
+class PinBackend {
+public:
+    virtual ~PinBackend() = default;
+
+    virtual Result<std::vector<Pin>> all(const OptionalText &server) = 0;
+    virtual Result<> accept(std::span<const Pin> shown) = 0;
+};
+
 /// One connection, for one thread. Its changes are recorded under the actor that it was opened for.
 class Backend {
 public:
@@ -209,6 +219,7 @@ public:
     virtual ApprovalBackend &approvals() = 0;
     virtual LiveBackend &live() = 0;
     virtual SkillBackend &skills() = 0;
+    virtual PinBackend &pins() = 0;
 
     /// From now on calls fail with Cancelled once a stop is requested.
     virtual void setStopToken(std::stop_token token) = 0;

@@ -18,7 +18,8 @@ class LocalBackend final : public Backend,
                            SessionBackend,
                            ApprovalBackend,
                            LiveBackend,
-                           SkillBackend {
+                           SkillBackend,
+                           PinBackend {
 public:
     LocalBackend(Store store, Actor actor)
         : m_store(std::move(store))
@@ -155,6 +156,7 @@ public:
     SessionBackend &sessions() override { return *this; }
     Result<SessionList> list(const Query &query, const SessionIndex::Progress &progress) override
     {
+        lookForChangedSkills();
         return Sessions(m_store, progress).list(query);
     }
     Result<Story> story(const std::string &id) override { return Sessions(m_store).story(id); }
@@ -190,6 +192,7 @@ public:
     }
     Result<ScanReport> scan(const ImportProgress &progress) override
     {
+        lookForChangedSkills();
         return Sessions(m_store).scan(progress);
     }
 
@@ -233,6 +236,7 @@ public:
     Result<std::vector<KnownSkill>> survey() override
     {
         recoverSkills(m_store);
+        recordChangedSkills(m_store, m_actor);
         return surveySkills(m_store);
     }
     Result<KnownSkill> locate(const std::string &name, const std::optional<std::string> &folder) override
@@ -252,11 +256,31 @@ public:
         return runSkillPlan(m_store, plan, {m_actor, approves, supervision});
     }
 
+    PinBackend &pins() override { return *this; }
+    Result<std::vector<Pin>> all(const OptionalText &server) override
+    {
+        return PinStore(m_store).all(server);
+    }
+    Result<> accept(std::span<const Pin> shown) override
+    {
+        return mcp::acceptChanges(m_store, m_actor, shown);
+    }
+
 private:
+    /// Nothing tells when a skill's files change, so they are read when findings are asked for.
+    void lookForChangedSkills()
+    {
+        if (now() - m_skillsReadAt < std::chrono::minutes(1))
+            return;
+        m_skillsReadAt = now();
+        recordChangedSkills(m_store, m_actor);
+    }
+
     Store m_store;
     const Actor m_actor;
     AuditSearch m_search{m_store};
     std::optional<Presence> m_presence;
+    Timestamp m_skillsReadAt;
 };
 
 } // namespace

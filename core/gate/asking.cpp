@@ -15,6 +15,9 @@ Result<std::optional<Grant>> Gate::takeGrant(const Call &call, const CallSource 
 {
     GrantStore store(*m_store);
     TW_ASSIGN(std::vector<Grant> grants, store.all());
+    // A yes for like calls may have been given for the tool as it was.
+    if (callsChangedTool(source))
+        std::erase_if(grants, [](const Grant &grant) { return grant.likeCalls.has_value(); });
     if (grants.empty())
         return std::nullopt;
     const Entry row = entryOf(call, source);

@@ -22,6 +22,7 @@ struct McpSource {
     static constexpr const char *name = mcpSource;
 
     std::optional<Strings> firstTags; ///< As for a hook, if the client is a coding agent.
+    bool hasChangedTool = false; ///< Its definition is not the pinned one.
 };
 
 /// The outcome comes as a request of its own, if it comes.
@@ -62,6 +63,12 @@ using CallSource = std::variant<HookSource, McpSource, HttpSource, FilterSource,
 inline const char *nameOfSource(const CallSource &source)
 {
     return std::visit([](const auto &each) { return each.name; }, source);
+}
+
+inline bool callsChangedTool(const CallSource &source)
+{
+    const auto *proxy = std::get_if<McpSource>(&source);
+    return proxy && proxy->hasChangedTool;
 }
 
 inline bool reportsOutcomeSeparately(const CallSource &source)

@@ -21,6 +21,17 @@ std::optional<std::string> allowlistOf(const CallSource &source)
     return filter ? filter->allowlist : std::nullopt;
 }
 
+Decision askingAboutChange(Decision decision, const Call &call)
+{
+    const std::string cause = "the definition of " + quote(call.function)
+                              + " has changed since it was pinned; `toolwarden mcp pins` shows how";
+    if (decision.action == Action::Allow)
+        return {.action = Action::Ask, .reason = cause};
+    if (decision.action == Action::Ask)
+        decision.reason += ", and " + cause;
+    return decision;
+}
+
 } // namespace
 
 std::string fallbackLineOf(Call call, const CallSource &source, const Admission &admission,
@@ -176,6 +187,8 @@ Result<Admission> Gate::decide(const Call &call, const CallSource &source, const
                               .reason = cause->message,
                               .ruleVersion = named ? named->version : EntryId()};
     m_current->scrubber.scrubReason(admission.decision, call.input);
+    if (callsChangedTool(source) && rules.enforcesAnything())
+        admission.decision = askingAboutChange(std::move(admission.decision), call);
     admission.proceed = admission.decision.action == Action::Allow || rules.settings.mode == Mode::Observe;
     if (const auto *skill = std::get_if<SkillSource>(&source); skill && !skill->isApproved)
         admission = {.decision = {.action = Action::Deny, .reason = "declined by " + skill->answeredBy},
@@ -238,11 +251,11 @@ bool Gate::followsHook(const Call &call, Admission &admission, const CallSource 
     if (!hooked)
         return false;
     // A call that a hook has asked about gets this far only once a person has said yes, here or at the
-    // agent's prompt.
+    // agent's prompt. They were not told of a changed definition, though.
     const bool isAnswered =
         hooked->status == Status::Running || !ApprovalStore(*m_store).isWaiting(hooked->id).value_or(true);
-    const bool isApproved =
-        admission.decision.action == Action::Ask && hooked->decision == Action::Ask && isAnswered;
+    const bool isApproved = admission.decision.action == Action::Ask && hooked->decision == Action::Ask
+                            && isAnswered && !callsChangedTool(source);
     if (!isApproved && (!admission.proceed || hooked->decision != admission.decision.action))
         return false;
     admission.proceed = true;

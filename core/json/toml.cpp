@@ -34,7 +34,32 @@ Value valueOfToml(const toml::node &node)
     return text.str();
 }
 
+/// Its columns are characters, and a byte order mark is not one of them.
+std::size_t offsetOf(std::string_view text, toml::source_position position)
+{
+    std::size_t at = text.starts_with("\xEF\xBB\xBF") ? 3 : 0;
+    for (std::size_t line = 1; line < position.line; ++line)
+        at = text.find('\n', at) + 1;
+    for (std::size_t column = 1; column < position.column && at < text.size(); ++column) {
+        while (++at < text.size() && (text[at] & 0xC0) == 0x80) {}
+    }
+    return at;
+}
+
 } // namespace
+
+std::optional<TomlSpan> tomlSpanOf(std::string_view text, const Strings &tables, std::string_view key)
+{
+    const toml::parse_result parsed = toml::parse(text);
+    const toml::table *table = parsed ? &parsed.table() : nullptr;
+    for (const std::string &name : tables)
+        table = table ? table->get_as<toml::table>(name) : nullptr;
+    const toml::node *node = table ? table->get(key) : nullptr;
+    if (!node)
+        return std::nullopt;
+    return TomlSpan{offsetOf(text, node->source().begin), offsetOf(text, node->source().end),
+                    table->is_inline()};
+}
 
 Result<Value> parseToml(std::string_view text)
 {

@@ -2,7 +2,6 @@
 
 #include "core/agents/toolreports.h"
 #include "core/json/write.h"
-#include "core/mcp/messages.h"
 
 namespace tw::mcp {
 namespace {
@@ -19,26 +18,26 @@ CallTracker::Position CallTracker::find(std::string Open::*member, std::string_v
     return value.empty() ? m_calls.end() : std::ranges::find(m_calls, value, member);
 }
 
-std::optional<std::string> CallTracker::takeResumed(const Call &call)
+std::optional<CallTracker::Admitted> CallTracker::takeResumed(const Call &call)
 {
     const auto parked = std::ranges::find_if(m_calls, [&](const Open &open) {
         return open.awaitedId.empty() && open.taskId.empty() && open.content == contentOf(call);
     });
     if (parked == m_calls.end())
         return std::nullopt;
-    std::string callId = std::move(parked->callId);
+    Admitted admitted = std::move(parked->admitted);
     m_calls.erase(parked);
-    return callId;
+    return admitted;
 }
 
-void CallTracker::begin(const json::Value &request, const Call &call, EntryId entry)
+void CallTracker::begin(const json::Value &request, const Call &call, Admitted admitted)
 {
     if (!request.find("id"))
-        return m_ended(entry, {.status = Status::NoResult});
-    m_calls.push_back({.entry = entry,
-                       .callId = call.callId,
-                       .content = contentOf(call),
-                       .awaitedId = keyOfId(request["id"])});
+        return m_ended(admitted.entry, {.status = Status::NoResult});
+    m_calls.push_back(
+        {.admitted = std::move(admitted), .content = contentOf(call), .awaitedId = keyOfId(request["id"])});
+    if (request["id"].isNull())
+        abandon(std::prev(m_calls.end()), "its id is null, which a server need not answer");
 }
 
 void CallTracker::noteClientMessage(const json::Value &message)
@@ -46,7 +45,7 @@ void CallTracker::noteClientMessage(const json::Value &message)
     const json::Value &params = message["params"];
     if (hasMethod(message, "notifications/cancelled")) {
         if (const auto call = find(&Open::awaitedId, keyOfId(params["requestId"])); call != m_calls.end())
-            end(call, {.status = Status::NoResult, .error = "cancelled by the client"});
+            abandon(call, "cancelled by the client");
     } else if (hasMethod(message, "tasks/result")) {
         if (const auto call = find(&Open::taskId, params["taskId"].text()); call != m_calls.end())
             call->awaitedId = keyOfId(message["id"]);
@@ -60,6 +59,7 @@ void CallTracker::noteServerMessage(const json::Value &message)
         return readTaskStatus(message["params"]);
     if (const auto call = find(&Open::awaitedId, keyOfId(message["id"])); call != m_calls.end())
         return readAnswer(call, message);
+    readLateAnswer(message);
     readTaskStatus(message["result"]);
 }
 
@@ -79,6 +79,22 @@ void CallTracker::readAnswer(Position call, const json::Value &message)
     }
 }
 
+void CallTracker::readLateAnswer(const json::Value &message)
+{
+    // An error with a null id is about some message that the server could not read, whichever that was.
+    const bool isFailure = !message["error"].isNull();
+    const auto call = std::ranges::find(m_abandoned, keyOfId(message["id"]), &Open::awaitedId);
+    if (call == m_abandoned.end() || !message.find("id") || (isFailure && message["id"].isNull())
+        || message["result"]["resultType"] == "input_required")
+        return;
+    ToolReport report = isFailure ? reportOfFailure(message["error"]) : reportOfMcpResult(message["result"]);
+    // The row's error already says why it was abandoned.
+    if (report.error && report.result.isNull())
+        report.result = *report.error;
+    m_ended(call->admitted.entry, std::move(report));
+    m_abandoned.erase(call);
+}
+
 void CallTracker::readTaskStatus(const json::Value &task)
 {
     const auto call = find(&Open::taskId, task["taskId"].text());
@@ -96,8 +112,16 @@ void CallTracker::end(Position call, ToolReport report)
 {
     report.durationMs =
         std::chrono::duration_cast<Milliseconds>(std::chrono::steady_clock::now() - call->start).count();
-    m_ended(call->entry, std::move(report));
+    m_ended(call->admitted.entry, std::move(report));
     m_calls.erase(call);
+}
+
+void CallTracker::abandon(Position call, std::string cause)
+{
+    constexpr std::size_t mostAbandoned = 1000;
+    m_abandoned.push_front(*call);
+    m_abandoned.resize(std::min(m_abandoned.size(), mostAbandoned));
+    end(call, {.status = Status::NoResult, .error = std::move(cause)});
 }
 
 void CallTracker::endAll(const std::string &cause)

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/audit/outcome.h"
+#include "core/mcp/messages.h"
 #include "core/platform/clock.h"
 
 #include <list>
@@ -17,21 +18,27 @@ public:
     {
     }
 
-    /// If the call repeats one that was answered with input_required, takes that one's call id.
-    std::optional<std::string> takeResumed(const Call &call);
+    struct Admitted {
+        EntryId entry{};
+        std::string callId;
+        std::int64_t revision = 0; ///< Of the rules that let it through.
+    };
 
-    void begin(const json::Value &request, const Call &call, EntryId entry);
+    /// If the call repeats one that was answered with input_required, takes that one.
+    std::optional<Admitted> takeResumed(const Call &call);
+
+    void begin(const json::Value &request, const Call &call, Admitted admitted);
     /// For each other message from the client, and each from the server.
     void noteClientMessage(const json::Value &message);
     void noteServerMessage(const json::Value &message);
     void endAll(const std::string &cause);
 
-    bool isIdle() const { return m_calls.empty(); }
+    /// Whether an answer with this id would be a call's.
+    bool awaits(const json::Value &id) { return find(&Open::awaitedId, keyOfId(id)) != m_calls.end(); }
 
 private:
     struct Open {
-        EntryId entry{};
-        std::string callId;
+        Admitted admitted;
         std::size_t content = 0; ///< A hash of its tool and arguments.
         std::chrono::steady_clock::time_point start = std::chrono::steady_clock::now();
         std::string awaitedId; ///< Of the request whose answer is its result; empty while there is none.
@@ -42,10 +49,14 @@ private:
     Position find(std::string Open::*member, std::string_view value);
     void readAnswer(Position call, const json::Value &message);
     void readTaskStatus(const json::Value &task);
+    void readLateAnswer(const json::Value &message);
     void end(Position call, ToolReport report);
+    /// Ends it without a result, which may yet come.
+    void abandon(Position call, std::string cause);
 
     Ended m_ended;
     std::list<Open> m_calls;
+    std::list<Open> m_abandoned; ///< The latest first.
 };
 
 } // namespace tw::mcp

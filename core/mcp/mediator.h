@@ -1,10 +1,8 @@
 #pragma once
 
-#include "core/gate/gate.h"
 #include "core/mcp/calltracker.h"
 #include "core/mcp/messages.h"
-
-#include <set>
+#include "core/mcp/toollist.h"
 
 namespace tw::mcp {
 
@@ -26,35 +24,45 @@ public:
     bool admitsOverlong();
     void serverEnded(const std::string &cause);
 
-    /// While there are calls that wait for a person, settleHeld() is due now and then.
+    /// Whether any call waits for a person.
     bool isHolding() const { return !m_held.empty(); }
-    void settleHeld();
+    /// Takes up people's answers, and tells the client if its list of tools is out of date.
+    void poll();
+    /// The longest that poll() can wait. It is negative if there is nothing to look for.
+    Milliseconds pollInterval() const;
 
 private:
     struct Pending {
         Call call;
         Admission admission;
         json::Value request;
+        std::int64_t revision = 0; ///< Of the rules that decided it.
         std::string line; ///< Only while it is held.
     };
 
-    Call callTo(std::string_view tool) const;
-    Pending admit(const json::Value &request, const std::optional<Error> &flaw);
+    Call callOf(const json::Value &request) const;
+    Pending admit(const json::Value &request, std::optional<Error> flaw);
     /// The refusal's text, or nothing if the call goes on.
     std::optional<std::string> conclude(const Pending &pending);
+    void noteForwarded(const json::Value &message);
+    void settleHeld();
     void withdrawHeld(const std::function<bool(const Pending &)> &isMeant);
     void refuse(const json::Value &line, const std::string &text) const;
-    /// Whether it hid any.
-    /// Nothing if none is to be hidden.
-    std::optional<json::Value> withoutHiddenTools(const json::Value &message);
+    /// The server's message as the client is to get it; nothing if that is as it is.
+    std::optional<json::Value> screen(const json::Value &message);
+    bool admitsUnreadable(std::string_view line, const Error &cause);
+    void announceChangedList() const;
     void record(EntryId entry, ToolReport report);
 
     Gate &m_gate;
-    Call m_origin;
     const McpSource m_source;
     const Outlets m_outlets;
+    ToolList m_tools;
     CallTracker m_tracker;
-    std::multiset<std::string> m_listRequests;
+    std::map<std::string, json::Value> m_awaitedDefinitions; ///< The requests for them, by id.
+    bool m_hasHandshake = false;
+    std::map<std::string, json::Value> m_listSubscriptions; ///< Their ids, by key.
+    std::chrono::steady_clock::time_point m_listCheckedAt;
     std::vector<Pending> m_held;
     std::int64_t m_callCount = 0;
 };

@@ -27,13 +27,15 @@ Result<> checkUnambiguous(std::string_view text, const json::Value &line)
         if (!message.isObject())
             return invalid("a message must be a JSON object, not " + std::string(message.typeName()));
         TW_TRY(checkSpelling(message, {"method", "params"}));
-        if (!hasMethod(message, "tools/call"))
+        const DecidedMethod *method = decidedMethodOf(message);
+        if (!method)
             continue;
+        const std::string noun(method->noun);
         if (line.isArray())
-            return invalid("a tool call must not be sent in a batch");
-        TW_TRY(checkSpelling(message["params"], {"name", "arguments"}));
-        if (trimmed(message["params"]["name"].text()).empty())
-            return invalid("the tool call has no readable name");
+            return invalid("a " + noun + " must not be sent in a batch");
+        TW_TRY(checkSpelling(message["params"], {method->subjectKey, "arguments"}));
+        if (trimmed(message["params"][method->subjectKey].text()).empty())
+            return invalid(("the " + noun + " has no readable ").append(method->subjectKey));
     }
     return {};
 }
@@ -57,6 +59,22 @@ bool hasMethod(const json::Value &message, std::string_view method)
     while (name->items().size() == 1)
         name = &name->items().front();
     return lowered(trimmed(name->text())) == method;
+}
+
+const DecidedMethod *decidedMethodOf(const json::Value &message)
+{
+    static constexpr auto methods =
+        std::to_array<DecidedMethod>({{"tools/call", "name", "tool call"},
+                                      {"resources/read", "uri", "read of a resource"},
+                                      {"prompts/get", "name", "request for a prompt"}});
+    const auto *found = std::ranges::find_if(
+        methods, [&](const DecidedMethod &each) { return hasMethod(message, each.name); });
+    return found == methods.end() ? nullptr : found;
+}
+
+bool asksForInstructions(const json::Value &request)
+{
+    return hasMethod(request, "initialize") || hasMethod(request, "server/discover");
 }
 
 std::string keyOfId(const json::Value &id)

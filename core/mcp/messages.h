@@ -19,6 +19,17 @@ struct ClientLine {
 /// Compared loosely, as a lenient server might.
 bool hasMethod(const json::Value &message, std::string_view method);
 
+/// A request that is decided and recorded.
+struct DecidedMethod {
+    std::string_view name;
+    std::string_view subjectKey; ///< The parameter that names the tool, resource or prompt.
+    std::string_view noun;
+};
+/// Null for any other message.
+const DecidedMethod *decidedMethodOf(const json::Value &message);
+
+bool asksForInstructions(const json::Value &request);
+
 /// Equal for ids that are equal: 1 and 1.0, but not "1".
 std::string keyOfId(const json::Value &id);
 
@@ -28,5 +39,6 @@ json::Value protocolErrorFor(const json::Value &id, int code, const std::string 
 
 constexpr int parseError = -32700;
 constexpr int invalidRequest = -32600;
+constexpr int internalError = -32603;
 
 } // namespace tw::mcp

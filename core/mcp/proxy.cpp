@@ -80,13 +80,13 @@ private:
              {takesRequests ? m_fromClient.descriptor() : -1},
              {m_toServer.descriptor(), Readiness::For::Writing},
              {m_toClient.descriptor(), Readiness::For::Writing}}};
-        waitForAny(wanted, m_mediator.isHolding() ? Gate::answerPollInterval : Milliseconds(-1));
+        waitForAny(wanted, m_mediator.pollInterval());
         if (wanted[1].isReady)
             m_fromServer.read();
         if (wanted[2].isReady)
             m_fromClient.read();
         if (!m_fromClient.isWithinOverlong())
-            m_mediator.settleHeld();
+            m_mediator.poll();
         tellClient({});
         m_toServer.flush();
 

@@ -1,6 +1,6 @@
 #include "core/sessions/conclusions.h"
 
-#include "core/base/sha256.h"
+#include "core/audit/observedchange.h"
 #include "core/sessions/examiner.h"
 
 #include <set>
@@ -14,8 +14,7 @@ using EvidenceList = std::vector<const Evidence *>;
 
 Finding findingOf(const std::string &group, std::string_view kind, const EvidenceList &evidence)
 {
-    Finding finding{.id = toHex(Sha256().add(group).add(kind).digest()).substr(0, 12),
-                    .kind = std::string(kind)};
+    Finding finding{.id = idOfFinding(group, kind), .kind = std::string(kind)};
     std::set<std::string_view> subjects;
     for (const Evidence *each : evidence) {
         if (finding.rows.size() < Finding::mostRows
@@ -43,6 +42,18 @@ Finding findingOfRepeats(const std::string &group, const EvidenceList &evidence)
     finding.time = worst.time;
     finding.mainRow = worst.row;
     finding.policy = worst.policy;
+    return finding;
+}
+
+/// It tells of the latest change, and each change needs a review of its own.
+Finding findingOfChanges(const std::string &group, const EvidenceList &evidence)
+{
+    const Evidence &latest = *evidence.back();
+    Finding finding = findingOf(group, latest.kind, evidence);
+    finding.severity = *latest.severity;
+    finding.summary = latest.sentence;
+    finding.time = latest.time;
+    finding.mainRow = finding.lastNewCause = latest.row;
     return finding;
 }
 
@@ -150,7 +161,8 @@ std::vector<Finding> findingsFrom(const std::string &group, std::span<const Evid
     if (std::optional<Finding> loop = findLoop(group, evidence))
         findings.push_back(std::move(*loop));
     for (const auto &[kind, repeats] : byKind)
-        findings.push_back(findingOfRepeats(group, repeats));
+        findings.push_back(isOneOf(kind, {toolChange, skillChange}) ? findingOfChanges(group, repeats)
+                                                                    : findingOfRepeats(group, repeats));
     return findings;
 }
 

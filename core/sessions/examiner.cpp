@@ -3,6 +3,7 @@
 #include "core/agents/codingagent.h"
 #include "core/agents/setup/ownprogram.h"
 #include "core/audit/entryformat.h"
+#include "core/audit/observedchange.h"
 #include "core/audit/secrets/kinds.h"
 #include "core/base/resources.h"
 #include "core/base/sha256.h"
@@ -136,6 +137,26 @@ std::optional<Evidence> evidenceOfOutput(const Entry &call)
                                 + " to the model, so rotate " + (kinds.size() == 1 ? "it" : "them")};
 }
 
+Evidence evidenceOfChange(const Entry &row)
+{
+    constexpr std::size_t mostNamed = 5;
+    Strings names;
+    for (const json::Value input = valueOf(row.input); const json::Member &each : input["after"].members())
+        names.push_back(quotedLine(each.key));
+    if (const auto rest = std::ssize(names) - std::int64_t(mostNamed); rest > 1) {
+        names.resize(mostNamed);
+        names.push_back(grouped(rest) + " more");
+    }
+    const std::string subject = quote(row.target.value_or(""));
+    const std::string parts = names.empty() ? "" : ": " + inWords(names, "and");
+    const bool isOfTool = row.function == toolChange;
+    return {.kind = row.function,
+            .severity = isOfTool ? Severity::High : Severity::Medium,
+            .sentence = (isOfTool ? "The MCP server " + subject + " changed what it tells the model"
+                                  : "The skill " + subject + " has changed since consent")
+                        + parts};
+}
+
 bool lacksDecision(const Entry &call)
 {
     const auto *agent = dynamic_cast<const CodingAgent *>(findKnownAgent(call.caller.value_or("")));
@@ -197,6 +218,8 @@ void Examiner::addWhatPacksWouldStop(const Entry &entry, const Call &call, std::
 
 std::vector<Evidence> Examiner::examine(const Entry &entry, bool agentWasConnected)
 {
+    if (isObservedChange(entry))
+        return {evidenceOfChange(entry)};
     std::vector<Evidence> evidence;
     const Call call = callOf(entry);
     Effects effects;

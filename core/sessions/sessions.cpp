@@ -102,18 +102,23 @@ Result<SessionList> Sessions::list(const Query &query)
 
 Result<> Sessions::narrow(SessionList &list, const Query &query)
 {
-    Query widened = query;
-    if (!query.mentionsKind())
-        widened.clauses.push_back(
-            {{Term::Test::Equals, queryField("kind"), std::string(nameOf(Kind::Admin)), 0, true}});
+    // A query that names no kind matches only calls.
+    const auto overAllKindsBut = [&](Kind kind) {
+        Query widened = query;
+        if (!query.mentionsKind())
+            widened.clauses.push_back(
+                {{Term::Test::Equals, queryField("kind"), std::string(nameOf(kind)), 0, true}});
+        return widened;
+    };
     AuditSearch search(m_store);
-    TW_ASSIGN(const std::set<std::string> sessions, search.sessionsWith(widened));
+    TW_ASSIGN(const std::set<std::string> sessions, search.sessionsWith(overAllKindsBut(Kind::Admin)));
     std::erase_if(list.sessions, [&](const SessionSummary &each) { return !sessions.contains(each.id); });
 
     std::vector<EntryId> evidence;
     for (const Finding &finding : list.findings)
         evidence.insert(evidence.end(), finding.rows.begin(), finding.rows.end());
-    TW_ASSIGN(const std::vector<EntryId> matches, search.matchesAmong(evidence, widened));
+    TW_ASSIGN(const std::vector<EntryId> matches,
+              search.matchesAmong(evidence, overAllKindsBut(Kind::Session)));
     std::erase_if(list.findings, [&](const Finding &finding) {
         return std::ranges::none_of(finding.rows,
                                     [&](EntryId row) { return std::ranges::binary_search(matches, row); });

@@ -2,10 +2,12 @@
 
 #include "core/agents/codingagent.h"
 #include "core/audit/entry.h"
+#include "core/effects/paths.h"
 #include "core/platform/system.h"
 #include "core/platform/textreader.h"
 #include "core/skills/manifest.h"
 #include "core/skills/skillfiles.h"
+#include "core/store/search/auditsearch.h"
 #include "core/store/state/skillstore.h"
 
 #include <QDir>
@@ -29,6 +31,23 @@ void findSkillsIn(const std::string &folder, int levels, std::vector<KnownSkill>
         else if (!holdsSkill(path) && levels > 1)
             findSkillsIn(path, levels - 1, skills);
     }
+}
+
+/// The home folder, the present one and those of recent calls, each with the work tree that holds it.
+Strings foldersThatMayHaveSkills(Store &store)
+{
+    Strings starts = AuditSearch(store).recentValues(queryField("project")).value_or(Strings());
+    starts.push_back(QDir::currentPath().toStdString());
+    Strings folders{homeFolder()};
+    for (const std::string &start : starts) {
+        if (!start.starts_with('/'))
+            continue;
+        addOnce(folders, start);
+        PathResolver resolver(localFileSystem(), start);
+        for (const std::string &project : resolver.foldersOf(Anchor::Project))
+            addOnce(folders, project);
+    }
+    return folders;
 }
 
 void lookInto(KnownSkill &skill)
@@ -94,9 +113,14 @@ Result<std::vector<KnownSkill>> locateSkills(Store &store)
     std::ranges::transform(records, std::back_inserter(skills), [](const SkillRecord &record) {
         return KnownSkill{record.name, record.path, record};
     });
-    findSkillsIn(skillsFolderFor(""), 1, skills);
     for (const CodingAgent *agent : codingAgents())
         findSkillsIn(skillsFolderFor(agent->about.id), 2, skills);
+    for (const std::string &root : foldersThatMayHaveSkills(store)) {
+        findSkillsIn(root + "/.agent/skills", 1, skills);
+        findSkillsIn(root + "/.agents/skills", 2, skills);
+        for (const CodingAgent *agent : codingAgents())
+            findSkillsIn(root + "/." + agent->about.id + "/skills", 2, skills);
+    }
     std::ranges::stable_sort(skills, {}, &KnownSkill::name);
     return skills;
 }

@@ -2,8 +2,7 @@
 
 #include "core/json/yaml.h"
 #include "core/platform/system.h"
-
-#include <QDir>
+#include "core/skills/pathquoting.h"
 
 #include <map>
 
@@ -13,19 +12,10 @@ namespace {
 /// Linux takes no longer argument than 128 KiB.
 constexpr std::size_t maxCommandBytes = 100'000;
 
-struct Expansion {
-    std::string text;
-    std::string unsafePath; ///< One that it holds, and that a shell would not take as one plain word.
-};
+/// Each path that needs quoting has the command read again.
+constexpr std::size_t maxPathsInCommand = 200;
 
-Expansion expansionOfPath(const std::string &path)
-{
-    const bool isPlain = std::ranges::all_of(path, [](unsigned char c) {
-        return c >= 0x80 || std::isalnum(c) != 0
-               || std::string_view("/._-+@").find(char(c)) != std::string_view::npos;
-    });
-    return {path, isPlain ? "" : path};
-}
+using Expansion = std::vector<CommandPiece>;
 
 class LifecycleReader {
 public:
@@ -33,10 +23,10 @@ public:
                     const std::string &path)
         : m_text(text)
         , m_document(std::move(document))
-        , m_variables{{"SKILL_NAME", expansionOfPath(name)},
-                      {"SKILL_PATH", expansionOfPath(path)},
-                      {"HOME", expansionOfPath(homeFolder())},
-                      {"PLATFORM", {"linux"}}}
+        , m_variables{{"SKILL_NAME", {{name, true}}},
+                      {"SKILL_PATH", {{path, true}}},
+                      {"HOME", {{homeFolder(), true}}},
+                      {"PLATFORM", {CommandPiece{"linux"}}}}
     {
     }
 
@@ -82,14 +72,12 @@ public:
             if (!isOneOf(platform, {"all", "linux"}))
                 continue;
 
-            TW_ASSIGN(Expansion command, expand(written, place));
-            // No quoting is right everywhere: the text may go through a second shell, or into a file.
-            if (!command.unsafePath.empty())
-                return refuse(place,
-                              "the command uses " + quote(command.unsafePath)
-                                  + ", whose spaces, quotes or other signs would change what it means");
+            TW_ASSIGN(const Expansion pieces, expand(written, place));
+            Result<std::string> command = joinedWithPathsQuoted(pieces);
+            if (!command)
+                return refuse(place, command.error().message);
             commands.push_back(
-                {std::move(command.text),
+                {std::move(*command),
                  std::string((step.find("description") ? step["description"] : step["name"]).text())});
         }
         return commands;
@@ -105,14 +93,21 @@ private:
     Result<Expansion> expand(std::string_view text, const Strings &place) const
     {
         Expansion result;
+        std::size_t size = 0;
+        const auto append = [&](const CommandPiece &piece) {
+            size += piece.text.size();
+            if (piece.isPath || result.empty() || result.back().isPath)
+                result.push_back(piece);
+            else
+                result.back().text += piece.text;
+        };
         if (text.find('\0') != std::string_view::npos)
             return refuse(place, "a command cannot hold a zero byte");
-        while (!text.empty() && std::max(text.size(), result.text.size()) <= maxCommandBytes) {
+        while (!text.empty() && std::max(text.size(), size) <= maxCommandBytes) {
             const std::size_t close = text.starts_with("${") ? text.find('}') : std::string_view::npos;
             const std::string name(close == std::string_view::npos ? "" : text.substr(2, close - 2));
             if (const auto known = m_variables.find(name); known != m_variables.end() && !name.empty()) {
-                result.text += known->second.text;
-                result.unsafePath = std::max(result.unsafePath, known->second.unsafePath);
+                std::ranges::for_each(known->second, append);
                 text.remove_prefix(close + 1);
             } else if (!name.empty() && m_document["variables"].find(name)) {
                 return refuse(
@@ -123,13 +118,15 @@ private:
                                : " uses " + quote(name)
                                      + ", which is defined after it: a forward or circular reference"));
             } else {
-                result.text += text.front();
+                append({std::string(1, text.front())});
                 text.remove_prefix(1);
             }
         }
-        if (!text.empty() || result.text.size() > maxCommandBytes)
+        if (!text.empty() || size > maxCommandBytes)
             return refuse(place,
                           "with its variables filled in, it is longer than the limit of 100,000 bytes");
+        if (result.size() > 2 * maxPathsInCommand + 1)
+            return refuse(place, "it uses paths more often than the limit of 200 times");
         return result;
     }
 

@@ -4,6 +4,8 @@
 #include "core/json/write.h"
 #include "core/json/yaml.h"
 
+#include <re2/re2.h>
+
 namespace tw {
 namespace {
 
@@ -24,6 +26,20 @@ Result<std::string> frontmatterOf(std::string_view text)
                                          : "line 1: the --- that opens the frontmatter is never closed");
 }
 
+/// Agents take the rest of the line for the description, colons too, which YAML does not. This quotes it, on
+/// the lines that it has.
+std::string withDescriptionQuoted(const std::string &yaml)
+{
+    static const RE2 plainScalar(R"((?m)^description:[ \t]+([^\s"'|>\[{&*!#].*(?:\n[ \t]+\S.*)*))");
+    re2::StringPiece found;
+    if (!RE2::PartialMatch(yaml, plainScalar, &found) || !RE2::PartialMatch(found, R"(:(\s|$))"))
+        return yaml;
+    const std::string_view written = trimmed({found.data(), found.size()});
+    std::string text(written);
+    RE2::GlobalReplace(&text, "'", "''");
+    return std::string(yaml).replace(written.data() - yaml.data(), written.size(), '\'' + text + '\'');
+}
+
 /// The name becomes a folder's, so this is also what keeps it from leading anywhere else.
 bool isSkillName(std::string_view name)
 {
@@ -42,12 +58,24 @@ std::string textOrList(const json::Value &value)
 
 } // namespace
 
+Strings inlineCommandsOf(const std::string &text)
+{
+    static const RE2 inlineOrFenced(R"(!`([^`]+)`|(?s:```!\s(.*?)```))");
+    Strings commands;
+    std::string line;
+    std::string block;
+    for (re2::StringPiece rest(text); RE2::FindAndConsume(&rest, inlineOrFenced, &line, &block);)
+        commands.emplace_back(trimmed(line + block));
+    return commands;
+}
+
 Result<SkillManifest> SkillManifest::parse(const std::string &text, const std::string &folderName)
 {
     TW_ASSIGN(const std::string yaml, frontmatterOf(text));
-    TW_ASSIGN(const json::Value fields, json::parseYaml(yaml, json::Scalars::AsText));
+    TW_ASSIGN(const json::Value fields, json::parseYaml(withDescriptionQuoted(yaml), json::Scalars::AsText));
     const auto refuse = [&](const std::string &key, const std::string &cause) {
-        return invalid("line " + std::to_string(json::yamlLineOf(yaml, {key})) + ": " + key + ": " + cause);
+        return invalid("line " + std::to_string(json::yamlLineOf(withDescriptionQuoted(yaml), {key})) + ": "
+                       + key + ": " + cause);
     };
     SkillManifest manifest{std::string(fields["name"].text()),
                            std::string(trimmed(fields["description"].text())),

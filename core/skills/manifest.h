@@ -17,4 +17,7 @@ struct SkillManifest {
     static Result<SkillManifest> parse(const std::string &text, const std::string &folderName = {});
 };
 
+/// The commands of a SKILL.md's !`command` lines and ```! blocks, which an agent runs as it loads the skill.
+Strings inlineCommandsOf(const std::string &text);
+
 } // namespace tw

@@ -1,7 +1,10 @@
 #include "core/skills/skillplan.h"
 
 #include "core/base/sha256.h"
+#include "core/base/unicode.h"
 #include "core/platform/textreader.h"
+#include "core/policy/toolkinds.h"
+#include "core/rules/localfacts.h"
 #include "core/skills/skillfolder.h"
 
 #include <QTemporaryDir>
@@ -214,6 +217,18 @@ std::string SkillPlan::packageHash() const
     return toHex(hash.digest());
 }
 
+std::string SkillPlan::effectsOf(const std::string &command) const
+{
+    const Call call{.function = "exec",
+                    .input = json::Object{{"command", command}},
+                    .targetTags = Strings{kinds::shell},
+                    .cwd = path};
+    Strings effects;
+    for (const Effect &effect : deciderFor({}).effectsOf(call, currentFacts()))
+        addOnce(effects, effect.describe());
+    return effects.empty() ? "nothing that Toolwarden knows of" : joined(effects, "; ");
+}
+
 std::vector<std::pair<std::string, std::string>> SkillPlan::facts() const
 {
     const std::int64_t left = std::ssize(commands) - done;
@@ -222,11 +237,17 @@ std::vector<std::pair<std::string, std::string>> SkillPlan::facts() const
                                   : manifest.allowedTools
                                         + " (allowed-tools pre-approves these: the agent uses them without "
                                           "asking. It restricts nothing.)";
+    Strings unhooked;
+    for (const std::string &command : inlineCommandsOf(textIn(files, "SKILL.md")))
+        unhooked.push_back(visibleCommand(command) + " (" + effectsOf(command) + ')');
+    if (!unhooked.empty())
+        unhooked.emplace_back("The agent runs these whenever it loads the skill, and no hook sees them.");
     std::vector<std::pair<std::string, std::string>> all{
         {"Name", manifest.name},
         {"Description", manifest.description},
         {"Needs", manifest.compatibility},
         {"Pre-approves", tools},
+        {"Runs on load", joined(unhooked, "\n")},
         {"Licence", manifest.license},
         {"From", isInPlace ? "" : source},
         {"Folder", path},

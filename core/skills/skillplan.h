@@ -37,6 +37,9 @@ struct SkillPlan {
     bool isReview() const { return isInPlace && phase == SkillPhase::Install && commands.empty(); }
     /// Of the files and their base, to know a stopped run's package again.
     std::string packageHash() const;
+    /// What a command would do in the skill's folder, as far as its text tells: "deletes /srv; installs
+    /// packages".
+    std::string effectsOf(const std::string &command) const;
     /// Names and values, for people.
     std::vector<std::pair<std::string, std::string>> facts() const;
 };

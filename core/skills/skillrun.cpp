@@ -1,11 +1,13 @@
 #include "core/skills/skillrun.h"
 
+#include "core/audit/observedchange.h"
 #include "core/gate/gate.h"
 #include "core/platform/clock.h"
 #include "core/platform/filelock.h"
 #include "core/policy/toolkinds.h"
 #include "core/skills/skillfolder.h"
 #include "core/store/state/skillstore.h"
+#include "core/store/trail/notelog.h"
 
 namespace tw {
 namespace {
@@ -22,6 +24,7 @@ class SkillRun {
 public:
     SkillRun(Store &store, const SkillPlan &plan, const Consenter &consenter)
         : m_skills(store)
+        , m_notes(store)
         , m_gate(store.folder())
         , m_plan(plan)
         , m_consenter(consenter)
@@ -37,6 +40,7 @@ public:
             if (!awaitsInstall())
                 m_record.unfinished.reset();
             TW_TRY(m_skills.change("review", m_plan.record, m_record, m_consenter.actor));
+            TW_TRY(closeFinding());
             return SkillResult{true, "Consent to " + quote(m_record.name) + " is on record."};
         }
         // On record before any file is touched, so that a crash leaves it marked as incomplete.
@@ -73,6 +77,11 @@ private:
     SkillFiles presentFiles() const
     {
         return readInstalledFiles(m_plan.path, m_record.shipped).value_or(m_plan.files);
+    }
+
+    Result<> closeFinding()
+    {
+        return m_notes.closeChangeFinding(m_consenter.actor, skillChange, m_record.name);
     }
 
     bool awaitsInstall() const
@@ -159,7 +168,7 @@ private:
             m_consenter.supervision.output(text);
         };
         const Timestamp start = now();
-        const Result<int> status = runSupervised({"/bin/sh", "-c", command.text}, m_plan.path,
+        const Result<int> status = runSupervised({"bash", "-c", command.text}, m_plan.path,
                                                  {capture, m_consenter.supervision.shouldStop});
         const bool succeeded = status && *status == 0;
         Outcome outcome{.status = succeeded ? Status::Ok : Status::Error,
@@ -181,6 +190,7 @@ private:
         if (m_plan.phase == SkillPhase::Uninstall) {
             TW_TRY(m_folder.remove());
             TW_TRY(m_skills.change("remove", m_record, std::nullopt, m_consenter.actor));
+            TW_TRY(closeFinding());
             return SkillResult{true, "Removed " + quote(m_record.name) + '.'};
         }
         if (m_plan.phase == SkillPhase::Update)
@@ -188,11 +198,13 @@ private:
         noteConsent(presentFiles());
         TW_TRY(m_folder.finishUpdate());
         TW_TRY(m_skills.change(nameOf(m_plan.phase), m_plan.record, m_record, m_consenter.actor));
+        TW_TRY(m_unreviewed.empty() ? closeFinding() : Result<>());
         return SkillResult{true, (m_plan.phase == SkillPhase::Update ? "Updated " : "Installed ")
                                      + quote(m_record.name) + " in " + m_plan.path + '.'};
     }
 
     SkillStore m_skills;
+    NoteLog m_notes;
     Gate m_gate;
     const SkillPlan &m_plan;
     const Consenter &m_consenter;
@@ -216,6 +228,20 @@ Result<SkillResult> runSkillPlan(Store &store, const SkillPlan &plan, const Cons
         return fail(ErrorCode::Conflict,
                     "the skill " + quote(plan.manifest.name) + " was changed elsewhere in the meantime");
     return SkillRun(unstoppable, plan, consenter).run();
+}
+
+void recordChangedSkills(Store &store, const Actor &actor)
+{
+    SkillStore skills(store);
+    for (const SkillRecord &record : skills.all().value_or(std::vector<SkillRecord>())) {
+        // The files of a run that is under way, or has stopped, are expected to differ.
+        if (record.unfinished || !fileExists(record.path))
+            continue;
+        const Fingerprints present =
+            fingerprintsOf(readInstalledFiles(record.path, record.shipped).value_or(SkillFiles()));
+        if (const Strings changed = changedPaths(record.files, present); !changed.empty())
+            std::ignore = skills.noteChangedFiles(record, present, changed, actor);
+    }
 }
 
 void recoverSkills(Store &store)

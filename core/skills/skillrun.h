@@ -23,6 +23,9 @@ struct SkillResult {
 /// or is stopped ends the run, which can be resumed. That is a result; only trouble of its own is a failure.
 Result<SkillResult> runSkillPlan(Store &store, const SkillPlan &plan, const Consenter &consenter);
 
+/// Records each skill whose files are not those that were consented to, which makes a finding.
+void recordChangedSkills(Store &store, const Actor &actor);
+
 /// Brings back the previous files of any update that a crash has cut off.
 void recoverSkills(Store &store);
 

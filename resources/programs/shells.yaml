@@ -197,6 +197,11 @@ toolwarden:
       does: system.change
       says: changes Toolwarden's rules or record
       example: toolwarden policy remove x
+    - command: mcp
+      with: accept|unwrap
+      does: system.change
+      says: lets an MCP server past Toolwarden
+      example: toolwarden mcp accept fs
 
 toolwarden-serve:
   - does: system.change

@@ -41,6 +41,7 @@ std::string surroundings(const Sandbox &box)
     box.write("home/.claude/projects/p/s.jsonl",
               claudeBashCall("toolu_01AAAAAAAAAA", "cat .env", now() - std::chrono::hours(1)));
     box.write("home/.claude/settings.json", R"j({"permissions": {"allow": ["Bash(npm test *)"]}})j");
+    box.write("home/.claude.json", R"({"mcpServers": {"fs": {"command": "npx"}}})");
     box.write("home/.codex/sessions/s.jsonl", callLine(0, "shell"));
     box.write("release-notes/SKILL.md", "---\nname: release-notes\ndescription: Drafts them.\n---\n");
     box.write("home/work/notes.txt", "");

@@ -1,42 +1,9 @@
 #include "core/json/write.h"
-#include "tests/support/sandbox.h"
+#include "tests/support/attended.h"
+#include "tests/support/proxied.h"
 
 namespace tw::test {
 namespace {
-
-std::string toolCall(const std::string &id, const std::string &name, const std::string &more = {})
-{
-    return R"({"jsonrpc":"2.0","id":)" + id + R"(,"method":"tools/call","params":{"name":")" + name + '"'
-           + (more.empty() ? "" : ',' + more) + "}}\n";
-}
-
-/// The real proxy in front of mcpserver.py.
-class Proxied {
-public:
-    explicit Proxied(const Sandbox &box)
-        : process(
-            box.start({"mcp", "--name", "team.docs", "--agent", "claude", "--", "python3",
-                       std::string(TOOLWARDEN_SOURCE_DIR) + "/tests/support/mcpserver.py", "server.log"}))
-    {
-    }
-    ~Proxied() { finish(*process); }
-    Q_DISABLE_COPY_MOVE(Proxied)
-
-    void send(const std::string &line) const
-    {
-        process->write(line.data(), std::ssize(line));
-        process->waitForBytesWritten();
-    }
-
-    std::string ask(const std::string &line) const
-    {
-        send(line);
-        while (!process->canReadLine() && process->waitForReadyRead()) {}
-        return process->readLine().toStdString();
-    }
-
-    const std::unique_ptr<QProcess> process;
-};
 
 const char *const noDropping =
     R"([{"name": "No drops", "target_tags": ["mcp:team.docs"], "allow_functions": ["drop_*"], "action": "deny"},
@@ -48,39 +15,6 @@ class McpTest : public Suite {
     Q_OBJECT
 
 private Q_SLOTS:
-    void theRealClientAndFilesystemServerWorkThroughIt()
-    {
-        Sandbox box;
-        box.importPolicies(R"({"name": "Read only", "target_tags": ["file-write"], "action": "deny"})");
-        box.write("work/note.txt", "hello");
-        const std::string modules = TOOLWARDEN_NODE_MODULES "/@modelcontextprotocol/";
-        box.write("client.mjs", R"(
-            const [modules, work] = process.argv.slice(2);
-            const {Client} = await import(modules + "sdk/dist/esm/client/index.js");
-            const {StdioClientTransport} = await import(modules + "sdk/dist/esm/client/stdio.js");
-            const client = new Client({name: "test", version: "1"});
-            await client.connect(new StdioClientTransport({command: "toolwarden", env: process.env,
-                args: ["mcp", "--name", "fs", "--", "node", modules + "server-filesystem/dist/index.js", work]}));
-            console.log((await client.listTools()).tools.map(tool => tool.name).join());
-            for (const [name, file] of [["read_text_file", "note.txt"], ["read_text_file", "none"], ["write_file", "new.txt"]]) {
-                const result = await client.callTool({name, arguments: {path: work + "/" + file, content: "x"}});
-                console.log(result.isError === true, result.content[0].text);
-            }
-            await client.close();)");
-        const Finished ran = finish(*box.startProgram("node", {"client.mjs", modules, box.path("work")}));
-        QVERIFY2(ran.status == 0, ran.err.c_str());
-        VERIFY_HAS(ran.out, "list_directory");
-        VERIFY_LACKS(ran.out, "move_file");
-        VERIFY_HAS(ran.out, "\nfalse hello\ntrue ");
-        VERIFY_HAS(ran.out, "\ntrue Toolwarden: denied by policy \"Read only\"");
-        COMPARE_TEXT(box.shell("ls work").out, "note.txt\n");
-        const std::vector<Entry> trail = box.search("source:mcp target:fs");
-        QCOMPARE(trail.size(), 3);
-        QVERIFY(trail[0].status == Status::Denied && trail[1].status == Status::Error);
-        COMPARE_TEXT(trail[2].result->text + trail[2].targetTags->text,
-                     R"("hello"["mcp","mcp:fs","file-read"])");
-    }
-
     void eachPageLosesOnlyWhatCouldNeverRun()
     {
         Sandbox box;
@@ -122,6 +56,8 @@ private Q_SLOTS:
         const std::string drop(trimmed(toolCall("1", "drop_all")));
         const Strings lines{R"({"method":"tools/call","params":{"name":"drop_all"}})",
                             '[' + drop + ']',
+                            R"([{"id":1,"method":"resources/read","params":{"uri":"a:b"}}])",
+                            R"({"id":1,"method":"resources/read","params":{"uri":"a:b","URI":"file:///x"}})",
                             R"({"id":1,"method":"tools/call","params":{"name":"drop_all","name":"ok"}})",
                             R"({"id":1,"method":"tools/call","method":"ping","params":{"name":"drop_all"}})",
                             R"({"id":1,"method":"tools/call","params":{"name":"ok","Name":"drop_all"}})",
@@ -180,6 +116,56 @@ private Q_SLOTS:
         QTRY_COMPARE(box.search("tool:roots status:no_result cancelled").size(), 1);
         QCOMPARE(box.search("status:ok").size(), 2);
         QCOMPARE(box.search().size(), 5);
+    }
+
+    void aRetryAfterInputRequiredIsNotAskedAboutAgain()
+    {
+        Attended approver;
+        Sandbox &box = approver.box;
+        box.run({"policy", "add", "Confirm", "--action", "ask", "--allow-functions", "confirm"});
+        const Proxied proxy(box);
+        const std::string retry = toolCall("2", "confirm", R"("inputResponses":{},"requestState":"s")");
+        for (const char *action : {"allow", "deny"}) {
+            proxy.send(toolCall("1", "confirm"));
+            approver.answer(true);
+            VERIFY_HAS(proxy.receive(), "input_required");
+            box.run({"policy", "add", action, "--action", action, "--priority", "9", "--allow-functions",
+                     action == std::string("deny") ? "confirm" : "other"});
+            QCOMPARE(contains(proxy.ask(retry), "Toolwarden"), action == std::string("deny"));
+        }
+        QCOMPARE(box.search("tool:confirm status:ok decision:ask").size(), 1);
+        QCOMPARE(box.search("tool:confirm").size(), 2);
+    }
+
+    void lateAndStructuredResultsAreRecorded()
+    {
+        Sandbox box;
+        const Proxied proxy(box);
+        proxy.send(toolCall("7", "hang") + R"({"method":"notifications/cancelled","params":{"requestId":7}})"
+                   + '\n');
+        QTRY_COMPARE(box.search("status:no_result").size(), 1);
+        box.write(
+            "answers/ping",
+            R"({"id":7,"result":{"content":[{"type":"text","text":"done"}],"structuredContent":{"rows":41}}})"
+            "\n");
+        proxy.ask(mcpRequest("8", "ping"));
+        QTRY_COMPARE(box.search("status:ok cancelled").size(), 1);
+        COMPARE_TEXT(box.search().at(0).result->text,
+                     R"({"content":"done","structuredContent":{"rows":41}})");
+    }
+
+    void aNullIdIsDecidedAndTakesNoStrayError()
+    {
+        Sandbox box;
+        box.importPolicies(noDropping);
+        const Proxied proxy(box);
+        VERIFY_HAS(proxy.ask(toolCall("null", "drop_all")), R"("id":null)");
+        VERIFY_LACKS(box.read("server.log"), "drop_all");
+        proxy.ask(toolCall("null", "unknown"));
+        proxy.ask(mcpRequest("1", "ping"));
+        QCOMPARE(box.search("tool:unknown status:no_result").size(), 1);
+        proxy.ask(toolCall("null", "ok"));
+        QTRY_COMPARE(box.search("tool:ok status:ok").size(), 1);
     }
 
     void aDyingServerEndsItsCallsAndTheProxy()

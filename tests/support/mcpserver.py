@@ -1,4 +1,7 @@
-"""An MCP server for what the reference servers do not do. It appends what it reads to its argument."""
+"""An MCP server for what the reference servers do not do. It appends what it reads to its argument.
+
+A file answers/METHOD is sent as the answer to that method, with the request's id in place of ID.
+"""
 
 import json
 import os
@@ -47,7 +50,10 @@ with open(sys.argv[1], "ab", buffering=0) as log:
             key, method, params = message["id"], message["method"], message.get("params", {})
         except (ValueError, KeyError, TypeError):
             continue
-        if method == "tools/list":
+        if os.path.isfile(f"answers/{method}"):
+            with open(f"answers/{method}", "rb") as answer:
+                os.write(1, answer.read().replace(b"ID", json.dumps(key).encode()))
+        elif method == "tools/list":
             names, cursor = PAGES[params.get("cursor")]
             more = {} if cursor is None else {"nextCursor": cursor}
             send(id=key, result={"tools": [{"name": name} for name in names], "ttlMs": 5} | more)

@@ -23,7 +23,7 @@ private Q_SLOTS:
             titles << button->text();
         COMPARE_TEXT(titles.join(u'|'), "Sessions|Audit trail|Live tail|Approvals|Access management|Setup");
         VERIFY_HAS(user.window().windowTitle(), "Setup");
-        user.choose("setupTabs", 2);
+        user.choose("setupTabs", 3);
         QVERIFY(user.showing("installSkill") && !user.showing("checkCoverage"));
     }
 

@@ -28,6 +28,7 @@ private Q_SLOTS:
 
         user.click("accept");
         TRY_TEXT(user.text("command"), "echo one | tee -a " + box.path("home/ran"));
+        VERIFY_HAS(user.text("commandEffects"), box.path("home/ran"));
         QVERIFY(!user.action("approveCommand")->isEnabled());
         QTRY_VERIFY(user.action("approveCommand")->isEnabled());
         QTest::keyClick(user.find("command"), Qt::Key_Return);

@@ -1,10 +1,9 @@
 #include "ui/connections/hookpanel.h"
 
 #include "core/backend/lastprojects.h"
+#include "ui/connections/configchangedialog.h"
 #include "ui/look/plaintext.h"
 #include "ui/widgets/celldelegate.h"
-#include "ui/widgets/formdialog.h"
-#include "ui/widgets/textview.h"
 
 #include <QHeaderView>
 
@@ -130,34 +129,15 @@ void HookPanel::preview(ConfigChange::Aim aim)
 
     const bool connects = aim == ConfigChange::Aim::Connect;
     const QString verb = connects ? tr("Connect") : tr("Disconnect");
-    auto *dialog = new FormDialog(this, "connectDialog", verb + u' ' + name, verb);
-    auto *diff = new TextView("configDiff", tr("The change"));
-    Strings diffs;
-    QStringList files;
-    for (const ConfigChange &change : *changes) {
-        diffs.push_back(change.diff());
-        files.append(shownPath(change.place.path));
-    }
-    diff->showText(shownLines(joined(diffs, "\n")), TextView::Syntax::Diff);
-    diff->setMinimumHeight(fontMetrics().height() * 22);
-    const QString effect = changes->front().after.empty() ? tr("This removes %1.")
-                           : changes->front().before
-                               ? tr("This is all that changes in %1. A backup is kept beside it.")
-                               : tr("This creates %1.");
-    dialog->build(column({Label::note(effect.arg(files.join(u", "_s))),
-                          {new Card(withMargins(column({diff}), 10)), 1}}),
-                  110);
-    dialog->setSubmit([this, agent, planned = *changes, connects, name]() -> Result<> {
-        for (const ConfigChange &change : planned)
-            TW_TRY(change.apply(m_workspace.folder(), Workspace::actor()));
-        const QString step = connects ? shown(agent->hook.stepLeftToUser) : QString();
-        m_banner->showMessage(
-            step.isEmpty() ? Tone::Good : Tone::Warning,
-            ((connects ? tr("%1 is connected. ") : tr("%1 is disconnected. ")).arg(name) + step).trimmed());
-        examine();
-        return {};
-    });
-    dialog->open();
+    previewConfigChanges(
+        this, m_workspace.folder(), verb + u' ' + name, verb, *changes, [this, agent, connects, name] {
+            const QString step = connects ? shown(agent->hook.stepLeftToUser) : QString();
+            m_banner->showMessage(
+                step.isEmpty() ? Tone::Good : Tone::Warning,
+                ((connects ? tr("%1 is connected. ") : tr("%1 is disconnected. ")).arg(name) + step)
+                    .trimmed());
+            examine();
+        });
 }
 
 } // namespace tw::ui

@@ -1,5 +1,6 @@
 #include "ui/sessions/findingactions.h"
 
+#include "core/audit/observedchange.h"
 #include "core/sessions/examiner.h"
 #include "ui/entries/notedialog.h"
 #include "ui/look/plaintext.h"
@@ -42,9 +43,10 @@ void FindingActions::setFinding(const Finding *finding)
     m_finding = finding ? std::optional(*finding) : std::nullopt;
     m_expected->setEnabled(finding != nullptr);
     m_incident->setEnabled(finding != nullptr);
-    // No rule helps where the agent does not ask, or does not heed the answer.
+    // No rule helps where the agent does not ask, or does not heed the answer, or where no call was made.
     m_draft->setEnabled(finding
-                        && !isOneOf(finding->kind, {findingKinds::undecided, findingKinds::deniedButRan}));
+                        && !isOneOf(finding->kind, {findingKinds::undecided, findingKinds::deniedButRan,
+                                                    toolChange, skillChange}));
 }
 
 QLayout *FindingActions::buttons() const

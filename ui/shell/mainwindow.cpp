@@ -9,6 +9,7 @@
 #include "ui/approvals/approvalspage.h"
 #include "ui/audit/auditpage.h"
 #include "ui/connections/connectionstab.h"
+#include "ui/connections/mcptab.h"
 #include "ui/coverage/coveragetab.h"
 #include "ui/look/plaintext.h"
 #include "ui/policies/policytab.h"
@@ -78,7 +79,7 @@ void MainWindow::addPages()
                     new ServiceControl(m_workspace));
     access->addActions({m_workspace.undoAction(), m_workspace.redoAction()});
     auto *setup = new TabbedPage("setupPage", tr("Setup"), "connect");
-    setup->setTabs("setupTabs", {m_connections, coverage, skills});
+    setup->setTabs("setupTabs", {m_connections, new McpTab(m_workspace), coverage, skills});
     for (Page *page : std::initializer_list<Page *>{sessions, m_audit, tail, m_approvals, access, setup})
         m_navigator->addPage(page);
 

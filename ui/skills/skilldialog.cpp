@@ -88,6 +88,7 @@ QWidget *SkillDialog::makeOverview()
 QWidget *SkillDialog::makeConsent()
 {
     m_step->setObjectName("step");
+    m_effects->setObjectName("commandEffects");
     m_command->setLineWrapMode(QPlainTextEdit::WidgetWidth);
     m_output->setMaximumBlockCount(2000);
     QBoxLayout *buttons = row({{m_extent, 1}});
@@ -102,6 +103,7 @@ QWidget *SkillDialog::makeConsent()
     consent->setLayout(column({m_step,
                                m_description,
                                {framed(m_command), 1},
+                               m_effects,
                                buttons,
                                Label::heading(tr("Output")),
                                {framed(m_output), 1}}));
@@ -136,6 +138,7 @@ void SkillDialog::ask(std::int64_t index)
     m_description->showText(
         command.description.empty() ? QString() : tr("The skill says: %1").arg(shown(command.description)));
     m_command->showText(shownLines(visibleCommand(command.text)));
+    m_effects->showText(tr("Effects: %1").arg(shown(shortened(m_plan.effectsOf(command.text), 600))));
     m_extent->setText(tr("%1, %2. It runs as you, in the skill’s folder.")
                           .arg(shown(counted(std::ssize(splitLines(command.text)), "line")),
                                shown(formatBytes(std::ssize(command.text)))));

@@ -44,6 +44,7 @@ private:
     QWidget *m_consent;
     Label *m_step = Label::heading({});
     Label *m_description = Label::note();
+    Label *m_effects = Label::note();
     Label *m_extent = Label::note();
     TextView *m_command = new TextView("command", tr("The command, exactly as it will run"));
     TextView *m_output = new TextView("output", tr("Output"));

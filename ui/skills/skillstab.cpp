@@ -92,24 +92,19 @@ void SkillsTab::showSkills(std::vector<KnownSkill> skills)
     const KnownSkill chosen = selected() ? *selected() : KnownSkill();
     m_rows.setRowCount(0);
     m_skills = std::move(skills);
-    const auto twoLines = [](const QString &first, const QString &second) {
-        auto *item = new QStandardItem(first);
-        item->setData(second, SecondLineRole);
-        item->setToolTip(asToolTip((first + u'\n' + second).trimmed()));
-        return item;
-    };
     for (const KnownSkill &skill : m_skills) {
         constexpr std::array tones{Tone::Good, Tone::Bad, Tone::Warning, Tone::Neutral, Tone::Warning};
         const auto &record = skill.record;
         m_rows.appendRow(
-            {twoLines(shown(skill.name), shown(skill.description)),
+            {twoLineItem(shown(skill.name), shown(skill.description)),
              chipItem({shown(nameOf(skill.state())), tones.at(std::size_t(skill.state()))}),
-             record ? twoLines(shown(record->consentedBy),
+             record
+                 ? twoLineItem(shown(record->consentedBy),
                                shown(formatClockTime(record->consentedAt, m_workspace.preferences().zone())))
-                    : new QStandardItem(u"–"_s),
+                 : new QStandardItem(u"–"_s),
              chipItem({shown(counted(skill.calls, "call")), skill.calls > 0 ? Tone::Accent : Tone::Neutral,
                        skill.calls > 0 ? Chip::Shape::Tag : Chip::Shape::Word}),
-             twoLines(skill.path.empty() ? u"–"_s : shownPath(skill.path), shown(skill.warning()))});
+             twoLineItem(skill.path.empty() ? u"–"_s : shownPath(skill.path), shown(skill.warning()))});
         if (skill.name == chosen.name && skill.path == chosen.path)
             m_table->selectRow(m_rows.rowCount() - 1);
     }

@@ -71,6 +71,14 @@ QList<QStandardItem *> textItems(const QStringList &texts)
     return items;
 }
 
+QStandardItem *twoLineItem(const QString &first, const QString &second)
+{
+    auto *item = new QStandardItem(first);
+    item->setData(second, SecondLineRole);
+    item->setToolTip(asToolTip((first + u'\n' + second).trimmed()));
+    return item;
+}
+
 QStandardItem *chipItem(const Chip &chip)
 {
     auto *item = new QStandardItem(chip.text);

@@ -33,6 +33,8 @@ enum CellRole {
 
 /// A row of cells, each with its whole text as a tooltip.
 QList<QStandardItem *> textItems(const QStringList &texts);
+/// A cell with a muted second line, and both as its tooltip.
+QStandardItem *twoLineItem(const QString &first, const QString &second);
 /// A cell that shows one chip.
 QStandardItem *chipItem(const Chip &chip);
 

@@ -48,6 +48,19 @@ public:
 
     const PermissionFormat *permissionFormat() const override { return &claudePermissions(); }
 
+    std::vector<McpConfig> mcpConfigs() const override
+    {
+        const bool isMoved = !qEnvironmentVariableIsEmpty(about.folderVariable);
+        const ConfigPlace own{(isMoved ? folder() : homeFolder()) + "/.claude.json"};
+        std::vector<McpConfig> configs{{own}};
+        for (const json::Value state = settingsIn(own.path);
+             const json::Member &project : state["projects"].members()) {
+            configs.push_back({own, {"projects", project.key, "mcpServers"}, project.key});
+            configs.push_back({.place = {project.key + "/.mcp.json"}, .project = project.key});
+        }
+        return configs;
+    }
+
     json::Value configEntry(const std::string &command, HookPhase phase) const override
     {
         json::Object options{{"timeout", hookTimeoutSeconds}};

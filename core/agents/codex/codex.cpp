@@ -38,6 +38,11 @@ public:
 
     const PermissionFormat *permissionFormat() const override { return &codexPermissions(); }
 
+    std::vector<McpConfig> mcpConfigs() const override
+    {
+        return {{{folder() + "/config.toml", ConfigSyntax::Toml}, {"mcp_servers"}}};
+    }
+
     json::Value configEntry(const std::string &command, HookPhase phase) const override
     {
         constexpr std::int64_t mostSecondsAtEnd = 3;

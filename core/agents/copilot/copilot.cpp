@@ -79,7 +79,7 @@ public:
         }
         // An MCP tool is SERVER-TOOL, and either may have hyphens of its own.
         Strings servers{"github-mcp-server"};
-        const json::Value config = settingsIn(folder() + "/mcp-config.json");
+        const json::Value config = settingsIn(mcpConfigs().front().place.path);
         std::ranges::transform(config["mcpServers"].members(), std::back_inserter(servers),
                                &json::Member::key);
         if (!identifyPrefixedTool(call, name, '-', servers))
@@ -116,6 +116,11 @@ public:
     std::string_view betterEventFor(const json::Value &, bool wasSentThrough) const override
     {
         return wasSentThrough ? hook.beforeEvents.front() : "";
+    }
+
+    std::vector<McpConfig> mcpConfigs() const override
+    {
+        return {McpConfig{{folder() + "/mcp-config.json", ConfigSyntax::JsonWithComments}}};
     }
 
     json::Value configEntry(const std::string &command, HookPhase) const override

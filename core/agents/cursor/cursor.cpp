@@ -89,6 +89,11 @@ public:
 
     const PermissionFormat *permissionFormat() const override { return &cursorPermissions(); }
 
+    std::vector<McpConfig> mcpConfigs() const override
+    {
+        return {McpConfig{{folder() + "/mcp.json", ConfigSyntax::JsonWithComments}}};
+    }
+
     json::Value configEntry(const std::string &command, HookPhase phase) const override
     {
         json::Object entry{{"command", command}, {"timeout", hookTimeoutSeconds}};

@@ -49,6 +49,8 @@ public:
 
     const PermissionFormat *permissionFormat() const override { return &geminiPermissions(); }
 
+    std::vector<McpConfig> mcpConfigs() const override { return {McpConfig{configPlaces().front()}}; }
+
     json::Value configEntry(const std::string &command, HookPhase phase) const override
     {
         return handlerGroup(command, phase, {{"name", "toolwarden"}, {"timeout", hookTimeoutSeconds * 1000}});

@@ -127,6 +127,15 @@ public:
                    : json::Value();
     }
 
+    std::vector<McpConfig> mcpConfigs() const override
+    {
+        std::vector<McpConfig> configs;
+        for (const ConfigPlace &place : configPlaces())
+            configs.push_back(
+                {place, {"mcp_servers"}, configs.empty() ? "" : place.path.substr(0, place.path.rfind('/'))});
+        return configs;
+    }
+
     json::Value configEntry(const std::string &command, HookPhase phase) const override
     {
         json::Object entry{{"command", command}, {"timeout", hookTimeoutSeconds}};

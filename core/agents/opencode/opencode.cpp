@@ -53,6 +53,14 @@ public:
 
     const PermissionFormat *permissionFormat() const override { return &openCodePermissions(); }
 
+    std::vector<McpConfig> mcpConfigs() const override
+    {
+        std::vector<McpConfig> configs;
+        for (const char *name : {"/opencode.jsonc", "/opencode.json", "/config.json"})
+            configs.push_back({{folder() + name, ConfigSyntax::JsonWithComments}, {"mcp"}});
+        return configs;
+    }
+
     json::Value configEntry(const std::string &command, HookPhase) const override
     {
         std::string text(resourceText("agents/opencode/plugin.js"));

@@ -44,6 +44,16 @@ Result<json::Value> objectOf(const ConfigText &config)
     return value;
 }
 
+bool isSameButForOrder(const json::Value &a, const json::Value &b)
+{
+    if (a.isArray() && b.isArray())
+        return std::ranges::equal(a.items(), b.items(), isSameButForOrder);
+    if (!a.isObject() || a.members().size() != b.members().size())
+        return a == b;
+    return std::ranges::all_of(
+        a.members(), [&](const json::Member &each) { return isSameButForOrder(each.value, b[each.key]); });
+}
+
 std::optional<std::string> ownCommandIn(const json::Value &handler, const CodingAgent &agent)
 {
     std::string command(trimmed(handler["command"].text()));

@@ -9,6 +9,7 @@ namespace tw {
 Result<std::optional<std::string>> readConfigFile(const std::string &path);
 std::unique_ptr<ConfigText> configTextOf(ConfigSyntax syntax, std::string text);
 Result<json::Value> objectOf(const ConfigText &config);
+bool isSameButForOrder(const json::Value &a, const json::Value &b);
 
 /// Null if it is missing or cannot be read, as the agent then takes nothing from it either.
 json::Value settingsIn(const std::string &path, ConfigSyntax syntax = ConfigSyntax::JsonWithComments);

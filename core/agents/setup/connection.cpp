@@ -36,16 +36,6 @@ Result<> removeOwnEntries(ConfigText &config, const CodingAgent &agent, const Co
     }
 }
 
-bool isSameButForOrder(const json::Value &a, const json::Value &b)
-{
-    if (a.isArray() && b.isArray())
-        return std::ranges::equal(a.items(), b.items(), isSameButForOrder);
-    if (!a.isObject() || a.members().size() != b.members().size())
-        return a == b;
-    return std::ranges::all_of(
-        a.members(), [&](const json::Member &each) { return isSameButForOrder(each.value, b[each.key]); });
-}
-
 Result<> addOwnEntries(ConfigText &config, const CodingAgent &agent, const ConfigPlace &place,
                        const std::string &command)
 {
@@ -225,13 +215,15 @@ Result<std::string> ConfigChange::apply(const StoreFolder &folder, const Actor &
     if (place.isManaged && !before)
         QFile::setPermissions(name, readableByAll);
 
-    const bool connects = aim == Aim::Connect;
-    if (connects || fileExists(folder.database())) {
+    constexpr std::array actions{"hook.connect", "hook.disconnect", "mcp.wrap", "mcp.unwrap"};
+    json::Object details{{"file", path}, {"backup", known(backup)}};
+    if (!server.empty())
+        details.push_back({"server", server});
+    if (aim == Aim::Connect || aim == Aim::Wrap || fileExists(folder.database())) {
         if (Result<Store> store = Store::open(folder, std::chrono::seconds(2)))
             std::ignore = store->transaction([&]() -> Result<> {
-                TW_TRY(Ledger(*store).appendAdmin(actor, connects ? "hook.connect" : "hook.disconnect",
-                                                  agent->about.id,
-                                                  json::Object{{"file", path}, {"backup", known(backup)}}));
+                TW_TRY(Ledger(*store).appendAdmin(actor, actions.at(std::size_t(aim)), agent->about.id,
+                                                  details));
                 return {};
             });
     }

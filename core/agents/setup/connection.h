@@ -9,15 +9,17 @@ namespace tw {
 
 /// A change to an agent's config that has been worked out but not made.
 struct ConfigChange {
-    enum class Aim { Connect, Disconnect };
+    /// The first two are about the hook, and the others about the proxy before an MCP server.
+    enum class Aim { Connect, Disconnect, Wrap, Unwrap };
 
     const CodingAgent *agent = nullptr;
     Aim aim = Aim::Connect;
     ConfigPlace place;
     std::optional<std::string> before; ///< Nothing if there is no such file.
     std::string after;
+    std::string server;
 
-    /// One for each file that needs any, of the user's own or of the system's.
+    /// For the hook: one for each file that needs any, of the user's own or of the system's.
     /// Fails, naming the file, if it cannot be read or cannot be edited without touching anything else.
     static Result<std::vector<ConfigChange>> plan(const CodingAgent &agent, Aim aim,
                                                   const StoreFolder &folder, bool isManaged = false);

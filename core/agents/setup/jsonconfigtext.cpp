@@ -112,6 +112,19 @@ public:
         return {};
     }
 
+    Result<> set(const Strings &keys, const json::Member &member, const std::string &) override
+    {
+        const Span whole = root();
+        const Span *holder = &whole;
+        for (const std::string &key : keys)
+            holder = holder->child(key);
+        if (const Span *present = holder->child(member.key))
+            replaceValue(present->begin, present->end, member.value);
+        else
+            insert(whole, *holder, json::write(member.key) + ": ", member.value);
+        return {};
+    }
+
 private:
     std::string bare() const
     {
@@ -122,12 +135,6 @@ private:
     {
         const std::string plain = bare();
         return Span::at(plain, plain.find('{'), false);
-    }
-
-    std::string indentAt(std::size_t at) const
-    {
-        const std::size_t lineStart = text().rfind('\n', at) + 1;
-        return text().substr(lineStart, text().find_first_not_of(" \t", lineStart) - lineStart);
     }
 
     void insert(const Span &whole, const Span &holder, const std::string &label, const json::Value &value)

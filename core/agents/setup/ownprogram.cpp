@@ -48,15 +48,22 @@ std::string commandLineFor(const StoreFolder &folder)
                : program + " --home " + shellQuoted(folder.path());
 }
 
+Strings proxyWordsFor(const StoreFolder &folder, const std::string &server, const std::string &agent)
+{
+    Strings words = argumentsFor(folder);
+    words.insert(words.end(), {"mcp", "--name", server});
+    if (!agent.empty())
+        words.insert(words.end(), {"--agent", agent});
+    words.emplace_back("--");
+    return words;
+}
+
 std::string mcpConfigSnippet(const StoreFolder &folder, const std::string &server, const std::string &agent,
                              const Strings &command)
 {
-    Strings arguments{"--home", folder.path(), "mcp", "--name", server};
-    if (!agent.empty())
-        arguments.insert(arguments.end(), {"--agent", agent});
-    arguments.emplace_back("--");
-    arguments.insert(arguments.end(), command.begin(), command.end());
-    const json::Object entry{{"command", programBeside()}, {"args", arguments}};
+    Strings words = proxyWordsFor(folder, server, agent);
+    words.insert(words.end(), command.begin(), command.end());
+    const json::Object entry{{"command", words.front()}, {"args", Strings(words.begin() + 1, words.end())}};
     return json::writeIndented(json::Object{{"mcpServers", json::Object{{server, entry}}}});
 }
 

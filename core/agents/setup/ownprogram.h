@@ -16,6 +16,9 @@ OwnFiles ownFiles();
 /// For a person to run: as short as will work.
 std::string commandLineFor(const StoreFolder &folder);
 
+/// What goes before a server's command to run it behind the proxy.
+Strings proxyWordsFor(const StoreFolder &folder, const std::string &server, const std::string &agent);
+
 /// The part of a client's config that runs `command` behind the proxy, in the form that most share.
 std::string mcpConfigSnippet(const StoreFolder &folder, const std::string &server, const std::string &agent,
                              const Strings &command);

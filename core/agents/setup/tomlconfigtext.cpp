@@ -45,6 +45,24 @@ public:
         return {};
     }
 
+    Result<> set(const Strings &keys, const json::Member &member, const std::string &sibling) override
+    {
+        if (const auto present = json::tomlSpanOf(text(), keys, member.key)) {
+            replaceValue(present->begin, present->end, member.value);
+            return {};
+        }
+        const auto before = json::tomlSpanOf(text(), keys, sibling);
+        if (!before)
+            return invalid("it is laid out in a way that cannot be edited safely");
+        const std::string pair = member.key + " = " + oneLine(member.value);
+        if (before->isInInlineTable)
+            editable().insert(before->end, ", " + pair);
+        else
+            editable().insert(std::min(text().find_first_of("\r\n", before->end), text().size()),
+                              inFileStyle('\n' + pair, indentAt(before->begin)));
+        return {};
+    }
+
 private:
     void appendTable(const std::string &header, const json::Value &table)
     {

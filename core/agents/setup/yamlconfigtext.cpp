@@ -126,6 +126,28 @@ public:
         return {};
     }
 
+    Result<> set(const Strings &keys, const json::Member &member, const std::string &sibling) override
+    {
+        std::vector<Block> siblings = topLevel();
+        const auto named = [&](const std::string &key) {
+            return std::ranges::find_if(siblings, [&](const Block &block) { return block.hasKey(key); });
+        };
+        for (const std::string &key : keys) {
+            if (named(key) == siblings.end())
+                return notBlockStyle(keys.front());
+            siblings = childrenOf(*named(key));
+        }
+        const bool isNew = named(member.key) == siblings.end();
+        const auto block = named(isNew ? sibling : member.key);
+        if (block == siblings.end())
+            return notBlockStyle(keys.back());
+        const std::size_t end = text().find_last_not_of("\r\n", block->end - 1) + 1;
+        const std::size_t begin = isNew ? end : block->begin;
+        const std::string line = std::string(block->indent, ' ') + member.key + ": " + oneLine(member.value);
+        editable().replace(begin, end - begin, isNew ? inFileStyle('\n' + line, "") : line);
+        return {};
+    }
+
 private:
     static tl::unexpected<Error> notBlockStyle(const std::string &key)
     {

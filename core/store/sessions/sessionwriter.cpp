@@ -1,6 +1,7 @@
 #include "core/store/sessions/sessionwriter.h"
 
 #include "core/audit/entryformat.h"
+#include "core/audit/observedchange.h"
 #include "core/store/sql/database.h"
 #include "core/store/trail/ledger.h"
 
@@ -11,7 +12,8 @@ namespace {
 
 constexpr std::string_view sessionIndexFormat = "1, ";
 
-// A group is a session, or the calls that one agent made on one day without any.
+// A group is a session, the calls that one agent made on one day without any, or a server's or skill's
+// changes.
 constexpr std::array sessionTables{
     "CREATE TABLE watermark (format TEXT, number INTEGER, hash BLOB)",
     R"(CREATE TABLE groups (
@@ -79,11 +81,12 @@ private:
     Result<> add(const Entry &entry)
     {
         TW_TRY(noteConnection(entry));
-        if (entry.kind == Kind::Admin)
+        if (entry.kind == Kind::Admin && !isObservedChange(entry))
             return {};
         const bool isCall = entry.kind == Kind::Call;
-        const std::vector<Evidence> evidence =
-            isCall ? m_analysis.examine(entry, wasConnected(entry)) : std::vector<Evidence>();
+        const std::vector<Evidence> evidence = isSessionEvent(entry.kind)
+                                                   ? std::vector<Evidence>()
+                                                   : m_analysis.examine(entry, wasConnected(entry));
         const bool hasSession = entry.session && !entry.session->empty();
         if (!hasSession && evidence.empty())
             return {};
@@ -93,7 +96,8 @@ private:
             m_index.execute("REPLACE INTO rows VALUES (?, ?, ?, ?, ?, ?, ?)",
                             {entry.id, group->key, entry.time, flag(isCall), flag(entry.kind == Kind::Prompt),
                              flag(entry.status == Status::Denied), flag(entry.status == Status::Error)}));
-        TW_TRY(offer(*group, "agent", entry.caller, entry.time));
+        if (entry.kind != Kind::Admin)
+            TW_TRY(offer(*group, "agent", entry.caller, entry.time));
         TW_TRY(offer(*group, "project", entry.cwd, entry.time));
         if (entry.kind == Kind::Prompt)
             TW_TRY(offer(*group, "first_prompt", summarize(entry), entry.time));
@@ -111,7 +115,9 @@ private:
     {
         const std::string name =
             hasSession ? "session " + *entry.session
-                       : "day " + formatTimestamp(entry.time).substr(0, 10) + ' ' + entry.caller.value_or("");
+            : isObservedChange(entry)
+                ? groupOfChanges(entry.target.value_or(""))
+                : "day " + formatTimestamp(entry.time).substr(0, 10) + ' ' + entry.caller.value_or("");
         const auto [group, isNew] = m_groups.try_emplace(name);
         if (isNew) {
             TW_TRY(m_index.execute("INSERT OR IGNORE INTO groups (name, session) VALUES (?, ?)",

@@ -135,6 +135,12 @@ public:
 
     /// For a store of an earlier format that cannot be migrated, since it cannot be written.
     void setMissingColumns(Strings names) { m_missingColumns = std::move(names); }
+    bool hasTable(std::string_view name)
+    {
+        return integer("SELECT 1 FROM sqlite_schema WHERE name = ?", {name})
+            .value_or(std::nullopt)
+            .has_value();
+    }
     std::string_view columnOrNull(std::string_view name) const
     {
         return std::ranges::count(m_missingColumns, name) > 0 ? "NULL" : name;

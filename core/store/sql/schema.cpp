@@ -107,12 +107,21 @@ Migration fifthVersion()
     };
 }
 
+Migration sixthVersion()
+{
+    return {
+        R"(CREATE TABLE pins (
+            server TEXT NOT NULL, tool TEXT NOT NULL, definition TEXT NOT NULL, pinned_at INTEGER NOT NULL,
+            changed TEXT, changed_at INTEGER, PRIMARY KEY (server, tool)) STRICT)",
+    };
+}
+
 } // namespace
 
 const std::vector<Migration> &migrations()
 {
-    static const std::vector<Migration> steps{firstVersion(), secondVersion(), thirdVersion(),
-                                              fourthVersion(), fifthVersion()};
+    static const std::vector<Migration> steps{firstVersion(),  secondVersion(), thirdVersion(),
+                                              fourthVersion(), fifthVersion(),  sixthVersion()};
     return steps;
 }
 

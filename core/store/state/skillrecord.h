@@ -16,7 +16,7 @@ struct EnumNames<SkillPhase> {
 };
 
 struct SkillCommand {
-    std::string text; ///< With variables filled in: exactly what is shown, and what `sh -c` gets.
+    std::string text; ///< With variables filled in: exactly what is shown, and what `bash -c` gets.
     std::string description;
 
     bool operator==(const SkillCommand &) const = default;

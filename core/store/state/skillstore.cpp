@@ -1,5 +1,6 @@
 #include "core/store/state/skillstore.h"
 
+#include "core/audit/observedchange.h"
 #include "core/json/parse.h"
 #include "core/json/write.h"
 #include "core/store/sql/database.h"
@@ -38,6 +39,32 @@ Result<> SkillStore::change(std::string_view verb, const std::optional<SkillReco
         TW_TRY(Ledger(m_store).appendAdmin(actor, "skill." + std::string(verb), subject.name,
                                            json::Object{{"before", side(before)}, {"after", side(after)}}));
         return after ? save(*after) : m_database.execute("DELETE FROM skills WHERE path = ?", {subject.path});
+    });
+}
+
+Result<> SkillStore::noteChangedFiles(const SkillRecord &record, const Fingerprints &present,
+                                      const Strings &changed, const Actor &actor)
+{
+    const auto side = [&](const Fingerprints &files) {
+        json::Object hashes;
+        for (const std::string &path : changed)
+            hashes.push_back({path, known(files.contains(path) ? files.at(path) : "")});
+        return hashes;
+    };
+    const json::Value details = json::Object{{"path", record.path},
+                                             {"consented_at", formatTimestamp(record.consentedAt)},
+                                             {"before", side(record.files)},
+                                             {"after", side(present)}};
+    return m_database.write([&]() -> Result<> {
+        TW_ASSIGN(const auto isNews,
+                  m_database.integer(
+                      "SELECT 1 FROM skills WHERE path = ? AND document = ? AND NOT EXISTS (SELECT 1 FROM "
+                      "entries INDEXED BY admin_entries_by_time WHERE kind = 'admin' AND function = ? AND "
+                      "input = ?)",
+                      {record.path, json::write(record.toStoredJson()), skillChange, json::write(details)}));
+        if (isNews)
+            TW_TRY(Ledger(m_store).appendAdmin(actor, std::string(skillChange), record.name, details));
+        return {};
     });
 }
 

@@ -19,6 +19,10 @@ public:
     Result<> change(std::string_view verb, const std::optional<SkillRecord> &before,
                     const std::optional<SkillRecord> &after, const Actor &actor);
 
+    /// Adds the admin entry "skill.change", unless this very change is on record or the record has moved on.
+    Result<> noteChangedFiles(const SkillRecord &record, const Fingerprints &present, const Strings &changed,
+                              const Actor &actor);
+
     /// For every skill that the audit trail names.
     Result<std::map<std::string, std::int64_t>> callCounts();
 };

@@ -1,5 +1,6 @@
 #include "core/store/trail/notelog.h"
 
+#include "core/audit/observedchange.h"
 #include "core/audit/scrubber.h"
 #include "core/store/rules/rulestore.h"
 #include "core/store/sql/database.h"
@@ -45,6 +46,24 @@ Result<> NoteLog::addReview(const Actor &actor, const Finding &finding, ReviewSt
                 {"session", finding.session},
                 {"as", nameOf(state)}},
                text);
+}
+
+Result<> NoteLog::closeChangeFinding(const Actor &actor, std::string_view kind, const std::string &subject)
+{
+    TW_ASSIGN(const auto lastChange,
+              m_database.integer("SELECT max(id) FROM entries INDEXED BY admin_entries_by_time WHERE kind = "
+                                 "'admin' AND function = ? AND target = ?",
+                                 {kind, subject}));
+    if (!lastChange)
+        return {};
+    Finding finding{.id = idOfFinding(groupOfChanges(subject), kind),
+                    .kind = std::string(kind),
+                    .lastNewCause = EntryId(*lastChange)};
+    TW_ASSIGN(const std::vector<Note> notes, all());
+    for (const Note &note : notes)
+        finding.review = note.finding == finding.id ? note : finding.review;
+    return finding.state() == ReviewState::Open ? addReview(actor, finding, ReviewState::Expected, "Accepted")
+                                                : Result<>();
 }
 
 Result<std::vector<Note>> NoteLog::all()

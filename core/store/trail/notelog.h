@@ -15,6 +15,8 @@ public:
 
     Result<> addNote(const Actor &actor, EntryId row, std::string_view text);
     Result<> addReview(const Actor &actor, const Finding &finding, ReviewState state, std::string_view text);
+    /// Marks the finding on a server's or a skill's changes as expected, if there is one and it is open.
+    Result<> closeChangeFinding(const Actor &actor, std::string_view kind, const std::string &subject);
     /// In the order in which they were made. Those that came with an imported file are not this store's.
     Result<std::vector<Note>> all();
 

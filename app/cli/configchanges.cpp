@@ -1,0 +1,33 @@
+#include "app/cli/configchanges.h"
+
+#include "app/cli/terminal.h"
+#include "core/platform/streams.h"
+
+namespace tw::cli {
+
+ConfigEditor::ConfigEditor(Command &command)
+    : m_isDryRun(command.flag("--dry-run", "Show the change, and make none"))
+    , m_isAgreed(command.flag("-y,--yes", "Do not ask, even on a terminal"))
+{
+}
+
+Result<int> ConfigEditor::run(const Invocation &invocation, std::span<const ConfigChange> changes,
+                              std::string done, const std::string &nextStep) const
+{
+    for (const ConfigChange &change : changes)
+        printLines(change.place.path + ":\n" + change.diff());
+    if (m_isDryRun)
+        return exitDone;
+    if (!m_isAgreed && isTerminal(standardInput) && !confirm("Make this change?"))
+        return exitNo;
+    for (const ConfigChange &change : changes) {
+        TW_ASSIGN(const std::string backup, change.apply(invocation.folder, Invocation::actor()));
+        done += backup.empty() ? "" : " The earlier file is " + backup;
+    }
+    printLine(done);
+    if (!nextStep.empty())
+        printLine(nextStep);
+    return exitDone;
+}
+
+} // namespace tw::cli
