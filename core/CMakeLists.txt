@@ -14,12 +14,12 @@ file(GLOB_RECURSE plugins CONFIGURE_DEPENDS agents/*.js)
 qt_add_resources(toolwarden_policy plugins PREFIX /core OPTIONS --no-compress BASE . FILES ${plugins})
 
 # It links neither Gui nor Network.
-toolwarden_library_of(toolwarden_core platform rules audit store gate agents mcp skills insight sessions backend)
+toolwarden_library_of(toolwarden_core platform rules audit store gate agents mcp skills insight sessions team backend)
 set_target_properties(toolwarden_core PROPERTIES AUTOMOC ON)
 toolwarden_target(toolwarden_core <QVariant> <stop_token>)
 target_link_libraries(toolwarden_core
     PUBLIC toolwarden_policy Threads::Threads
-    PRIVATE Qt6::Sql SQLite::SQLite3 PkgConfig::re2 PkgConfig::xxhash PkgConfig::zstd)
+    PRIVATE Qt6::Sql SQLite::SQLite3 PkgConfig::re2 PkgConfig::sodium PkgConfig::xxhash PkgConfig::zstd)
 
 # HTTP, and the service on top of it. The C++ library does without it, and so without Qt Network.
 toolwarden_library_of(toolwarden_service http service)

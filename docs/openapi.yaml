@@ -135,6 +135,22 @@ paths:
       requestBody: *policyBody
       responses: {"200": *policy, default: *error}
     delete: {summary: Delete a policy, security: *admin, responses: *acknowledged}
+  /api/v1/team/join:
+    post: &team
+      summary: For `toolwarden team` on a machine. The bodies are Toolwarden's own, with a version of their own
+      security: [{machineKey: []}]
+      responses: {"200": {description: "The baseline, and how far the hub has the machine's chain"}, default: *error}
+  /api/v1/team/sync:
+    post: *team
+  /api/v1/team/baseline:
+    post: *team
+  /api/v1/team/leave:
+    post: *team
+  /api/v1/admin/calls:
+    post:
+      summary: For `--hub`, between two programs of one version. Scripts use the other routes
+      security: *admin
+      responses: {"200": {description: The result or the error}, default: *error}
   /api/v1/admin/tags:
     get:
       summary: The tags that agents have or have proposed
@@ -224,6 +240,7 @@ components:
   securitySchemes:
     adminToken: {type: apiKey, in: header, name: X-Admin-Token}
     agentKey: {type: apiKey, in: header, name: X-API-Key}
+    machineKey: {type: apiKey, in: header, name: X-API-Key}
     agentBearer: {type: http, scheme: bearer}
   responses:
     Success:

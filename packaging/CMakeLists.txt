@@ -52,4 +52,5 @@ set(CPACK_DEBIAN_PACKAGE_GENERATE_SHLIBS_POLICY ">=")
 # No linker knows of what Qt loads at run time, or of the SQLite that STRICT tables need.
 set(CPACK_DEBIAN_PACKAGE_DEPENDS "libqt6sql6-sqlite, qt6-qpa-plugins, libssl3, libsqlite3-0 (>= 3.37)")
 set(CPACK_DEBIAN_PACKAGE_RECOMMENDS "ca-certificates, git, qt6-wayland")
+set(CPACK_DEBIAN_PACKAGE_SUGGESTS "libqt6sql6-psql, openssl")
 include(CPack)

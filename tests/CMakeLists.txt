@@ -2,7 +2,8 @@ find_package(Qt6 6.4 REQUIRED COMPONENTS Test)
 find_package(rapidcheck REQUIRED)
 
 add_library(toolwarden_test_support STATIC
-    support/linearevaluator.cpp support/sandbox.cpp support/served.cpp support/testing.cpp)
+    support/linearevaluator.cpp support/privatepostgres.cpp support/sandbox.cpp support/served.cpp
+    support/testing.cpp support/testteam.cpp)
 set_target_properties(toolwarden_test_support PROPERTIES AUTOMOC ON)
 target_link_libraries(toolwarden_test_support PUBLIC toolwarden_service Qt6::Test PRIVATE toolwarden_build_rules)
 target_compile_definitions(toolwarden_test_support PUBLIC TOOLWARDEN_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
@@ -42,9 +43,10 @@ endfunction()
 
 toolwarden_test_program(toolwarden-core-tests FOLDER core HEADERS <rapidcheck.h> SUITES
     AdminApi AgentHistory Ask AuditApi Chain CheckApi CommandLine Concurrency Condition Connect Effects Engine Exec Fault
-    Filter Findings Gate Gateway Grants History Hook HookSetup HttpServer Insight Json Layers Library Lint Lookback Manual Mcp
+    Filter Findings Forward Gate Gateway Grants History Hook HookSetup HttpServer Insight Json Layers Library Lint Lookback Manual Mcp
     McpConfig McpPeers McpPins Memory NamedFiles Pack Permissions PolicyEdits PolicyFile Query
-    RealAgents Recovery Replay RuleCheck RuleHistory Scrubber Search Secrets Sequences SessionEvents Sessions Shell Skill Store Text)
+    RealAgents Recovery Replay RuleCheck RuleHistory Scrubber Search Secrets Sequences SessionEvents Sessions Shell Skill Store
+    Team TeamFault Text)
 target_link_libraries(toolwarden-core-tests PRIVATE rapidcheck PkgConfig::re2 Toolwarden::Toolwarden)
 target_compile_definitions(toolwarden-core-tests PRIVATE
     TOOLWARDEN_BINARY_DIR="${PROJECT_BINARY_DIR}"
@@ -60,6 +62,6 @@ target_link_libraries(toolwarden-example PRIVATE toolwarden_build_rules Toolward
 toolwarden_test_program(toolwarden-ui-tests FOLDER ui SOURCES ui/driver.cpp ui/screencheck.cpp
     HEADERS <QAbstractItemView> <QApplication> <QDialog> <QMainWindow> <QTableView>
     SUITES AccessPage AgentTab AllowlistPage ApprovalsPage AuditPage ConnectionsPage Desktop Look Loop ManyPolicies
-        McpPage Navigation SessionsPage SkillsPage Sync TailPage Tour)
+        McpPage Navigation SessionsPage SkillsPage Sync TailPage TeamPages Tour)
 target_link_libraries(toolwarden-ui-tests PRIVATE toolwarden_ui)
 add_dependencies(toolwarden-ui-tests toolwarden-gui)

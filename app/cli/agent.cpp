@@ -90,7 +90,8 @@ Result<int> makeAgentKey(const Invocation &invocation)
 void addAgentCommands(Command root)
 {
     Command agent = root.add("agent", "Manage named callers and targets: their tags, URLs and keys",
-                             "toolwarden agent list");
+                             "toolwarden agent list")
+                        .withHub();
     addAgentAdd(agent);
     addAgentList(agent);
     addAgentAnswers(agent);

@@ -209,7 +209,7 @@ void addAllowlistSuggest(Command allowlist)
 void addAllowlistCommands(Command root)
 {
     Command allowlist =
-        root.add("allowlist", "Hold callers to named sets of tools", "toolwarden allowlist list");
+        root.add("allowlist", "Hold callers to named sets of tools", "toolwarden allowlist list").withHub();
     addAllowlistEditing(allowlist);
     addAllowlistAssignment(allowlist.add("assign", "Hold agents or tagged callers to an allowlist",
                                          "toolwarden allowlist assign workers --tag worker"),

@@ -1,6 +1,8 @@
 #include "app/cli/command.h"
 
 #include "app/cli/terminal.h"
+#include "core/agents/setup/ownprogram.h"
+#include "core/platform/child.h"
 #include "core/platform/streams.h"
 
 #include <CLI/CLI.hpp>
@@ -33,7 +35,15 @@ public:
             ->type_name("DIR");
     }
 
+    void addHubOption(CLI::App &app)
+    {
+        app.add_option("--hub", hub, "Work on that team's hub, with $TOOLWARDEN_ADMIN_TOKEN")
+            ->type_name("URL");
+    }
+
     std::string home;
+    std::string hub;
+    std::string systemSettings;
     std::map<const CLI::App *, Leaf> leaves;
     std::map<const CLI::App *, Synopsis::Terms> terms;
     std::deque<bool> flags;
@@ -54,6 +64,21 @@ Result<std::vector<EntryId>> Invocation::ids(const std::string &noun) const
     return all;
 }
 
+Result<team::Post> Invocation::network() const
+{
+    if (post)
+        return post;
+    Strings words = commandLine;
+    words.insert(words.begin(), programBeside("toolwarden-serve"));
+    return fail(replaceProcessWith(words));
+}
+
+Result<std::unique_ptr<Backend>> Invocation::openBackend() const
+{
+    return hub ? openHubBackend(HubLogin::fromEnvironment(*hub), post, folder, actor())
+               : openLocalBackend(folder, actor());
+}
+
 Result<Rules> Invocation::loadRules() const
 {
     TW_ASSIGN(const auto backend, openBackend());
@@ -71,7 +96,15 @@ Command Command::add(const std::string &name, const std::string &summary, const 
     CLI::App *app = m_app->add_subcommand(name, summary);
     app->footer("Example:\n  " + example)->require_subcommand(0, 1)->group("Commands");
     m_line->addHomeOption(*app);
+    if (m_app->get_parent() && m_app->get_option_no_throw("--hub"))
+        m_line->addHubOption(*app);
     return {*m_line, *app};
+}
+
+Command Command::withHub()
+{
+    m_line->addHubOption(*m_app);
+    return *this;
 }
 
 const bool &Command::flag(const std::string &name, const std::string &help)
@@ -164,7 +197,7 @@ const CLI::App &chosenCommand(const CLI::App &app, std::string &path)
 }
 
 int runCommandLine(Strings words, const std::function<void(Command)> &declare,
-                   const Command::Handler &withoutCommand)
+                   const Command::Handler &withoutCommand, const team::Post &post)
 {
     const auto line = std::make_shared<CommandLine>();
     CLI::App app("Shows what AI agents did with their tools, and decides what they may do.\nWith no command "
@@ -175,6 +208,10 @@ int runCommandLine(Strings words, const std::function<void(Command)> &declare,
                "demo -- echo hello");
     app.require_subcommand(0, 1)->set_version_flag("--version", "toolwarden " TOOLWARDEN_VERSION);
     line->addHomeOption(app);
+    line->addHubOption(app);
+    app.add_option("--system-settings", line->systemSettings,
+                   "Take the team and the store from there, whatever the environment says")
+        ->type_name("DIR");
     declare(line->rootCommand(app));
 
     const auto dashes = std::ranges::find(words, "--");
@@ -197,8 +234,21 @@ int runCommandLine(Strings words, const std::function<void(Command)> &declare,
     const auto leaf = line->leaves.find(&chosen);
     if (leaf == line->leaves.end() && (&chosen != &app || !afterDashes.empty()))
         return usageError("expected a command");
-    Invocation invocation{StoreFolder::locate(line->home),
-                          !line->home.empty() || !qEnvironmentVariableIsEmpty("TOOLWARDEN_HOME")};
+    if (!line->hub.empty() && !chosen.get_option_no_throw("--hub"))
+        return usageError("this command works only on a store itself, not through --hub");
+    if (!line->systemSettings.empty()) {
+        qputenv("TOOLWARDEN_ETC", line->systemSettings.c_str());
+        qunsetenv("TOOLWARDEN_HOME");
+    }
+    Invocation invocation{.folder = StoreFolder::locate(line->home),
+                          .isFolderChosen =
+                              !line->home.empty() || !qEnvironmentVariableIsEmpty("TOOLWARDEN_HOME"),
+                          .hub = known(line->hub),
+                          .post = post,
+                          .commandLine = words};
+    if (const Result<team::Post> network = invocation.hub && &chosen != &app ? invocation.network() : post;
+        !network)
+        return usageError(network.error().message);
     if (leaf != line->leaves.end()) {
         Result<Strings> arguments = argumentsFor(leaf->second.arguments, chosen.remaining(), afterDashes);
         if (!arguments)
@@ -217,11 +267,11 @@ int runCommandLine(Strings words, const std::function<void(Command)> &declare,
 } // namespace
 
 int runProgram(int argc, char **argv, const std::function<void(Command)> &declare,
-               const Command::Handler &withoutCommand)
+               const Command::Handler &withoutCommand, const team::Post &post)
 {
     occupyStandardStreams();
     try {
-        return runCommandLine(Strings(argv + 1, argv + argc), declare, withoutCommand);
+        return runCommandLine(Strings(argv + 1, argv + argc), declare, withoutCommand, post);
     } catch (const std::exception &error) {
         // Such as running out of memory or threads.
         std::fprintf(stderr, "toolwarden: %s\n", error.what());

@@ -22,7 +22,15 @@ struct Invocation {
     bool isFolderChosen = false; ///< By `--home` or `$TOOLWARDEN_HOME`.
     Strings arguments; ///< The words that are not options, exactly as given.
 
-    Result<std::unique_ptr<Backend>> openBackend() const { return openLocalBackend(folder, actor()); }
+    std::optional<std::string> hub; ///< From `--hub`.
+    team::Post post; ///< Empty in `toolwarden` itself.
+    Strings commandLine; ///< All of it, without the program.
+
+    /// `toolwarden` has no network libraries, so that a hook starts fast. There this does not return: the
+    /// process becomes `toolwarden-serve`, with the same command line. So it comes before any input or
+    /// output.
+    Result<team::Post> network() const;
+    Result<std::unique_ptr<Backend>> openBackend() const;
     /// The arguments as numbers of rows, each once. `noun` is for the error.
     Result<std::vector<EntryId>> ids(const std::string &noun) const;
     Result<Rules> loadRules() const;
@@ -49,6 +57,9 @@ public:
     using Handler = std::function<Result<int>(const Invocation &)>;
 
     Command add(const std::string &name, const std::string &summary, const std::string &example);
+
+    /// Lets it, and the commands that are added below it from now on, take `--hub`.
+    Command withHub();
 
     // The option's value lives as long as the command line, so a handler can capture it by reference.
     const bool &flag(const std::string &name, const std::string &help);
@@ -79,7 +90,7 @@ private:
 
 /// All of main(): declares the commands through `declare`, then parses and runs. Returns the exit status.
 int runProgram(int argc, char **argv, const std::function<void(Command)> &declare,
-               const Command::Handler &withoutCommand);
+               const Command::Handler &withoutCommand, const team::Post &post = {});
 
 /// The comma-separated items of all occurrences of an option.
 Strings listedIn(const Strings &occurrences);

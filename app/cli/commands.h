@@ -1,14 +1,17 @@
 #pragma once
 
-#include "app/cli/command.h"
+#include "app/cli/serve.h"
 
 // Each is defined in the file of its name or its subject.
 
 namespace tw::cli {
 
+void addAllCommands(Command root, ServeHandler serve);
+
 void addAgentCommands(Command root);
 void addAllowlistCommands(Command root);
 void addApprovalCommands(Command root);
+void addAuditForwardCommand(Command audit);
 void addAuditInsightCommands(Command audit);
 void addAuditNoteCommand(Command audit);
 void addAuditReadCommands(Command audit);
@@ -21,6 +24,7 @@ void addFilterCommand(Command root);
 void addFindingCommands(Command root);
 void addGenerateCommand(Command root);
 void addHookCommand(Command root);
+void addHubCommands(Command team);
 void addMcpAdminCommands(Command mcp);
 void addMcpCommand(Command root);
 void addPastAskCommands(Command approvals);
@@ -32,5 +36,6 @@ void addPolicyHistoryCommands(Command policy);
 void addSessionCommands(Command root);
 void addSetupCommand(Command root);
 void addSkillCommands(Command root);
+void addTeamCommands(Command root);
 
 } // namespace tw::cli

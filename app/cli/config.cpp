@@ -50,7 +50,8 @@ Result<int> setConfig(const Invocation &invocation)
 
 void addConfigCommands(Command root)
 {
-    Command config = root.add("config", "Read and change settings", "toolwarden config set mode observe");
+    Command config =
+        root.add("config", "Read and change settings", "toolwarden config set mode observe").withHub();
     addConfigGet(config);
     Synopsis::Terms settings;
     for (const Setting &setting : allSettings())

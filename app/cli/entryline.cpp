@@ -17,6 +17,7 @@ void printEntry(const Entry &entry, bool asJson)
                              + (entry.enforced == false && entry.decision != Action::Allow ? "*" : "")
                        : "-";
     printLine(formatClockTime(entry.time, Zone::Local) + (entry.timeIsApproximate ? "~ " : "  ")
+              + (entry.machine ? padded(shortened(*entry.machine, 40), 12) + ' ' : "")
               + padded(shortened(entry.caller.value_or("-"), 40), 12) + ' '
               + padded(shortened(entry.function, 40), 14) + ' ' + padded(decision, 5) + ' '
               + padded(status, 9) + ' ' + shortened(summarize(entry), 120));

@@ -101,7 +101,8 @@ void addFindingCommands(Command root)
 {
     Command command =
         root.add("findings", "List what deserves a look, worst first; exits 1 if any finding is open",
-                 "toolwarden findings since:7d");
+                 "toolwarden findings since:7d")
+            .withHub();
     const bool &all = command.flag("--all", "Also show those that are low or marked as expected");
     const auto &least =
         command.option("--severity", "low|medium|high", "Only those of at least this severity");

@@ -18,7 +18,7 @@ Result<std::vector<Pin>> loadPins(Backend &backend, const Strings &words)
 void printChanges(std::span<const Pin> pins)
 {
     for (const Pin &pin : pins) {
-        if (pin.awaitsAcceptance())
+        if (!pin.changed.isNull())
             printLines('\n' + pin.server + ' ' + mcp::nameOfPin(pin) + ":\n" + mcp::describePin(pin));
     }
 }
@@ -35,7 +35,7 @@ void addPins(Command mcp)
                         "Nothing is pinned. The proxy pins a server's tools when a client lists them.");
         for (const Pin &pin : pins)
             listing.add(mcp::toJson(pin),
-                        {pin.server, mcp::nameOfPin(pin), pin.awaitsAcceptance() ? "changed" : "pinned",
+                        {pin.server, mcp::nameOfPin(pin), mcp::stateOfPin(pin),
                          formatClockTime(pin.changedAt.value_or(pin.pinnedAt), Zone::Local).substr(0, 16)});
         listing.print();
         if (!asJson)
@@ -88,7 +88,8 @@ void addServers(Command mcp)
 }
 
 /// A server of that name may stand in several of the agent's files, and in several places of one.
-Result<McpServer> chooseServer(const CodingAgent *agent, const std::string &name, const OptionalText &project)
+Result<McpServer> chooseServer(const CodingAgent *agent, const std::string &name, const OptionalText &project,
+                               bool wraps)
 {
     auto [servers, problems] = findMcpServers({&agent, 1});
     std::erase_if(servers, [&](const McpServer &each) {
@@ -101,18 +102,31 @@ Result<McpServer> chooseServer(const CodingAgent *agent, const std::string &name
     if (servers.front().config.project != servers.back().config.project
         && !servers.front().config.project.empty())
         return invalid(quote(name) + " is in several projects; choose one with --project");
-    return servers.front();
+    const auto due = std::ranges::find_if(servers, [&](const McpServer &each) {
+        return each.config.project == servers.front().config.project && each.proxiedAs.has_value() != wraps;
+    });
+    return due == servers.end() ? servers.front() : *due;
 }
 
 void addWrapper(Command command, ConfigChange::Aim aim)
 {
     const ConfigEditor editor(command);
     const auto &project = command.option("--project", "DIR", "As `mcp servers` shows it, if several have it");
+    static const OptionalText unnamed;
+    const auto &name = aim == ConfigChange::Aim::Wrap
+                           ? command.option("--name", "NAME", "Its name in rules and pins, if not its own")
+                           : unnamed;
     command.handle(
-        {"AGENT SERVER", 2, 2}, [&project, editor, aim](const Invocation &invocation) -> Result<int> {
+        {"AGENT SERVER", 2, 2}, [&project, &name, editor, aim](const Invocation &invocation) -> Result<int> {
             TW_ASSIGN(const CodingAgent *agent, findCodingAgent(invocation.arguments.front()));
-            TW_ASSIGN(const McpServer server, chooseServer(agent, invocation.arguments.back(), project));
-            TW_ASSIGN(const std::optional<ConfigChange> change, server.plan(aim, invocation.folder));
+            TW_ASSIGN(const McpServer server, chooseServer(agent, invocation.arguments.back(), project,
+                                                           aim == ConfigChange::Aim::Wrap));
+            TW_ASSIGN(const std::optional<ConfigChange> change,
+                      server.plan(aim, invocation.folder, name.value_or(server.name)));
+            if (const std::string clash =
+                    change && aim == ConfigChange::Aim::Wrap && !name ? server.describeNamesake() : "";
+                !clash.empty())
+                printWarning(clash);
             const std::string state = quote(server.name)
                                       + (aim == ConfigChange::Aim::Wrap ? " is" : " is not")
                                       + " behind the proxy.";

@@ -49,6 +49,9 @@ void addPolicyList(Command policy)
             listing.add(object, std::move(cells));
         }
         listing.print();
+        if (rules.baseline && !asJson)
+            printNote("The team's baseline " + std::to_string(rules.baseline->version) + " decides too, with "
+                      + counted(std::ssize(rules.baseline->rules.policies), "rule") + '.');
         return exitDone;
     });
 }
@@ -252,7 +255,8 @@ void addPolicyExport(Command policy)
 void addPolicyCommands(Command root)
 {
     const Command policy =
-        root.add("policy", "List, change, check, import and export policies", "toolwarden policy list");
+        root.add("policy", "List, change, check, import and export policies", "toolwarden policy list")
+            .withHub();
     addPolicyList(policy);
     addPolicyAdd(policy);
     addPolicyRemove(policy);

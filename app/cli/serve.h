@@ -11,13 +11,11 @@ struct ServeOptions {
     const std::optional<std::string> &certificate;
     const std::optional<std::string> &key;
     const std::optional<std::string> &timeout;
+    const std::optional<std::string> &database;
 };
 
 using ServeHandler = Result<int> (*)(const Invocation &, const ServeOptions &);
 
 void addServeCommand(Command root, ServeHandler handler);
-
-/// Becomes toolwarden-serve, with the same options.
-Result<int> handOverToService(const Invocation &invocation, const ServeOptions &given);
 
 } // namespace tw::cli

@@ -154,7 +154,7 @@ Result<SessionList> loadSessionList(const Invocation &invocation)
 void addSessionCommands(Command root)
 {
     const Command session =
-        root.add("session", "See what agents did, a session at a time", "toolwarden session list");
+        root.add("session", "See what agents did, a session at a time", "toolwarden session list").withHub();
     addSessionList(session);
     addSessionShow(session);
     addSessionReport(session);

@@ -1,8 +1,10 @@
-// A program of its own, so that a hook, which starts for every call, need not load the network libraries.
+// The same commands with the network libraries, which a hook, starting for every call, should not have to
+// load.
 
-#include "app/cli/serve.h"
+#include "app/cli/commands.h"
 #include "app/cli/terminal.h"
 #include "core/base/unicode.h"
+#include "core/http/post.h"
 #include "core/platform/child.h"
 #include "core/platform/system.h"
 #include "core/service/service.h"
@@ -13,10 +15,10 @@
 namespace tw::cli {
 namespace {
 
-Result<service::Options> readOptions(const ServeOptions &given)
+Result<service::Options> readOptions(const ServeOptions &given, const StoreFolder &folder)
 {
-    const auto &[port, noAuth, host, certificate, key, timeout] = given;
-    service::Options options{.noAuth = noAuth};
+    const auto &[port, noAuth, host, certificate, key, timeout, database] = given;
+    service::Options options{.noAuth = noAuth, .database = database.value_or("")};
     TW_ASSIGN(const std::int64_t portNumber, parseCount(port, "--port", options.port));
     if (portNumber > 65'535)
         return invalidField("--port", "must be at most 65535");
@@ -30,8 +32,9 @@ Result<service::Options> readOptions(const ServeOptions &given)
     options.targetTimeout = std::chrono::seconds(seconds);
     if (key && !certificate)
         return invalid("--key needs --cert");
-    if (certificate) {
-        TW_ASSIGN(options.tls, http::loadCertificate(*certificate, key.value_or(*certificate)));
+    if (certificate || fileExists(folder.hubCertificate())) {
+        const std::string chain = certificate.value_or(folder.hubCertificate());
+        TW_ASSIGN(options.tls, http::loadCertificate(chain, key.value_or(chain)));
     }
     return options;
 }
@@ -40,18 +43,12 @@ Result<int> serve(const Invocation &invocation, const ServeOptions &given)
 {
     const FileDescriptor stopSignals = takeStopSignals();
     raiseDescriptorLimit();
-    // GLib's event loop is slower, and nothing here needs it.
-    qputenv("QT_NO_GLIB", "1");
-    std::string program = "toolwarden";
-    std::array<char *, 2> argv{program.data(), nullptr};
-    int argc = 1;
-    const QCoreApplication application(argc, argv.data());
 
-    TW_ASSIGN(const service::Options options, readOptions(given));
+    TW_ASSIGN(const service::Options options, readOptions(given, invocation.folder));
     TW_ASSIGN(const auto running, service::Service::start(invocation.folder, options));
     const QSocketNotifier signalled(stopSignals.get(), QSocketNotifier::Read);
-    QObject::connect(&signalled, &QSocketNotifier::activated, &application, &QCoreApplication::quit);
-    QObject::connect(running.get(), &service::Service::stopRequested, &application, &QCoreApplication::quit);
+    QObject::connect(&signalled, &QSocketNotifier::activated, qApp, &QCoreApplication::quit);
+    QObject::connect(running.get(), &service::Service::stopRequested, qApp, &QCoreApplication::quit);
 
     printLine("Listening on " + running->url());
     TW_TRY(flushOutput());
@@ -68,9 +65,15 @@ Result<int> serve(const Invocation &invocation, const ServeOptions &given)
 int main(int argc, char **argv)
 {
     using namespace tw::cli;
+    // GLib's event loop is slower, and nothing here needs it.
+    qputenv("QT_NO_GLIB", "1");
+    // Qt would take its own options out of the arguments, so it is shown none.
+    int programOnly = 1;
+    const QCoreApplication application(programOnly, argv);
     return runProgram(
-        argc, argv, [](Command root) { addServeCommand(root, serve); },
+        argc, argv, [](Command root) { addAllCommands(root, serve); },
         [](const Invocation &) -> tw::Result<int> {
             return tw::invalid("run `toolwarden serve`, which starts this program");
-        });
+        },
+        tw::http::post);
 }

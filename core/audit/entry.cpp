@@ -28,6 +28,11 @@ std::optional<Strings> tagsIn(const std::optional<JsonText> &text)
     return tags;
 }
 
+OptionalText sessionIdOf(const Entry &row)
+{
+    return row.session && row.machine ? *row.session + '@' + *row.machine : row.session;
+}
+
 std::string toolNameOf(const Entry &call)
 {
     return call.target ? *call.target + '/' + call.function : call.function;

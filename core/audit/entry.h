@@ -97,9 +97,18 @@ struct Entry {
     std::optional<JsonText> effects; ///< Unset if it was not judged by any; see effectsOf().
     std::optional<JsonText> secretsInOutput; ///< Their kinds, which redaction would hide with their values.
     std::optional<JsonText> countedAs; ///< A CountNote, for rules that look back.
+    // Only on a hub, for a row that a machine has sent.
+    OptionalText machine;
+    OptionalText user;
+    std::optional<RecordNumber>
+        machineRecord; ///< The record of that machine's chain that gave it this state.
 
     bool operator==(const Entry &) const = default;
 };
+
+/// What `session show` takes for the row's session. On a hub it is "SESSION@MACHINE", since two machines may
+/// use one id.
+OptionalText sessionIdOf(const Entry &row);
 
 /// As an allowlist would name the call's tool to admit nothing else: "tool", or "server/tool".
 std::string toolNameOf(const Entry &call);
@@ -138,9 +147,12 @@ constexpr void visitFields(E &entry, Visitor &&visit)
     visit("time_is_approximate", entry.timeIsApproximate);
     visit("secrets_in_output", entry.secretsInOutput);
     visit("counted_as", entry.countedAs);
+    visit("machine", entry.machine);
+    visit("user", entry.user);
+    visit("machine_record", entry.machineRecord);
 }
 
-constexpr std::size_t entryFieldCount = 30;
+constexpr std::size_t entryFieldCount = 33;
 
 /// Where a row stands in the trail, which sorts by call time and then by arrival.
 struct Position {

@@ -2,26 +2,13 @@
 
 #include "core/audit/secrets/secrets.h"
 #include "core/json/write.h"
-#include "core/platform/system.h"
+#include "core/platform/emptydisk.h"
 #include "core/policy/parts.h"
 
 #include <set>
 
 namespace tw {
 namespace {
-
-/// This user's home and temporary folders, with no files in them.
-class EmptyDisk : public FileSystem {
-public:
-    std::optional<std::string> homeOf(const std::string &user) const override
-    {
-        return user.empty() ? localFileSystem().homeOf(user) : std::nullopt;
-    }
-    const Strings &tempFolders() const override { return localFileSystem().tempFolders(); }
-    std::optional<std::string> linkTargetOf(const std::string &) const override { return ""; }
-    bool isFolder(const std::string &) const override { return false; }
-    Strings glob(const std::string &, const std::string &, std::int64_t &) const override { return {}; }
-};
 
 void keepWithinLimit(Effects &effects)
 {

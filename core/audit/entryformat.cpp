@@ -9,7 +9,7 @@
 namespace tw {
 namespace {
 
-/// `rule_version` and `counted_as` hold ids of one store, and mean nothing outside it.
+/// `rule_version`, `counted_as` and `machine_record` hold ids of one store, and mean nothing outside it.
 template<class Visitor>
 void visitExportedFields(const Entry &entry, Visitor &&visit)
 {
@@ -17,7 +17,7 @@ void visitExportedFields(const Entry &entry, Visitor &&visit)
     visitFields(entry, [&](std::string_view name, const auto &field) {
         if (name == "effects" && entry.kind == Kind::Call && !entry.effects)
             visit(name, JsonText::of(toJson(effectsOf(entry))));
-        else if (name != "rule_version" && name != "counted_as")
+        else if (!isOneOf(name, {"rule_version", "counted_as", "machine_record"}))
             visit(name, field);
     });
 }

@@ -28,6 +28,7 @@ struct Query {
     std::vector<Clause> clauses;
     std::string hint; ///< For whoever typed it, if a word looks like a slip.
 
+    static Query ofAllKinds() { return {{{{Term::Test::Fits, queryField("kind"), "*"}}}}; }
     static Query within(const TimeSpan &period);
     /// Adds the clause that a field has this value.
     Query &require(QueryField field, std::string_view value);

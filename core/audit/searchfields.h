@@ -66,6 +66,13 @@ inline constexpr auto searchFields = std::to_array<SearchField>({
     {"id", "id", "The row's number", SearchField::Type::Integer, {}, false},
     {"call", "call_id", "The agent's own id for the call", SearchField::Type::Text, {}, false},
     {"by", "answered_by", "Who approved or declined the call", SearchField::Type::Text, {}, false},
+    {"machine",
+     "machine",
+     "On a team's hub, the machine that sent the row",
+     SearchField::Type::Text,
+     {},
+     false},
+    {"user", "user", "On a team's hub, the account on that machine", SearchField::Type::Text, {}, false},
 });
 
 /// A place in searchFields.

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/audit/query.h"
+#include "core/json/fields.h"
 
 #include <map>
 #include <unordered_map>
@@ -45,6 +46,8 @@ public:
     std::int64_t total() const { return m_total; }
 
 private:
+    friend json::Fields<Tally>;
+
     using Counts = std::unordered_map<std::string, std::int64_t, StringHash, std::equal_to<>>;
 
     void widenBars();

@@ -14,6 +14,7 @@
 #include "core/insight/replay/policytests.h"
 #include "core/insight/replay/replay.h"
 #include "core/mcp/pins.h"
+#include "core/platform/outputfile.h"
 #include "core/rules/agentedit.h"
 #include "core/sessions/sessions.h"
 #include "core/skills/skillrun.h"
@@ -27,6 +28,11 @@
 #include "core/store/trail/exporter.h"
 #include "core/store/trail/pruner.h"
 #include "core/store/trail/verifier.h"
+#include "core/team/fleetreplay.h"
+#include "core/team/intake.h"
+#include "core/team/member.h"
+#include "core/team/otlp.h"
+#include "core/team/teamstatus.h"
 
 #include <stop_token>
 
@@ -60,13 +66,13 @@ public:
     }
 };
 
-/// Reads the audit trail. AuditSearch describes each call.
+/// Reads the audit trail. Trail describes each call.
 class TrailBackend {
 public:
     virtual ~TrailBackend() = default;
 
     virtual Result<Changes> find(const Query &query, const Range &range) = 0;
-    virtual Result<> each(std::span<const EntryId> ids, const AuditSearch::EntryVisitor &visit) = 0;
+    virtual Result<> each(std::span<const EntryId> ids, const Trail::EntryVisitor &visit) = 0;
     virtual Result<Changes> slowest(const Query &query, std::size_t limit) = 0;
     virtual Result<Entry> entry(EntryId id) = 0;
     virtual Result<std::int64_t> count(const Query &query) = 0;
@@ -138,7 +144,8 @@ public:
     virtual Result<Story> story(const std::string &id) = 0;
     virtual Result<Story> storyOfRows(std::span<const EntryId> rows) = 0;
     virtual Result<Touched> touched(const Story &story) = 0;
-    virtual Result<> writeReport(const Story &story, const std::string &path) = 0;
+    /// The text for that file, which is HTML unless its name ends as Markdown's do.
+    virtual Result<std::string> report(const Story &story, const std::string &path) = 0;
     virtual Result<Finding> finding(const std::string &id) = 0;
     virtual Result<> review(const Finding &finding, ReviewState state, const std::string &note) = 0;
     virtual Result<Draft> draftFor(const Finding &finding) = 0;
@@ -148,6 +155,12 @@ public:
     /// have none.
     virtual Result<> clear(const OptionalText &session, const OptionalText &agent) = 0;
     virtual Result<ScanReport> scan(const ImportProgress &progress) = 0;
+
+    Result<> writeReport(const Story &story, const std::string &path)
+    {
+        TW_ASSIGN(const std::string text, report(story, path));
+        return writeFile(path, text);
+    }
 };
 
 /// Calls that wait for a person, and what has come of earlier ones.
@@ -206,6 +219,40 @@ public:
     virtual Result<> accept(std::span<const Pin> shown) = 0;
 };
 
+/// A team's machines and baselines. team::Hub describes each call.
+class HubAdminBackend {
+public:
+    virtual ~HubAdminBackend() = default;
+
+    virtual Result<team::HubOverview> overview() = 0;
+    virtual Result<std::string> invite(const team::InviteOptions &options) = 0;
+    virtual Result<> revoke(const std::string &name) = 0;
+    virtual Result<> setGroup(const std::string &name, const std::string &group) = 0;
+    virtual Result<> clearFault(const std::string &name) = 0;
+    virtual Result<std::vector<PublishedBaseline>> baselines() = 0;
+    virtual Result<PublishedBaseline> plan(const team::PublishOptions &options) = 0;
+    virtual Result<team::FleetReplay> replayOnFleet(const PublishedBaseline &next) = 0;
+    virtual Result<> publish(const PublishedBaseline &next) = 0;
+};
+
+/// This store's dealings with others: as a hub, as a team's machine, and with a collector.
+class TeamBackend {
+public:
+    virtual ~TeamBackend() = default;
+
+    virtual Result<PublicKey> becomeHub(bool withCertificate) = 0;
+    virtual Result<bool> isHub() = 0;
+    virtual Result<std::int64_t> moveHub(const std::string &url) = 0;
+    virtual Result<team::HubReply> answerMachine(team::MachineRoute route, std::string_view key,
+                                                 std::string_view body) = 0;
+
+    virtual Result<std::optional<team::TeamStatus>> status() = 0;
+    virtual Result<> join(const team::JoinOptions &options, const team::Post &post) = 0;
+    virtual Result<std::optional<Error>> leave(const team::Post &post) = 0;
+    virtual Result<team::SyncReport> sync(const team::Post &post) = 0;
+    virtual Result<team::OtlpProgress> forward(const team::OtlpOptions &options, const team::Post &post) = 0;
+};
+
 /// One connection, for one thread. Its changes are recorded under the actor that it was opened for.
 class Backend {
 public:
@@ -220,6 +267,8 @@ public:
     virtual LiveBackend &live() = 0;
     virtual SkillBackend &skills() = 0;
     virtual PinBackend &pins() = 0;
+    virtual HubAdminBackend &hub() = 0;
+    virtual TeamBackend &team() = 0;
 
     /// From now on calls fail with Cancelled once a stop is requested.
     virtual void setStopToken(std::stop_token token) = 0;
@@ -231,5 +280,18 @@ public:
 
 /// On the store in that folder. It gets in on a full disk too, so that a person can put things right.
 Result<std::unique_ptr<Backend>> openLocalBackend(const StoreFolder &folder, const Actor &actor);
+
+struct HubLogin {
+    std::string url;
+    std::string token;
+    std::string certificate; ///< Its hash, for one that no authority has signed. A member of that team has it
+                             ///< already.
+
+    static HubLogin fromEnvironment(std::string url);
+};
+
+/// On a hub, as its admin. `folder` is this machine's own store.
+Result<std::unique_ptr<Backend>> openHubBackend(const HubLogin &login, const team::Post &post,
+                                                const StoreFolder &folder, const Actor &actor);
 
 } // namespace tw

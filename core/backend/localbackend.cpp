@@ -1,4 +1,4 @@
-#include "core/backend/backend.h"
+#include "core/backend/localteam.h"
 #include "core/sessions/report.h"
 #include "core/store/rules/rulestore.h"
 #include "core/store/state/approvalstore.h"
@@ -61,35 +61,35 @@ public:
     TrailBackend &trail() override { return *this; }
     Result<Changes> find(const Query &query, const Range &range) override
     {
-        return m_search.find(query, range);
+        return trailOf(m_store)->find(query, range);
     }
-    Result<> each(std::span<const EntryId> ids, const AuditSearch::EntryVisitor &visit) override
+    Result<> each(std::span<const EntryId> ids, const Trail::EntryVisitor &visit) override
     {
-        return m_search.each(ids, visit);
+        return trailOf(m_store)->each(ids, visit);
     }
     Result<Changes> slowest(const Query &query, std::size_t limit) override
     {
-        return m_search.slowest(query, limit);
+        return trailOf(m_store)->slowest(query, limit);
     }
-    Result<Entry> entry(EntryId id) override { return m_search.entry(id); }
-    Result<std::int64_t> count(const Query &query) override { return m_search.count(query); }
+    Result<Entry> entry(EntryId id) override { return trailOf(m_store)->entry(id); }
+    Result<std::int64_t> count(const Query &query) override { return trailOf(m_store)->count(query); }
     Result<> tally(const Query &query, Tally &tally, const std::function<void()> &progress) override
     {
-        return m_search.tally(query, tally, progress);
+        return trailOf(m_store)->tally(query, tally, progress);
     }
-    Result<RecordNumber> lastRecord() override { return m_search.lastRecord(); }
+    Result<RecordNumber> lastRecord() override { return trailOf(m_store)->lastRecord(); }
     Result<Changes> changesAfter(RecordNumber last, const Query &query, std::int64_t maxRecords) override
     {
-        return m_search.changesAfter(last, query, maxRecords);
+        return trailOf(m_store)->changesAfter(last, query, maxRecords);
     }
     Result<RecordNumber> eachChange(RecordNumber last, const Query &query, std::int64_t maxRecords,
                                     const std::function<bool(RecordNumber, const Entry &)> &visit) override
     {
-        return m_search.eachChange(last, query, maxRecords, visit);
+        return trailOf(m_store)->eachChange(last, query, maxRecords, visit);
     }
-    Result<Strings> recentValues(QueryField field) override { return m_search.recentValues(field); }
-    Result<Strings> recentTools() override { return m_search.recentTools(); }
-    Result<Strings> recentTags() override { return m_search.recentTags(); }
+    Result<Strings> recentValues(QueryField field) override { return trailOf(m_store)->recentValues(field); }
+    Result<Strings> recentTools() override { return trailOf(m_store)->recentTools(); }
+    Result<Strings> recentTags() override { return trailOf(m_store)->recentTags(); }
 
     MaintenanceBackend &maintenance() override { return *this; }
     Result<ImportReport> importHistories(const Strings &paths, const ImportProgress &progress) override
@@ -101,7 +101,12 @@ public:
     Result<std::int64_t> exportEntries(std::span<const EntryId> ids, ExportFormat format,
                                        const std::string &path, const ExportProgress &progress) override
     {
-        return tw::exportEntries(m_store, ids, format, path, progress);
+        const auto eachUntilStopped = [&](const Trail::EntryVisitor &visit) {
+            return each(ids, [&](Entry row) {
+                return stopToken().stop_requested() ? cancelled() : visit(std::move(row));
+            });
+        };
+        return tw::exportEntries(m_store.folder(), eachUntilStopped, format, path, progress);
     }
     Result<Verification> verify(const std::optional<Checkpoint> &expected,
                                 const VerifyProgress &progress) override
@@ -165,10 +170,11 @@ public:
         return Sessions(m_store).storyOfRows(rows);
     }
     Result<Touched> touched(const Story &story) override { return Sessions(m_store).touched(story); }
-    Result<> writeReport(const Story &story, const std::string &path) override
+    Result<std::string> report(const Story &story, const std::string &path) override
     {
+        TW_TRY(m_store.folder().checkExportTarget(path));
         TW_ASSIGN(const Touched reached, touched(story));
-        return tw::writeReport(m_store, story, reached, path);
+        return reportText(m_store, story, reached, path);
     }
     Result<Finding> finding(const std::string &id) override { return Sessions(m_store).finding(id); }
     Result<> review(const Finding &finding, ReviewState state, const std::string &note) override
@@ -221,7 +227,7 @@ public:
     Result<State> state() override
     {
         State state{.hasIndex = fileExists(m_store.folder().searchIndex())};
-        TW_ASSIGN(state.lastRecord, m_search.lastRecord());
+        TW_ASSIGN(state.lastRecord, trailOf(m_store)->lastRecord());
         TW_ASSIGN(state.revision, RuleStore(m_store).revision());
         TW_ASSIGN(state.services, ServiceList(m_store).running());
         TW_ASSIGN(state.waiting, ApprovalStore(m_store).waitingIds());
@@ -256,6 +262,9 @@ public:
         return runSkillPlan(m_store, plan, {m_actor, approves, supervision});
     }
 
+    HubAdminBackend &hub() override { return m_team; }
+    TeamBackend &team() override { return m_team; }
+
     PinBackend &pins() override { return *this; }
     Result<std::vector<Pin>> all(const OptionalText &server) override
     {
@@ -278,7 +287,7 @@ private:
 
     Store m_store;
     const Actor m_actor;
-    AuditSearch m_search{m_store};
+    LocalTeam m_team{m_store, m_actor};
     std::optional<Presence> m_presence;
     Timestamp m_skillsReadAt;
 };

@@ -17,6 +17,7 @@ enum class ErrorCode {
     Damaged,
     Unreachable, ///< A server cannot be reached, or did not answer in time.
     Cancelled,
+    Forbidden, ///< A key does not allow it.
 };
 
 struct Error {

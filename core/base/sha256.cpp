@@ -36,6 +36,11 @@ Digest Sha256::digest() const
     return digest;
 }
 
+std::int64_t shortHashOf(const Digest &digest)
+{
+    return std::int64_t(qFromBigEndian<quint64>(digest.data()) >> 2);
+}
+
 std::string toHex(const Digest &digest)
 {
     constexpr std::string_view digits = "0123456789abcdef";

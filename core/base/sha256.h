@@ -26,6 +26,8 @@ private:
     sha256_ctx m_context{};
 };
 
+/// Its first 62 bits, as a key for a database.
+std::int64_t shortHashOf(const Digest &digest);
 std::string toHex(const Digest &digest);
 std::optional<Digest> digestFromHex(std::string_view hex);
 

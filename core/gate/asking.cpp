@@ -44,7 +44,7 @@ void Gate::chooseWhoAnswers(const Call &call, Admission &admission, const CallSo
     } else if (const auto grant = takeGrant(call, source, admission.decision).value_or(std::nullopt)) {
         admission.proceed = true;
         admission.grantedBy = grant->by;
-        admission.skipsPrompt = m_current->decider.rules().settings.skipPrompts;
+        admission.skipsPrompt = m_current->skipsPrompts;
         admission.decision.reason += "; allowed by " + grant->by + ' ' + grant->describeScope();
     } else if (presence && presence->isAttended()) {
         const Milliseconds timeout = m_current->decider.rules().settings.askTimeout;
@@ -77,7 +77,7 @@ Result<> Gate::recordAnswer(Admission &admission, const CallSource &source, bool
         admission.proceed = false;
         reason += ", but by then it was " + *refusal;
     }
-    admission.skipsPrompt = admission.proceed && m_current->decider.rules().settings.skipPrompts;
+    admission.skipsPrompt = admission.proceed && m_current->skipsPrompts;
     scrubber().scrub(reason);
     return CallLog(*m_store).recordAnswer(id, statusOf(admission, source),
                                           known(approval ? approval->by : ""), reason,

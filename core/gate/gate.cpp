@@ -7,6 +7,7 @@
 #include "core/store/rules/rulestore.h"
 #include "core/store/state/approvalstore.h"
 #include "core/store/state/lastseen.h"
+#include "core/store/team/membership.h"
 #include "core/store/trail/calllog.h"
 #include "core/store/trail/fallbacklog.h"
 
@@ -21,11 +22,11 @@ std::optional<std::string> allowlistOf(const CallSource &source)
     return filter ? filter->allowlist : std::nullopt;
 }
 
-Decision askingAboutChange(Decision decision, const Call &call)
+Decision askingAboutChange(Decision decision, const Call &call, const Decider &decider)
 {
     const std::string cause = "the definition of " + quote(call.function)
                               + " has changed since it was pinned; `toolwarden mcp pins` shows how";
-    if (decision.action == Action::Allow)
+    if (decision.action == Action::Allow || !decider.enforces(decision))
         return {.action = Action::Ask, .reason = cause};
     if (decision.action == Action::Ask)
         decision.reason += ", and " + cause;
@@ -62,17 +63,18 @@ Result<> Gate::refresh()
     }
     RuleStore ruleStore(*m_store);
     TW_ASSIGN(const std::int64_t revision, ruleStore.revision());
-    std::string programsStamp = stampOfProgramFiles(m_folder);
-    if (m_current && m_current->decider.rules().revision == revision
-        && m_current->programsStamp == programsStamp)
+    std::string filesStamp = stampOfProgramFiles(m_folder) + SystemMembership::stamp();
+    if (m_current && m_current->decider.rules().revision == revision && m_current->filesStamp == filesStamp)
         return {};
     TW_ASSIGN(Rules rules, ruleStore.load());
     // The database may have been restored from a backup. If this fails, the next load tries again.
     if (m_folder.readEnforcement() != rules.enforcesAnything())
         std::ignore = ruleStore.mirrorEnforcement();
-    Scrubber scrubber(rules.settings);
+    const Settings settings = rules.settingsInForce();
+    const bool skipsPrompts = settings.skipPrompts;
+    Scrubber scrubber(settings);
     m_current = std::make_unique<const Current>(
-        Current{deciderFor(std::move(rules)), std::move(scrubber), std::move(programsStamp)});
+        Current{deciderFor(std::move(rules)), std::move(scrubber), std::move(filesStamp), skipsPrompts});
     return {};
 }
 
@@ -187,13 +189,20 @@ Result<Admission> Gate::decide(const Call &call, const CallSource &source, const
                               .reason = cause->message,
                               .ruleVersion = named ? named->version : EntryId()};
     m_current->scrubber.scrubReason(admission.decision, call.input);
-    if (callsChangedTool(source) && rules.enforcesAnything())
-        admission.decision = askingAboutChange(std::move(admission.decision), call);
-    admission.proceed = admission.decision.action == Action::Allow || rules.settings.mode == Mode::Observe;
+    const bool isInDoubt = flaw || rules.knowledgeProblem || callsChangedTool(source);
+    if (callsChangedTool(source) && rules.enforcesAnything() && !flaw && !rules.knowledgeProblem)
+        admission.decision = askingAboutChange(std::move(admission.decision), call, m_current->decider);
+    if (admission.decision.baseline > 0 && admission.decision.action != Action::Allow
+        && !admission.decision.allowlist)
+        admission.decision.reason += " (team baseline " + std::to_string(admission.decision.baseline) + ')';
+    // What is refused for a flaw or a changed tool is refused by whichever rules enforce anything.
+    admission.proceed =
+        admission.decision.action == Action::Allow
+        || !(m_current->decider.enforces(admission.decision) || (isInDoubt && rules.enforcesAnything()));
     if (const auto *skill = std::get_if<SkillSource>(&source); skill && !skill->isApproved)
         admission = {.decision = {.action = Action::Deny, .reason = "declined by " + skill->answeredBy},
                      .effects = admission.effects};
-    admission.skipsPrompt = rules.settings.skipPrompts && rules.settings.mode == Mode::Enforce
+    admission.skipsPrompt = m_current->skipsPrompts && rules.settings.mode == Mode::Enforce
                             && admission.proceed && admission.decision.policy;
     return admission;
 }
@@ -220,7 +229,7 @@ Result<EntryId> Gate::record(const Call &call, const Admission &admission, const
     entry.effects = scrubber().json(effectsForRow(admission.effects, call.input, entry.input));
     entry.status = statusOf(admission, source);
     entry.decision = decision.action;
-    entry.enforced = decider.rules().settings.mode == Mode::Enforce || !admission.proceed;
+    entry.enforced = decider.enforces(decision) || !admission.proceed;
     const auto *skill = std::get_if<SkillSource>(&source);
     entry.answeredBy = skill ? known(skill->answeredBy) : admission.grantedBy;
     entry.ruleVersion = decision.matched() ? std::optional(decision.ruleVersion) : std::nullopt;
@@ -228,8 +237,9 @@ Result<EntryId> Gate::record(const Call &call, const Admission &admission, const
     entry.allowlist = decision.allowlist;
     entry.reason = decision.reason;
 
-    const StoredAllowlist *refusedBy =
-        decision.allowlist ? findByName(decider.rules().allowlists, *decision.allowlist) : nullptr;
+    const StoredAllowlist *refusedBy = decision.allowlist && decision.baseline == 0
+                                           ? findByName(decider.rules().allowlists, *decision.allowlist)
+                                           : nullptr;
     EntryId id{};
     TW_TRY(m_store->transaction([&]() -> Result<> {
         if (refusedBy)

@@ -96,7 +96,8 @@ private:
     struct Current {
         Decider decider;
         Scrubber scrubber;
-        std::string programsStamp;
+        std::string filesStamp; ///< Of the rules that are not in the database.
+        bool skipsPrompts = false;
     };
 
     /// A call that is admitted under rules that look back.

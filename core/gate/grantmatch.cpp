@@ -7,7 +7,10 @@ namespace tw {
 Strings askingPolicies(const Decider &decider, const Call &call, const Facts &facts,
                        const OptionalText &decidedBy)
 {
-    Strings names;
+    Strings names = decider.baseline() && decider.baseline()->rules().enforcesAnything()
+                        ? askingPolicies(*decider.baseline(), decider.withResolvedTags(call),
+                                         {facts.time, facts.files, facts.memory}, decidedBy)
+                        : Strings();
     for (const PartDecision &part : decider.decideParts(call, facts)) {
         if (part.decision.action == Action::Ask && !part.isSilent())
             addOnce(names, part.decision.policy.value_or(""));
@@ -22,6 +25,13 @@ std::optional<Grant> grantAllowing(const Decider &decider, const Call &call, con
     if (grants.empty())
         return std::nullopt;
     // The call is decided again with the grants on top, so that what else it does still needs an answer.
+    if (const Decider *team = decider.baseline(); team && team->rules().enforcesAnything()) {
+        const Facts own{facts.time, facts.files, facts.memory};
+        for (const Call &each : {call, decider.withResolvedTags(call)}) {
+            if (team->decide(each, own).action != Action::Allow && !grantAllowing(*team, each, own, grants))
+                return std::nullopt;
+        }
+    }
     Rules rules = decider.rules();
     for (std::size_t i = 0; i < grants.size(); ++i) {
         Policy policy = *grants[i].likeCalls;

@@ -160,6 +160,10 @@ ToolCall readCall(const json::Value &item, Shape shape, std::string text)
 /// A whole message or response stands for the calls in it.
 void readMessage(const json::Value &message, std::vector<ToolCall> &calls)
 {
+    for (const json::Value &choice : message["choices"].items())
+        readMessage(choice["message"], calls);
+    for (const json::Value &candidate : message["candidates"].items())
+        readMessage(candidate["content"], calls);
     for (const std::string_view key : {"content", "parts", "output", "tool_calls"}) {
         for (const json::Value &item : message[key].items()) {
             if (const auto shape = key == "tool_calls" ? Shape::OpenAiChat : shapeOf(item))

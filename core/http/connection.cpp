@@ -88,7 +88,7 @@ void Connection::advance()
     // Small requests are not counted, so that large ones cannot crowd them out.
     if (const std::size_t size = m_parser->message().body.size(); size > readBufferBytes) {
         hold(size);
-        if (m_server.m_heldBytes > m_server.limits().heldBytes)
+        if (m_server.m_heldBytes > m_server.limits().heldBytes || exceedsShare())
             return refuse(errorResponse(503, "busy", "too many large requests are arriving at once"));
     }
     if (m_parser->isDone()) {
@@ -103,6 +103,19 @@ void Connection::advance()
         if (lowered(m_parser->message().header("Expect")) == "100-continue")
             send("HTTP/1.1 100 Continue\r\n\r\n");
     }
+}
+
+bool Connection::exceedsShare() const
+{
+    if (m_peer.isLoopback())
+        return false;
+    int connections = 0;
+    std::size_t bytes = 0;
+    for (const Connection *other : m_server.m_connections) {
+        connections += other->m_peer == m_peer ? 1 : 0;
+        bytes += other->m_peer == m_peer ? other->m_heldBytes : 0;
+    }
+    return connections > m_server.limits().connections / 2 || bytes > m_server.limits().heldBytes / 2;
 }
 
 void Connection::hold(std::size_t bytes)

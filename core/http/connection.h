@@ -5,6 +5,7 @@
 #include "core/http/parser.h"
 #include "core/platform/clock.h"
 
+#include <QHostAddress>
 #include <QTcpSocket>
 
 namespace tw::http {
@@ -40,6 +41,10 @@ public:
     std::int64_t backlog() const;
     void drop();
 
+    /// Its address has more than its share of the connections or of the memory for bodies. Loopback has no
+    /// share, since a proxy may stand there.
+    bool exceedsShare() const;
+
     void enforceDeadline(Clock::time_point time);
 
 private:
@@ -59,6 +64,7 @@ private:
         false; ///< The socket discards that at the end of input, and nothing may follow the gap.
     bool m_hasSentFirstByte = false; ///< Of the next answer.
     Server &m_server;
+    const QHostAddress m_peer = m_socket->peerAddress();
     std::optional<Parser<Request>> m_parser;
     std::string m_input;
     std::size_t m_heldBytes = 0;

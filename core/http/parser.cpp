@@ -24,6 +24,7 @@ template<class Kind>
 class Parser<Kind>::Reader : public beast::basic_parser<std::same_as<Kind, Request>> {
 public:
     Kind message;
+    std::size_t mostBytes = 0;
 
 private:
     // NOLINTBEGIN(readability-identifier-naming): the names are Beast's
@@ -54,7 +55,7 @@ private:
         const std::string_view coding = message.header("Transfer-Encoding");
         if (!coding.empty() && lowered(coding) != "chunked")
             error = beast::error::bad_transfer_encoding;
-        else if (this->content_length().value_or(0) > maxBodyBytes)
+        else if (this->content_length().value_or(0) > mostBytes)
             error = beast::error::body_limit;
     }
 
@@ -76,11 +77,12 @@ private:
 };
 
 template<class Kind>
-Parser<Kind>::Parser()
+Parser<Kind>::Parser(std::size_t bodyLimit)
     : m_reader(std::make_unique<Reader>())
 {
     m_reader->header_limit(maxHeadBytes);
-    m_reader->body_limit(std::uint64_t(maxBodyBytes));
+    m_reader->body_limit(std::uint64_t(bodyLimit));
+    m_reader->mostBytes = bodyLimit;
 }
 
 template<class Kind>

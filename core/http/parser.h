@@ -14,7 +14,7 @@ constexpr std::size_t maxBodyBytes = std::size_t(32) << 20;
 template<class Kind>
 class Parser {
 public:
-    Parser();
+    explicit Parser(std::size_t bodyLimit = maxBodyBytes);
     ~Parser();
     Parser(const Parser &) = delete;
     Parser &operator=(const Parser &) = delete;

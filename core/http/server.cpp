@@ -29,6 +29,8 @@ void Server::incomingConnection(qintptr descriptor)
     auto *connection = new Connection(socket, *this);
     m_connections.insert(connection);
 
+    if (connection->exceedsShare())
+        return connection->drop();
     const std::int64_t excess = std::ssize(m_connections) - m_limits.connections;
     if (excess > 0)
         connection->refuse(

@@ -21,9 +21,10 @@ Result<std::vector<TimeSpan>> connectedTimes(AuditSearch &search, std::string_vi
             events.emplace_back(entry.time, entry.function != "hook.disconnect" || entry.kind == Kind::Call);
         return Result<>();
     };
-    TW_TRY(search.each(Query().require(queryField("source"), hookSource).require(queryField("agent"), agent),
-                       {.limit = 1, .order = Order::OldestFirst}, note));
-    TW_TRY(search.each(
+    TW_TRY(search.eachMatch(
+        Query().require(queryField("source"), hookSource).require(queryField("agent"), agent),
+        {.limit = 1, .order = Order::OldestFirst}, note));
+    TW_TRY(search.eachMatch(
         Query().require(queryField("kind"), nameOf(Kind::Admin)).require(queryField("target"), agent),
         {.order = Order::OldestFirst}, note));
     std::ranges::stable_sort(events, {}, &std::pair<Timestamp, bool>::first);

@@ -8,7 +8,7 @@
 #include "core/rules/localfacts.h"
 #include "core/rules/policyfile.h"
 #include "core/store/rules/rulestore.h"
-#include "core/store/search/auditsearch.h"
+#include "core/store/search/trail.h"
 
 namespace tw {
 namespace {
@@ -218,11 +218,11 @@ Result<std::int64_t> markUnused(ImportItems &items, Store &store, Rules imported
 {
     imported.settings.unmatched = Action::Allow;
     const Decider decider = deciderForHistory(std::move(imported));
-    AuditSearch search(store);
-    TW_ASSIGN(const std::optional<Timestamp> start, search.startOfNewest(rowsReadForUse));
+    const std::unique_ptr<Trail> trail = trailOf(store);
+    TW_ASSIGN(const std::optional<Timestamp> start, trail->startOfNewest(rowsReadForUse));
     std::set<std::string> used;
     std::int64_t calls = 0;
-    TW_TRY(search.scan(Query::within({.first = start.value_or(Timestamp::min())}), [&](const Entry &entry) {
+    TW_TRY(trail->scan(Query::within({.first = start.value_or(Timestamp::min())}), [&](const Entry &entry) {
         const Call call = decider.withResolvedTags(callOf(entry));
         if (std::ranges::count(call.callerTags.value_or(Strings()), tag) == 0)
             return;

@@ -115,9 +115,9 @@ bool looksAtHiddenValue(const Policy &policy, Judgement judgement, const json::V
 
 } // namespace
 
-Result<Entry> loadCall(Store &store, EntryId id)
+Result<Entry> loadCall(Trail &trail, EntryId id)
 {
-    Result<Entry> entry = AuditSearch(store).entry(id);
+    Result<Entry> entry = trail.entry(id);
     if (entry && entry->kind != Kind::Call)
         return invalid("entry " + std::to_string(number(id)) + " is "
                        + (entry->kind == Kind::Admin ? "an admin change"
@@ -132,14 +132,14 @@ Result<Decider> currentDecider(Store &store)
     return deciderFor(std::move(rules));
 }
 
-Decider deciderForHistory(Rules rules)
+Decider deciderForHistory(Rules rules, const std::string &home)
 {
     for (const KnownAgent *agent : knownAgents()) {
         const std::string &id = agent->about.id;
         if (std::ranges::count(rules.agents, id, &Agent::id) == 0)
             rules.agents.push_back({id, tagsOfCodingAgent(id)});
     }
-    return deciderFor(std::move(rules));
+    return {std::move(rules), home};
 }
 
 bool hasHiddenValues(const Entry &entry)

@@ -1,30 +1,24 @@
 #include "core/mcp/calltracker.h"
 
+#include "core/agents/setup/configfile.h"
 #include "core/agents/toolreports.h"
-#include "core/json/write.h"
 
 namespace tw::mcp {
-namespace {
-
-std::size_t contentOf(const Call &call)
-{
-    return StringHash()(call.function + '\n' + json::write(call.input));
-}
-
-} // namespace
 
 CallTracker::Position CallTracker::find(std::string Open::*member, std::string_view value)
 {
     return value.empty() ? m_calls.end() : std::ranges::find(m_calls, value, member);
 }
 
-std::optional<CallTracker::Admitted> CallTracker::takeResumed(const Call &call)
+std::optional<CallTracker::Admitted> CallTracker::takeResumed(Call &call)
 {
     const auto parked = std::ranges::find_if(m_calls, [&](const Open &open) {
-        return open.awaitedId.empty() && open.taskId.empty() && open.content == contentOf(call);
+        return open.awaitedId.empty() && open.taskId.empty() && open.function == call.function
+               && isSameButForOrder(open.input, call.input);
     });
     if (parked == m_calls.end())
         return std::nullopt;
+    call.input = std::move(parked->input);
     Admitted admitted = std::move(parked->admitted);
     m_calls.erase(parked);
     return admitted;
@@ -34,8 +28,10 @@ void CallTracker::begin(const json::Value &request, const Call &call, Admitted a
 {
     if (!request.find("id"))
         return m_ended(admitted.entry, {.status = Status::NoResult});
-    m_calls.push_back(
-        {.admitted = std::move(admitted), .content = contentOf(call), .awaitedId = keyOfId(request["id"])});
+    m_calls.push_back({.admitted = std::move(admitted),
+                       .function = call.function,
+                       .input = call.input,
+                       .awaitedId = keyOfId(request["id"])});
     if (request["id"].isNull())
         abandon(std::prev(m_calls.end()), "its id is null, which a server need not answer");
 }
@@ -119,7 +115,7 @@ void CallTracker::end(Position call, ToolReport report)
 void CallTracker::abandon(Position call, std::string cause)
 {
     constexpr std::size_t mostAbandoned = 1000;
-    m_abandoned.push_front(*call);
+    m_abandoned.emplace_front(*call).input = {};
     m_abandoned.resize(std::min(m_abandoned.size(), mostAbandoned));
     end(call, {.status = Status::NoResult, .error = std::move(cause)});
 }

@@ -24,8 +24,9 @@ public:
         std::int64_t revision = 0; ///< Of the rules that let it through.
     };
 
-    /// If the call repeats one that was answered with input_required, takes that one.
-    std::optional<Admitted> takeResumed(const Call &call);
+    /// If the call repeats one that was answered with input_required, takes that one, and gives the call
+    /// its arguments in their first order, so that both are one row.
+    std::optional<Admitted> takeResumed(Call &call);
 
     void begin(const json::Value &request, const Call &call, Admitted admitted);
     /// For each other message from the client, and each from the server.
@@ -39,7 +40,8 @@ public:
 private:
     struct Open {
         Admitted admitted;
-        std::size_t content = 0; ///< A hash of its tool and arguments.
+        std::string function;
+        json::Value input;
         std::chrono::steady_clock::time_point start = std::chrono::steady_clock::now();
         std::string awaitedId; ///< Of the request whose answer is its result; empty while there is none.
         std::string taskId;

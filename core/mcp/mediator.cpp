@@ -1,6 +1,7 @@
 #include "core/mcp/mediator.h"
 
 #include "core/agents/codingagent.h"
+#include "core/base/webaddress.h"
 #include "core/effects/namedfiles.h"
 #include "core/json/parse.h"
 #include "core/json/write.h"
@@ -100,7 +101,13 @@ Call Mediator::callOf(const json::Value &request) const
     call.input = json::Object{{std::string(method.subjectKey), params[method.subjectKey]}};
     if (params.find("arguments"))
         call.input = call.input.with("arguments", params["arguments"]);
-    if (pathOfFileUrl(call.input["uri"].text()))
+    // A server that only cuts the scheme off takes the host for a path's start, and one may take a bare path.
+    const std::string_view uri = call.input["uri"].text();
+    const bool hasHost = lowered(uri.substr(0, 7)) == "file://" && !uri.substr(7).starts_with('/')
+                         && !uri.substr(7).starts_with("localhost/");
+    if (hasHost || (!uri.empty() && !contains(uri.substr(0, uri.find('/')), ":")))
+        call.input = call.input.with("path", percentDecoded(uri.substr(hasHost ? 7 : 0)));
+    if (pathOfFileUrl(uri) || call.input.find("path"))
         call.targetTags->emplace_back(kinds::fileRead);
     return call;
 }

@@ -2,6 +2,7 @@
 
 #include "core/audit/fileedit.h"
 #include "core/audit/observedchange.h"
+#include "core/base/unicode.h"
 #include "core/json/write.h"
 #include "core/platform/clock.h"
 #include "core/store/trail/ledger.h"
@@ -141,10 +142,16 @@ std::string nameOfPin(const Pin &pin)
     return pin.tool.empty() ? "(instructions)" : pin.tool;
 }
 
+const char *stateOfPin(const Pin &pin)
+{
+    return pin.awaitsAcceptance() ? "changed" : pin.changed.isNull() ? "pinned" : "changed back";
+}
+
 std::string describePin(const Pin &pin)
 {
     const std::string pinned = readableText(pin.definition);
-    return pin.awaitsAcceptance() ? withContext(diffLines(pinned, readableText(pin.changed)), 3) : pinned;
+    return visibleCommand(
+        pin.changed.isNull() ? pinned : withContext(diffLines(pinned, readableText(pin.changed)), 3));
 }
 
 json::Object toJson(const Pin &pin)
@@ -152,12 +159,12 @@ json::Object toJson(const Pin &pin)
     const bool isChanged = pin.awaitsAcceptance();
     return {{"server", pin.server},
             {"tool", nameOfPin(pin)},
-            {"state", isChanged ? "changed" : "pinned"},
+            {"state", stateOfPin(pin)},
             {"pinned_at", formatTimestamp(pin.pinnedAt)},
             {"definition", pin.definition},
             {"changed_at", known(isChanged ? formatTimestamp(*pin.changedAt) : "")},
-            {"changed", isChanged ? pin.changed : json::Value()},
-            {"diff", known(isChanged ? describePin(pin) : "")}};
+            {"changed", pin.changed},
+            {"diff", known(pin.changed.isNull() ? "" : describePin(pin))}};
 }
 
 } // namespace tw::mcp

@@ -26,7 +26,9 @@ Result<> acceptChanges(Store &store, const Actor &actor, std::span<const Pin> sh
 
 /// The tool, or "(instructions)".
 std::string nameOfPin(const Pin &pin);
-/// The pinned definition as a person reads it, or what has changed of it, as diffLines has that.
+/// "pinned", "changed", or "changed back" if the server has gone back to the pinned one.
+const char *stateOfPin(const Pin &pin);
+/// The pinned definition as a person reads it, or the last change to it, as diffLines has that.
 std::string describePin(const Pin &pin);
 json::Object toJson(const Pin &pin);
 

@@ -26,9 +26,9 @@ ToolList::Shown ToolList::howToShow(const Decider &decider, const std::string &n
     if (!decider.rules().enforcesAnything())
         return Shown::AsOffered;
     // Hiding is a courtesy; each call is decided all the same.
-    return !decider.couldAllow(callTo(name), currentFacts()) ? Shown::Hidden
-           : differs                                         ? Shown::AsPinned
-                                                             : Shown::AsOffered;
+    return !decider.couldProceed(callTo(name), currentFacts()) ? Shown::Hidden
+           : differs                                           ? Shown::AsPinned
+                                                               : Shown::AsOffered;
 }
 
 Result<json::Value> ToolList::screenPage(const json::Value &result)

@@ -1,8 +1,13 @@
 #include "core/platform/outputfile.h"
 
+#include "core/platform/file.h"
+
 #include <QFileInfo>
 #include <QSaveFile>
 
+#include <filesystem>
+
+#include <sys/stat.h>
 #include <unistd.h>
 
 namespace tw {
@@ -55,6 +60,22 @@ Result<> writeFile(const std::string &path, std::string_view bytes)
     TW_ASSIGN(OutputFile file, OutputFile::open(path));
     TW_TRY(file.write(bytes));
     return file.commit();
+}
+
+void makePublicFolder(const std::string &path)
+{
+    if (path.empty() || fileExists(path))
+        return;
+    makePublicFolder(std::filesystem::path(path).parent_path());
+    if (::mkdir(path.c_str(), 0755) == 0)
+        ::chmod(path.c_str(), 0755);
+}
+
+Result<> writePublicFile(const std::string &path, std::string_view bytes)
+{
+    makePublicFolder(std::filesystem::path(path).parent_path());
+    TW_TRY(writeFile(path, bytes));
+    return ::chmod(path.c_str(), 0644) == 0 ? Result<>() : systemFailure("cannot make " + path + " readable");
 }
 
 } // namespace tw

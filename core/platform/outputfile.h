@@ -26,4 +26,8 @@ private:
 
 Result<> writeFile(const std::string &path, std::string_view bytes);
 
+// Whatever the umask, every user can read what these make, and the folders on the way.
+void makePublicFolder(const std::string &path);
+Result<> writePublicFile(const std::string &path, std::string_view bytes);
+
 } // namespace tw

@@ -75,6 +75,11 @@ std::string homeFolder()
     return QDir::homePath().toStdString();
 }
 
+std::string accountHomeFolder()
+{
+    return localFileSystem().homeOf(userName()).value_or(homeFolder());
+}
+
 std::string systemSettingsFolder()
 {
     return qEnvironmentVariable("TOOLWARDEN_ETC", QStringLiteral("/etc")).toStdString();

@@ -6,6 +6,8 @@ namespace tw {
 
 const FileSystem &localFileSystem();
 std::string homeFolder();
+/// The one in the account's entry, whatever $HOME says.
+std::string accountHomeFolder();
 /// /etc, unless $TOOLWARDEN_ETC names another, as for building an image or a package.
 std::string systemSettingsFolder();
 /// The account that runs this process.

@@ -71,6 +71,8 @@ json::Object toJson(const Decision &decision)
                         {"reason", decision.reason}};
     if (decision.allowlist)
         object.push_back({"allowlist", decision.allowlist});
+    if (decision.baseline > 0)
+        object.push_back({"baseline", decision.baseline});
     if (!decision.earlierRows.empty()) {
         json::Array rows;
         std::ranges::transform(decision.earlierRows, std::back_inserter(rows), number<EntryId>);

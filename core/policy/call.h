@@ -66,9 +66,10 @@ struct Decision {
     bool byDefault = false; ///< It is the answer for unmatched calls.
     EntryId ruleVersion{}; ///< The admin entry that shows the deciding rule as it stood.
 
+    std::int64_t baseline = 0; ///< Its version, if the answer is that of a team's baseline.
     bool restsOnDoubt = false;
 
-    std::uint32_t rank = noRank; ///< The deciding policy's place in evaluation order.
+    std::uint32_t rank = noRank; ///< The deciding policy's place among the rules that decided.
     const Constraint *failedConstraint = nullptr; ///< Owned by the engine that decided.
 
     std::vector<EntryId> earlierRows; ///< The calls that met the deciding policy's `after`, the latest first.

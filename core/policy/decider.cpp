@@ -57,8 +57,12 @@ std::shared_ptr<const Rules> sorted(Rules rules)
 
 Decider::Decider(Rules rules, const std::string &home)
     : m_rules(sorted(std::move(rules)))
+    , m_baseline(m_rules->baseline ? std::make_unique<const Decider>(m_rules->baseline->rules,
+                                                                     m_rules->baseline->home.value_or(home))
+                                   : nullptr)
     , m_engine(m_rules->policies, home)
-    , m_counters(m_rules->policies, home)
+    , m_counters(m_rules->policies, home,
+                 m_baseline ? m_baseline->engine().policies() : std::span<const StoredPolicy>())
     , m_partsWanted(m_engine.partsWanted() | m_counters.partsWanted())
 {
     for (const StoredAllowlist &stored : m_rules->allowlists) {
@@ -174,6 +178,12 @@ bool Decider::couldAllow(const Call &call, const Facts &facts) const
     return !refusalOf(call, subject, std::nullopt) && m_engine.couldAllow(subject);
 }
 
+bool Decider::couldProceed(const Call &call, const Facts &facts) const
+{
+    return (m_rules->settings.mode == Mode::Observe || couldAllow(call, facts))
+           && (!m_baseline || m_baseline->couldProceed(call, facts));
+}
+
 PathResolver Decider::resolverFor(const Call &call, const Facts &facts) const
 {
     return PathResolver(facts.files, call.cwd, m_rules->storeFolder);
@@ -217,16 +227,20 @@ PreparedCall Decider::prepare(const Call &call, const Facts &facts, PartsWanted 
 
 PreparedCall Decider::prepare(const Call &call, const Facts &facts, Effects *effects) const
 {
-    if (!m_rules->policies.empty())
-        return prepare(call, facts, m_partsWanted, effects);
-    if (effects)
+    const bool needsParts = !m_rules->policies.empty() || !m_counters.empty();
+    if (effects && !needsParts)
         *effects = effectsOf(call, facts);
-    return {call, facts.time, resolverFor(call, facts)};
+    PreparedCall prepared = needsParts ? prepare(call, facts, m_partsWanted, effects)
+                                       : PreparedCall{call, facts.time, resolverFor(call, facts)};
+    prepareBaseline(prepared, facts);
+    return prepared;
 }
 
 PreparedCall Decider::prepareLike(const PreparedCall &other, const Facts &facts) const
 {
-    return prepare(other.call, facts, m_partsWanted, nullptr, &other);
+    PreparedCall prepared = prepare(other.call, facts, m_partsWanted, nullptr, &other);
+    prepareBaseline(prepared, facts);
+    return prepared;
 }
 
 PartsWanted Decider::everyPart() const
@@ -334,6 +348,13 @@ Decision Decider::decide(const Call &call, const Facts &facts, std::optional<All
 
 Decision Decider::decide(PreparedCall &prepared, CallMemory *memory,
                          std::optional<AllowlistId> alsoHeldTo) const
+{
+    Decision local = decideLocally(prepared, memory, alsoHeldTo);
+    return m_baseline ? stricterOf(std::move(local), decideByBaseline(prepared, memory)) : local;
+}
+
+Decision Decider::decideLocally(PreparedCall &prepared, CallMemory *memory,
+                                std::optional<AllowlistId> alsoHeldTo) const
 {
     Strings storage;
     const Subject subject = subjectOf(prepared.call, prepared.time, storage);

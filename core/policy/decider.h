@@ -30,6 +30,7 @@ struct PreparedCall {
     std::tuple<ToolUse, PartsWanted, Action> form; ///< What its parts depend on.
     std::vector<Part> parts;
     CountMarks marks;
+    std::unique_ptr<PreparedCall> forBaseline;
 };
 
 /// Decides calls under one set of rules: resolves tags, then allowlists, policies and the default.
@@ -54,11 +55,27 @@ public:
     Decision decide(PreparedCall &prepared, CallMemory *memory,
                     std::optional<AllowlistId> alsoHeldTo = std::nullopt) const;
 
+    /// The decider of the rules that gave the answer: this one, or the baseline's.
+    const Decider &authorOf(const Decision &decision) const
+    {
+        return decision.baseline > 0 ? *m_baseline : *this;
+    }
+    /// False if its author only observes.
+    bool enforces(const Decision &decision) const
+    {
+        return authorOf(decision).rules().settings.mode == Mode::Enforce;
+    }
+    /// Null without one. The functions below that name policies or parts speak only of their own rules.
+    const Decider *baseline() const { return m_baseline.get(); }
+
     /// The ranks of the policies whose tags and allowed functions fit the call.
     std::vector<Engine::Rank> policiesFor(const Call &call, const Facts &facts) const;
 
     /// Whether any arguments could get the call through.
     bool couldAllow(const Call &call, const Facts &facts) const;
+
+    /// The same, heeding the mode and the baseline.
+    bool couldProceed(const Call &call, const Facts &facts) const;
 
     /// With the tags that policies see. Those that nothing says anything about stay unset.
     Call withResolvedTags(Call call) const;
@@ -72,6 +89,7 @@ public:
 
     const Rules &rules() const { return *m_rules; }
     const Engine &engine() const { return m_engine; }
+    /// The baseline's too.
     const Counters &counters() const { return m_counters; }
 
 private:
@@ -93,6 +111,11 @@ private:
                                       std::optional<AllowlistId> alsoHeldTo) const;
     PreparedCall prepare(const Call &call, const Facts &facts, PartsWanted wanted, Effects *effects,
                          const PreparedCall *other = nullptr) const;
+    Decision decideLocally(PreparedCall &prepared, CallMemory *memory,
+                           std::optional<AllowlistId> alsoHeldTo) const;
+    void prepareBaseline(PreparedCall &prepared, const Facts &facts) const;
+    Decision decideByBaseline(PreparedCall &prepared, CallMemory *memory) const;
+    Decision stricterOf(Decision local, Decision team) const;
     PartsWanted everyPart() const;
     EarlierCalls earlierCallsOf(PreparedCall &prepared, CallMemory *memory) const;
     PathResolver resolverFor(const Call &call, const Facts &facts) const;
@@ -104,6 +127,7 @@ private:
     std::span<const std::string> tagsOf(const std::optional<Strings> &stated, const std::string &agent) const;
 
     std::shared_ptr<const Rules> m_rules;
+    std::unique_ptr<const Decider> m_baseline;
     Engine m_engine;
     Counters m_counters;
     PartsWanted m_partsWanted;

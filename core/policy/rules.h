@@ -7,6 +7,8 @@
 
 namespace tw {
 
+struct Baseline;
+
 /// Everything that decides a call, as it stood at one moment.
 struct Rules {
     std::vector<StoredPolicy> policies; ///< In evaluation order.
@@ -19,6 +21,7 @@ struct Rules {
     std::string storeFolder; ///< What `$STORE` stands for.
     std::shared_ptr<const effects::Knowledge> knowledge = effects::Knowledge::builtIn();
     std::optional<Error> knowledgeProblem; ///< A file in `programs/` is broken, so no call can be decided.
+    std::shared_ptr<const Baseline> baseline; ///< Null unless the store belongs to a team that has one.
 
     /// Puts the policies and the allowlists in the orders above.
     void sort()
@@ -36,14 +39,27 @@ struct Rules {
     }
 
     /// Whether any call could be blocked. It settles what happens to a call that cannot be decided.
-    bool enforcesAnything() const
-    {
-        return settings.mode == Mode::Enforce
-               && (settings.unmatched != Action::Allow || std::ranges::any_of(agents, &Agent::isBarred)
-                   || std::ranges::any_of(policies, [](const auto &policy) { return policy.rule.canDeny(); })
-                   || std::ranges::any_of(allowlists,
-                                          [](const auto &list) { return list.rule.isAssigned(); }));
-    }
+    bool enforcesAnything() const;
+    /// The local settings, as far as the baseline lets them go.
+    Settings settingsInForce() const;
+};
+
+/// How much of each row goes to a team's hub.
+enum class Sharing { Decisions, Arguments, Everything };
+
+template<>
+struct EnumNames<Sharing> {
+    static constexpr std::array<std::string_view, 3> names{"decisions", "arguments", "everything"};
+};
+
+/// A team's rules. They decide beside the local ones, and the stricter answer wins.
+struct Baseline {
+    std::int64_t version = 0;
+    Sharing sharing = Sharing::Arguments;
+    Rules rules;
+    EntryId entry{}; ///< The admin entry that brought it into force.
+    std::optional<std::string>
+        home; ///< What `~` stands for in it, where the user's $HOME is not to be trusted.
 };
 
 template<class Rule>

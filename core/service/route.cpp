@@ -12,6 +12,10 @@ http::Response responseTo(const Error &error, const Route &route)
     case ErrorCode::Invalid:
     case ErrorCode::TooLarge: // in depth; a body that is too long never reaches a route
         return http::errorResponse(400, "invalid_request", error.message);
+    case ErrorCode::Forbidden:
+        return http::errorResponse(403, "forbidden", error.message);
+    case ErrorCode::Unreachable:
+        return http::errorResponse(503, "store_unavailable", error.message);
     case ErrorCode::NotFound:
         return http::errorResponse(404, "not_found", error.message);
     case ErrorCode::Conflict:

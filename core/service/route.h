@@ -23,8 +23,9 @@ struct Exchange {
 
 using ExchangePtr = std::shared_ptr<const Exchange>;
 
-/// An agent's key is checked by the Dispatcher, on the thread that knows the rules.
-enum class Access { Anyone, Agent, Admin };
+/// An agent's key is checked by the Dispatcher, on the thread that knows the rules, and a machine's by its
+/// hub.
+enum class Access { Anyone, Agent, Admin, Machine };
 
 struct Route {
     std::string method;

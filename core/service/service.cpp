@@ -1,5 +1,6 @@
 #include "core/service/service.h"
 
+#include "core/http/post.h"
 #include "core/service/auditstream.h"
 #include "core/service/routes.h"
 #include "core/store/state/servicelist.h"
@@ -10,6 +11,11 @@ using namespace std::chrono_literals;
 
 namespace tw::service {
 namespace {
+
+BackendPool::Opener openerFor(const StoreFolder &folder)
+{
+    return [folder] { return openLocalBackend(folder, {"admin", "api"}); };
+}
 
 void answerHealth(const ExchangePtr &exchange)
 {
@@ -41,6 +47,7 @@ Result<std::unique_ptr<Service>> Service::start(const StoreFolder &folder, const
         return invalid("listening on " + address + " needs TLS; give --cert and --key");
 
     TW_ASSIGN(Store store, Store::open(folder));
+    TW_TRY(options.database.empty() ? Result<>() : useHubDatabase(store, options.database));
     TW_ASSIGN(const std::string token, adminTokenOf(folder));
     TW_ASSIGN(Presence presence, Presence::open(folder.presenceFile()));
     TW_ASSIGN(const Presence::Owner owner, presence.claim());
@@ -69,13 +76,13 @@ Service::Service(const StoreFolder &folder, const Options &options,
     , m_authenticator(options.address, options.tls ? options.tls->localCertificate() : QSslCertificate(),
                       adminToken)
     , m_server(options.limits, options.tls, std::bind_front(&Service::dispatch, this))
-    , m_pool([folder] {
-        return openLocalBackend(folder, {"admin", "api"});
-    })
+    , m_pool(openerFor(folder))
     , m_dispatcher(folder, m_pool, options.noAuth)
     , m_gateway(m_dispatcher, options.targetTimeout)
     , m_streamReader(m_pool)
     , m_watcher(m_pool, 200ms)
+    , m_team(openerFor(folder))
+    , m_sync(m_pool, http::post)
 {
     addCheckRoutes(m_routes, m_dispatcher);
     m_gateway.addRoutes(m_routes);
@@ -83,6 +90,7 @@ Service::Service(const StoreFolder &folder, const Options &options,
     addPolicyRoutes(m_routes, m_dispatcher);
     addAgentRoutes(m_routes, m_dispatcher);
     addAuditRoutes(m_routes, m_dispatcher);
+    m_team.addTo(m_routes);
     AuditStream::addRoute(m_routes, m_streamReader);
     for (const char *path : {"/api/v1/health", "/health"})
         m_routes.push_back({"GET", path, Access::Anyone, answerHealth});

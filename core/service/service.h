@@ -1,9 +1,11 @@
 #pragma once
 
+#include "core/backend/autosync.h"
 #include "core/backend/watcher.h"
 #include "core/http/server.h"
 #include "core/service/authenticator.h"
 #include "core/service/gateway.h"
+#include "core/service/teamroutes.h"
 
 namespace tw::service {
 
@@ -14,6 +16,7 @@ struct Options {
     std::optional<QSslConfiguration> tls;
     Milliseconds targetTimeout{60'000};
     http::Limits limits;
+    std::string database; ///< For a hub on PostgreSQL. The store remembers it.
 };
 
 /// The HTTP service on one store. It runs on the event loop of the thread that starts it.
@@ -47,6 +50,8 @@ private:
     Gateway m_gateway;
     JobQueue m_streamReader;
     Watcher m_watcher;
+    TeamRoutes m_team;
+    AutoSync m_sync;
 };
 
 } // namespace tw::service

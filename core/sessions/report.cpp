@@ -4,10 +4,10 @@
 #include "core/audit/fileedit.h"
 #include "core/audit/sessionevent.h"
 #include "core/platform/clock.h"
-#include "core/platform/outputfile.h"
 #include "core/sessions/document.h"
 #include "core/sessions/sessiontext.h"
-#include "core/store/search/auditsearch.h"
+#include "core/store/search/trail.h"
+#include "core/store/trail/ledger.h"
 
 namespace tw {
 namespace {
@@ -39,7 +39,7 @@ std::string utcTime(Timestamp time)
 class ReportWriter {
 public:
     ReportWriter(Store &store, const Story &story, Document &document)
-        : m_trail(store)
+        : m_trail(trailOf(store))
         , m_story(story)
         , m_document(document)
     {
@@ -102,7 +102,7 @@ public:
                 const Document::Line line{.text = item.name, .isCode = true, .links = linksTo(item.rows)};
                 Strings diffs;
                 const bool isChanged = Touched::Group(i) == Touched::Group::ChangedFiles;
-                TW_TRY(m_trail.each(isChanged ? item.rows : std::vector<EntryId>(), [&](const Entry &call) {
+                TW_TRY(m_trail->each(isChanged ? item.rows : std::vector<EntryId>(), [&](const Entry &call) {
                     if (const std::optional<std::string> diff = diffOfFile(call, item.name))
                         diffs.push_back(shortened(withContext(*diff, 3), mostTextBytes));
                     return Result<>();
@@ -140,7 +140,7 @@ private:
         else
             m_document.beginGroup(line, true);
         if (isSpeech || step.standsOut()) {
-            TW_ASSIGN(const Entry row, m_trail.entry(step.row));
+            TW_ASSIGN(const Entry row, m_trail->entry(step.row));
             const std::string text =
                 isSpeech ? shortened(textOfEvent(row), mostTextBytes) : detailsOf(row, step);
             if (!text.empty())
@@ -179,16 +179,16 @@ private:
         return joined(parts, "\n\n");
     }
 
-    AuditSearch m_trail;
+    const std::unique_ptr<Trail> m_trail;
     const Story &m_story;
     Document &m_document;
 };
 
 } // namespace
 
-Result<> writeReport(Store &store, const Story &story, const Touched &touched, const std::string &path)
+Result<std::string> reportText(Store &store, const Story &story, const Touched &touched,
+                               const std::string &path)
 {
-    TW_TRY(store.folder().checkExportTarget(path));
     TW_ASSIGN(const Checkpoint checkpoint, Ledger(store).end());
     const std::unique_ptr<Document> document = Document::forPath(path, titleOf(story.summary));
     ReportWriter writer(store, story, *document);
@@ -203,7 +203,7 @@ Result<> writeReport(Store &store, const Story &story, const Touched &touched, c
              "Toolwarden " TOOLWARDEN_VERSION " wrote this at " + utcTime(now())
              + ". Its times are in UTC. On the same store, this shows whether any row has changed since:"});
     document->block("toolwarden audit verify --checkpoint " + checkpoint.toString());
-    return writeFile(path, document->finish());
+    return document->finish();
 }
 
 } // namespace tw

@@ -7,7 +7,8 @@
 namespace tw {
 
 /// One file that needs nothing else: the findings, the story, what was touched, and the chain's checkpoint.
-/// It is Markdown if the path ends so, and otherwise HTML. The path "-" is standard output.
-Result<> writeReport(Store &store, const Story &story, const Touched &touched, const std::string &path);
+/// It is Markdown if the path ends so, and otherwise HTML.
+Result<std::string> reportText(Store &store, const Story &story, const Touched &touched,
+                               const std::string &path);
 
 } // namespace tw

@@ -6,7 +6,7 @@
 #include "core/sessions/examiner.h"
 #include "core/sessions/sessiontext.h"
 #include "core/store/rules/rulestore.h"
-#include "core/store/search/auditsearch.h"
+#include "core/store/search/trail.h"
 #include "core/store/trail/notelog.h"
 
 namespace tw {
@@ -110,15 +110,15 @@ Result<> Sessions::narrow(SessionList &list, const Query &query)
                 {{Term::Test::Equals, queryField("kind"), std::string(nameOf(kind)), 0, true}});
         return widened;
     };
-    AuditSearch search(m_store);
-    TW_ASSIGN(const std::set<std::string> sessions, search.sessionsWith(overAllKindsBut(Kind::Admin)));
+    const std::unique_ptr<Trail> trail = trailOf(m_store);
+    TW_ASSIGN(const std::set<std::string> sessions, trail->sessionsWith(overAllKindsBut(Kind::Admin)));
     std::erase_if(list.sessions, [&](const SessionSummary &each) { return !sessions.contains(each.id); });
 
     std::vector<EntryId> evidence;
     for (const Finding &finding : list.findings)
         evidence.insert(evidence.end(), finding.rows.begin(), finding.rows.end());
     TW_ASSIGN(const std::vector<EntryId> matches,
-              search.matchesAmong(evidence, overAllKindsBut(Kind::Session)));
+              trail->matchesAmong(evidence, overAllKindsBut(Kind::Session)));
     std::erase_if(list.findings, [&](const Finding &finding) {
         return std::ranges::none_of(finding.rows,
                                     [&](EntryId row) { return std::ranges::binary_search(matches, row); });
@@ -136,15 +136,14 @@ Result<Story> Sessions::tell(Story story, bool countsRows)
     std::erase_if(story.notes, [&](const Note &note) { return !rows.contains(note.row); });
 
     StoryBuilder builder;
-    TW_TRY(Ledger(m_store).eachWithoutOutput(story.rows, [&](StoredEntry stored) {
-        const Entry row = toEntry(std::move(stored));
+    TW_TRY(trailOf(m_store)->eachWithoutOutput(story.rows, [&](const Entry &row) {
         if (countsRows)
             countRow(story.summary, row, row.id == story.rows.front());
         builder.add(row);
         return Result<>();
     }));
     return std::move(builder).finish(std::move(story), [&](EntryId id) {
-        return AuditSearch(m_store).entry(id).value_or(Entry()).result.value_or(JsonText()).text;
+        return trailOf(m_store)->entry(id).value_or(Entry()).result.value_or(JsonText()).text;
     });
 }
 
@@ -178,8 +177,8 @@ Result<Story> Sessions::storyOfRows(std::span<const EntryId> rows)
 Result<Touched> Sessions::touched(const Story &story)
 {
     Touched touched(story.summary.project);
-    TW_TRY(Ledger(m_store).eachWithoutOutput(story.rows, [&](StoredEntry stored) {
-        touched.add(toEntry(std::move(stored)));
+    TW_TRY(trailOf(m_store)->eachWithoutOutput(story.rows, [&](const Entry &row) {
+        touched.add(row);
         return m_store.stopToken().stop_requested() ? cancelled() : Result<>();
     }));
     return touched;

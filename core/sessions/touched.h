@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/audit/entry.h"
+#include "core/json/fields.h"
 
 #include <map>
 
@@ -33,6 +34,8 @@ public:
     bool operator==(const Touched &) const = default;
 
 private:
+    friend json::Fields<Touched>;
+
     void add(Group group, const std::string &name, EntryId row);
     void addCommits(const std::string &line, EntryId row);
 

@@ -26,18 +26,31 @@ Result<std::string> frontmatterOf(std::string_view text)
                                          : "line 1: the --- that opens the frontmatter is never closed");
 }
 
-/// Agents take the rest of the line for the description, colons too, which YAML does not. This quotes it, on
-/// the lines that it has.
-std::string withDescriptionQuoted(const std::string &yaml)
+/// Agents take the rest of a line for its value, colons and brackets too, which YAML does not. This quotes
+/// each value that YAML would refuse, or not take for a description, on the lines that it has.
+std::string withLooseValuesQuoted(const std::string &yaml)
 {
-    static const RE2 plainScalar(R"((?m)^description:[ \t]+([^\s"'|>\[{&*!#].*(?:\n[ \t]+\S.*)*))");
-    re2::StringPiece found;
-    if (!RE2::PartialMatch(yaml, plainScalar, &found) || !RE2::PartialMatch(found, R"(:(\s|$))"))
-        return yaml;
-    const std::string_view written = trimmed({found.data(), found.size()});
-    std::string text(written);
-    RE2::GlobalReplace(&text, "'", "''");
-    return std::string(yaml).replace(written.data() - yaml.data(), written.size(), '\'' + text + '\'');
+    static const RE2 member(R"((?m)^(([\w-]+):\s+)(\S.*(?:\n[ \t]+\S.*)*))");
+    std::string quoted;
+    std::size_t at = 0;
+    for (std::array<re2::StringPiece, 4> found;
+         member.Match(yaml, at, yaml.size(), RE2::UNANCHORED, found.data(), 4);) {
+        const auto [whole, lead, key, value] = found;
+        // A key with no value is followed by the next one.
+        const bool isEmpty = lead.ends_with("\n");
+        const Result<json::Value> alone = json::parseYaml(std::string(whole), json::Scalars::AsText);
+        const bool isRead = alone && (key != "description" || (*alone)["description"].isString());
+        const std::size_t start = value.data() - yaml.data();
+        quoted += yaml.substr(at, start - at);
+        at = start;
+        if (isEmpty || isRead || key == "name")
+            continue;
+        std::string text(trimmed({value.data(), value.size()}));
+        at += text.size();
+        RE2::GlobalReplace(&text, "'", "''");
+        quoted.append("'").append(text).append("'");
+    }
+    return quoted + yaml.substr(at);
 }
 
 /// The name becomes a folder's, so this is also what keeps it from leading anywhere else.
@@ -60,21 +73,24 @@ std::string textOrList(const json::Value &value)
 
 Strings inlineCommandsOf(const std::string &text)
 {
+    // Matches may overlap, so that a false one cannot swallow the start of a real one.
     static const RE2 inlineOrFenced(R"(!`([^`]+)`|(?s:```!\s(.*?)```))");
     Strings commands;
-    std::string line;
-    std::string block;
-    for (re2::StringPiece rest(text); RE2::FindAndConsume(&rest, inlineOrFenced, &line, &block);)
-        commands.emplace_back(trimmed(line + block));
+    std::array<re2::StringPiece, 3> found;
+    for (std::size_t at = 0; inlineOrFenced.Match(text, at, text.size(), RE2::UNANCHORED, found.data(), 3);
+         at = found[0].data() - text.data() + 1) {
+        const re2::StringPiece command = found[1].empty() ? found[2] : found[1];
+        commands.emplace_back(trimmed({command.data(), command.size()}));
+    }
     return commands;
 }
 
 Result<SkillManifest> SkillManifest::parse(const std::string &text, const std::string &folderName)
 {
     TW_ASSIGN(const std::string yaml, frontmatterOf(text));
-    TW_ASSIGN(const json::Value fields, json::parseYaml(withDescriptionQuoted(yaml), json::Scalars::AsText));
+    TW_ASSIGN(const json::Value fields, json::parseYaml(withLooseValuesQuoted(yaml), json::Scalars::AsText));
     const auto refuse = [&](const std::string &key, const std::string &cause) {
-        return invalid("line " + std::to_string(json::yamlLineOf(withDescriptionQuoted(yaml), {key})) + ": "
+        return invalid("line " + std::to_string(json::yamlLineOf(withLooseValuesQuoted(yaml), {key})) + ": "
                        + key + ": " + cause);
     };
     SkillManifest manifest{std::string(fields["name"].text()),

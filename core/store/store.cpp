@@ -1,6 +1,7 @@
 #include "core/store/store.h"
 
 #include "core/platform/diskreserve.h"
+#include "core/store/postgres/postgres.h"
 #include "core/store/rules/rulestore.h"
 #include "core/store/search/querysql.h"
 #include "core/store/sql/schema.h"

@@ -1,5 +1,7 @@
 #include "core/store/storefolder.h"
 
+#include "core/store/team/membership.h"
+
 #include <QDir>
 #include <QStandardPaths>
 
@@ -28,6 +30,10 @@ StoreFolder StoreFolder::locate(const std::string &chosen)
 
 StoreFolder StoreFolder::standard()
 {
+    // A user's environment must not move the store that a whole machine's team relies on.
+    if (const auto system = SystemMembership::read().value_or(std::nullopt))
+        return StoreFolder(system->stores.empty() ? accountHomeFolder() + "/.local/share/toolwarden"
+                                                  : system->stores + '/' + userName());
     return StoreFolder(QStandardPaths::writableLocation(QStandardPaths::GenericDataLocation).toStdString()
                        + "/toolwarden");
 }
@@ -41,7 +47,7 @@ Result<> StoreFolder::checkExportTarget(const std::string &target) const
     const bool isOurs = own.starts_with(database()) || own.starts_with(searchIndex())
                         || own.starts_with(sessionIndex()) || own == enforcementFile()
                         || own == adminTokenFile() || own == reserveFile() || own == fallbackLog()
-                        || own.ends_with(".lock");
+                        || own.starts_with(file("hub-")) || own.ends_with(".lock");
     if (isOurs && std::filesystem::equivalent(real.parent_path(), m_path, unresolved))
         return invalid(target + " is a file of the store itself");
     return {};
@@ -54,6 +60,8 @@ Result<> StoreFolder::create() const
 
 bool StoreFolder::mayEnforce() const
 {
+    if (!isKnownAbsent(SystemMembership::file()))
+        return true;
     if (const auto enforcing = readEnforcement())
         return *enforcing;
     // Only a store that was plainly never set up is known to have no rules.

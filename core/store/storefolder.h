@@ -28,6 +28,9 @@ public:
     std::string reserveFile() const { return file("reserve"); }
     std::string presenceFile() const { return file("presence.lock"); }
     std::string fallbackLog() const { return file("unrecorded.jsonl"); }
+    std::string hubKey() const { return file("hub-key"); }
+    std::string hubCertificate() const { return file("hub-certificate.pem"); }
+    std::string hubDatabase() const { return file("hub-database"); }
 
     /// Fails if writing an export to `target` would replace a file of the store.
     Result<> checkExportTarget(const std::string &target) const;

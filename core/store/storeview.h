@@ -5,10 +5,13 @@
 namespace tw {
 
 class Database;
+class Sql;
 class Store;
 
 /// The connection of a store. Only code under core/store includes what is needed to use it.
 Database &databaseOf(Store &store);
+/// The connection that has the trail that people search, and a hub's machines: the same, or PostgreSQL.
+Sql &sqlOfTrail(Store &store);
 
 /// The base of the classes for a store's subjects, which are cheap to make and hold no data.
 class StoreView {

@@ -185,7 +185,7 @@ ssh-agent gpg-agent dircolors:
     example: ssh-agent -s
 
 toolwarden:
-  valued: --home
+  valued: --home --hub --system-settings
   harmless: --dry-run
   rules:
     - command: approvals|allowlist|agent|config|connect|disconnect|serve|setup|skill|hook
@@ -197,6 +197,11 @@ toolwarden:
       does: system.change
       says: changes Toolwarden's rules or record
       example: toolwarden policy remove x
+    - command: team
+      with: init|join|leave|invite|publish|rollback|revoke|group|clear|move
+      does: system.change
+      says: changes Toolwarden's team
+      example: toolwarden team leave
     - command: mcp
       with: accept|unwrap
       does: system.change

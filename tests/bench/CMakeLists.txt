@@ -1,5 +1,6 @@
 add_executable(toolwarden-bench EXCLUDE_FROM_ALL
     ../support/linearevaluator.cpp
+    ../support/privatepostgres.cpp
     agentbench.cpp
     callgenerator.cpp
     contentionbench.cpp
@@ -15,6 +16,7 @@ add_executable(toolwarden-bench EXCLUDE_FROM_ALL
     packbench.cpp
     servicebench.cpp
     sessionbench.cpp
+    teambench.cpp
     trailbench.cpp
     windowbench.cpp)
 toolwarden_target(toolwarden-bench <QVariant>)

@@ -91,6 +91,7 @@ void answerMcpCalls();
 void benchImport(const std::string &cache);
 void benchHistories(const std::string &cache);
 void benchContention(const std::string &cache);
+void benchTeam(const Corpus &corpus);
 void benchMemory(const std::string &cache);
 /// Kills processes that are recording, and looks for every call that they had answered.
 void runCrashTest(const std::string &cache, std::int64_t kills);

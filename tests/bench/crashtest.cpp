@@ -48,7 +48,7 @@ public:
     {
         Store store = must(Store::open(m_folder));
         std::set<std::int64_t> lost = m_answered;
-        must(AuditSearch(store).each(must(parseQuery("NOT source:import")), {}, [&](const Entry &entry) {
+        must(AuditSearch(store).eachMatch(must(parseQuery("NOT source:import")), {}, [&](const Entry &entry) {
             lost.erase(parseInteger(valueOf(entry.input)["command"].text()).value_or(0));
             return Result<>();
         }));

@@ -62,7 +62,7 @@ void measureLinearReplay(Store &store)
 {
     std::vector<Call> calls;
     const Decider tagger = deciderFor(rulesOf({}));
-    must(AuditSearch(store).each({}, {.limit = 20'000}, [&](const Entry &entry) {
+    must(AuditSearch(store).eachMatch({}, {.limit = 20'000}, [&](const Entry &entry) {
         calls.push_back(tagger.withResolvedTags(callOf(entry)));
         return Result<>();
     }));

@@ -53,6 +53,7 @@ int main(int argc, char **argv)
         {"service", [&] { benchService(cache); }},
         {"agents", [&] { benchAgents(cache); }},
         {"policies", [&] { benchHookStart(cache); }},
+        {"team", [&] { benchTeam(million); }},
         {"contention", [&] { benchContention(cache); }},
         {"memory", [&] { benchMemory(cache); }}};
     Strings names;

@@ -16,7 +16,7 @@ double firstPageMs(Store &store, const std::string &text, std::int64_t &rows)
     const Query query = must(parseQuery(text));
     return medianMs(5, [&] {
         rows = 0;
-        must(AuditSearch(store).each(query, {.limit = 100}, [&](const Entry &) {
+        must(AuditSearch(store).eachMatch(query, {.limit = 100}, [&](const Entry &) {
             ++rows;
             return Result<>();
         }));

@@ -178,7 +178,10 @@ private Q_SLOTS:
         for (const json::Member &path : file["paths"].members()) {
             for (const json::Member &method : path.value.members()) {
                 const std::string security = json::write(method.value["security"]);
-                const char *access = security == "[]" ? " 0" : security == "null" ? " 1" : " 2";
+                const char *access = security == "[]"                   ? " 0"
+                                     : security == "null"               ? " 1"
+                                     : contains(security, "machineKey") ? " 3"
+                                                                        : " 2";
                 if (method.key != "parameters")
                     described.insert(method.key + ' ' + path.key + access);
             }
@@ -188,7 +191,7 @@ private Q_SLOTS:
         const Served other(box);
         const Headers agent = other.addAgent("bot", "");
         for (const service::Route &route : running->routes()) {
-            if (route.access == service::Access::Anyone)
+            if (route.access == service::Access::Anyone || route.access == service::Access::Machine)
                 continue;
             const bool forAdmin = route.access == service::Access::Admin;
             for (const Headers &headers : {Headers(),

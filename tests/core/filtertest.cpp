@@ -160,6 +160,16 @@ private Q_SLOTS:
         QCOMPARE(m_box->search("tool:shell").size(), 1);
     }
 
+    void aWholeResponseStandsForItsCalls()
+    {
+        const Strings calls = callsTo("read");
+        QVERIFY(parsed(filter({R"({"choices": [{"message": {"tool_calls": [)" + calls[1] + "]}}]}",
+                               R"({"output": [)" + calls[2] + "]}",
+                               R"({"candidates": [{"content": {"parts": [)" + calls[3] + "]}}]}"})
+                           .out)
+                == parsed('[' + joined(std::span(calls).subspan(1), ",") + ']'));
+    }
+
     void policiesStillApply()
     {
         m_box->importPolicies(

@@ -190,7 +190,7 @@ private Q_SLOTS:
         const std::string csv = box.run({"audit", "export", "--format", "csv"}).out;
         QVERIFY(csv.starts_with("id,kind,time,source,caller,"));
         for (const char *cell :
-             {",\"'=cmd|x\",", ",\"' +1\",", ",\"'@A1\",", ",\"'-a;=b\n\"\"q\"\"\\x1b\",-1,,\"[]\",,\r\n"})
+             {",\"'=cmd|x\",", ",\"' +1\",", ",\"'@A1\",", ",\"'-a;=b\n\"\"q\"\"\\x1b\",-1,,\"[]\",,,,\r\n"})
             VERIFY_HAS(csv, cell);
     }
 };

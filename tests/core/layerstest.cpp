@@ -13,11 +13,13 @@ namespace {
 const QStringList foldersInOrder =
     u"core/base core/json core/shell core/effects core/policy core/platform core/rules core/audit core/store "
     u"core/gate "
-    "core/agents core/mcp core/skills core/insight core/sessions core/backend core/http core/service library "
+    "core/agents core/mcp core/skills core/insight core/sessions core/team core/backend core/http "
+    "core/service library "
     "app/cli "
     "app/serve "
     "ui/look ui/widgets ui/workspace ui/entries ui/replay ui/policyeditor ui/changes ui/policies ui/agents "
     "ui/access ui/admin ui/allowlists ui/approvals ui/audit ui/connections ui/coverage ui/sessions ui/skills "
+    "ui/team "
     "ui/tail ui/desktop "
     "ui/shell app/gui"_s.split(u' ');
 

@@ -97,6 +97,10 @@ private Q_SLOTS:
         VERIFY_HAS(box.run({"mcp", "wrap", "codex", "fs"}).err, "config.toml: line 1");
         VERIFY_HAS(box.run({"mcp", "wrap", "hermes", "fs"}).err, "was left alone");
         VERIFY_HAS(box.run({"mcp", "wrap", "claude", "fs", "--project", "/none/b"}).out, R"("--","b"])");
+        VERIFY_HAS(box.run({"mcp", "wrap", "claude", "fs", "--project", "/none/a", "--dry-run"}).err,
+                   "share their pins");
+        VERIFY_HAS(box.run({"mcp", "wrap", "claude", "fs", "--project", "/none/a", "--name", "fs-a"}).out,
+                   "fs-a");
         const Finished listed = box.run({"mcp", "servers"});
         VERIFY_HAS(listed.out, "https://example.com/mcp");
         VERIFY_HAS(listed.err, "config.toml");

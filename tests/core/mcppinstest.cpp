@@ -83,6 +83,8 @@ private Q_SLOTS:
         Proxied(box).ask(listTools);
         VERIFY_LACKS(Proxied(box).ask(toolCall("2", "add")), "Toolwarden");
         QCOMPARE(box.run({"findings"}).status, 1);
+        VERIFY_HAS(box.run({"mcp", "pins"}).out, "changed back");
+        VERIFY_HAS(box.run({"mcp", "pins"}).out, "+First read");
     }
 
     void onlyWhatReachesTheModelCounts()

@@ -124,9 +124,10 @@ private Q_SLOTS:
         Sandbox &box = approver.box;
         box.run({"policy", "add", "Confirm", "--action", "ask", "--allow-functions", "confirm"});
         const Proxied proxy(box);
-        const std::string retry = toolCall("2", "confirm", R"("inputResponses":{},"requestState":"s")");
+        const std::string retry =
+            toolCall("2", "confirm", R"("arguments":{"y":2,"x":1},"inputResponses":{},"requestState":"s")");
         for (const char *action : {"allow", "deny"}) {
-            proxy.send(toolCall("1", "confirm"));
+            proxy.send(toolCall("1", "confirm", R"("arguments":{"x":1,"y":2})"));
             approver.answer(true);
             VERIFY_HAS(proxy.receive(), "input_required");
             box.run({"policy", "add", action, "--action", action, "--priority", "9", "--allow-functions",
@@ -135,6 +136,19 @@ private Q_SLOTS:
         }
         QCOMPARE(box.search("tool:confirm status:ok decision:ask").size(), 1);
         QCOMPARE(box.search("tool:confirm").size(), 2);
+    }
+
+    void aSecretFileIsNotReadUnderAnySpellingOfItsUri()
+    {
+        Sandbox box;
+        box.run({"policy", "packs", "secrets"});
+        const Proxied proxy(box);
+        for (const std::string uri : {"file:///srv/.env", "FILE://localhost/srv/.env", "file://.env",
+                                      "file://~/.ssh/id_rsa", "/srv/.env"})
+            VERIFY_HAS(proxy.ask(mcpRequest("1", "resources/read", R"("uri":")" + uri + '"')),
+                       R"("error":{)");
+        VERIFY_LACKS(proxy.ask(mcpRequest("1", "resources/read", R"("uri":"notes://host/.env")")),
+                     "Toolwarden");
     }
 
     void lateAndStructuredResultsAreRecorded()

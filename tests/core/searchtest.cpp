@@ -130,7 +130,7 @@ class SearchTest : public Suite {
     std::vector<Position> page(const Query &query, const Range &range)
     {
         std::vector<Position> positions;
-        must(AuditSearch(m_box.store()).each(query, range, [&](const Entry &entry) {
+        must(AuditSearch(m_box.store()).eachMatch(query, range, [&](const Entry &entry) {
             positions.push_back({entry.time, entry.id});
             return Result<>();
         }));
@@ -253,7 +253,7 @@ private Q_SLOTS:
     void theTallyAddsUp()
     {
         Tally tally;
-        must(AuditSearch(m_box.store()).tally(must(parseQuery("ancient")), tally));
+        must(AuditSearch(m_box.store()).tally(must(parseQuery("ancient")), tally, {}));
         const Overview overview = tally.overview();
         QCOMPARE(overview.total, 2800);
         std::int64_t inBars = 0;

@@ -165,6 +165,7 @@ private Q_SLOTS:
         QVERIFY(box.rules().settings == must(withValues({}, expected["settings"])));
         // The effects of rows from before format 3 are worked out on the way.
         QString trail = asText(box.run({"audit", "export", "kind:*"}).out);
+        trail.remove(asText(R"(,"machine":null,"user":null)"));
         if (name < u"4")
             trail.remove(asText(R"(,"secrets_in_output":null)"));
         if (name < u"3")

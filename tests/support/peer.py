@@ -1,4 +1,5 @@
-"""The other end of the service's connections: a treasury agent, and an AgentField's policy routes.
+"""The other end of the service's connections: a treasury agent, an AgentField's policy routes,
+and an OpenTelemetry collector.
 
 It prints its port, and appends each request to the file that its argument names.
 """
@@ -11,6 +12,7 @@ from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 AGENTFIELD_FIELDS = ("name", "description", "caller_tags", "target_tags", "allow_functions", "deny_functions",
                      "constraints", "action", "priority")
 policies = {}
+refused = set()
 
 
 class Handler(BaseHTTPRequestHandler):
@@ -27,6 +29,8 @@ class Handler(BaseHTTPRequestHandler):
         with open(sys.argv[1], "a") as log:
             request = {"method": self.command, "path": self.path, "headers": dict(self.headers), "body": body}
             log.write(json.dumps(request) + "\n")
+        if self.path.endswith("/v1/logs"):
+            return self.collector(self.path.split("/")[1])
         (self.agentfield if self.path.startswith("/api/") else self.treasury)(self.path.split("/")[-1], body)
 
     do_GET = do_POST = do_PUT = do_DELETE = serve
@@ -44,6 +48,13 @@ class Handler(BaseHTTPRequestHandler):
             self.answer(int(function[7:]), {"detail": function})
         else:
             self.answer(200, {"did": function, "with": body})
+
+    def collector(self, manner):
+        """Under /once_503 it answers 503 the first time."""
+        if manner.startswith("once_") and manner not in refused:
+            refused.add(manner)
+            return self.answer(int(manner[5:]), {"message": "not now"})
+        self.answer(200, {})
 
     def agentfield(self, last, body):
         if last == "health":

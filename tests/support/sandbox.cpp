@@ -127,7 +127,7 @@ void Sandbox::importCalls(const std::string &lines)
 std::vector<Entry> Sandbox::search(const std::string &query)
 {
     std::vector<Entry> entries;
-    must(AuditSearch(store()).each(must(parseQuery(query)), {}, [&](Entry entry) {
+    must(AuditSearch(store()).eachMatch(must(parseQuery(query)), {}, [&](Entry entry) {
         entries.push_back(std::move(entry));
         return Result<>();
     }));

@@ -73,7 +73,8 @@ Reply Client::receive()
 Served::Served(const Sandbox &box, const Strings &options)
     : m_box(box)
 {
-    Strings arguments{"serve", "--port", "0"};
+    Strings arguments =
+        std::ranges::count(options, "--port") > 0 ? Strings{"serve"} : Strings{"serve", "--port", "0"};
     arguments.insert(arguments.end(), options.begin(), options.end());
     m_process = box.start(arguments);
     const std::string line = firstLineOf(*m_process);

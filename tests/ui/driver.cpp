@@ -16,10 +16,10 @@ using namespace Qt::StringLiterals;
 
 namespace tw::test {
 
-Driver::Driver(Sandbox &box, const char *page)
+Driver::Driver(Sandbox &box, const char *page, const std::optional<HubLogin> &hub)
 {
     qputenv("HOME", box.path("home").c_str());
-    m_workspace = must(ui::Workspace::open(box.folder()));
+    m_workspace = must(ui::Workspace::open(box.folder(), hub));
     m_window = std::make_unique<ui::MainWindow>(*m_workspace);
     for (const QAbstractItemView *view : m_window->findChildren<QAbstractItemView *>()) {
         // A QTreeWidget's model is Qt's own.

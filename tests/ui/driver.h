@@ -12,7 +12,7 @@ namespace tw::test {
 /// those that are showing, in the topmost dialog if there is one.
 class Driver {
 public:
-    Driver(Sandbox &box, const char *page);
+    Driver(Sandbox &box, const char *page, const std::optional<HubLogin> &hub = {});
     ~Driver();
     Q_DISABLE_COPY_MOVE(Driver)
 

@@ -98,9 +98,6 @@ class TourTest : public Suite {
         user.trigger("wrapServer");
         capture(user, "mcp-wrap");
         user.dialog()->reject();
-        user.goTo("sessions");
-        QTest::qWait(500);
-        capture(user, "mcp-finding");
     }
 
     void visitSkills(Driver &user, const Sandbox &box)

@@ -137,11 +137,13 @@ void McpTab::updateActions()
 void McpTab::preview(ConfigChange::Aim aim)
 {
     const McpServer server = *selected()->entry;
-    const Result<std::optional<ConfigChange>> change = server.plan(aim, m_workspace.folder());
+    const Result<std::optional<ConfigChange>> change = server.plan(aim, m_workspace.folder(), server.name);
     if (!change)
         return m_banner->showMessage(Tone::Bad, sentence(change.error().message));
     const bool wraps = aim == ConfigChange::Aim::Wrap;
     const QString name = shown(server.name);
+    if (const std::string clash = wraps ? server.describeNamesake() : ""; !clash.empty())
+        m_banner->showMessage(Tone::Warning, sentence(clash));
     previewConfigChanges(
         this, m_workspace.folder(),
         (wraps ? tr("Put “%1” Behind the Proxy") : tr("Take “%1” Out of the Proxy")).arg(name),

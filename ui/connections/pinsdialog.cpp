@@ -19,26 +19,26 @@ PinsDialog::PinsDialog(QWidget *parent, Workspace &workspace, std::vector<Pin> p
     for (const Pin &pin : m_pins) {
         auto *name = new QStandardItem(shown(mcp::nameOfPin(pin)));
         name->setCheckable(pin.awaitsAcceptance());
-        m_rows.appendRow(
-            {name, chipItem(pin.awaitsAcceptance() ? Chip{tr("changed"), Tone::Bad}
-                                                   : Chip{tr("pinned"), Tone::Neutral, Chip::Shape::Word})});
+        m_rows.appendRow({name, chipItem(pin.awaitsAcceptance() ? Chip{tr("changed"), Tone::Bad}
+                                                                : Chip{shown(mcp::stateOfPin(pin)),
+                                                                       Tone::Neutral, Chip::Shape::Word})});
     }
     auto *table = new TableView("pinTable", tr("Tools"), &m_rows);
-    table->setColumnWidths({0, 11});
+    table->setColumnWidths({0, 14});
     auto *text = new TextView("pinText", tr("The definition"));
     text->setLineWrapMode(QPlainTextEdit::WidgetWidth);
     connect(table->selectionModel(), &QItemSelectionModel::currentRowChanged, this,
             [this, text](const QModelIndex &current) {
                 const Pin &pin = m_pins.at(std::max(0, current.row()));
                 text->showText(shownLines(mcp::describePin(pin)),
-                               pin.awaitsAcceptance() ? TextView::Syntax::Diff : TextView::Syntax::Plain);
+                               pin.changed.isNull() ? TextView::Syntax::Plain : TextView::Syntax::Diff);
             });
     table->selectRow(0);
     build(column({Label::note(
                       m_pins.front().awaitsAcceptance()
                           ? tr("While anything is enforced, the model gets the pinned text, and calls to "
                                "a changed tool ask. Read each change, and tick those to accept.")
-                          : tr("This is what the server tells the model. None of it has changed.")),
+                          : tr("This is what the server tells the model. None of it waits to be accepted.")),
                   {row({{new Card(withMargins(column({table}), 3)), 2},
                         {new Card(withMargins(column({text}), 10)), 4}}),
                    1}}),

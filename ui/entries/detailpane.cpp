@@ -170,6 +170,8 @@ void DetailPane::presentFacts(const Entry &entry)
     const Zone zone = m_workspace.preferences().zone();
     add(tr("Time"), formatClockTime(entry.time, zone) + (zone == Zone::Utc ? " UTC" : "")
                         + (entry.timeIsApproximate ? tr(" (approximate)").toStdString() : ""));
+    add(tr("Machine"), entry.machine);
+    add(tr("User"), entry.user);
     add(entry.kind == Kind::Admin ? tr("Who") : tr("Agent"), entry.caller);
     add(tr("Caller tags"), joined(tagsIn(entry.callerTags).value_or(Strings()), ", "));
     add(tr("Subagent"), entry.subagent);

@@ -16,6 +16,8 @@ std::optional<std::pair<QueryField, OptionalText>> fieldIn(const Entry &entry, E
     switch (column) {
     case EntryModel::Agent:
         return {{queryField("agent"), entry.caller}};
+    case EntryModel::MachineName:
+        return {{queryField("machine"), entry.machine}};
     case EntryModel::SessionId:
         return {{queryField("session"), entry.session}};
     case EntryModel::Skill:

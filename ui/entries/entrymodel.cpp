@@ -215,7 +215,8 @@ QVariant EntryModel::headerData(int section, Qt::Orientation orientation, int ro
                        tr("Duration"),
                        tr("Policy"),
                        tr("Project"),
-                       tr("Effects")}
+                       tr("Effects"),
+                       tr("Machine")}
         .value(section);
 }
 

@@ -42,6 +42,7 @@ public:
         DecidingPolicy,
         Project,
         EffectList,
+        MachineName,
         ColumnCount
     };
 

@@ -71,13 +71,13 @@ void EntryTable::resetColumns()
     const bool forAdmin = m_kind == Kind::Admin;
     QHeaderView *header = horizontalHeader();
     for (int place = 0;
-         const int section : {Time, Agent, Project, SessionId, Skill, Tool, Arguments, EffectList, Verdict,
-                              DecidingPolicy, Outcome, ExitCode, Duration}) {
+         const int section : {Time, MachineName, Agent, Project, SessionId, Skill, Tool, Arguments,
+                              EffectList, Verdict, DecidingPolicy, Outcome, ExitCode, Duration}) {
         header->moveSection(header->visualIndex(section), place++);
         setColumnHidden(section, false);
     }
     setColumnWidths(
-        {17, forAdmin ? 12 : 9, 8, 8, forAdmin ? 22 : 10, 20, decisionDigits, 9, 3, 9, 18, 10, 16});
+        {17, forAdmin ? 12 : 9, 8, 8, forAdmin ? 22 : 10, 20, decisionDigits, 9, 3, 9, 18, 10, 16, 12});
     m_unwanted = {SessionId, ExitCode, Skill, DecidingPolicy, Project, EffectList};
     if (forAdmin)
         m_unwanted.insert({Verdict, Outcome, Duration});

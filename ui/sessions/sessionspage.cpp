@@ -15,19 +15,26 @@ SessionsPage::SessionsPage(Workspace &workspace)
     , m_workspace(workspace)
     , m_browser(new SessionBrowser(
           workspace,
-          {"session", tr("No sessions yet"),
-           tr("Your agents keep their past sessions. A scan reads those and shows what deserves a look. "
-              "It changes no rule or config, and nothing leaves this machine."),
-           m_scan, m_setup}))
+          workspace.isOnHub()
+              ? StatePanel::Message{"session", tr("No sessions yet"),
+                                    tr("They show here once a machine has sent some.")}
+              : StatePanel::Message{"session", tr("No sessions yet"),
+                                    tr("Your agents keep their past sessions. A scan reads those and shows "
+                                       "what deserves a look. "
+                                       "It changes no rule or config, and nothing leaves this machine."),
+                                    m_scan, m_setup}))
     , m_view(new SessionView(workspace))
     , m_stack(new QStackedLayout(this))
     , m_tasks(workspace, m_banner)
     , m_jobs(workspace.pool())
 {
     auto *overview = new QWidget;
-    overview->setLayout(withHeading(tr("What your agents did, and what deserves a look."),
-                                    row({buttonFor(m_scan), buttonFor(m_setup)}),
-                                    column({m_banner, {m_browser, 1}})));
+    overview->setLayout(
+        withHeading(tr("What your agents did, and what deserves a look."),
+                    workspace.isOnHub() ? row({}) : row({buttonFor(m_scan), buttonFor(m_setup)}),
+                    column({m_banner, {m_browser, 1}})));
+    for (QAction *action : {m_scan, m_setup})
+        action->setEnabled(!workspace.isOnHub());
     m_stack->addWidget(overview);
     m_stack->addWidget(m_view);
 
@@ -61,7 +68,7 @@ void SessionsPage::openRow(EntryId row)
     m_jobs.restart([row](Backend &backend) { return backend.trail().entry(row); },
                    [this](const Result<Entry> &entry) {
                        if (entry && !entry->session.value_or("").empty())
-                           open(*entry->session, entry->id);
+                           open(*sessionIdOf(*entry), entry->id);
                        else
                            Q_EMIT m_workspace.problem(entry ? tr("That row is part of no session.")
                                                             : sentence(entry.error().message));
@@ -71,7 +78,7 @@ void SessionsPage::openRow(EntryId row)
 /// It scans unasked only once, and only into a store without calls, so that it undoes no prune.
 void SessionsPage::greet(bool isEmpty)
 {
-    if (!isEmpty)
+    if (!isEmpty || m_workspace.isOnHub())
         return;
     m_jobs.run([](Backend &backend) { return backend.trail().find({}, {.limit = 1}); },
                [this](const Result<Changes> &calls) {

@@ -22,6 +22,8 @@
 #include "ui/shell/observenotice.h"
 #include "ui/skills/skillstab.h"
 #include "ui/tail/tailpage.h"
+#include "ui/team/machinespage.h"
+#include "ui/team/teamtab.h"
 
 #include <QDropEvent>
 #include <QMimeData>
@@ -35,10 +37,10 @@ MainWindow::MainWindow(Workspace &workspace)
     : m_workspace(workspace)
     , m_navigator(new Navigator)
     , m_audit(new AuditPage(workspace))
-    , m_approvals(new ApprovalsPage(workspace))
+    , m_approvals(workspace.isOnHub() ? nullptr : new ApprovalsPage(workspace))
     , m_policies(new PolicyTab(workspace))
     , m_admin(new AdminTab(workspace))
-    , m_connections(new ConnectionsTab(workspace))
+    , m_connections(workspace.isOnHub() ? nullptr : new ConnectionsTab(workspace))
 {
     const auto showTheme = [&workspace] { applyTheme(workspace.preferences().theme()); };
     connect(&workspace.preferences(), &Preferences::themeChanged, this, showTheme);
@@ -46,17 +48,12 @@ MainWindow::MainWindow(Workspace &workspace)
     setCentralWidget(new QWidget);
     centralWidget()->setLayout(
         row({m_navigator->rail(), {withMargins(column({{m_navigator, 1}, makeNotices()}), 14), 1}}, 0));
-    setAcceptDrops(true);
+    setAcceptDrops(!workspace.isOnHub());
     addPages();
     buildMenus();
 
     connect(&workspace, &Workspace::draftReady, this, &MainWindow::reviewDraft);
     connect(m_navigator, &Navigator::placeChanged, this, &MainWindow::showTitle);
-    connect(&workspace, &Workspace::waitingChanged, this, [this] {
-        m_navigator->rail()->showCount(m_navigator->actionFor(m_approvals),
-                                       int(m_workspace.waiting().size()));
-        showTitle();
-    });
 
     constexpr QSize usual(1280, 800);
     constexpr int titleBarHeight = 40;
@@ -68,32 +65,39 @@ MainWindow::MainWindow(Workspace &workspace)
 
 void MainWindow::addPages()
 {
+    const bool isOnHub = m_workspace.isOnHub();
     auto *sessions = new SessionsPage(m_workspace);
     auto *tail = new TailPage(m_workspace);
-    auto *coverage = new CoverageTab(m_workspace);
-    auto *skills = new SkillsTab(m_workspace);
     auto *access = new TabbedPage("accessPage", tr("Access management"), "access");
-    access->setTabs("accessTabs",
-                    {m_policies, new AgentTab(m_workspace), new GridTab(m_workspace),
-                     new AllowlistTab(m_workspace), m_admin},
-                    new ServiceControl(m_workspace));
+    QList<Tab *> tabs{m_policies, new AgentTab(m_workspace), new GridTab(m_workspace),
+                      new AllowlistTab(m_workspace), m_admin};
+    if (!isOnHub)
+        tabs << new TeamTab(m_workspace);
+    access->setTabs("accessTabs", tabs,
+                    isOnHub ? static_cast<QWidget *>(
+                        new Label(tr("Changes reach the machines once you publish them."), Tone::Neutral))
+                            : new ServiceControl(m_workspace));
     access->addActions({m_workspace.undoAction(), m_workspace.redoAction()});
-    auto *setup = new TabbedPage("setupPage", tr("Setup"), "connect");
-    setup->setTabs("setupTabs", {m_connections, new McpTab(m_workspace), coverage, skills});
-    for (Page *page : std::initializer_list<Page *>{sessions, m_audit, tail, m_approvals, access, setup})
-        m_navigator->addPage(page);
+    for (Page *page : std::initializer_list<Page *>{sessions, m_audit, tail, m_approvals, access}) {
+        if (page)
+            m_navigator->addPage(page);
+    }
+    if (isOnHub) {
+        auto *machines = new MachinesPage(m_workspace);
+        m_navigator->addPage(machines);
+        connect(machines, &MachinesPage::searchRequested, this, &MainWindow::searchTrail);
+    } else {
+        addPagesOfMachine();
+    }
 
     const auto going = [this](Place *place) { return [this, place] { m_navigator->goTo(place); }; };
-    connect(m_connections, &ConnectionsTab::importRequested, this, &MainWindow::importHistories);
     connect(m_admin, &AdminTab::policiesRequested, this, going(m_policies));
-    connect(coverage, &CoverageTab::connectionsRequested, this, going(m_connections));
     connect(&m_workspace, &Workspace::policyRequested, this, going(m_policies));
     connect(&m_workspace, &Workspace::policyRequested, m_policies, &PolicyTab::reveal);
     connect(&m_workspace, &Workspace::sessionRequested, sessions, &SessionsPage::openRow);
     connect(sessions, &SessionsPage::sessionOpened, this, going(sessions));
     connect(sessions, &SessionsPage::foundOnlyLooseCalls, this, going(m_audit));
     connect(tail, &TailPage::searchRequested, this, &MainWindow::searchTrail);
-    connect(skills, &SkillsTab::searchRequested, this, &MainWindow::searchTrail);
     // Rules must not change out of sight.
     for (const QAction *action : access->actions()) {
         connect(action, &QAction::triggered, this, [this, action] {
@@ -101,6 +105,24 @@ void MainWindow::addPages()
                 m_navigator->goTo(m_admin);
         });
     }
+}
+
+void MainWindow::addPagesOfMachine()
+{
+    auto *coverage = new CoverageTab(m_workspace);
+    auto *skills = new SkillsTab(m_workspace);
+    auto *setup = new TabbedPage("setupPage", tr("Setup"), "connect");
+    setup->setTabs("setupTabs", {m_connections, new McpTab(m_workspace), coverage, skills});
+    m_navigator->addPage(setup);
+
+    connect(m_connections, &ConnectionsTab::importRequested, this, &MainWindow::importHistories);
+    connect(coverage, &CoverageTab::connectionsRequested, this, [this] { m_navigator->goTo(m_connections); });
+    connect(skills, &SkillsTab::searchRequested, this, &MainWindow::searchTrail);
+    connect(&m_workspace, &Workspace::waitingChanged, this, [this] {
+        m_navigator->rail()->showCount(m_navigator->actionFor(m_approvals),
+                                       int(m_workspace.waiting().size()));
+        showTitle();
+    });
 }
 
 QLayout *MainWindow::makeNotices()
@@ -134,7 +156,13 @@ QLayout *MainWindow::makeNotices()
     for (Banner *banner : {programs, fault})
         banner->setParent(this);
     showFaults();
+    return column(
+        {problems, news, programs, fault,
+         m_workspace.isOnHub() ? column({new ObserveNotice(m_workspace)}) : makeNoticesOfMachine()});
+}
 
+QLayout *MainWindow::makeNoticesOfMachine()
+{
     auto *hooksOff = new HookNotice(m_workspace);
     connect(hooksOff, &HookNotice::detailsRequested, this, [this] { m_navigator->goTo(m_connections); });
 
@@ -142,8 +170,7 @@ QLayout *MainWindow::makeNotices()
     connect(waiting, &ApprovalNotice::reviewRequested, this, [this] { reviewWaiting(); });
     connect(m_navigator, &Navigator::placeChanged, waiting,
             [this, waiting] { waiting->setQuiet(m_navigator->currentPlace() == m_approvals->waiting()); });
-    return column({problems, news, programs, fault, hooksOff, new FallbackNotice(m_workspace),
-                   new ObserveNotice(m_workspace), waiting});
+    return column({hooksOff, new FallbackNotice(m_workspace), new ObserveNotice(m_workspace), waiting});
 }
 
 void MainWindow::reviewWaiting(EntryId call)
@@ -157,7 +184,9 @@ void MainWindow::reviewWaiting(EntryId call)
 void MainWindow::reviewDraft(QWidget *parent, const Draft &draft)
 {
     connect(PolicyDialog::review(parent, m_workspace, draft), &PolicyDialog::saved, this, [this] {
-        Q_EMIT m_workspace.notice(m_workspace.rules().settings.mode == Mode::Observe
+        Q_EMIT m_workspace.notice(m_workspace.isOnHub()
+                                      ? tr("The policy is saved. It reaches the machines once you publish.")
+                                  : m_workspace.rules().settings.mode == Mode::Observe
                                       ? tr("The policy is saved. In observe mode it blocks nothing yet.")
                                       : tr("The policy is saved, and applies from the next call."));
     });
@@ -165,7 +194,9 @@ void MainWindow::reviewDraft(QWidget *parent, const Draft &draft)
 
 void MainWindow::showTitle()
 {
-    const QString title = tr("%1 – Toolwarden").arg(m_navigator->currentPage()->title());
+    const QString title =
+        tr("%1 – %2").arg(m_navigator->currentPage()->title(),
+                          m_workspace.isOnHub() ? shown(m_workspace.hub()) : u"Toolwarden"_s);
     const std::size_t waiting = m_workspace.waiting().size();
     setWindowTitle(waiting == 0 ? title : tr("(%1) %2").arg(waiting).arg(title));
 }
@@ -208,6 +239,7 @@ void MainWindow::closeEvent(QCloseEvent *)
     if (QWidget *editing = focusWidget())
         editing->clearFocus();
     m_workspace.preferences().setLayout(u"window"_s, saveGeometry());
+    Q_EMIT closed();
 }
 
 } // namespace tw::ui

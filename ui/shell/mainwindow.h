@@ -24,6 +24,9 @@ public:
     /// Brings up the waiting calls, also while a dialog is open.
     void reviewWaiting(EntryId call = {});
 
+Q_SIGNALS:
+    void closed();
+
 protected:
     void closeEvent(QCloseEvent *event) override;
     void dragEnterEvent(QDragEnterEvent *event) override;
@@ -31,7 +34,9 @@ protected:
 
 private:
     void addPages();
+    void addPagesOfMachine();
     QLayout *makeNotices();
+    QLayout *makeNoticesOfMachine();
     void buildMenus();
     void addPlaceActions(QMenu *menu, Place *place, const QList<QAction *> &actions);
     void addViewMenu();
@@ -45,10 +50,10 @@ private:
     Workspace &m_workspace;
     Navigator *m_navigator;
     AuditPage *m_audit;
-    ApprovalsPage *m_approvals;
+    ApprovalsPage *m_approvals = nullptr; ///< Null on a hub.
     PolicyTab *m_policies;
     AdminTab *m_admin;
-    ConnectionsTab *m_connections;
+    ConnectionsTab *m_connections = nullptr; ///< Null on a hub.
 };
 
 } // namespace tw::ui

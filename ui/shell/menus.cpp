@@ -3,6 +3,7 @@
 #include "ui/look/plaintext.h"
 #include "ui/policies/policytab.h"
 #include "ui/shell/commandpalette.h"
+#include "ui/shell/hubdialog.h"
 #include "ui/shell/mainwindow.h"
 #include "ui/shell/manualwindow.h"
 #include "ui/shell/navigator.h"
@@ -27,7 +28,8 @@ QString manualPageFor(const Place &place)
         {u"policyPage"_s, u"policies"_s},    {u"gridPage"_s, u"policies"_s},
         {u"agentsPage"_s, u"http"_s},        {u"allowlistPage"_s, u"allowlists"_s},
         {u"connectionsPage"_s, u"agents"_s}, {u"coveragePage"_s, u"agents"_s},
-        {u"skillsPage"_s, u"skills"_s}};
+        {u"skillsPage"_s, u"skills"_s},      {u"mcpPage"_s, u"mcp"_s},
+        {u"teamPage"_s, u"teams"_s},         {u"machinesPage"_s, u"teams"_s}};
     return u"docs/%1.md"_s.arg(pages.value(place.objectName(), u"audit"_s));
 }
 
@@ -49,6 +51,9 @@ void MainWindow::buildMenus()
     QMenu *file = menuBar()->addMenu(tr("&File"));
     addPlaceActions(file, m_policies, m_policies->fileActions());
     addPlaceActions(file, m_audit, m_audit->fileActions());
+    if (!m_workspace.isOnHub())
+        file->addAction(tr("Open a hu&b…"), this, [this] { openHubDialog(this, m_workspace); })
+            ->setObjectName("openHub");
     file->addAction(tr("&Close the window"), QKeySequence::Close, this, &QWidget::close);
     file->addAction(tr("&Quit"), Qt::CTRL | Qt::Key_Q, qApp, &QApplication::quit);
 
@@ -134,7 +139,8 @@ void MainWindow::openPalette()
         add(m_navigator->actionFor(place), tr("Go to"));
     for (Place *place : m_navigator->places()) {
         // A call is answered only where it can be seen.
-        for (QAction *action : place == m_approvals->waiting() ? QList<QAction *>() : place->actions())
+        for (QAction *action :
+             m_approvals &&place == m_approvals->waiting() ? QList<QAction *>() : place->actions())
             add(action, place->title(), place);
     }
     for (const QMenu *menu : menuBar()->findChildren<QMenu *>()) {

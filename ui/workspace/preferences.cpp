@@ -17,9 +17,10 @@ QString privateSettingsFile(const StoreFolder &folder)
 
 } // namespace
 
-Preferences::Preferences(const StoreFolder &folder)
+Preferences::Preferences(const StoreFolder &folder, const std::string &hub)
     : m_settings(privateSettingsFile(folder), QSettings::IniFormat)
     , m_zone(m_settings.value("utc").toBool() ? Zone::Utc : Zone::Local)
+    , m_trail(QString::fromLatin1(QByteArray::fromStdString(hub).toPercentEncoding()))
 {
 }
 
@@ -44,13 +45,14 @@ bool Preferences::isFirstTime(const QString &name)
 
 std::pair<QString, EntryId> Preferences::trailFault() const
 {
-    return {m_settings.value("fault/text").toString(), EntryId(m_settings.value("fault/row").toLongLong())};
+    return {m_settings.value(m_trail + u"fault/text"_s).toString(),
+            EntryId(m_settings.value(m_trail + u"fault/row"_s).toLongLong())};
 }
 
 void Preferences::setTrailFault(const QString &text, EntryId row)
 {
-    m_settings.setValue("fault/text", text);
-    m_settings.setValue("fault/row", qint64(number(row)));
+    m_settings.setValue(m_trail + u"fault/text"_s, text);
+    m_settings.setValue(m_trail + u"fault/row"_s, qint64(number(row)));
     Q_EMIT trailFaultChanged();
 }
 

@@ -12,7 +12,8 @@ class Preferences : public QObject {
     Q_OBJECT
 
 public:
-    explicit Preferences(const StoreFolder &folder);
+    /// `hub` is the address of the hub that the window shows, if it does.
+    explicit Preferences(const StoreFolder &folder, const std::string &hub = {});
 
     Theme theme() const;
     void setTheme(Theme theme);
@@ -46,6 +47,7 @@ Q_SIGNALS:
 private:
     QSettings m_settings;
     Zone m_zone;
+    QString m_trail; ///< Starts the keys that are about one trail.
 };
 
 } // namespace tw::ui

@@ -1,5 +1,6 @@
 #include "ui/workspace/workspace.h"
 
+#include "core/http/post.h"
 #include "ui/look/plaintext.h"
 
 #include <QAction>
@@ -61,26 +62,30 @@ private:
 
 } // namespace
 
-Result<std::unique_ptr<Workspace>> Workspace::open(const StoreFolder &folder)
+Result<std::unique_ptr<Workspace>> Workspace::open(const StoreFolder &folder,
+                                                   const std::optional<HubLogin> &hub)
 {
-    const BackendPool::Opener openBackend = [folder] { return openLocalBackend(folder, actor()); };
+    const BackendPool::Opener openBackend = [folder, hub] {
+        return hub ? openHubBackend(*hub, http::post, folder, actor()) : openLocalBackend(folder, actor());
+    };
     TW_ASSIGN(auto backend, openBackend());
     TW_ASSIGN(Rules rules, backend->rules().load());
     // Small edits are written on the GUI thread, which must not hang on another writer for long.
     backend->setLockTimeout(2s);
-    TW_TRY(backend->approvals().attend());
+    TW_TRY(hub ? Result<>() : backend->approvals().attend());
     return std::unique_ptr<Workspace>(
-        new Workspace(folder, openBackend, std::move(backend), std::move(rules)));
+        new Workspace(folder, hub ? hub->url : "", openBackend, std::move(backend), std::move(rules)));
 }
 
-Workspace::Workspace(StoreFolder folder, BackendPool::Opener openBackend, std::unique_ptr<Backend> backend,
-                     Rules rules)
+Workspace::Workspace(StoreFolder folder, std::string hub, BackendPool::Opener openBackend,
+                     std::unique_ptr<Backend> backend, Rules rules)
     : m_folder(std::move(folder))
+    , m_hub(std::move(hub))
     , m_backend(std::move(backend))
     , m_rules(std::move(rules))
-    , m_preferences(m_folder)
+    , m_preferences(m_folder, m_hub)
     , m_pool(std::move(openBackend))
-    , m_watcher(m_pool, 60ms)
+    , m_watcher(m_pool, isOnHub() ? 500ms : 60ms)
     , m_editor(m_pool)
     , m_loader(m_pool)
     , m_waitingLoader(m_pool)
@@ -105,6 +110,8 @@ Workspace::Workspace(StoreFolder folder, BackendPool::Opener openBackend, std::u
     connect(&m_watcher, &Watcher::waitingChanged, this, &Workspace::loadWaiting);
     connect(&m_watcher, &Watcher::failed, this,
             [this](const Error &error) { Q_EMIT problem(sentence(error.message)); });
+    if (!isOnHub())
+        connect(&m_sync.emplace(m_pool, http::post), &AutoSync::synced, this, &Workspace::synced);
 }
 
 Workspace::~Workspace()

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/backend/autosync.h"
 #include "core/backend/watcher.h"
 #include "ui/workspace/preferences.h"
 
@@ -13,11 +14,16 @@ class Workspace : public QObject {
     Q_OBJECT
 
 public:
-    static Result<std::unique_ptr<Workspace>> open(const StoreFolder &folder);
+    /// On the store in that folder, or with a login, on that hub.
+    static Result<std::unique_ptr<Workspace>> open(const StoreFolder &folder,
+                                                   const std::optional<HubLogin> &hub = {});
 
     ~Workspace() override;
 
     const StoreFolder &folder() const { return m_folder; }
+    /// Its address; empty for a workspace on this machine's store.
+    const std::string &hub() const { return m_hub; }
+    bool isOnHub() const { return !m_hub.empty(); }
     BackendPool &pool() { return m_pool; }
     const Rules &rules() const { return m_rules; }
 
@@ -57,6 +63,7 @@ Q_SIGNALS:
     void rulesChanged();
     void trailAdvanced();
     void servicesChanged();
+    void synced();
     /// For the policy editor, which the tables of calls cannot open themselves, since it holds such a table.
     void draftReady(QWidget *parent, const tw::Draft &draft);
     /// For the Sessions page, from any view of rows.
@@ -68,8 +75,8 @@ Q_SIGNALS:
     void notice(const QString &message);
 
 private:
-    Workspace(StoreFolder folder, BackendPool::Opener openBackend, std::unique_ptr<Backend> backend,
-              Rules rules);
+    Workspace(StoreFolder folder, std::string hub, BackendPool::Opener openBackend,
+              std::unique_ptr<Backend> backend, Rules rules);
 
     using Step = std::function<Result<>(Backend &)>;
     void runInBackground(Step step, Saved saved);
@@ -80,6 +87,7 @@ private:
     void loadWaiting();
 
     StoreFolder m_folder;
+    const std::string m_hub;
     std::unique_ptr<Backend> m_backend; ///< For small edits, which the GUI thread writes itself.
     Rules m_rules;
     std::vector<WaitingCall> m_waiting;
@@ -89,6 +97,7 @@ private:
     QAction *m_redoAction = m_undoStack.createRedoAction(this);
     BackendPool m_pool;
     Watcher m_watcher;
+    std::optional<AutoSync> m_sync;
     JobQueue m_editor;
     JobQueue m_loader;
     JobQueue m_waitingLoader;

@@ -154,7 +154,7 @@ const CodingAgent &claudeAgent()
             .afterEvents = {"PostToolUse", "PostToolUseFailure"},
             .endOfTurnEvents = {"Stop", "SubagentStop"},
             .sessionEvents = {"SessionStart", "UserPromptSubmit", "SessionEnd"},
-            .settings = {"**/.claude/settings*.json"},
+            .settings = {"**/.claude/settings*.json", "**/.claude.json"},
         });
     return agent;
 }

@@ -185,8 +185,8 @@ const CodingAgent &copilotAgent()
             .afterEvents = {"postToolUse", "postToolUseFailure"},
             .endOfTurnEvents = {"agentStop"},
             .sessionEvents = {"sessionStart", "userPromptSubmitted", "sessionEnd"},
-            .settings = {"**/.copilot/hooks", "**/.copilot/hooks/*", "**/.github/hooks/*",
-                         "**/.github/copilot/settings*.json"},
+            .settings = {"**/.copilot/hooks", "**/.copilot/hooks/*", "**/.copilot/mcp-config.json",
+                         "**/.github/hooks/*", "**/.github/copilot/settings*.json"},
         });
     return agent;
 }

@@ -127,7 +127,7 @@ const CodingAgent &cursorAgent()
             .sessionEvents = {"sessionStart", "beforeSubmitPrompt", "sessionEnd"},
             .replyField = "text",
             .answerAfterCall = json::Object(),
-            .settings = {"**/.cursor/hooks.json"},
+            .settings = {"**/.cursor/hooks.json", "**/.cursor/mcp.json"},
         });
     return agent;
 }

@@ -58,7 +58,7 @@ Result<MergeCounts> HistoryFollower::poll(Store &store)
             m_lastChange = now();
             if (!std::exchange(hasSettings, true)) {
                 TW_ASSIGN(const Rules rules, RuleStore(store).load());
-                m_scrubber = Scrubber(rules.settings);
+                m_scrubber = Scrubber(rules.settingsInForce());
             }
             if (const Result<> read = readChanges(store, file, present, counts); !read) {
                 file = {};

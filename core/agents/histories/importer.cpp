@@ -156,7 +156,7 @@ Result<ImportReport> importHistories(Store &store, const Strings &paths, const I
     std::vector<FoundHistory> files = listFiles(paths, report);
     if (reread == Reread::OnlyChanged) {
         TW_ASSIGN(const ImportMarks::ByPath marks, ImportMarks(store).all());
-        const Scrubber scrubber(rules.settings);
+        const Scrubber scrubber(rules.settingsInForce());
         report.filesUnchanged = std::int64_t(std::erase_if(files, [&](const FoundHistory &file) {
             const auto mark = marks.find(file.path);
             return mark != marks.end() && isUnchanged(file, mark->second, scrubber);

@@ -9,14 +9,12 @@
 #include "core/platform/clock.h"
 #include "core/platform/outputfile.h"
 #include "core/store/store.h"
+#include "core/store/team/membership.h"
 
 #include <QDir>
 
 namespace tw {
 namespace {
-
-constexpr QFile::Permissions readableByAll =
-    QFile::ReadOwner | QFile::WriteOwner | QFile::ReadGroup | QFile::ReadOther;
 
 /// Takes out each entry for which `isUnwanted` holds, and the lists that this leaves empty.
 Result<> removeOwnEntries(ConfigText &config, const CodingAgent &agent, const ConfigPlace &place,
@@ -137,17 +135,6 @@ void restoreIfUnchanged(ConfigChange &change, const std::string &command)
     }
 }
 
-/// Whatever the admin's umask, every user's agent must be able to enter it.
-void makePublicFolder(const QFileInfo &folder)
-{
-    if (folder.exists())
-        return;
-    makePublicFolder(QFileInfo(folder.absolutePath()));
-    QDir().mkdir(folder.filePath());
-    QFile::setPermissions(folder.filePath(),
-                          readableByAll | QFile::ExeOwner | QFile::ExeGroup | QFile::ExeOther);
-}
-
 Result<std::string> pluginFor(const ConfigChange &change, const std::string &command)
 {
     if (change.before && !contains(*change.before, "toolwarden connect"))
@@ -167,6 +154,9 @@ Result<std::vector<ConfigChange>> ConfigChange::plan(const CodingAgent &agent, A
     // Each user's hook finds their own store, unless a particular one is meant.
     Strings words = isManaged && folder.path() == StoreFolder::standard().path() ? Strings{programBeside()}
                                                                                  : argumentsFor(folder);
+    // On a team's machine, no variable of the user's is to move the store or the baseline.
+    if (isManaged && fileExists(SystemMembership::file()))
+        words = {programBeside(), "--system-settings", systemSettingsFolder()};
     words.insert(words.end(), {"hook", agent.about.id});
     const std::string command = *commandLineOf(json::Object{{"command", words}});
 
@@ -206,14 +196,11 @@ Result<std::string> ConfigChange::apply(const StoreFolder &folder, const Actor &
         backup = path + ".toolwarden-" + std::to_string(toMilliseconds(now())) + ".bak";
         TW_TRY(writeFile(backup, *before));
     }
-    const QString name = QFile::decodeName(path.c_str());
-    if (place.isManaged)
-        makePublicFolder(QFileInfo(QFileInfo(name).path()));
-    else
-        QDir().mkpath(QFileInfo(name).path());
-    TW_TRY(place.isOurs && after.empty() ? removeFile(path) : writeFile(path, after));
-    if (place.isManaged && !before)
-        QFile::setPermissions(name, readableByAll);
+    if (!place.isManaged)
+        QDir().mkpath(QFileInfo(QFile::decodeName(path.c_str())).path());
+    TW_TRY(place.isOurs && after.empty() ? removeFile(path)
+           : place.isManaged && !before  ? writePublicFile(path, after)
+                                         : writeFile(path, after));
 
     constexpr std::array actions{"hook.connect", "hook.disconnect", "mcp.wrap", "mcp.unwrap"};
     json::Object details{{"file", path}, {"backup", known(backup)}};

@@ -74,7 +74,8 @@ std::string McpServer::describe() const
     return text;
 }
 
-Result<std::optional<ConfigChange>> McpServer::plan(ConfigChange::Aim aim, const StoreFolder &folder) const
+Result<std::optional<ConfigChange>> McpServer::plan(ConfigChange::Aim aim, const StoreFolder &folder,
+                                                    const std::string &proxyName) const
 {
     const bool wraps = aim == ConfigChange::Aim::Wrap;
     if (wraps == proxiedAs.has_value())
@@ -83,7 +84,7 @@ Result<std::optional<ConfigChange>> McpServer::plan(ConfigChange::Aim aim, const
         return invalid(quote(name)
                        + " has no command. A remote server needs a bridge to standard input and output, as "
                          "the manual's page on MCP shows");
-    Strings words = wraps ? proxyWordsFor(folder, name, agent->about.id) : Strings();
+    Strings words = wraps ? proxyWordsFor(folder, proxyName, agent->about.id) : Strings();
     words.insert(words.end(), command.begin(), command.end());
 
     ConfigChange change{.agent = agent, .aim = aim, .place = config.place, .server = name};
@@ -91,6 +92,17 @@ Result<std::optional<ConfigChange>> McpServer::plan(ConfigChange::Aim aim, const
     TW_ASSIGN(change.before, readConfigFile(config.place.path).within(untouched));
     TW_ASSIGN(change.after, withCommand(*this, change.before.value_or(""), words).within(untouched));
     return change;
+}
+
+std::string McpServer::describeNamesake() const
+{
+    for (const McpServer &other : findMcpServers().servers) {
+        if (other.proxiedAs == name && other.command != command)
+            return '`' + other.describe() + "` is proxied as " + quote(name)
+                   + " too, and the two will share their pins. If they are different servers, give one "
+                     "another name with `toolwarden mcp wrap --name`";
+    }
+    return {};
 }
 
 McpServers findMcpServers(std::span<const CodingAgent *const> agents)

@@ -16,7 +16,10 @@ struct McpServer {
     /// Its command or its URL, secrets hidden.
     std::string describe() const;
     /// `aim` is Wrap or Unwrap. Nothing if it is so already.
-    Result<std::optional<ConfigChange>> plan(ConfigChange::Aim aim, const StoreFolder &folder) const;
+    Result<std::optional<ConfigChange>> plan(ConfigChange::Aim aim, const StoreFolder &folder,
+                                             const std::string &proxyName) const;
+    /// A warning if another command is proxied under its name, and would share its pins. Empty otherwise.
+    std::string describeNamesake() const;
 };
 
 struct McpServers {

@@ -123,7 +123,7 @@ Result<Reach> reachOfYes(Store &store, std::span<const EntryId> ids, const Answe
     std::vector<Entry> allowed;
     std::vector<Entry> others;
     for (const auto &[id, deadline] : deadlines) {
-        TW_ASSIGN(Entry call, loadCall(store, id));
+        TW_ASSIGN(Entry call, loadCall(*ownTrailOf(store), id));
         (std::ranges::count(ids, id) > 0 ? allowed : others).push_back(std::move(call));
     }
     Reach reach;
@@ -168,7 +168,7 @@ Result<std::vector<WaitingCall>> waitingCalls(Store &store)
         return calls;
     TW_ASSIGN(const Decider decider, currentDecider(store));
     for (const auto &[id, deadline] : deadlines) {
-        TW_ASSIGN(const Entry entry, loadCall(store, id));
+        TW_ASSIGN(const Entry entry, loadCall(*ownTrailOf(store), id));
         TW_ASSIGN(const OptionalText prompt, promptBefore(store, entry));
         const Draft rule = draftAllowing(decider, entry);
         calls.push_back({entry, deadline, prompt, Grant::placeOf(entry, GrantScope::Project), rule,
@@ -199,7 +199,7 @@ Result<std::vector<Grant>> answerCalls(Store &store, const Actor &actor, std::sp
 
 Result<Grant> allowRetry(Store &store, const Actor &actor, EntryId missed)
 {
-    TW_ASSIGN(const Entry call, loadCall(store, missed));
+    TW_ASSIGN(const Entry call, loadCall(*ownTrailOf(store), missed));
     const std::string name = "call " + std::to_string(number(missed));
     if (!wasMissed(call))
         return invalid(name + " is not an ask that went unanswered");

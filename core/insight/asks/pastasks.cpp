@@ -60,7 +60,7 @@ Result<PastAsks> readPastAsks(Store &store)
 
     AskCounter missed;
     AskCounter allowed;
-    TW_TRY(AuditSearch(store).each(query, {.limit = asksRead}, [&](const Entry &ask) -> Result<> {
+    TW_TRY(AuditSearch(store).eachMatch(query, {.limit = asksRead}, [&](const Entry &ask) -> Result<> {
         const bool isClosed = std::ranges::binary_search(closed, ask.id);
         const std::string call = *Grant::placeOf(ask, GrantScope::Retry) + ask.caller.value_or("");
         wasMissed(ask) && !isClosed ? missed.add(call, ask) : missed.end(call);

@@ -154,7 +154,7 @@ Draft draftAllowing(const Decider &decider, const Entry &waiting)
 
 Result<Draft> draftFromTrail(Store &store, EntryId id, std::optional<Action> action)
 {
-    TW_ASSIGN(const Entry entry, loadCall(store, id));
+    TW_ASSIGN(const Entry entry, loadCall(*trailOf(store), id));
     TW_ASSIGN(const Rules rules, RuleStore(store).load());
     const Call call = callOf(entry);
     const Decider today = deciderForHistory(rules);

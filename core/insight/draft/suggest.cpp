@@ -1,7 +1,7 @@
 #include "core/insight/draft/suggest.h"
 
 #include "core/store/rules/rulestore.h"
-#include "core/store/search/auditsearch.h"
+#include "core/store/search/trail.h"
 
 namespace tw {
 
@@ -21,7 +21,7 @@ suggestAllowlists(Store &store, const std::optional<std::string> &agent, const T
         query.require(queryField("agent"), *agent);
     std::map<std::string, SuggestedAllowlist> byAgent;
     // A search ignores case, and an allowlist does not.
-    TW_TRY(AuditSearch(store).scan(query, [&](const Entry &entry) {
+    TW_TRY(trailOf(store)->scan(query, [&](const Entry &entry) {
         if (entry.caller && entry.caller == agent.value_or(*entry.caller) && entry.status != Status::Denied
             && entry.status != Status::Waiting)
             ++byAgent[*entry.caller].callsByTool[toolNameOf(entry)];

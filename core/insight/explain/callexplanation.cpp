@@ -10,7 +10,7 @@ namespace tw {
 Result<CallExplanation> CallExplanation::of(Store &store, EntryId id)
 {
     CallExplanation explanation;
-    TW_ASSIGN(explanation.entry, loadCall(store, id));
+    TW_ASSIGN(explanation.entry, loadCall(*trailOf(store), id));
     const Entry &entry = explanation.entry;
 
     const Call call = callOf(entry);
@@ -21,12 +21,14 @@ Result<CallExplanation> CallExplanation::of(Store &store, EntryId id)
         return Explanation::of(decider, call, recalled.facts());
     };
     TW_ASSIGN(Rules rules, RuleStore(store).load());
+    const std::shared_ptr<const Baseline> baseline = rules.baseline;
     TW_ASSIGN(explanation.today, explain(std::move(rules)));
-    if (!entry.decision)
+    if (!entry.decision || entry.machine)
         return explanation;
 
     TW_ASSIGN(const RuleHistory history, RuleHistory::load(store));
     TW_ASSIGN(rules, history.rulesAt(history.versionBefore(id)));
+    rules.baseline = baseline && baseline->entry < id ? baseline : nullptr;
     for (StoredPolicy &stored : rules.policies) {
         if (stored.rule.expiresAt > entry.time)
             stored.rule.expiresAt.reset();

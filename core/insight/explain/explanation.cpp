@@ -29,6 +29,12 @@ Explanation Explanation::of(const Decider &decider, const Call &call, const Fact
     const Facts facts{given.time, given.files, given.memory ? given.memory : &noCalls, given.marks};
     Explanation explanation{decider.decide(call, facts)};
     auto &[decision, steps] = explanation;
+    if (decision.baseline > 0) {
+        steps =
+            of(*decider.baseline(), decider.withResolvedTags(call), {facts.time, facts.files, facts.memory})
+                .steps;
+        return explanation;
+    }
     const std::span<const StoredPolicy> policies = decider.engine().policies();
     std::vector judgements(policies.size(), Judgement::NotReached);
 
@@ -65,6 +71,9 @@ std::string describeVerdict(const Decision &decision)
     if (decision.matched())
         text += decision.policy ? " by “" + *decision.policy + "”"
                                 : " by the allowlist “" + *decision.allowlist + "”";
+    if (decision.baseline > 0)
+        text += (decision.matched() ? " of" : " by") + std::string(" the team’s baseline ")
+                + std::to_string(decision.baseline);
     return text + (decision.reason.empty() ? "" : ": ") + decision.reason + '.';
 }
 

@@ -2,7 +2,7 @@
 
 #include "core/audit/secrets/secrets.h"
 #include "core/insight/recordedcall.h"
-#include "core/store/search/auditsearch.h"
+#include "core/store/search/trail.h"
 
 namespace tw {
 namespace {
@@ -36,14 +36,14 @@ std::optional<json::Value> withArguments(const json::Value &shape, const json::V
 
 Result<Traffic> readTraffic(Store &store)
 {
-    AuditSearch search(store);
-    TW_ASSIGN(const std::optional<Timestamp> start, search.startOfNewest(recentCallCount));
+    const std::unique_ptr<Trail> trail = trailOf(store);
+    TW_ASSIGN(const std::optional<Timestamp> start, trail->startOfNewest(recentCallCount));
     const Query query = Query::within({.first = start.value_or(Timestamp::min())});
 
     Traffic traffic;
     std::unordered_map<std::string, std::size_t> places;
     std::string key;
-    TW_TRY(search.scan(query, [&](Entry entry) {
+    TW_TRY(trail->scan(query, [&](Entry entry) {
         key = entry.function;
         for (const OptionalText *name : {&entry.caller, &entry.target})
             key.append(1, '\0').append(name->value_or(""));

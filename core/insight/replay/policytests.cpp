@@ -10,7 +10,7 @@
 #include "core/platform/textreader.h"
 #include "core/rules/localfacts.h"
 #include "core/store/rules/rulestore.h"
-#include "core/store/search/auditsearch.h"
+#include "core/store/search/trail.h"
 
 namespace tw {
 namespace {
@@ -49,7 +49,7 @@ Result<PolicyTest> testOfRow(Store &store, const Decider &decider, const Entry &
                     .call = decider.withResolvedTags(callOf(row))};
     if (!decider.counters().empty()) {
         TW_ASSIGN(RecalledRow recalled, RecalledRow::of(store, decider, row));
-        TW_TRY(AuditSearch(store).each(
+        TW_TRY(trailOf(store)->each(
             recalled.earlierRows(decider.counters(), mostEarlierCallsSaved), [&](const Entry &each) {
                 test.before.push_back({decider.withResolvedTags(callOf(each)), each.status,
                                        std::chrono::floor<std::chrono::seconds>(row.time - each.time)});
@@ -180,7 +180,7 @@ Result<SavedTests> saveAsPolicyTests(Store &store, std::span<const EntryId> call
     const Decider decider = deciderForHistory(std::move(rules));
     TW_ASSIGN(OutputFile file, OutputFile::open(path));
     SavedTests saved;
-    TW_TRY(AuditSearch(store).each(calls, [&](const Entry &entry) -> Result<> {
+    TW_TRY(trailOf(store)->each(calls, [&](const Entry &entry) -> Result<> {
         if (entry.kind != Kind::Call)
             return {};
         TW_ASSIGN(PolicyTest test, testOfRow(store, decider, entry));

@@ -4,7 +4,7 @@
 #include "core/insight/remembereddisk.h"
 #include "core/insight/replay/rulecomparison.h"
 #include "core/rules/localfacts.h"
-#include "core/store/search/auditsearch.h"
+#include "core/store/search/trail.h"
 
 #include <QScopeGuard>
 
@@ -191,8 +191,8 @@ Result<Replay> replayCalls(Store &store, const Rules &today, const ChangeSet &ch
             if (matches && ++replay.total % 4096 == 0 && progress)
                 progress(replay.total);
         };
-        AuditSearch search(store);
-        TW_TRY(comparison.looksBack() ? search.scanInOrder(query, take) : search.scan(query, take));
+        const std::unique_ptr<Trail> trail = trailOf(store);
+        TW_TRY(comparison.looksBack() ? trail->scanInOrder(query, take) : trail->scan(query, take));
         batches.push(std::move(batch));
     }
     if (stop.stop_requested())

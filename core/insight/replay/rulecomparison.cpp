@@ -22,16 +22,17 @@ Rules differingPolicies(const Rules &before, Rules after)
     for (const auto &[id, stored] : unpaired)
         after.policies.push_back(*stored);
     after.allowlists.clear();
+    after.baseline.reset();
     return after;
 }
 
 } // namespace
 
 RuleComparison::RuleComparison(const Rules &before, const Rules &after,
-                               std::vector<AgentTagsChange> agentTags)
-    : m_before{deciderForHistory(before)}
-    , m_after{deciderForHistory(after)}
-    , m_differing(deciderForHistory(differingPolicies(before, after)))
+                               std::vector<AgentTagsChange> agentTags, const std::string &home)
+    : m_before{deciderForHistory(before, home)}
+    , m_after{deciderForHistory(after, home)}
+    , m_differing(deciderForHistory(differingPolicies(before, after), home))
     , m_agentTags(std::move(agentTags))
 {
 }
@@ -97,7 +98,8 @@ std::optional<Shift> RuleComparison::shiftOf(Prepared &prepared)
     const Decision after = m_after.decide(prepared.after, row, prepared.note);
     const bool differs = before != after.action;
     const auto doubtsEarlierCalls = [&] {
-        return differs && after.restsOnDoubt && m_after.decider.rules().policies[after.rank].rule.looksBack();
+        return differs && after.restsOnDoubt
+               && m_after.decider.authorOf(after).rules().policies[after.rank].rule.looksBack();
     };
     if (hasHiddenValues(row) && (differs || isTouched(call))
         && (doubtsEarlierCalls() || restsOnHiddenValue(m_before.decider, call)

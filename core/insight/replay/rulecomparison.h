@@ -2,6 +2,7 @@
 
 #include "core/audit/countnote.h"
 #include "core/insight/replay/replay.h"
+#include "core/platform/system.h"
 #include "core/policy/decider.h"
 #include "core/policy/memory/recentcalls.h"
 
@@ -12,7 +13,8 @@ namespace tw {
 /// Decides recorded calls under two sets of rules.
 class RuleComparison {
 public:
-    RuleComparison(const Rules &before, const Rules &after, std::vector<AgentTagsChange> agentTags = {});
+    RuleComparison(const Rules &before, const Rules &after, std::vector<AgentTagsChange> agentTags = {},
+                   const std::string &home = homeFolder());
 
     /// A row, made ready for both. It points into itself and the row.
     struct Prepared {

@@ -95,14 +95,17 @@ std::int64_t digestOfCall(const Call &call)
                          call.input["command"].isString() ? "description" : "");
 }
 
-Counters::Counters(std::span<const StoredPolicy> policies, const std::string &home)
+Counters::Counters(std::span<const StoredPolicy> policies, const std::string &home,
+                   std::span<const StoredPolicy> ofBaseline)
 {
-    for (const StoredPolicy &stored : policies) {
-        const Policy &policy = stored.rule;
-        if (policy.enabled && policy.after)
-            add(policy, *policy.after, policy.action != Action::Allow, home);
-        if (policy.enabled && policy.unlessAfter)
-            add(policy, *policy.unlessAfter, policy.action == Action::Allow, home);
+    for (const std::span<const StoredPolicy> each : {policies, ofBaseline}) {
+        for (const StoredPolicy &stored : each) {
+            const Policy &policy = stored.rule;
+            if (policy.enabled && policy.after)
+                add(policy, *policy.after, policy.action != Action::Allow, home);
+            if (policy.enabled && policy.unlessAfter)
+                add(policy, *policy.unlessAfter, policy.action == Action::Allow, home);
+        }
     }
 }
 

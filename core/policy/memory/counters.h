@@ -24,7 +24,8 @@ struct PartHit {
 class Counters {
 public:
     /// The policies must outlive it.
-    Counters(std::span<const StoredPolicy> policies, const std::string &home);
+    Counters(std::span<const StoredPolicy> policies, const std::string &home,
+             std::span<const StoredPolicy> ofBaseline = {});
 
     bool empty() const { return m_all.empty(); }
     const std::vector<Counter> &all() const { return m_all; }

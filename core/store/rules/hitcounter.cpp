@@ -1,7 +1,7 @@
 #include "core/store/rules/hitcounter.h"
 
+#include "core/store/search/trail.h"
 #include "core/store/sql/database.h"
-#include "core/store/trail/ledger.h"
 
 namespace tw {
 
@@ -22,22 +22,24 @@ void HitCounter::follow(const json::Value &before, const json::Value &after)
 
 Result<HitCounter> HitCounter::updated(Store &store) const
 {
-    Database &database = databaseOf(store);
+    const std::unique_ptr<Trail> trail = trailOf(store);
+    Sql &database = sqlOfTrail(store);
     HitCounter next = *this;
     TW_TRY(database.read([&]() -> Result<> {
-        TW_ASSIGN(
-            const auto prunes,
-            database.integer("SELECT count(*) FROM entries INDEXED BY admin_entries_by_time WHERE kind = "
-                             "'admin' AND function = 'audit.prune' AND last_record > ?",
-                             {m_counted}));
+        TW_ASSIGN(const auto prunes,
+                  database.integer("SELECT count(*) FROM " + database.ownAdminEntries()
+                                       + " AND function = 'audit.prune' AND last_record > ?",
+                                   {m_counted}));
         if (prunes > 0)
             next = {};
 
         // In order of arrival, so that a rename moves the hits that came before it.
         TW_TRY(database.forEach(
-            "SELECT policy, time, iif(kind = 'admin', input, NULL) FROM entries WHERE id > ? "
-            "AND ((rule_version IS NOT NULL AND policy IS NOT NULL) "
-            "OR (kind = 'admin' AND function GLOB 'policy.*' AND identity IS NULL)) ORDER BY id",
+            "SELECT policy, time, CASE WHEN kind = 'admin' THEN input END FROM entries WHERE id > ? "
+            "AND ((policy IS NOT NULL AND (rule_version IS NOT NULL OR "
+                + std::string(databaseOf(store).columnOrNull("machine_record"))
+                + " IS NOT NULL)) "
+                  "OR (kind = 'admin' AND function LIKE 'policy.%' AND identity IS NULL)) ORDER BY id",
             {next.m_counted}, [&](const SqlRow &row) {
                 if (!row.isNull(0)) {
                     Hits &hits = next.m_hits[row.text(0)];
@@ -48,8 +50,8 @@ Result<HitCounter> HitCounter::updated(Store &store) const
                 const json::Value change = valueOf(JsonText{row.text(2)});
                 next.follow(change["before"], change["after"]);
             }));
-        TW_ASSIGN(const Checkpoint end, Ledger(store).end());
-        next.m_counted = EntryId(end.number);
+        TW_ASSIGN(const RecordNumber end, trail->lastRecord());
+        next.m_counted = EntryId(end);
         return {};
     }));
     return next;

@@ -2,6 +2,7 @@
 
 #include "core/base/ids.h"
 #include "core/base/timestamp.h"
+#include "core/json/fields.h"
 #include "core/json/value.h"
 #include "core/store/storeview.h"
 
@@ -25,6 +26,8 @@ public:
     }
 
 private:
+    friend json::Fields<HitCounter>;
+
     void follow(const json::Value &before, const json::Value &after);
     EntryId m_counted{};
     std::map<std::string, Hits> m_hits;

@@ -31,19 +31,18 @@ Documents documentsOf(const std::vector<Stored<Rule>> &rules)
 Result<Documents> recordedAgents(Database &database)
 {
     Documents agents;
-    TW_TRY(database.forEach(
-        "SELECT input FROM entries INDEXED BY admin_entries_by_time WHERE kind = 'admin' AND "
-        "source <> 'import' AND function GLOB 'agent.*' ORDER BY +id",
-        {}, [&](const SqlRow &row) {
-            const json::Value change = valueOf(JsonText{row.text(0)});
-            agents.erase(std::string(change["before"]["agent_id"].text()));
-            // Store format 1 recorded fewer fields.
-            json::Value agent = toJson(Agent());
-            for (const json::Member &field : change["after"].members())
-                agent = agent.with(field.key, field.value);
-            if (change["after"].isObject())
-                agents.insert_or_assign(std::string(agent["agent_id"].text()), agent);
-        }));
+    TW_TRY(database.forEach("SELECT input FROM " + database.ownAdminEntries()
+                                + " AND function GLOB 'agent.*' ORDER BY +id",
+                            {}, [&](const SqlRow &row) {
+                                const json::Value change = valueOf(JsonText{row.text(0)});
+                                agents.erase(std::string(change["before"]["agent_id"].text()));
+                                // Store format 1 recorded fewer fields.
+                                json::Value agent = toJson(Agent());
+                                for (const json::Member &field : change["after"].members())
+                                    agent = agent.with(field.key, field.value);
+                                if (change["after"].isObject())
+                                    agents.insert_or_assign(std::string(agent["agent_id"].text()), agent);
+                            }));
     return agents;
 }
 

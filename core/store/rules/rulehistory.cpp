@@ -89,10 +89,10 @@ Result<RuleHistory> RuleHistory::load(Store &store)
     TW_ASSIGN(
         const std::vector<EntryId> ids,
         databaseOf(store).ids(
-            "SELECT id FROM entries INDEXED BY admin_entries_by_time WHERE kind = 'admin' AND source <> "
-            "'import' "
-            "AND (function GLOB 'policy.*' OR function GLOB 'allowlist.*' OR function = 'settings.update') "
-            "AND input GLOB '{\"before\":*' ORDER BY +id"));
+            "SELECT id FROM " + databaseOf(store).ownAdminEntries()
+            + " "
+              "AND (function GLOB 'policy.*' OR function GLOB 'allowlist.*' OR function = 'settings.update') "
+              "AND input GLOB '{\"before\":*' ORDER BY +id"));
 
     RuleHistory history;
     std::vector<RuleVersion> &versions = history.m_versions;

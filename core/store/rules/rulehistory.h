@@ -2,6 +2,7 @@
 
 #include "core/audit/actor.h"
 #include "core/audit/entry.h"
+#include "core/json/fields.h"
 #include "core/rules/policyfile.h"
 #include "core/store/storeview.h"
 #include "core/store/trail/ledger.h"
@@ -36,6 +37,8 @@ public:
     Result<Rules> rulesAt(std::int64_t version) const;
 
 private:
+    friend json::Fields<RuleHistory>;
+
     std::vector<RuleVersion> m_versions;
 };
 

@@ -6,6 +6,7 @@
 #include "core/store/rules/programfiles.h"
 #include "core/store/sql/database.h"
 #include "core/store/state/countstore.h"
+#include "core/store/team/membership.h"
 
 #include <map>
 #include <set>
@@ -172,6 +173,7 @@ Result<Rules> RuleStore::load()
     Rules rules;
     TW_TRY(m_database.read([&]() -> Result<> {
         TW_ASSIGN(rules.revision, revision());
+        TW_ASSIGN(rules.baseline, MembershipStore(m_store).baseline());
         TW_TRY(loadRules(m_database, rules.policies));
         TW_TRY(loadRules(m_database, rules.allowlists));
         TW_TRY(m_database.each(

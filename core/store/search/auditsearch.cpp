@@ -196,10 +196,10 @@ Result<Changes> AuditSearch::find(const Query &query, const Range &range)
     return found;
 }
 
-Result<> AuditSearch::each(const Query &query, const Range &range, const EntryVisitor &visit)
+Result<> AuditSearch::eachWithoutOutput(std::span<const EntryId> ids, const EntryVisitor &visit)
 {
-    TW_ASSIGN(const Changes found, find(query, range));
-    return each(found.matching, visit);
+    return Ledger(m_store).eachWithoutOutput(
+        ids, [&](StoredEntry stored) { return visit(toEntry(std::move(stored))); });
 }
 
 /// `visit` may wait for a pager, and the write-ahead log cannot be reused while a statement is open.
@@ -291,7 +291,10 @@ Result<std::int64_t> AuditSearch::count(const Query &query)
 Result<std::set<std::string>> AuditSearch::sessionsWith(const Query &query)
 {
     std::set<std::string> sessions;
-    TW_TRY(select(query, "DISTINCT session", [&](const SqlRow &row) { sessions.insert(row.text(0)); }));
+    TW_TRY(select(query,
+                  "DISTINCT session || ifnull('@' || " + std::string(m_database.columnOrNull("machine"))
+                      + ", '')",
+                  [&](const SqlRow &row) { sessions.insert(row.text(0)); }));
     return sessions;
 }
 
@@ -323,7 +326,9 @@ Result<> AuditSearch::scanInOrder(const Query &query, const std::function<void(E
     condition.values.insert(condition.values.end(), {condition.times.last, clearAction});
     return m_database.forEach(std::string("SELECT ") + scannedColumns
                                   + ", kind = 'admin', session, duration_ms, enforced, answered_by, "
-                                  + std::string(m_database.columnOrNull("counted_as")) + ", (" + condition.sql
+                                  + std::string(m_database.columnOrNull("counted_as")) + ", "
+                                  + std::string(m_database.columnOrNull("machine")) + ", "
+                                  + std::string(m_database.columnOrNull("user")) + ", (" + condition.sql
                                   + ") FROM entries INDEXED BY entries_by_time WHERE time <= ? AND (kind = "
                                     "'call' OR kind = 'admin' AND "
                                     "function = ? AND source <> 'import') ORDER BY time, id",
@@ -335,7 +340,9 @@ Result<> AuditSearch::scanInOrder(const Query &query, const std::function<void(E
                                   entry.enforced = row.integer(15) != 0;
                                   entry.answeredBy = known(row.text(16));
                                   entry.countedAs = row.json(17);
-                                  visit(std::move(entry), row.integer(18) != 0);
+                                  entry.machine = known(row.text(18));
+                                  entry.user = known(row.text(19));
+                                  visit(std::move(entry), row.integer(20) != 0);
                               });
 }
 
@@ -350,6 +357,11 @@ Result<RecordNumber> AuditSearch::lastRecord()
 {
     TW_ASSIGN(const Checkpoint end, Ledger(m_store).end());
     return end.number;
+}
+
+Result<Digest> AuditSearch::hashAt(RecordNumber record)
+{
+    return Ledger(m_store).hashAt(record);
 }
 
 Result<Changes> AuditSearch::changesAfter(RecordNumber last, const Query &query, std::int64_t maxRecords)
@@ -416,7 +428,8 @@ Result<Strings> AuditSearch::recentValues(QueryField field)
         return texts("SELECT value ->> '" + std::string(nameOf(field)) + "' AS text FROM "
                      + std::string(recentCalls) + ", json_each(iif(json_valid(" + effects + "), " + effects
                      + ", NULL))");
-    return texts("SELECT " + std::string(infoOf(field).column) + " AS text FROM " + std::string(recentCalls));
+    return texts("SELECT " + std::string(m_database.columnOrNull(infoOf(field).column)) + " AS text FROM "
+                 + std::string(recentCalls));
 }
 
 Result<Strings> AuditSearch::recentTools()

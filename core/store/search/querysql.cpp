@@ -27,8 +27,9 @@ std::string fieldSql(const Term &term, const Database &database)
                + matching("value") + ')';
     if (term.field == queryField("project"))
         return "fits_path(?, " + isPattern + ", cwd)";
-    return term.field == queryField("id") && term.test == Term::Test::Equals ? "id = ?"
-                                                                             : matching(field.column);
+    return term.field == queryField("id") && term.test == Term::Test::Equals
+               ? "id = ?"
+               : matching(database.columnOrNull(field.column));
 }
 
 std::string termSql(const Term &term, const Database &database, SqlValues &values)

@@ -2,6 +2,7 @@
 
 #include "core/audit/entryformat.h"
 #include "core/audit/observedchange.h"
+#include "core/store/search/trail.h"
 #include "core/store/sql/database.h"
 #include "core/store/trail/ledger.h"
 
@@ -44,6 +45,12 @@ constexpr std::array sessionTables{
     "CREATE TABLE connections (agent TEXT, time INTEGER, change TEXT, PRIMARY KEY (agent, time, change))",
 };
 
+/// On a hub, each machine's agents, servers and skills are its own.
+std::string onMachine(const OptionalText &name, const Entry &row)
+{
+    return name.value_or("") + (row.machine ? '@' + *row.machine : "");
+}
+
 /// Adds one batch of rows, inside a transaction.
 class SessionBatch {
 public:
@@ -53,7 +60,7 @@ public:
     {
     }
 
-    Result<> add(Store &store, std::span<const EntryId> ids)
+    Result<> add(Trail &trail, std::span<const EntryId> ids)
     {
         TW_TRY(m_index.forEach("SELECT agent, time, change FROM connections", {}, [&](const SqlRow &row) {
             remember(row.text(0), fromMilliseconds(row.integer(1)), row.text(2));
@@ -62,8 +69,10 @@ public:
         TW_TRY(m_index.forEach("SELECT DISTINCT owner" + ofBatch, {idList(ids)},
                                [&](const SqlRow &row) { m_withNewEvidence.insert(row.integer(0)); }));
         TW_TRY(m_index.execute("DELETE" + ofBatch, {idList(ids)}));
-        TW_TRY(Ledger(store).eachWithoutOutput(
-            ids, [&](StoredEntry stored) { return add(toEntry(std::move(stored))); }));
+        TW_TRY(trail.eachWithoutOutput(ids, [&](Entry entry) {
+            entry.session = sessionIdOf(entry);
+            return add(entry);
+        }));
         for (const std::int64_t owner : m_withNewEvidence)
             TW_TRY(conclude(owner));
         return {};
@@ -116,8 +125,8 @@ private:
         const std::string name =
             hasSession ? "session " + *entry.session
             : isObservedChange(entry)
-                ? groupOfChanges(entry.target.value_or(""))
-                : "day " + formatTimestamp(entry.time).substr(0, 10) + ' ' + entry.caller.value_or("");
+                ? groupOfChanges(onMachine(entry.target, entry))
+                : "day " + formatTimestamp(entry.time).substr(0, 10) + ' ' + onMachine(entry.caller, entry);
         const auto [group, isNew] = m_groups.try_emplace(name);
         if (isNew) {
             TW_TRY(m_index.execute("INSERT OR IGNORE INTO groups (name, session) VALUES (?, ?)",
@@ -153,7 +162,7 @@ private:
     {
         const bool isChange =
             entry.kind == Kind::Admin && entry.function.starts_with("hook.") && entry.source != importSource;
-        const std::string agent = (isChange ? entry.target : entry.caller).value_or("");
+        const std::string agent = onMachine(isChange ? entry.target : entry.caller, entry);
         if (!isChange
             && (entry.kind != Kind::Call || entry.source != hookSource || m_hookedAgents.contains(agent)))
             return {};
@@ -164,7 +173,7 @@ private:
 
     bool wasConnected(const Entry &call) const
     {
-        const auto changes = m_connections.find(call.caller.value_or(""));
+        const auto changes = m_connections.find(onMachine(call.caller, call));
         if (changes == m_connections.end())
             return false;
         const auto next = changes->second.upper_bound(call.time);
@@ -205,7 +214,7 @@ private:
 };
 
 /// The record up to which the index is complete.
-Result<RecordNumber> watermarkOf(Database &index, Ledger &ledger, const std::string &format)
+Result<RecordNumber> watermarkOf(Database &index, Trail &trail, const std::string &format)
 {
     TW_ASSIGN(const auto tables, index.integer("SELECT count(*) FROM sqlite_schema"));
     if (tables == 0) {
@@ -223,7 +232,7 @@ Result<RecordNumber> watermarkOf(Database &index, Ledger &ledger, const std::str
     if (!read && read.error().code == ErrorCode::Cancelled)
         return cancelled();
     // A store that was restored from a backup has other records under the same numbers.
-    TW_ASSIGN(const Digest expected, ledger.hashAt(reached.value_or(Checkpoint()).number));
+    TW_ASSIGN(const Digest expected, trail.hashAt(reached.value_or(Checkpoint()).number));
     if (!reached || reached->hash != expected)
         return fail(ErrorCode::Damaged, "the index of sessions does not belong to this store");
     return reached->number;
@@ -235,22 +244,21 @@ Result<> updateSessionIndex(Database &index, Store &store, SessionAnalysis &anal
                             const SessionIndex::Progress &progress)
 {
     constexpr RecordNumber recordsPerBatch = 5000;
-    Ledger ledger(store);
+    const std::unique_ptr<Trail> trail = trailOf(store);
     TW_ASSIGN(const RecordNumber start,
-              watermarkOf(index, ledger, std::string(sessionIndexFormat) + analysis.version()));
-    TW_ASSIGN(const Checkpoint end, ledger.end());
-    for (RecordNumber done = start; done < end.number;) {
+              watermarkOf(index, *trail, std::string(sessionIndexFormat) + analysis.version()));
+    TW_ASSIGN(const RecordNumber end, trail->lastRecord());
+    for (RecordNumber done = start; done < end;) {
         if (progress && done > start)
-            progress(done - start, end.number - start);
-        const RecordNumber last = std::min(end.number, done + recordsPerBatch);
-        TW_ASSIGN(
-            const std::vector<EntryId> ids,
-            databaseOf(store).ids("SELECT DISTINCT entry FROM records WHERE number > ? AND number <= ? AND "
-                                  "entry IS NOT NULL ORDER BY entry",
-                                  {std::exchange(done, last), last}));
-        TW_ASSIGN(const Digest hash, ledger.hashAt(last));
+            progress(done - start, end - start);
+        const RecordNumber last = std::min(end, done + recordsPerBatch);
+        TW_ASSIGN(Changes changes, trail->changesAfter(done, {}, last - done));
+        std::vector<EntryId> ids;
+        std::ranges::merge(changes.matching, changes.others, std::back_inserter(ids));
+        done = last;
+        TW_ASSIGN(const Digest hash, trail->hashAt(last));
         TW_TRY(index.write([&]() -> Result<> {
-            TW_TRY(SessionBatch(index, analysis).add(store, ids));
+            TW_TRY(SessionBatch(index, analysis).add(*trail, ids));
             return index.execute("UPDATE watermark SET number = ?, hash = ?", {last, hash});
         }));
     }

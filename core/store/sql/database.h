@@ -1,7 +1,7 @@
 #pragma once
 
-#include "core/audit/cells.h"
 #include "core/platform/filelock.h"
+#include "core/store/sql/sql.h"
 #include "core/store/store.h"
 
 #include <QScopeGuard>
@@ -15,85 +15,10 @@
 
 #include <unordered_map>
 
-class QSqlQuery;
 struct sqlite3;
 struct sqlite3_value;
 
 namespace tw {
-
-/// A value for a `?` in a statement.
-class SqlValue {
-public:
-    SqlValue() = default;
-    SqlValue(std::int64_t number)
-        : m_value(qint64(number))
-    {
-    }
-    SqlValue(std::string_view text);
-    SqlValue(const std::string &text)
-        : SqlValue(std::string_view(text))
-    {
-    }
-    SqlValue(const char *text)
-        : SqlValue(std::string_view(text))
-    {
-    }
-    SqlValue(const Digest &digest)
-        : m_value(QByteArrayView(digest).toByteArray())
-    {
-    }
-    SqlValue(Timestamp time)
-        : SqlValue(toMilliseconds(time))
-    {
-    }
-    SqlValue(EntryId id)
-        : SqlValue(number(id))
-    {
-    }
-    SqlValue(AllowlistId id)
-        : SqlValue(number(id))
-    {
-    }
-    SqlValue(const CellView &cell);
-
-    /// As a blob, which is not converted to UTF-16 and back.
-    static SqlValue bytes(std::string_view text)
-    {
-        SqlValue value;
-        value.m_value = QByteArrayView(text).toByteArray();
-        return value;
-    }
-
-    const QVariant &variant() const { return m_value; }
-
-private:
-    QVariant m_value;
-};
-
-using SqlValues = std::vector<SqlValue>;
-
-/// The current row of a result.
-class SqlRow {
-public:
-    explicit SqlRow(const QSqlQuery &query)
-        : m_query(query)
-    {
-    }
-
-    bool isNull(int column) const;
-    std::int64_t integer(int column) const;
-    /// Select long text `AS BLOB`, which spares Qt Sql's conversion to UTF-16 and back.
-    std::string text(int column) const;
-    std::optional<Digest> digest(int column) const;
-    std::optional<JsonText> json(int column) const
-    {
-        return isNull(column) ? std::nullopt : std::optional(JsonText{text(column)});
-    }
-    Cell cell(int column) const;
-
-private:
-    const QSqlQuery &m_query;
-};
 
 /// The arguments of an SQL function, as views into SQLite's own UTF-8.
 class SqlArguments {
@@ -120,7 +45,7 @@ private:
 /// Every write and every checkpoint holds a FileLock beside the file. SQLite's own lock is unfair to those
 /// who wait. And before 3.51.3, a checkpoint that starts while another connection restarts the write-ahead
 /// log can lose commits (sqlite.org/wal.html#walresetbug).
-class Database {
+class Database final : public Sql {
 public:
     /// The file must exist; one that cannot be written opens for reading.
     static Result<std::unique_ptr<Database>> open(const std::string &path);
@@ -128,10 +53,11 @@ public:
     static Result<std::unique_ptr<Database>> openReadOnly(const std::string &path);
     /// Whether SQLite takes the file for a database, sound or not.
     static bool isDatabase(const std::string &path);
-    ~Database();
+    ~Database() override;
     Q_DISABLE_COPY_MOVE(Database)
 
     bool isReadOnly() const { return m_isReadOnly; }
+    bool isInTransaction() const { return m_inTransaction; }
 
     /// For a store of an earlier format that cannot be migrated, since it cannot be written.
     void setMissingColumns(Strings names) { m_missingColumns = std::move(names); }
@@ -146,30 +72,22 @@ public:
         return std::ranges::count(m_missingColumns, name) > 0 ? "NULL" : name;
     }
 
-    /// A statement that changes anything belongs inside write().
-    Result<> execute(std::string_view sql, const SqlValues &values = {});
-    /// The first column of the first row; nothing for no row or null.
-    Result<std::optional<std::int64_t>> integer(std::string_view sql, const SqlValues &values = {});
-    /// Stops at the first row for which `visit` fails, with that failure. `visit` may run other statements.
-    Result<> each(std::string_view sql, const SqlValues &values,
-                  const std::function<Result<>(const SqlRow &)> &visit);
-    /// The same, for a visitor that cannot fail.
-    Result<> forEach(std::string_view sql, const SqlValues &values,
-                     const std::function<void(const SqlRow &)> &visit);
-    /// The first column of each row.
-    Result<std::vector<EntryId>> ids(std::string_view sql, const SqlValues &values = {});
+    std::string ownAdminEntries() const override
+    {
+        return "entries INDEXED BY admin_entries_by_time WHERE kind = 'admin' AND source <> 'import' AND "
+               + std::string(columnOrNull("machine")) + " IS NULL";
+    }
 
-    /// Runs `work` holding the write lock, and commits if it succeeds. Inside another, it joins that one,
-    /// and if it fails so does that one, which would otherwise commit half of it.
-    Result<> write(const std::function<Result<>()> &work);
+    Result<> each(std::string_view sql, const SqlValues &values,
+                  const std::function<Result<>(const SqlRow &)> &visit) override;
+    Result<> write(const std::function<Result<>()> &work) override;
     /// Like write, but a power cut before the next sync undoes it. A crash of the process does not.
     Result<> writeWithoutSync(const std::function<Result<>()> &work);
     /// Like write, for one batch of a long job: it lets other writers go first.
     Result<> writeBatch(const std::function<Result<>()> &work);
     /// Copies the write-ahead log into the database and empties it. False if a reader still needs the log.
     Result<bool> emptyLog();
-    /// Runs `work` against one unchanging snapshot.
-    Result<> read(const std::function<Result<>()> &work);
+    Result<> read(const std::function<Result<>()> &work) override;
 
     /// For what stays true while the write lock is held. It is emptied when the transaction ends.
     std::any *writeMemo() { return m_isWriting ? &m_writeMemo : nullptr; }
@@ -219,8 +137,5 @@ private:
     std::any m_writeMemo;
     std::optional<Error> m_failedWrite; ///< Within the present transaction.
 };
-
-/// A JSON array for `json_each(?)`, which is how a list is bound.
-std::string idList(std::span<const EntryId> ids);
 
 } // namespace tw

@@ -113,6 +113,19 @@ Migration sixthVersion()
         R"(CREATE TABLE pins (
             server TEXT NOT NULL, tool TEXT NOT NULL, definition TEXT NOT NULL, pinned_at INTEGER NOT NULL,
             changed TEXT, changed_at INTEGER, PRIMARY KEY (server, tool)) STRICT)",
+        R"(ALTER TABLE entries ADD COLUMN machine TEXT)",
+        R"(ALTER TABLE entries ADD COLUMN user TEXT)",
+        R"(ALTER TABLE entries ADD COLUMN machine_record INTEGER)",
+        R"(CREATE TABLE team (
+            id INTEGER PRIMARY KEY CHECK (id = 1), membership TEXT NOT NULL, entry INTEGER NOT NULL,
+            shipping TEXT NOT NULL) STRICT)",
+        R"(CREATE TABLE forwarding (destination TEXT PRIMARY KEY, record INTEGER NOT NULL) STRICT)",
+        R"(CREATE TABLE hub (public_key TEXT NOT NULL) STRICT)",
+        R"(CREATE TABLE machines (key_hash TEXT PRIMARY KEY, name TEXT NOT NULL, document TEXT NOT NULL) STRICT)",
+        R"(CREATE INDEX machines_by_name ON machines (name))",
+        R"(CREATE TABLE invites (key_hash TEXT PRIMARY KEY, name TEXT NOT NULL, document TEXT NOT NULL) STRICT)",
+        R"(CREATE INDEX invites_by_name ON invites (name))",
+        R"(CREATE TABLE baselines (version INTEGER PRIMARY KEY, signed TEXT NOT NULL) STRICT)",
     };
 }
 

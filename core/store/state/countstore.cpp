@@ -2,6 +2,7 @@
 
 #include "core/rules/localfacts.h"
 #include "core/store/sql/database.h"
+#include "core/store/team/membership.h"
 #include "core/store/trail/ledger.h"
 
 namespace tw {
@@ -58,6 +59,11 @@ Result<> CountStore::indexSessions(Store &store)
 Result<> CountStore::clear(Store &store, const Actor &actor, const OptionalText &session,
                            const OptionalText &agent)
 {
+    TW_ASSIGN(const auto baseline, MembershipStore(store).baseline());
+    if (baseline && baseline->rules.enforcesAnything()
+        && std::ranges::any_of(baseline->rules.policies, &Policy::looksBackAtSession, &StoredPolicy::rule))
+        return invalid(
+            "the team's baseline looks back at sessions, so none can be cleared; start a new session");
     return store.transaction([&]() -> Result<> {
         TW_TRY(Ledger(store).appendAdmin(actor, clearAction, session.value_or(agent.value_or("")),
                                          json::Object{{"session", session}, {"agent", agent}}, session));
@@ -158,7 +164,8 @@ Result<bool> CountStore::follow(const Entry &call, bool isOfSession)
     };
     if (cursor->reached < last && isOfSession) {
         TW_TRY(m_database.each(std::string(countedColumns)
-                                   + "entries WHERE session IS ? AND last_record > ? AND iif(kind = 'admin', "
+                                   + "entries WHERE machine IS NULL AND session IS ? AND last_record > ? AND "
+                                     "iif(kind = 'admin', "
                                      "function = ? AND source <> "
                                      "'import', kind = 'call' AND time >= ?) AND (session NOT NULL OR "
                                      "iif(kind = 'admin', target, caller) IS ?) "
@@ -170,7 +177,7 @@ Result<bool> CountStore::follow(const Entry &call, bool isOfSession)
         TW_TRY(m_database.each(
             std::string(countedColumns)
                 + "records CROSS JOIN entries ON id = entry AND last_record = number WHERE number > ? AND "
-                  "number <= ? AND kind = 'call' AND time >= ? ORDER BY number LIMIT ?",
+                  "number <= ? AND kind = 'call' AND machine IS NULL AND time >= ? ORDER BY number LIMIT ?",
             {cursor->reached, last, horizon, rowsPerCatchUp}, takeRow));
     }
     // A cursor that has only passed a few rows of others is not worth a write.

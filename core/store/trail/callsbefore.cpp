@@ -1,8 +1,8 @@
 #include "core/store/trail/callsbefore.h"
 
 #include "core/rules/localfacts.h"
+#include "core/store/search/trail.h"
 #include "core/store/sql/database.h"
-#include "core/store/trail/ledger.h"
 
 namespace tw {
 
@@ -33,18 +33,23 @@ Result<RecentCalls> callsBefore(Store &store, const Decider &decider, const Entr
         Timestamp &start = counter.lookback->per == Per::Session ? ofSession : ofOthers;
         start = std::min(start, counter.startFor(call.time));
     }
-    const std::string rows = "SELECT id, time FROM entries WHERE (time, id) < (?, ?) AND time >= ? AND ";
+    const bool isOwn = !call.machine;
+    Sql &sql = isOwn ? databaseOf(store) : sqlOfTrail(store);
+    const std::string rows =
+        "SELECT id, time FROM entries WHERE (time, id) < (?, ?) AND time >= ? AND coalesce("
+        + std::string(databaseOf(store).columnOrNull("machine")) + ", '') = ? AND ";
     const SqlValue id = call.id == EntryId() ? SqlValue(std::numeric_limits<std::int64_t>::max()) : call.id;
-    TW_ASSIGN(const std::vector<EntryId> ids,
-              counters.empty() ? std::vector<EntryId>()
-                               : databaseOf(store).ids(rows + "kind = 'call' UNION " + rows
-                                                           + "session IS ? AND (kind = 'call' OR function = "
-                                                             "? AND source <> 'import') ORDER BY time, id",
-                                                       {call.time, id, ofOthers, call.time, id, ofSession,
-                                                        call.session ? SqlValue(*call.session) : SqlValue(),
-                                                        clearAction}));
-    TW_TRY(Ledger(store).eachWithoutOutput(ids, [&](StoredEntry stored) {
-        const Entry row = toEntry(std::move(stored));
+    const std::string machine = call.machine.value_or("");
+    TW_ASSIGN(
+        const std::vector<EntryId> ids,
+        counters.empty()
+            ? std::vector<EntryId>()
+            : sql.ids(rows + "kind = 'call' UNION " + rows
+                          + (call.session ? "session = ?" : "session IS NULL AND ? = ''")
+                          + " AND (kind = 'call' OR function = ? AND source <> 'import') ORDER BY time, id",
+                      {call.time, id, ofOthers, machine, call.time, id, ofSession, machine,
+                       call.session.value_or(""), clearAction}));
+    TW_TRY((isOwn ? ownTrailOf(store) : trailOf(store))->eachWithoutOutput(ids, [&](const Entry &row) {
         const CountNote note = CountNote::in(row);
         memory.advanceTo(row.time);
         remember(memory, row, note, marksOfRow(decider, row, note, currentFacts()), wasLetThrough(row, note));

@@ -14,18 +14,18 @@ ExportFormat exportFormatFor(std::string_view path)
     return lowered(path).ends_with(".csv") ? ExportFormat::Csv : ExportFormat::JsonLines;
 }
 
-Result<std::int64_t> exportEntries(Store &store, std::span<const EntryId> ids, ExportFormat format,
-                                   const std::string &path, const ExportProgress &progress)
+Result<std::int64_t> exportEntries(const StoreFolder &folder,
+                                   const std::function<Result<>(const Trail::EntryVisitor &)> &each,
+                                   ExportFormat format, const std::string &path,
+                                   const ExportProgress &progress)
 {
-    TW_TRY(store.folder().checkExportTarget(path));
+    TW_TRY(folder.checkExportTarget(path));
     TW_ASSIGN(OutputFile file, OutputFile::open(path));
     // Spreadsheets read a file as UTF-8 only if it has a byte order mark; a pipe is better without.
     if (format == ExportFormat::Csv)
         TW_TRY(file.write((path == "-" ? "" : "\xEF\xBB\xBF") + csvHeader()));
     std::int64_t rows = 0;
-    TW_TRY(AuditSearch(store).each(ids, [&](const Entry &entry) -> Result<> {
-        if (store.stopToken().stop_requested())
-            return cancelled();
+    TW_TRY(each([&](const Entry &entry) -> Result<> {
         if (++rows % 1000 == 0 && progress)
             progress(rows);
         if (format == ExportFormat::Json)

@@ -18,10 +18,12 @@ ExportFormat exportFormatFor(std::string_view path);
 
 using ExportProgress = std::function<void(std::int64_t rows)>;
 
-/// Streams the entries in the order given, and returns how many there were. The path "-" is
+/// Streams the entries that `each` visits, and returns how many there were. The path "-" is
 /// standard output. A file appears only once it is whole, so a failure leaves any earlier one alone.
-Result<std::int64_t> exportEntries(Store &store, std::span<const EntryId> ids, ExportFormat format,
-                                   const std::string &path, const ExportProgress &progress = {});
+Result<std::int64_t> exportEntries(const StoreFolder &folder,
+                                   const std::function<Result<>(const Trail::EntryVisitor &)> &each,
+                                   ExportFormat format, const std::string &path,
+                                   const ExportProgress &progress = {});
 
 enum class RulesFormat { Toolwarden, AgentField };
 

@@ -3,6 +3,7 @@
 #include "core/audit/observedchange.h"
 #include "core/audit/scrubber.h"
 #include "core/store/rules/rulestore.h"
+#include "core/store/search/trail.h"
 #include "core/store/sql/database.h"
 #include "core/store/trail/ledger.h"
 
@@ -21,7 +22,7 @@ Result<> NoteLog::add(const Actor &actor, const char *action, const std::string 
         return fail(ErrorCode::TooLarge, "the note is longer than the limit of " + counted(maxBytes, "byte"));
     TW_ASSIGN(const Rules rules, RuleStore(m_store).load());
     std::string note(trimmed(text));
-    Scrubber(rules.settings).scrub(note);
+    Scrubber(rules.settingsInForce()).scrub(note);
     details.push_back({"note", known(note)});
     return m_database.write([&]() -> Result<> {
         TW_TRY(Ledger(m_store).appendAdmin(actor, action, subject, details));
@@ -33,7 +34,7 @@ Result<> NoteLog::addNote(const Actor &actor, EntryId row, std::string_view text
 {
     if (trimmed(text).empty())
         return invalid("the note is empty");
-    TW_TRY(Ledger(m_store).load(row));
+    TW_TRY(trailOf(m_store)->entry(row));
     return add(actor, noteAction, std::to_string(number(row)), {{"row", number(row)}}, text);
 }
 
@@ -69,18 +70,18 @@ Result<> NoteLog::closeChangeFinding(const Actor &actor, std::string_view kind, 
 Result<std::vector<Note>> NoteLog::all()
 {
     std::vector<Note> notes;
-    TW_TRY(m_database.forEach(
-        "SELECT id, time, caller, input FROM entries INDEXED BY admin_entries_by_time WHERE kind = 'admin' "
-        "AND "
-        "function IN (?, ?) AND source <> ? ORDER BY id",
-        {noteAction, reviewAction, importSource}, [&](const SqlRow &row) {
-            const json::Value details = valueOf(JsonText{row.text(3)});
-            notes.push_back({EntryId(row.integer(0)), fromMilliseconds(row.integer(1)), row.text(2),
-                             std::string(details["note"].text()),
-                             EntryId(details["row"].integer().value_or(0)),
-                             std::string(details["finding"].text()),
-                             storedEnum<ReviewState>(details["as"].text()).value_or(ReviewState::Open)});
-        }));
+    Sql &sql = sqlOfTrail(m_store);
+    TW_TRY(sql.forEach("SELECT id, time, caller, input FROM " + sql.ownAdminEntries()
+                           + " AND function IN (?, ?) ORDER BY id",
+                       {noteAction, reviewAction}, [&](const SqlRow &row) {
+                           const json::Value details = valueOf(JsonText{row.text(3)});
+                           notes.push_back(
+                               {EntryId(row.integer(0)), fromMilliseconds(row.integer(1)), row.text(2),
+                                std::string(details["note"].text()),
+                                EntryId(details["row"].integer().value_or(0)),
+                                std::string(details["finding"].text()),
+                                storedEnum<ReviewState>(details["as"].text()).value_or(ReviewState::Open)});
+                       }));
     return notes;
 }
 

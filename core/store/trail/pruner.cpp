@@ -2,10 +2,12 @@
 
 #include "core/platform/diskreserve.h"
 #include "core/rules/localfacts.h"
+#include "core/store/postgres/postgresrows.h"
 #include "core/store/rules/rulestore.h"
 #include "core/store/search/searchindex.h"
 #include "core/store/sessions/sessionindex.h"
 #include "core/store/state/countstore.h"
+#include "core/store/team/membership.h"
 #include "core/store/trail/verifier.h"
 
 #include <charconv>
@@ -41,13 +43,15 @@ public:
             excess > 0 ? Timestamp::max() : m_retention.before.value_or(Timestamp::min());
         // A batch holds the lock briefly, and takes little more than the size limit asks for.
         std::int64_t budget = excess > 0 ? std::min(excess, batchBytes) : batchBytes;
+        TW_ASSIGN(const RecordNumber unsent, MembershipStore(m_store).firstUnsent());
         std::vector<EntryId> ids;
         TW_TRY(m_database.forEach(
             "SELECT id, 200 + ifnull(length(input), 0) + ifnull(length(result), 0) + ifnull(length(error), "
-            "0) FROM entries INDEXED BY entries_by_time WHERE time < ? AND kind <> 'admin' AND id NOT IN "
+            "0) FROM entries INDEXED BY entries_by_time WHERE time < ? AND last_record < ? AND kind <> "
+            "'admin' AND id NOT IN "
             "(SELECT entry FROM unfinished) AND id NOT IN (SELECT entry FROM awaited) ORDER BY time LIMIT "
             "250",
-            {before}, [&](const SqlRow &row) {
+            {before, unsent}, [&](const SqlRow &row) {
                 if (std::exchange(budget, budget - row.integer(1)) > 0)
                     ids.push_back(EntryId(row.integer(0)));
             }));
@@ -156,6 +160,29 @@ private:
     Done m_done;
 };
 
+Result<PruneReport> pruneMonths(Store &store, Postgres &postgres, const Retention &retention,
+                                const Actor &actor)
+{
+    if (retention.maxBytes || !retention.before)
+        return invalid("a hub on PostgreSQL is pruned by age, a whole month at a time");
+    PostgresRows rows(postgres);
+    PruneReport report;
+    TW_ASSIGN(report.bytesBefore, rows.bytesInUse());
+    TW_ASSIGN(const FileLock lock, SessionIndex::lock(store));
+    TW_TRY(postgres.write([&]() -> Result<> {
+        TW_ASSIGN(report.calls, rows.dropBefore(*retention.before));
+        return store.transaction([&]() -> Result<> {
+            TW_TRY(Ledger(store).appendAdmin(
+                actor, "audit.prune", {},
+                json::Object{{"older_than", formatTimestamp(*retention.before)}, {"calls", report.calls}}));
+            return {};
+        });
+    }));
+    TW_TRY(SessionIndex::remove(store, lock));
+    TW_ASSIGN(report.bytesAfter, rows.bytesInUse());
+    return report;
+}
+
 Result<> requireSoundChain(Store &store, const VerifyProgress &progress)
 {
     TW_ASSIGN(const Verification outcome, verifyChain(store, std::nullopt, progress));
@@ -186,15 +213,19 @@ Result<std::int64_t> parseByteSize(std::string_view text)
 
 std::string PruneReport::describe() const
 {
+    const std::string kept =
+        unsent == 0 ? "" : " It keeps " + counted(unsent, "call") + " that the team's hub does not have yet.";
     if (calls == 0 && bytesAfter >= bytesBefore)
-        return "Nothing to prune. The database holds " + formatBytes(bytesAfter) + '.';
+        return "Nothing to prune. The database holds " + formatBytes(bytesAfter) + '.' + kept;
     return "Pruned " + counted(calls, "call") + ". The database went from " + formatBytes(bytesBefore)
-           + " to " + formatBytes(bytesAfter) + '.';
+           + " to " + formatBytes(bytesAfter) + '.' + kept;
 }
 
 Result<PruneReport> pruneTrail(Store &store, const Retention &retention, const Actor &actor,
                                const PruneProgress &progress)
 {
+    if (auto *postgres = dynamic_cast<Postgres *>(&sqlOfTrail(store)))
+        return pruneMonths(store, *postgres, retention, actor);
     const auto tell = [&](PruneStage stage, std::int64_t done, std::int64_t total) {
         if (progress)
             progress(stage, done, total);
@@ -225,6 +256,10 @@ Result<PruneReport> pruneTrail(Store &store, const Retention &retention, const A
         tell(PruneStage::Removing, pruner.calls(), 0);
     }
     TW_TRY(pruner.shrink());
+    TW_ASSIGN(const RecordNumber unsent, MembershipStore(store).firstUnsent());
+    TW_ASSIGN(const auto kept, databaseOf(store).integer(
+                                   "SELECT count(*) FROM entries WHERE id > ? AND kind = 'call'", {unsent}));
+    report.unsent = kept.value_or(0);
     report.calls = pruner.calls();
     TW_ASSIGN(report.bytesAfter, pruner.bytesInUse());
     return report;

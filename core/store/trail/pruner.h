@@ -19,6 +19,7 @@ struct PruneReport {
     std::int64_t calls = 0;
     std::int64_t bytesBefore = 0;
     std::int64_t bytesAfter = 0;
+    std::int64_t unsent = 0;
     bool hadIndex = false; ///< The search index was removed, and is worth building again.
 
     std::string describe() const;
@@ -28,8 +29,9 @@ enum class PruneStage { Waiting, Verifying, Removing };
 /// It waits for another prune or a batch of indexing. A total of 0 is unknown.
 using PruneProgress = std::function<void(PruneStage, std::int64_t done, std::int64_t total)>;
 
-/// Removes old calls for good, in short batches. Admin changes and running calls stay. Each removed
-/// record leaves its digest, so the chain and earlier checkpoints still verify. It works on a full disk.
+/// Removes old calls for good, in short batches. Admin changes, running calls and what a team's hub lacks
+/// stay. Each removed record leaves its digest, so the chain and earlier checkpoints still verify. It works
+/// on a full disk.
 Result<PruneReport> pruneTrail(Store &store, const Retention &retention, const Actor &actor,
                                const PruneProgress &progress = {});
 

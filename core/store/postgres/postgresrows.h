@@ -1,0 +1,39 @@
+#pragma once
+
+#include "core/store/postgres/postgres.h"
+#include "core/store/team/fleet.h"
+
+namespace tw {
+
+/// The only writer of a hub's entries in PostgreSQL. Its writes belong inside Postgres::write.
+///
+/// Rows lie in a partition for the month in which they arrived, since a machine's clock may be anywhere.
+class PostgresRows {
+public:
+    struct Row {
+        std::int64_t origin = 0;
+        RecordNumber lastRecord = 0;
+        Timestamp received;
+        Entry entry;
+    };
+
+    explicit PostgresRows(Postgres &postgres)
+        : m_postgres(postgres)
+    {
+    }
+
+    /// As Fleet::take. The state that a row had before goes to the table `superseded`.
+    Result<> take(std::vector<ShippedRow> shipped);
+    Result<> insert(std::span<const Row> rows);
+
+    /// Drops each month that ended by then, and returns how many calls those had. Admin entries stay.
+    Result<std::int64_t> dropBefore(Timestamp time);
+    Result<std::int64_t> bytesInUse();
+
+private:
+    Result<> addPartitionFor(Timestamp time);
+
+    Postgres &m_postgres;
+};
+
+} // namespace tw

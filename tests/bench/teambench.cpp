@@ -1,0 +1,266 @@
+#include "core/backend/backend.h"
+#include "core/http/post.h"
+#include "core/json/write.h"
+#include "core/platform/outputfile.h"
+#include "core/rules/agentedit.h"
+#include "tests/bench/bench.h"
+#include "tests/support/privatepostgres.h"
+
+#include <QCoreApplication>
+#include <QThread>
+
+#include <filesystem>
+#include <thread>
+
+using namespace Qt::StringLiterals;
+
+namespace tw::bench {
+namespace {
+
+constexpr int machineCount = 200;
+
+std::unique_ptr<Backend> backendOn(const StoreFolder &folder)
+{
+    return must(openLocalBackend(folder, Actor::currentUser("bench")));
+}
+
+/// `toolwarden serve` on a free port of loopback.
+class RunningHub {
+public:
+    explicit RunningHub(const StoreFolder &folder, const std::string &database = {})
+    {
+        QStringList arguments{u"--home"_s, QString::fromStdString(folder.path()), u"serve"_s, u"--port=0"_s};
+        if (!database.empty())
+            arguments << u"--database"_s << QString::fromStdString(database);
+        m_process.start(QStringLiteral(TOOLWARDEN_PROGRAM), arguments);
+        if (!m_process.waitForReadyRead())
+            abortWith(invalid("the service did not start: " + m_process.readAllStandardError().toStdString())
+                          .value());
+        url = m_process.readLine().trimmed().split(' ').last().toStdString();
+    }
+    ~RunningHub()
+    {
+        m_process.terminate();
+        m_process.waitForFinished(-1);
+    }
+    Q_DISABLE_COPY_MOVE(RunningHub)
+
+    std::string url;
+
+private:
+    QProcess m_process;
+};
+
+/// Speaks the protocol as a laptop does, without a store of its own.
+class SimulatedMachine {
+public:
+    SimulatedMachine(const std::string &hub, const std::string &invite, const std::string &name)
+        : m_hub(must(team::parseHubAddress(hub)))
+    {
+        post("join", invite, bodyOf(team::JoinRequest{name, "user", hashOfKey(m_key)}));
+    }
+
+    /// Makes these records the next of its chain.
+    void prepare(std::vector<ShippedRecord> records)
+    {
+        team::SyncRequest request{.time = now(), .sent = m_end.number, .hashAtSent = m_end.hash};
+        for (ShippedRecord &record : records) {
+            m_end = {m_end.number + 1, extendChain(m_end.hash, *record.digest)};
+            record.number = m_end.number;
+            record.hash = m_end.hash;
+        }
+        request.end = m_end;
+        request.records = std::move(records);
+        m_body = bodyOf(request);
+    }
+
+    void send()
+    {
+        const team::HubReply reply = post("sync", m_key, std::move(m_body));
+        if (reply.sent != m_end.number || !reply.fault.empty())
+            abortWith(invalid("the hub refused a batch: " + reply.refusal + reply.fault).value());
+    }
+
+private:
+    static std::string bodyOf(const auto &request)
+    {
+        return json::write(json::encode(request).with("protocol", team::protocolVersion));
+    }
+
+    team::HubReply post(const std::string &route, const std::string &key, std::string body) const
+    {
+        team::Request request{m_hub, {}, {{"X-API-Key", key}}, std::move(body)};
+        request.address.path = "/api/v1/team/" + route;
+        return must(json::decode<team::HubReply>(must(team::askHub(http::post, request))));
+    }
+
+    WebAddress m_hub;
+    std::string m_key = makeKey();
+    Checkpoint m_end;
+    std::string m_body;
+};
+
+/// The rare term is in results, which a hub may not be sent, so it goes into the arguments of ten rows.
+void plantRareTerm(ShippedRecord &record)
+{
+    Entry row = fromCells({}, std::move(*record.row));
+    row.input = JsonText::of(valueOf(row.input).with("note", rareTerm));
+    record.row = cellsOf(row);
+}
+
+/// Has every machine send its share of the corpus, in rounds. Returns the rows a second while they sent.
+double feedHub(const std::string &url, const std::string &invite, Store &corpus, Sharing sharing,
+               std::int64_t rows)
+{
+    constexpr std::int64_t batchRows = 250;
+    constexpr int senders = 4;
+    std::vector<SimulatedMachine> machines;
+    machines.reserve(machineCount);
+    for (int i = 0; i < machineCount; ++i)
+        machines.emplace_back(url, invite, "machine-" + std::to_string(i));
+    double sendingMs = 0;
+    std::int64_t taken = 0;
+    for (RecordNumber read = 0; read < rows;) {
+        for (SimulatedMachine &machine : machines) {
+            std::vector<ShippedRecord> records = must(Outbox(corpus).after(read, sharing, batchRows)).records;
+            read += std::ssize(records);
+            for (ShippedRecord &record : records) {
+                if (record.row && ++taken % (rows / 10) == rows / 20 && sharing != Sharing::Everything)
+                    plantRareTerm(record);
+            }
+            machine.prepare(std::move(records));
+        }
+        const auto start = Clock::now();
+        std::atomic<int> next = 0;
+        std::vector<std::unique_ptr<QThread>> threads;
+        for (int i = 0; i < senders; ++i) {
+            threads
+                .emplace_back(QThread::create([&] {
+                    for (int turn = next++; turn < machineCount; turn = next++)
+                        machines[turn].send();
+                }))
+                ->start();
+        }
+        for (const auto &thread : threads)
+            thread->wait();
+        sendingMs += millisecondsSince(start);
+    }
+    return 1000 * double(taken) / sendingMs;
+}
+
+double copyRate(const test::PrivatePostgres &postgres, const std::string &database)
+{
+    postgres.query(database, "\\copy (SELECT * FROM entries LIMIT 50000) TO rows");
+    postgres.query(database, "CREATE TABLE plain (LIKE entries)");
+    const auto start = Clock::now();
+    const std::string done = postgres.query(database, "\\copy plain FROM rows");
+    return 1000 * double(parseInteger(done.substr(done.find(' ') + 1)).value_or(0))
+           / millisecondsSince(start);
+}
+
+void benchIntake(const Corpus &corpus, test::PrivatePostgres *postgres, Sharing sharing, std::int64_t rows)
+{
+    const std::string database = postgres ? postgres->createDatabase() : "";
+    const std::string name =
+        (postgres ? "PostgreSQL, " : "SQLite, ") + grouped(rows) + " rows of " + std::string(nameOf(sharing));
+    const StoreFolder folder = freshStore(corpus.folder + "/hub");
+    must(backendOn(folder)->team().becomeHub(false));
+    Store source = must(Store::open(corpus.indexedStore()));
+    {
+        const RunningHub hub(folder, database);
+        const std::string token = must(backendOn(folder)->hub().invite({.uses = machineCount}));
+        const double rate = feedHub(hub.url, must(team::Token::parse(token)).key, source, sharing, rows);
+        report(name, QString::asprintf("%.0f rows/s (mark 5,000)", rate), rate >= 5000);
+    }
+    if (postgres)
+        report("  a plain COPY of 50,000 of them",
+               QString::asprintf("%.0f rows/s", copyRate(*postgres, database)));
+    if (sharing == Sharing::Everything)
+        return;
+
+    const Strings onHub{TOOLWARDEN_PROGRAM, "--home", folder.path(), "audit"};
+    const auto run = [&](const Strings &more) {
+        Strings command = onHub;
+        command.insert(command.end(), more.begin(), more.end());
+        return runProgram(command).seconds;
+    };
+    if (postgres)
+        report("  on disk", QString::fromStdString(postgres->query(
+                                database, "SELECT pg_size_pretty(pg_database_size(current_database()) - "
+                                          "pg_total_relation_size('plain'))")));
+    else
+        report(
+            "  on disk, and the rest of its index",
+            QString::asprintf("%s, %.0f s",
+                              formatBytes(std::filesystem::file_size(folder.file("toolwarden.db"))).c_str(),
+                              run({"index"})));
+    const double ms = medianMs(7, [&] { run({"search", rareTerm}); });
+    const std::int64_t found = must(backendOn(folder)->trail().count(must(parseQuery(rareTerm))));
+    report("  a rare term, with the process's start",
+           QString::asprintf("%.0f ms for %d rows (mark 200)", ms, int(found)), ms < 200 && found > 0);
+}
+
+void benchMember(const std::string &cache)
+{
+    const StoreFolder hubFolder = freshStore(cache + "/hub", policiesOfRecommendedPacks());
+    const std::array stores{freshStore(cache + "/lone", policiesOfRecommendedPacks()),
+                            freshStore(cache + "/joined")};
+    const auto admin = backendOn(hubFolder);
+    const auto member = backendOn(stores[1]);
+    const auto publish = [&] { must(admin->hub().publish(must(admin->hub().plan({})))); };
+    must(admin->team().becomeHub(false));
+    publish();
+    const RunningHub hub(hubFolder);
+    must(member->team().join({hub.url, must(admin->hub().invite({})), "laptop"}, http::post));
+
+    const std::string event = cache + "/event.json";
+    std::array<std::vector<double>, stores.size()> times;
+    for (int run = 0; run < 201; ++run) {
+        must(writeFile(event, hookEvent(run)));
+        for (std::size_t i = 0; i < stores.size(); ++i)
+            times[i].push_back(
+                1000
+                * runProgram({TOOLWARDEN_PROGRAM, "--home", stores[i].path(), "hook", "claude"}, event)
+                      .seconds);
+    }
+    const double ratio = medianOf(times[1]) / medianOf(times[0]);
+    report("a hook, with the packs as its own rules or as a baseline",
+           QString::asprintf("%.1f and %.1f ms   joined against lone: %.2f (mark 1.1)", medianOf(times[0]),
+                             medianOf(times[1]), ratio),
+           ratio <= 1.1);
+
+    const RunningHub service(stores[1]);
+    const auto await = [&](const std::function<bool(const team::TeamStatus &)> &holds) {
+        while (!holds(*must(member->team().status())))
+            std::this_thread::sleep_for(Milliseconds(50));
+    };
+    await([](const team::TeamStatus &status) { return status.shipping.syncedAt.has_value(); });
+    const auto start = Clock::now();
+    publish();
+    await([](const team::TeamStatus &status) { return status.baseline == 2; });
+    const double seconds = millisecondsSince(start) / 1000;
+    report("a baseline published just after a sync",
+           QString::asprintf("in force after %.0f s (mark 60)", seconds), seconds <= 60);
+}
+
+} // namespace
+
+void benchTeam(const Corpus &corpus)
+{
+    std::string program = "toolwarden-bench";
+    std::array<char *, 2> argv{program.data(), nullptr};
+    int argc = 1;
+    const QCoreApplication application(argc, argv.data());
+
+    heading("A team: 200 simulated machines, four sending at a time, in batches of 250 rows");
+    benchMember(corpus.folder);
+    test::PrivatePostgres postgres({u"shared_buffers=1GB"_s, u"max_wal_size=4GB"_s});
+    for (const auto &[sharing, rows] :
+         {std::pair(Sharing::Everything, corpus.rows / 20), std::pair(Sharing::Arguments, corpus.rows)}) {
+        benchIntake(corpus, nullptr, sharing, rows);
+        benchIntake(corpus, &postgres, sharing, rows);
+    }
+    std::filesystem::remove_all(corpus.folder + "/hub");
+}
+
+} // namespace tw::bench
