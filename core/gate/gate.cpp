@@ -203,7 +203,8 @@ Result<Admission> Gate::decide(const Call &call, const CallSource &source, const
         admission = {.decision = {.action = Action::Deny, .reason = "declined by " + skill->answeredBy},
                      .effects = admission.effects};
     admission.skipsPrompt = m_current->skipsPrompts && rules.settings.mode == Mode::Enforce
-                            && admission.proceed && admission.decision.policy;
+                            && admission.decision.action == Action::Allow
+                            && m_current->decider.enforces(admission.decision) && admission.decision.policy;
     return admission;
 }
 

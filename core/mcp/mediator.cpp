@@ -12,6 +12,12 @@
 namespace tw::mcp {
 namespace {
 
+/// Root can bring in a new baseline without a change to the store. Both numbers only rise.
+std::int64_t revisionOf(const Rules &rules)
+{
+    return rules.revision + (rules.baseline ? rules.baseline->version : 0);
+}
+
 constexpr Milliseconds listCheckInterval{500};
 
 Call inNewSession(Call origin)
@@ -117,7 +123,7 @@ Mediator::Pending Mediator::admit(const json::Value &request, std::optional<Erro
     const json::Value &params = request["params"];
     Call call = callOf(request);
     const Result<const Decider *> decider = m_gate.decider();
-    const std::int64_t revision = decider ? (*decider)->rules().revision : -1;
+    const std::int64_t revision = decider ? revisionOf((*decider)->rules()) : -1;
     const auto resumed = !flaw && (params.find("requestState") || params.find("inputResponses"))
                              ? m_tracker.takeResumed(call)
                              : std::nullopt;

@@ -7,6 +7,15 @@
 namespace tw::service {
 namespace {
 
+const Agent *agentLike(const Rules &rules, const std::string &name)
+{
+    if (const Agent *exact = rules.findAgent(name); exact || name.empty())
+        return exact;
+    const auto alike = std::ranges::find(rules.agents, normalizedName(name),
+                                         [](const Agent &agent) { return normalizedName(agent.id); });
+    return alike == rules.agents.end() ? nullptr : &*alike;
+}
+
 /// Takes out of a call what is not its sender's to state.
 Result<> applyCallerIdentity(Call &call, const Caller &caller, Gate &gate)
 {
@@ -17,17 +26,19 @@ Result<> applyCallerIdentity(Call &call, const Caller &caller, Gate &gate)
     call.caller = caller.id;
     call.callerTags.reset();
     TW_ASSIGN(const Decider *decider, gate.decider());
-    // Another spelling of a registered name must not shed its tags.
-    const std::vector<Agent> &agents = decider->rules().agents;
-    if (!call.target.empty() && !decider->rules().findAgent(call.target)) {
-        const auto alike = std::ranges::find(agents, normalizedName(call.target),
-                                             [](const Agent &agent) { return normalizedName(agent.id); });
-        call.target = alike == agents.end() ? call.target : alike->id;
+    // Neither another spelling nor tags of its own may shed those that this store or its team has registered.
+    std::optional<Strings> registered;
+    for (const Decider *each : {decider, decider->baseline()}) {
+        const Agent *target = each ? agentLike(each->rules(), call.target) : nullptr;
+        if (!target)
+            continue;
+        call.target = target->id;
+        std::ranges::copy(target->approvedTags,
+                          std::back_inserter(registered ? *registered : registered.emplace()));
     }
-    if (const Agent *target = decider->rules().findAgent(call.target); target && call.targetTags) {
+    if (registered && call.targetTags) {
         std::erase_if(*call.targetTags, std::not_fn(isToolKind));
-        call.targetTags->insert(call.targetTags->end(), target->approvedTags.begin(),
-                                target->approvedTags.end());
+        std::ranges::copy(*registered, std::back_inserter(*call.targetTags));
     }
     return {};
 }

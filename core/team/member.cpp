@@ -26,9 +26,14 @@ Result<HubReply> ask(const Post &post, const Membership &team, MachineRoute rout
     return reply;
 }
 
+PublishedBaseline heldBaseline(const Membership &team)
+{
+    return PublishedBaseline::verify(team.baseline, team.hubKey).value_or(PublishedBaseline());
+}
+
 std::int64_t heldVersion(const Membership &team)
 {
-    return PublishedBaseline::verify(team.baseline, team.hubKey).value_or(PublishedBaseline()).version;
+    return heldBaseline(team).version;
 }
 
 /// Puts the reply's baseline and group into the membership, and returns whether either is new.
@@ -63,8 +68,8 @@ Result<HubReply> enrol(Membership &team, const std::string &invite, RecordNumber
                json::encode(JoinRequest{team.name, userName(), hashOfKey(team.key), records, isSystemWide}));
 }
 
-Result<Membership> joined(const JoinOptions &options, RecordNumber records, bool isSystemWide,
-                          const Post &post)
+Result<Membership> joinWithToken(const JoinOptions &options, RecordNumber records, bool isSystemWide,
+                                 const Post &post)
 {
     TW_ASSIGN(const Token token, Token::parse(options.token));
     TW_ASSIGN(const WebAddress address, parseHubAddress(options.url));
@@ -115,12 +120,18 @@ public:
         TW_ASSIGN(const Checkpoint goal, Ledger(m_store).end());
         // The first request has no records, since the baseline may since have come to share less.
         TW_TRY(exchange(0));
-        if (m_refusedBaseline && m_team.baseline.empty())
-            return fail(*m_refusedBaseline);
-        for (int refusals = 0; !m_isAcknowledged || m_shipping.sent < goal.number
-                               || m_machine.baseline != heldVersion(m_team);) {
+        // Outcomes are written without waiting for the disk. This commit waits for it, so that a power cut
+        // cannot leave the hub with records that the store has lost.
+        if (!m_refusedBaseline && m_shipping.sent < goal.number) {
+            m_shipping.syncedAt = now();
+            TW_TRY(m_store.transaction([&] { return MembershipStore(m_store).save(m_shipping); }));
+        }
+        // A baseline that was refused may share less too, so the rows wait.
+        for (int refusals = 0; !m_refusedBaseline
+                               && (!m_isAcknowledged || m_shipping.sent < goal.number
+                                   || m_machine.baseline != heldVersion(m_team));) {
             const RecordNumber before = m_shipping.sent;
-            TW_TRY(exchange(Outbox::mostRecords));
+            TW_TRY(exchange(std::clamp<std::int64_t>(goal.number - before, 0, Outbox::mostRecords)));
             if (m_shipping.sent <= before && ++refusals > mostRefusals)
                 return fail(ErrorCode::Conflict,
                             "the hub takes no more records; a copy of this store may be sending too");
@@ -145,9 +156,11 @@ private:
     {
         MembershipStore membership(m_store);
         TW_ASSIGN(const auto baseline, membership.baseline());
-        TW_ASSIGN(Outbox::Batch batch,
-                  Outbox(m_store).after(m_shipping.sent, baseline ? baseline->sharing : Sharing::Arguments,
-                                        records));
+        // A whole machine changes its group only with root's next sync, but shares less at once.
+        const Sharing sharing =
+            baseline ? std::min(baseline->sharing, heldBaseline(m_team).rulesFor(m_team.group).sharing)
+                     : Sharing::Arguments;
+        TW_ASSIGN(Outbox::Batch batch, Outbox(m_store).after(m_shipping.sent, sharing, records));
         m_machine.baseline = baseline ? baseline->version : 0;
         const std::int64_t count = std::ssize(batch.records);
         TW_ASSIGN(const HubReply reply,
@@ -210,7 +223,7 @@ Result<> join(Store &store, const JoinOptions &options, const Actor &actor, cons
         return invalid("this store is a hub; give the hub a folder of its own with --home");
     TW_TRY(store.checkWritable());
     TW_ASSIGN(const Checkpoint end, Ledger(store).end());
-    TW_ASSIGN(const Membership team, joined(options, end.number, false, post));
+    TW_ASSIGN(const Membership team, joinWithToken(options, end.number, false, post));
     return MembershipStore(store).join(team, actor);
 }
 
@@ -256,7 +269,7 @@ Result<> joinSystemWide(const JoinOptions &options, const std::string &stores, c
     // A token is not to be spent by someone who cannot keep what it gives.
     TW_TRY(writePublicFile(path + ".new", "").within("joining system-wide needs root"));
     TW_TRY(removeFile(path + ".new"));
-    TW_ASSIGN(Membership team, joined(options, 0, true, post));
+    TW_ASSIGN(Membership team, joinWithToken(options, 0, true, post));
     return save({std::move(team), stores});
 }
 

@@ -26,8 +26,7 @@ struct SyncReport {
     std::string fault; ///< What the hub holds against the chain.
 };
 
-/// Takes the baseline, and sends what the hub lacks. A baseline that is refused is a failure, after the rest
-/// is done.
+/// Takes the baseline, and sends what the hub lacks. If the baseline is refused, nothing is sent.
 Result<SyncReport> sync(Store &store, const Post &post);
 
 // For root: the same for every user of the machine. `stores` is as in SystemMembership.

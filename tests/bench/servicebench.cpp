@@ -75,7 +75,7 @@ Load loadServer(const QString &program, const QStringList &arguments, const QStr
     return {figures[0].toDouble(), figures[1].toDouble(), figures[2].toDouble(), figures[3].toLongLong()};
 }
 
-Load medianOf(std::vector<Load> turns)
+Load medianTurn(std::vector<Load> turns)
 {
     std::ranges::sort(turns, {}, &Load::perSecond);
     return turns.at(turns.size() / 2);
@@ -83,7 +83,7 @@ Load medianOf(std::vector<Load> turns)
 
 QString describeTurns(const std::vector<Load> &turns)
 {
-    const Load median = medianOf(turns);
+    const Load median = medianTurn(turns);
     const auto [slowest, fastest] = std::ranges::minmax(turns, {}, &Load::perSecond);
     return QString::asprintf("%.0f requests/s (%.0f to %.0f)   median %.1f ms   p99 %.1f ms",
                              median.perSecond, slowest.perSecond, fastest.perSecond, median.medianMs,
@@ -143,7 +143,7 @@ void benchServiceWithLookbacks(const std::string &cache)
     }
     report("the service without them", describeTurns(turns[0]));
     report("with them", describeTurns(turns[1]));
-    const double share = medianOf(turns[1]).perSecond / medianOf(turns[0]).perSecond;
+    const double share = medianTurn(turns[1]).perSecond / medianTurn(turns[0]).perSecond;
     report("its share of the rate", QString::asprintf("%.2f (mark 0.5)", share), share >= 0.5);
 }
 
@@ -164,14 +164,14 @@ void benchService(const std::string &cache)
         if (hasOpa)
             peerTurns.push_back(loadOpa(folder.path()));
     }
-    const Load ours = medianOf(ourTurns);
+    const Load ours = medianTurn(ourTurns);
     const std::int64_t stored = must(AuditSearch(store).count({}));
     report("1,000 policies, with a key, durable", describeTurns(ourTurns) + u" (mark 10)"_s, ours.p99Ms < 10);
     report("rows stored, of calls answered", toQString(grouped(stored) + " of " + grouped(answered)),
            stored >= answered);
     if (!hasOpa)
         return report("OPA", u"is not installed, so there is nothing to compare with"_s, false);
-    const Load peer = medianOf(peerTurns);
+    const Load peer = medianTurn(peerTurns);
     report("OPA, 10 rules, recording nothing", describeTurns(peerTurns));
     report("times OPA's rate", QString::asprintf("%.2f (mark 1)", ours.perSecond / peer.perSecond),
            ours.perSecond > peer.perSecond);

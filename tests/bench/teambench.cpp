@@ -158,14 +158,14 @@ double copyRate(const test::PrivatePostgres &postgres, const std::string &databa
            / millisecondsSince(start);
 }
 
-void benchIntake(const Corpus &corpus, test::PrivatePostgres *postgres, Sharing sharing, std::int64_t rows)
+void benchIntake(const std::string &cache, Store &source, test::PrivatePostgres *postgres, Sharing sharing,
+                 std::int64_t rows)
 {
     const std::string database = postgres ? postgres->createDatabase() : "";
     const std::string name =
         (postgres ? "PostgreSQL, " : "SQLite, ") + grouped(rows) + " rows of " + std::string(nameOf(sharing));
-    const StoreFolder folder = freshStore(corpus.folder + "/hub");
+    const StoreFolder folder = freshStore(cache + "/hub");
     must(backendOn(folder)->team().becomeHub(false));
-    Store source = must(Store::open(corpus.indexedStore()));
     {
         const RunningHub hub(folder, database);
         const std::string token = must(backendOn(folder)->hub().invite({.uses = machineCount}));
@@ -175,25 +175,24 @@ void benchIntake(const Corpus &corpus, test::PrivatePostgres *postgres, Sharing 
     if (postgres)
         report("  a plain COPY of 50,000 of them",
                QString::asprintf("%.0f rows/s", copyRate(*postgres, database)));
-    if (sharing == Sharing::Everything)
-        return;
-
-    const Strings onHub{TOOLWARDEN_PROGRAM, "--home", folder.path(), "audit"};
     const auto run = [&](const Strings &more) {
-        Strings command = onHub;
+        Strings command{TOOLWARDEN_PROGRAM, "--home", folder.path(), "audit"};
         command.insert(command.end(), more.begin(), more.end());
         return runProgram(command).seconds;
     };
-    if (postgres)
-        report("  on disk", QString::fromStdString(postgres->query(
-                                database, "SELECT pg_size_pretty(pg_database_size(current_database()) - "
-                                          "pg_total_relation_size('plain'))")));
-    else
-        report(
-            "  on disk, and the rest of its index",
-            QString::asprintf("%s, %.0f s",
-                              formatBytes(std::filesystem::file_size(folder.file("toolwarden.db"))).c_str(),
-                              run({"index"})));
+    const double indexing = run({"index"});
+    const std::int64_t bytes =
+        postgres ? parseInteger(
+                       postgres->query(
+                           database,
+                           "SELECT pg_database_size(current_database()) - pg_total_relation_size('plain')"))
+                       .value_or(0)
+                 : std::int64_t(std::filesystem::file_size(folder.file("toolwarden.db"))
+                                + std::filesystem::file_size(folder.searchIndex()));
+    report("  the rest of the search index, and the size",
+           QString::asprintf("%.0f s, %s", indexing, formatBytes(bytes).c_str()));
+    if (sharing == Sharing::Everything)
+        return;
     const double ms = medianMs(7, [&] { run({"search", rareTerm}); });
     const std::int64_t found = must(backendOn(folder)->trail().count(must(parseQuery(rareTerm))));
     report("  a rare term, with the process's start",
@@ -254,11 +253,13 @@ void benchTeam(const Corpus &corpus)
 
     heading("A team: 200 simulated machines, four sending at a time, in batches of 250 rows");
     benchMember(corpus.folder);
-    test::PrivatePostgres postgres({u"shared_buffers=1GB"_s, u"max_wal_size=4GB"_s});
+    Store source = must(Store::open(corpus.indexedStore()));
+    test::PrivatePostgres postgres(
+        {u"shared_buffers=1GB"_s, u"max_wal_size=4GB"_s, u"default_toast_compression=lz4"_s});
     for (const auto &[sharing, rows] :
          {std::pair(Sharing::Everything, corpus.rows / 20), std::pair(Sharing::Arguments, corpus.rows)}) {
-        benchIntake(corpus, nullptr, sharing, rows);
-        benchIntake(corpus, &postgres, sharing, rows);
+        benchIntake(corpus.folder, source, nullptr, sharing, rows);
+        benchIntake(corpus.folder, source, &postgres, sharing, rows);
     }
     std::filesystem::remove_all(corpus.folder + "/hub");
 }

@@ -35,7 +35,8 @@ QList<QStringList> allMatches(const QString &pattern, const QString &text)
 }
 
 /// A reader's machine: agents' histories, a skill, and nobody to interrupt the commands that never end.
-/// The service takes any free port, and npx runs the server that is already installed.
+/// The service takes any free port, npx runs the server that is already installed, and a command that
+/// would reach another server only prints its help.
 std::string surroundings(const Sandbox &box)
 {
     box.write("home/.claude/projects/p/s.jsonl",
@@ -55,6 +56,7 @@ toolwarden() {
     case " $* " in
     *" --watch "* | " audit tail "*) timeout 1 toolwarden "$@" || [[ $? == 124 ]] ;;
     " serve "*) flock --no-fork service.lock toolwarden serve --port 0 >service.out 2>&1 & echo $! >service.pid ;;
+    " team join "* | " team move "* | " audit forward "*) command toolwarden "$@" --help ;;
     " skill "*) command toolwarden "$@" <<<$'y\ny\ny' ;;
     *) command toolwarden "$@" ;;
     esac

@@ -4,6 +4,8 @@
 #include "core/team/member.h"
 #include "tests/support/testteam.h"
 
+#include <csignal>
+
 namespace tw::test {
 namespace {
 
@@ -72,6 +74,26 @@ private Q_SLOTS:
         COMPARE_TEXT(hub.machine("ada")["chain"].text(), "sound");
     }
 
+    void aHubThatHasGoneSilentHoldsNoDecisionUp()
+    {
+        TestHub hub(newDatabase());
+        hub.box.importPolicies(noRemovals);
+        hub.publish();
+        const Sandbox laptop;
+        hub.join(laptop, "ada");
+        const auto process = pid_t(hub.served().process().processId());
+        QCOMPARE(::kill(process, SIGSTOP), 0);
+        const auto sync = laptop.start({"team", "sync"});
+        const bool wasWaiting = !sync->waitForFinished(300);
+        const std::string answer = hookAnswer(laptop, "rm x");
+        QCOMPARE(::kill(process, SIGCONT), 0);
+        QCOMPARE(finish(*sync).status, 0);
+        QVERIFY(wasWaiting);
+        VERIFY_HAS(answer, "team baseline 1");
+        outputOf(laptop, {"team", "sync"});
+        QCOMPARE(hub.count("machine:ada"), 1);
+    }
+
     void batchesThatComeTwiceOrOutOfOrderChangeNothing()
     {
         TestHub hub(newDatabase());
@@ -82,13 +104,12 @@ private Q_SLOTS:
         must(syncThrough(laptop, [&](const json::Value &request) {
             batches.push_back(json::write(request));
             // The laptop then sends it a second time, as if the answer to the first was lost.
-            hub.served().post("/api/v1/team/sync", batches.back(), asMachine(laptop));
+            hub.served().post("team/sync", batches.back(), asMachine(laptop));
             return request;
         }));
         std::ranges::reverse(batches);
         for (const std::string &batch : std::span(batches).subspan(1))
-            VERIFY_HAS(hub.served().post("/api/v1/team/sync", batch, asMachine(laptop)).body,
-                       "the hub is at record");
+            VERIFY_HAS(hub.served().post("team/sync", batch, asMachine(laptop)).body, "the hub is at record");
         QCOMPARE(hub.count("machine:ada"), 1200);
         COMPARE_TEXT(hub.machine("ada")["chain"].text(), "sound");
     }
@@ -177,6 +198,9 @@ private Q_SLOTS:
                 "the last good one holds");
             VERIFY_HAS(hookAnswer(laptop, "rm x"), "team baseline 2");
         }
+        QCOMPARE(hub.count("machine:ada"), 0);
+        outputOf(laptop, {"team", "sync"});
+        QCOMPARE(hub.count("machine:ada"), 5);
         hub.kill();
         VERIFY_HAS(hookAnswer(laptop, "rm x"), "team baseline 2");
     }
@@ -222,8 +246,8 @@ private Q_SLOTS:
         QCOMPARE(hub.count("machine:mallory"), 1);
         const std::string key = asMachine(mallory).front().value;
         for (const char *header : {"X-API-Key", "X-Admin-Token"}) {
-            for (const Reply &reply : {hub.served().post("/api/v1/admin/calls", "{}", {{header, key}}),
-                                       hub.served().get("/api/v1/audit", {{header, key}})})
+            for (const Reply &reply : {hub.served().post("admin/calls", "{}", {{header, key}}),
+                                       hub.served().get("audit", {{header, key}})})
                 QVERIFY2(reply.status == 401 || reply.status == 403, reply.body.c_str());
         }
     }
@@ -247,7 +271,7 @@ private Q_SLOTS:
         VERIFY_HAS(
             withRecords([](const json::Array &all) { return json::Array(1, all[0].with("row", "x")); }),
             "row");
-        VERIFY_HAS(hub.served().post("/api/v1/team/sync", "{", asMachine(laptop)).body, "the request");
+        VERIFY_HAS(hub.served().post("team/sync", "{", asMachine(laptop)).body, "the request");
         Client client(hub.served().port());
         client.write(
             "POST /api/v1/team/sync HTTP/1.1\r\nHost: localhost\r\nContent-Length: 99000000\r\n\r\n");

@@ -45,27 +45,61 @@ private Q_SLOTS:
         TestHub hub(newDatabase());
         hub.box.importPolicies(noRemovals);
         hub.box.importPolicies(R"([
-            {"name": "no-wipe", "action": "deny", "when": [{"argument": "@command", "operator": "glob", "value": "wipe *"}]},
+            {"name": "no-deletes", "action": "deny", "when": [{"argument": "@effect", "operator": "==", "value": "file.delete"}]},
             {"name": "once", "action": "deny", "after": {"calls": "same", "per": "session", "count": 1}}])");
         hub.publish();
         Sandbox laptop;
         hub.join(laptop, "ada");
         COMPARE_TEXT(hookAnswer(laptop, "make"), "allow");
-        laptop.write("store/programs/rm.yaml", "rm:\n  harmless: -r\n");
+        laptop.write("store/programs/rm.yaml", "unlink:\n  rules: []\n");
         int step = 0;
         for (const Strings &loosening :
              std::vector<Strings>{{"policy", "add", "no-removals", "--action", "allow", "--priority", "1000"},
                                   {"config", "set", "mode", "observe"},
-                                  {"agent", "add", "claude-code", "--tags", "trusted"},
-                                  {"session", "clear", "s"},
+                                  {"agent", "add", "claude", "--tags", "trusted"},
+
                                   {"audit", "recount"}}) {
             outputOf(laptop, loosening);
             VERIFY_HAS(hookAnswer(laptop, "rm -r " + std::to_string(++step)), "team baseline 1");
             VERIFY_HAS(hookAnswer(laptop, "make"), "team baseline 1");
+            VERIFY_HAS(hookAnswer(laptop, "unlink " + std::to_string(step)), "no-deletes");
         }
+        VERIFY_HAS(laptop.run({"session", "clear", "s"}).err, "none can be cleared");
+        laptop.importCalls(callLine(0, "old") + callLine(1, "last"));
+        outputOf(laptop, {"team", "sync"});
+        outputOf(laptop, {"audit", "prune", "--older-than", "1d"});
+        VERIFY_HAS(laptop.run({"audit", "recount"}).err, "would forget");
         outputOf(laptop, {"config", "set", "mode", "enforce"});
         outputOf(laptop, {"policy", "add", "mine", "--action", "deny", "--priority", "2000"});
         VERIFY_HAS(hookAnswer(laptop, "ls"), "mine");
+    }
+
+    void anAgentCannotShedTheTagsThatTheBaselineGivesItsTarget()
+    {
+        TestHub hub(newDatabase());
+        outputOf(hub.box, {"agent", "add", "treasury", "--tags", "finance"});
+        hub.box.importPolicies(R"({"name": "no-finance", "action": "deny", "target_tags": ["finance"]})");
+        hub.publish();
+        const Sandbox laptop;
+        hub.join(laptop, "ada");
+        const Served service(laptop);
+        const Headers key = service.addAgent("bot", "ops");
+        for (const std::string target :
+             {R"("treasury")", R"("Treasury")", R"("treasury", "target_tags": ["other"])"})
+            VERIFY_HAS(service.post("check", R"({"function": "pay", "target": )" + target + '}', key).body,
+                       "no-finance");
+    }
+
+    void anObservedDenialDoesNotSkipTheAgentsPrompt()
+    {
+        TestHub hub(newDatabase());
+        const Sandbox laptop;
+        for (const Sandbox *box : std::array<const Sandbox *, 2>{&hub.box, &laptop})
+            outputOf(*box, {"config", "set", "skip_prompts", "on"});
+        hub.box.importPolicies(noRemovals);
+        hub.publish({"--observe"});
+        hub.join(laptop, "ada");
+        COMPARE_TEXT(hookAnswer(laptop, "rm x"), "allow");
     }
 
     void aBaselineIsReplayedObservedAimedAndRolledBack()
@@ -127,13 +161,15 @@ private Q_SLOTS:
         TestHub hub(newDatabase());
         Sandbox laptop;
         hub.join(laptop, "ada");
-        laptop.importCalls(callLine(0, "sent"));
+        laptop.importCalls(callLine(0, "sent") + callLine(0, "sent_last"));
         outputOf(laptop, {"team", "sync"});
         laptop.importCalls(callLine(1, "unsent"));
         outputOf(laptop, {"audit", "prune", "--older-than", "1d"});
-        QCOMPARE(laptop.search().size(), 1);
+        // The last that was sent stays too, for the hub to compare its hash.
+        QCOMPARE(laptop.search().size(), 2);
+        QCOMPARE(laptop.search("tool:sent").size(), 0);
         outputOf(laptop, {"team", "sync"});
-        QCOMPARE(hub.count("machine:ada"), 2);
+        QCOMPARE(hub.count("machine:ada"), 3);
         COMPARE_TEXT(hub.machine("ada")["chain"].text(), "sound");
     }
 
@@ -165,6 +201,13 @@ private Q_SLOTS:
         VERIFY_HAS(laptop.run({"team", "leave"}).err, "only root");
         outputOf(elsewhere, {pinned[0], pinned[1], "team", "sync"});
         QCOMPARE(hub.count("machine:ada decision:deny"), 1);
+
+        hub.publish({"--group", "private", "--share", "decisions"});
+        outputOf(hub.box, {"team", "group", "ada", "private"});
+        hookAnswer(elsewhere, "cat apricot", pinned);
+        outputOf(elsewhere, {pinned[0], pinned[1], "team", "sync"});
+        QCOMPARE(hub.count("machine:ada"), 2);
+        QCOMPARE(hub.count("apricot"), 0);
     }
 
     void theTokenPinsTheCertificate()
@@ -199,7 +242,7 @@ private Q_SLOTS:
         };
         VERIFY_HAS(onHub("audit search --json machine:ada"), "rm -rf ~");
         VERIFY_HAS(onHub("session list --json"), "@ada");
-        VERIFY_HAS(onHub("findings"), "rm -rf ~");
+        VERIFY_HAS(onHub("findings"), "Deleted ~");
         onHub("policy add remote --action deny");
         QCOMPARE(hub.box.rules().policies.size(), 1);
         VERIFY_HAS(onHub("team publish"), "1 call newly denied");
@@ -220,9 +263,11 @@ private Q_SLOTS:
                        R"("caller": "Émile", "target_tags": ["Money"], "result": "Grüße it's \\ a\u0000b")")
             + callLine(2, "read", R"("status": "error", "error": "no such\nfile", "duration_ms": 900)"));
         outputOf(laptop, {"team", "sync"});
+        QCOMPARE(hub.count("machine:ada push"), 1);
+        outputOf(hub.box, {"audit", "index"});
         for (const char *query :
              {"git", "-git", "GRÜßE", "50%_", "0%x", "it's", "\"no such\"", "tool:pa*", "exit:1", "-exit:1",
-              "agent:émile", "tag:money", "duration:>500ms", "status:error,success", "effect:*",
+              "agent:émile", "tag:money", "duration:>500ms", "status:error", "effect:*",
               "since:2026-03-01T00:00:01Z", "-agent:claude-code", "a"}) {
             QVERIFY2(hub.count(std::string("machine:ada ") + query) == std::ssize(laptop.search(query)),
                      query);

@@ -18,7 +18,8 @@ private Q_SLOTS:
         outputOf(laptop, {"team", "sync"});
         Sandbox box;
         Driver admin(box, "sessions", HubLogin{hub.url(), hub.adminToken()});
-        QTRY_COMPARE(admin.rows("sessionTable"), 1);
+        TRY_TEXT(admin.column("sessionTable", 10), "ada");
+        checkScreen(admin, "hub-sessions", false);
         admin.goTo("tail");
         hookAnswer(laptop, "make live");
         outputOf(laptop, {"team", "sync"});
@@ -78,7 +79,7 @@ private Q_SLOTS:
         checkScreen(user, "team", false);
         user.trigger("leaveTeam");
         user.click("accept");
-        QTRY_VERIFY(!user.showing("teamFacts"));
+        QTRY_VERIFY(!user.dialog() && !user.showing("teamFacts"));
         COMPARE_TEXT(hub.machine("ada")["state"].text(), "left");
     }
 

@@ -24,6 +24,8 @@ std::pair<std::array<std::int64_t, 3>, std::string> sortKeyOf(const SessionSumma
         return {{}, lowered(nameOfProject(session.project))};
     case SessionListModel::Agent:
         return {{}, session.agent.value_or("")};
+    case SessionListModel::MachineName:
+        return {{}, machineOfSession(session.id)};
     case SessionListModel::Findings:
         return {{high, medium, low}, {}};
     default:
@@ -58,6 +60,11 @@ bool holdsNumbers(int column)
 
 } // namespace
 
+std::string machineOfSession(const std::string &id)
+{
+    return contains(id, "@") ? id.substr(id.rfind('@') + 1) : "";
+}
+
 void SessionListModel::setSessions(std::vector<SessionSummary> sessions)
 {
     if (sessions == m_sessions)
@@ -71,7 +78,7 @@ void SessionListModel::setSessions(std::vector<SessionSummary> sessions)
 void SessionListModel::sort(int column, Qt::SortOrder order)
 {
     beginResetModel();
-    m_sortColumn = std::clamp<int>(column, 0, Findings);
+    m_sortColumn = std::clamp<int>(column, 0, MachineName);
     m_sortOrder = order;
     arrange();
     endResetModel();
@@ -103,8 +110,9 @@ QVariant SessionListModel::headerData(int section, Qt::Orientation orientation, 
         return {};
     if (role == Qt::TextAlignmentRole)
         return int(Qt::AlignVCenter | (holdsNumbers(section) ? Qt::AlignRight : Qt::AlignLeft));
-    const QStringList titles{tr("First prompt"), tr("Project"), tr("Agent"),  tr("Started"), tr("Length"),
-                             tr("Prompts"),      tr("Calls"),   tr("Denied"), tr("Errors"),  tr("Findings")};
+    const QStringList titles{tr("First prompt"), tr("Project"),  tr("Agent"),  tr("Started"),
+                             tr("Length"),       tr("Prompts"),  tr("Calls"),  tr("Denied"),
+                             tr("Errors"),       tr("Findings"), tr("Machine")};
     return role == Qt::DisplayRole ? titles.value(section) : QVariant();
 }
 
@@ -117,6 +125,8 @@ QString SessionListModel::textOf(const SessionSummary &session, int column) cons
         return shown(nameOfProject(session.project));
     case Agent:
         return shown(titleOfAgent(session.agent));
+    case MachineName:
+        return shown(machineOfSession(session.id));
     case Start:
         return toTheMinute(session.start, m_preferences);
     case Length:

@@ -7,6 +7,9 @@
 
 namespace tw::ui {
 
+/// On a hub, the id of a session ends in its machine.
+std::string machineOfSession(const std::string &id);
+
 class SessionListModel : public QAbstractTableModel {
     Q_OBJECT
 
@@ -22,6 +25,7 @@ public:
         Denied,
         Errors,
         Findings,
+        MachineName, ///< Only a hub shows it.
         ColumnCount
     };
 

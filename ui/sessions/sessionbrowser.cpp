@@ -57,7 +57,9 @@ void SessionBrowser::layOut()
     m_project->setMinimumContentsLength(18);
     m_project->addItem(tr("All projects"));
     m_showAll->setObjectName("showAllFindings");
-    m_sessionTable->setColumnWidths({0, 11, 11, 15, 9, 7, 5, 6, 6, 18});
+    m_sessionTable->setColumnWidths({0, 11, 11, 15, 9, 7, 5, 6, 6, 18, 11});
+    m_sessionTable->horizontalHeader()->moveSection(SessionListModel::MachineName, SessionListModel::Project);
+    m_sessionTable->setColumnHidden(SessionListModel::MachineName, !m_workspace.isOnHub());
     m_sessionTable->horizontalHeader()->setSectionsClickable(true);
     m_sessionTable->horizontalHeader()->setSortIndicator(SessionListModel::Start, Qt::DescendingOrder);
     m_sessionTable->setSortingEnabled(true);

@@ -3,6 +3,7 @@
 #include "core/sessions/sessiontext.h"
 #include "ui/entries/detailpane.h"
 #include "ui/look/plaintext.h"
+#include "ui/sessions/listmodels.h"
 
 #include <QSplitter>
 
@@ -106,6 +107,8 @@ void SessionView::present(std::shared_ptr<const Story> story)
     QStringList facts{shown(titleOfAgent(summary.agent)), shownPath(summary.project.value_or("")),
                       shown(formatClockTime(summary.start, m_workspace.preferences().zone())).chopped(3),
                       shown(formatLength(summary)), shown(describeCounts(summary))};
+    if (m_workspace.isOnHub())
+        facts.prepend(shown(machineOfSession(summary.id)));
     facts.removeAll(QString());
     m_title->setText(shown(titleOf(summary)));
     m_facts->setText(facts.join(u"  ·  "_s));

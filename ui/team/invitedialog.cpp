@@ -26,11 +26,14 @@ InviteDialog::InviteDialog(QWidget *parent, Workspace &workspace)
     auto *command = new TextView("joinCommand", tr("The command that joins"));
     auto *outcome = new QWidget;
     outcome->setLayout(withMargins(
-        column({new Label(tr("Run this on each machine. The token is shown only now.")), command,
+        column({new Label(tr("Run this on each machine. The token is shown only now.")),
+                {new Card(withMargins(column({command}), 6)), 1},
                 row({copyButton("copyJoinCommand", tr("Copy"), [command] { return command->toPlainText(); }),
                      {}})}),
         0));
-    build(column({options, outcome}), 70);
+    command->setHorizontalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
+    command->setFixedHeight(6 * fontMetrics().lineSpacing());
+    build(column({options, outcome}), 70, 19);
     outcome->hide();
 
     setBackgroundSubmit([=, this, hub = shown(workspace.hub())](const Finish &finish) {

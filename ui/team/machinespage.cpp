@@ -42,7 +42,7 @@ MachinesPage::MachinesPage(Workspace &workspace)
     , m_jobs(workspace.pool())
 {
     m_rows.setHorizontalHeaderLabels(
-        {tr("Machine"), tr("Baseline"), tr("Last seen"), tr("Agents"), tr("Chain"), tr("Concerns")});
+        {tr("Machine"), tr("Baseline"), tr("Last seen"), tr("Agents"), tr("State"), tr("Concerns")});
     m_table->setColumnWidths({20, 9, 13, 16, 10, 0});
     m_table->setContextMenuPolicy(Qt::ActionsContextMenu);
     m_baseline->setObjectName("baselineNote");

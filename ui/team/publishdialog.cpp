@@ -37,7 +37,7 @@ PublishDialog::PublishDialog(QWidget *parent, Workspace &workspace, const team::
                   m_observes,
                   m_plan,
                   m_summary,
-                  {m_table, 1},
+                  {new Card(withMargins(column({m_table}), 3)), 2},
                   {m_calls, 3}}),
           140, 40);
 

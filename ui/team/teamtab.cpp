@@ -19,7 +19,7 @@ TeamTab::TeamTab(Workspace &workspace)
     m_rows.setHorizontalHeaderLabels({tr("The team’s rule"), tr("Editing"), tr("What it does")});
     m_table->setColumnWidths({32, 10, 0});
     auto *content = new QWidget;
-    content->setLayout(withMargins(column({{m_facts, 1}, {m_table, 1}}), 8));
+    content->setLayout(withMargins(column({{m_facts, 1}, {m_table, 2}}), 8));
     m_panel = new StatePanel(content);
     build(tr("Your own rules can tighten the team’s, and cannot loosen them."),
           row({buttonFor(m_leave), buttonFor(m_sync)}), column({m_banner, {m_panel, 1}}));

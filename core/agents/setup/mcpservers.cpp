@@ -51,10 +51,9 @@ Result<std::string> withCommand(const McpServer &server, const std::string &text
     if (serverOf(*server.agent, server.config, {server.name, entry}).command != server.command)
         return fail(ErrorCode::Conflict, "its entry for " + quote(server.name) + " has changed meanwhile");
 
-    const json::Object members =
-        entry["command"].isArray()
-            ? json::Object{{"command", words}}
-            : json::Object{{"command", words.front()}, {"args", Strings(words.begin() + 1, words.end())}};
+    json::Object members{{"command", words}};
+    if (!entry["command"].isArray())
+        members = {{"command", words.front()}, {"args", Strings(words.begin() + 1, words.end())}};
     for (const json::Member &member : members) {
         TW_TRY(config->set(keys, member, "command"));
         expected = withValueAt(expected, keys, valueAt(expected, keys).with(member.key, member.value));

@@ -39,7 +39,8 @@ std::string postgresTermOf(const Term &term, SqlValues &values)
     }
     if (term.test == Term::Test::Contains) {
         values.emplace_back('%' + likePatternOf(term.text, false) + '%');
-        return "search_text LIKE ?";
+        // Spelt out, so that the planner joins the index of trigrams with that of the rows which it lacks.
+        return "(search_text LIKE ? AND (is_indexed OR NOT is_indexed))";
     }
     if (const auto integer = parseInteger(term.text); integer && field.type == SearchField::Type::Integer) {
         values.emplace_back(*integer);

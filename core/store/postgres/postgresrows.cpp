@@ -75,7 +75,7 @@ void appendRow(std::string &out, const PostgresRows::Row &row)
             out += ',';
         }
     }
-    out += R"("search_keys":[)";
+    out += R"("is_indexed":false,"search_keys":[)";
     for (std::string_view gap; const std::string &key : searchKeysOf(entry))
         appendText(out.append(std::exchange(gap, ",")), key);
     appendText(
@@ -155,6 +155,25 @@ Result<> PostgresRows::take(std::vector<ShippedRow> shipped)
             {'{' + joined(replaced, ",") + '}'}));
     TW_TRY(insert(rows));
     return m_postgres.execute("UPDATE hub SET last_record = ?", {record});
+}
+
+Result<std::int64_t> PostgresRows::indexSome()
+{
+    TW_ASSIGN(const auto added,
+              m_postgres.integer("WITH added AS (UPDATE entries SET is_indexed = TRUE WHERE id = "
+                                 "ANY(ARRAY(SELECT id FROM entries WHERE NOT is_indexed ORDER BY id LIMIT "
+                                 "1000 FOR UPDATE SKIP LOCKED)) RETURNING 1) SELECT count(*) FROM added"));
+    return added.value_or(0);
+}
+
+Result<std::int64_t> PostgresRows::indexAll()
+{
+    std::int64_t total = 0;
+    for (std::int64_t added = 1; added > 0; total += added) {
+        TW_ASSIGN(added, indexSome());
+    }
+    TW_TRY(m_postgres.execute("VACUUM (ANALYZE) entries"));
+    return total;
 }
 
 Result<std::int64_t> PostgresRows::dropBefore(Timestamp time)

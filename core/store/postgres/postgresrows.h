@@ -5,7 +5,8 @@
 
 namespace tw {
 
-/// The only writer of a hub's entries in PostgreSQL. Its writes belong inside Postgres::write.
+/// The only writer of a hub's entries in PostgreSQL. Its writes, but for indexing, belong inside
+/// Postgres::write.
 ///
 /// Rows lie in a partition for the month in which they arrived, since a machine's clock may be anywhere.
 class PostgresRows {
@@ -25,6 +26,12 @@ public:
     /// As Fleet::take. The state that a row had before goes to the table `superseded`.
     Result<> take(std::vector<ShippedRow> shipped);
     Result<> insert(std::span<const Row> rows);
+
+    /// Adds a batch of rows to the search index, and returns how many. Trigrams cost several times what the
+    /// rest of a row does, so this is done later and outside Postgres::write.
+    Result<std::int64_t> indexSome();
+    /// The same for all that are left.
+    Result<std::int64_t> indexAll();
 
     /// Drops each month that ended by then, and returns how many calls those had. Admin entries stay.
     Result<std::int64_t> dropBefore(Timestamp time);

@@ -18,7 +18,8 @@ std::span<const std::string_view> postgresMigrations()
         CREATE TABLE baselines (version bigint PRIMARY KEY, signed text NOT NULL);
         CREATE TABLE entries (
             id bigint NOT NULL, last_record bigint NOT NULL, received bigint NOT NULL, origin bigint NOT NULL,
-            identity bigint, time bigint NOT NULL, machine_record bigint, enforced bigint, exit_code bigint,
+            is_indexed boolean NOT NULL, identity bigint,
+            time bigint NOT NULL, machine_record bigint, enforced bigint, exit_code bigint,
             duration_ms bigint, rule_version bigint, time_is_approximate bigint,
             kind text NOT NULL, status text NOT NULL, source text NOT NULL, function text NOT NULL,
             machine text, "user" text, caller text, session text, decision text, subagent text, skill text,
@@ -32,7 +33,8 @@ std::span<const std::string_view> postgresMigrations()
         CREATE INDEX ON entries (last_record);
         CREATE INDEX ON entries (origin);
         CREATE INDEX ON entries (time, id);
-        CREATE INDEX ON entries USING gin (search_text gin_trgm_ops) WITH (gin_pending_list_limit = 16384);
+        CREATE INDEX ON entries USING gin (search_text gin_trgm_ops) WHERE is_indexed;
+        CREATE INDEX ON entries (id) WHERE NOT is_indexed;
         CREATE TABLE superseded (LIKE entries))"};
     return steps;
 }

@@ -60,7 +60,7 @@ Result<> CountStore::clear(Store &store, const Actor &actor, const OptionalText 
                            const OptionalText &agent)
 {
     TW_ASSIGN(const auto baseline, MembershipStore(store).baseline());
-    if (baseline && baseline->rules.enforcesAnything()
+    if (baseline
         && std::ranges::any_of(baseline->rules.policies, &Policy::looksBackAtSession, &StoredPolicy::rule))
         return invalid(
             "the team's baseline looks back at sessions, so none can be cleared; start a new session");
@@ -73,6 +73,14 @@ Result<> CountStore::clear(Store &store, const Actor &actor, const OptionalText 
 
 Result<> CountStore::recount(Store &store, const Actor &actor)
 {
+    TW_ASSIGN(const auto baseline, MembershipStore(store).baseline());
+    if (baseline && std::ranges::any_of(baseline->rules.policies, &Policy::looksBack, &StoredPolicy::rule)) {
+        TW_ASSIGN(const auto hasPruned,
+                  databaseOf(store).integer("SELECT 1 FROM records WHERE pruned_by IS NOT NULL LIMIT 1"));
+        if (hasPruned)
+            return invalid("the team's baseline counts earlier calls, and a recount would forget those that "
+                           "were pruned");
+    }
     return store.transaction([&]() -> Result<> {
         for (const char *table : {"counted", "count_totals", "count_cursors"})
             TW_TRY(databaseOf(store).execute(std::string("DELETE FROM ") + table));
