@@ -102,8 +102,9 @@ Result<McpServer> chooseServer(const CodingAgent *agent, const std::string &name
     if (servers.front().config.project != servers.back().config.project
         && !servers.front().config.project.empty())
         return invalid(quote(name) + " is in several projects; choose one with --project");
+    const std::string &itsProject = servers.front().config.project;
     const auto due = std::ranges::find_if(servers, [&](const McpServer &each) {
-        return each.config.project == servers.front().config.project && each.proxiedAs.has_value() != wraps;
+        return each.config.project == itsProject && each.proxiedAs.has_value() != wraps;
     });
     return due == servers.end() ? servers.front() : *due;
 }

@@ -175,7 +175,7 @@ void readMessage(const json::Value &message, std::vector<ToolCall> &calls)
 json::Value responsesErrorFor(const ToolCall &call, const json::Value &id, const std::string &message)
 {
     const std::string type = call.type.ends_with("_call") ? call.type : "function_call";
-    const json::Value item = json::Object{{"type", type + "_output"}, {"call_id", id}, {"output", message}};
+    json::Value item = json::Object{{"type", type + "_output"}, {"call_id", id}, {"output", message}};
     if (type == "shell_call") {
         const json::Object failure{{"stdout", ""},
                                    {"stderr", message},

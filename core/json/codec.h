@@ -145,7 +145,7 @@ Result<> decodeInto(T &value, const Value &json)
             value = static_cast<T>(*json.integer());
     } else if constexpr (requires { value.has_value(); }) {
         value.reset();
-        outcome = json.isNull() ? Result<>() : decodeInto(value.emplace(), json);
+        outcome = json.isNull() ? Result<>() : decodeInto(value.emplace(typename T::value_type{}), json);
     } else if constexpr (requires { value.clear(); }) {
         outcome = json.isArray() ? decodeItems(value, json) : expected("a list");
     } else {

@@ -13,7 +13,7 @@ std::vector<json::Value> attributesSentTo(const Peer &collector)
         for (const json::Value &record : scope["logRecords"].items()) {
             json::Object attributes;
             for (const json::Value &pair : record["attributes"].items())
-                attributes.emplace_back(std::string(pair["key"].text()), pair["value"]["stringValue"]);
+                attributes.push_back({std::string(pair["key"].text()), pair["value"]["stringValue"]});
             all.emplace_back(std::move(attributes));
         }
     }

@@ -102,11 +102,11 @@ private Q_SLOTS:
             server->waitForFinished();
         });
         QVERIFY(server->waitForReadyRead());
-        const Finished ran = withRealClient(box,
-                                            {TOOLWARDEN_NODE_MODULES "/.bin/mcp-remote",
-                                             server->readLine().trimmed().toStdString(), "--transport",
-                                             "http-only", "--no-oauth"},
-                                            R"(
+        const std::string bridge = TOOLWARDEN_NODE_MODULES "/.bin/mcp-remote";
+        const Finished ran = withRealClient(
+            box,
+            {bridge, server->readLine().trimmed().toStdString(), "--transport", "http-only", "--no-oauth"},
+            R"(
             console.log((await tools()).join());
             await show(client.callTool({name: "echo", arguments: {message: "from afar"}}));
             await show(client.callTool({name: "get-sum", arguments: {a: 1, b: 2}}));)");

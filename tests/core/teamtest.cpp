@@ -233,11 +233,11 @@ private Q_SLOTS:
                      claudeBashCall("toolu_01AAAAAAAAAA", "rm -rf ~", now() - std::chrono::hours(1)));
         outputOf(laptop, {"audit", "import"});
         outputOf(laptop, {"team", "sync"});
-        const Sandbox admin;
+        const Sandbox elsewhere;
         const auto onHub = [&](const std::string &words, const std::string &token = {}) {
             const Finished run =
-                admin.shell("TOOLWARDEN_ADMIN_TOKEN=" + known(token).value_or(hub.adminToken())
-                            + " toolwarden --hub " + hub.url() + ' ' + words);
+                elsewhere.shell("TOOLWARDEN_ADMIN_TOKEN=" + known(token).value_or(hub.adminToken())
+                                + " toolwarden --hub " + hub.url() + ' ' + words);
             return run.out + run.err;
         };
         VERIFY_HAS(onHub("audit search --json machine:ada"), "rm -rf ~");

@@ -14,7 +14,7 @@ PinsDialog::PinsDialog(QWidget *parent, Workspace &workspace, std::vector<Pin> p
     , m_pins(std::move(pins))
     , m_jobs(workspace.pool())
 {
-    std::ranges::stable_partition(m_pins, &Pin::awaitsAcceptance);
+    std::stable_partition(m_pins.begin(), m_pins.end(), std::mem_fn(&Pin::awaitsAcceptance));
     m_rows.setHorizontalHeaderLabels({tr("Tool"), tr("State")});
     for (const Pin &pin : m_pins) {
         auto *name = new QStandardItem(shown(mcp::nameOfPin(pin)));

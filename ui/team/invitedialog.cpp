@@ -32,8 +32,7 @@ InviteDialog::InviteDialog(QWidget *parent, Workspace &workspace)
                      {}})}),
         0));
     command->setHorizontalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
-    command->setFixedHeight(6 * fontMetrics().lineSpacing());
-    build(column({options, outcome}), 70, 19);
+    build(column({options, outcome}), 70, 16);
     outcome->hide();
 
     setBackgroundSubmit([=, this, hub = shown(workspace.hub())](const Finish &finish) {

@@ -92,7 +92,7 @@ void MachinesPage::showMachines(team::HubOverview hub)
     const std::string chosen = selected() ? selected()->keyHash : "";
     m_hub = std::move(hub);
     const PublishedBaseline &latest = m_hub.latest;
-    std::ranges::stable_partition(m_hub.machines, [&](const Machine &each) {
+    std::stable_partition(m_hub.machines.begin(), m_hub.machines.end(), [&](const Machine &each) {
         return each.state == MachineState::Active && !team::concernsAbout(each, latest.version).empty();
     });
     m_baseline->setText(

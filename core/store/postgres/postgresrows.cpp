@@ -138,15 +138,16 @@ Result<> PostgresRows::take(std::vector<ShippedRow> shipped)
     RecordNumber record = last.value_or(0);
     std::vector<Row> rows;
     Strings replaced;
-    for (auto &[origin, entry] : shipped) {
-        const auto earlier = stored.find({origin, entry.machine.value_or("")});
+    for (ShippedRow &row : shipped) {
+        Entry entry = std::move(row.entry);
+        const auto earlier = stored.find({row.origin, entry.machine.value_or("")});
         if (earlier != stored.end() && entry.machineRecord && *entry.machineRecord <= earlier->second.second)
             continue;
         ++record;
         entry.id = earlier == stored.end() ? EntryId(record) : earlier->second.first;
         if (earlier != stored.end())
             replaced.push_back(std::to_string(number(entry.id)));
-        rows.push_back({origin, record, now(), std::move(entry)});
+        rows.push_back({row.origin, record, now(), std::move(entry)});
     }
     if (!replaced.empty())
         TW_TRY(m_postgres.execute(
