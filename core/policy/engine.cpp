@@ -180,7 +180,11 @@ Engine::Match Engine::nextMatch(const Prepared &call, Rank begin, Rank end) cons
 void Engine::weigh(Match &match, const Subject &subject) const
 {
     const Policy &policy = m_policies[match.rank].rule;
-    match.truth = match.conditions = truthOf(match.rank, subject);
+    // A command's words are tried as paths only for the sake of deny and ask policies. An allow can be an
+    // exception to those, but if it denied a word, its effect would hang on whether any of them exists.
+    const bool deniesWord = policy.action == Action::Allow && match.judgement != Judgement::ActionApplies
+                            && subject.part && subject.part->role == Part::Role::Operand;
+    match.truth = match.conditions = deniesWord ? Truth::No : truthOf(match.rank, subject);
     if (match.truth != Truth::No && policy.looksBack())
         match.truth = std::min(match.truth, subject.earlier ? subject.earlier->truthFor(policy, subject)
                                                             : Truth::TypeInDoubt);

@@ -109,6 +109,16 @@ class ConditionTest : public Suite {
     Q_OBJECT
 
 private Q_SLOTS:
+    void anAllowWhoseConstraintFailsNeitherDeniesAWordNorExceptsIt()
+    {
+        Policy limited = policyWhen(Action::Allow, "@path glob ~/work/**");
+        limited.constraints = {{"size", Comparison::Less, 100}};
+        const Decider decider =
+            deciderFor(rulesFrom({limited, policyWhen(Action::Ask, "@path glob **/*.key")}));
+        COMPARE_TEXT(strays(decider, Action::Allow, {"wc notes.txt"}), "");
+        COMPARE_TEXT(strays(decider, Action::Ask, {"wc site.key"}), "");
+    }
+
     void anExpressionIsCompiledOnlyForATextThatCouldMatch()
     {
         // Compiling would show that it is not valid.

@@ -113,6 +113,30 @@ Call randomCallWithParts()
             .cwd = "/none/work"};
 }
 
+Action randomAction()
+{
+    return *rc::gen::element(Action::Allow, Action::Deny, Action::Ask);
+}
+
+std::vector<Policy> randomPoliciesWithConditions()
+{
+    std::vector<Policy> policies;
+    for (int i = *rc::gen::element(1, 3, 6); i > 0; --i) {
+        Policy &policy = policies.emplace_back(
+            Policy{.name = std::to_string(i), .action = randomAction(), .priority = *rc::gen::element(0, 1)});
+        std::generate_n(std::back_inserter(policy.when), *rc::gen::element(1, 1, 2), randomCondition);
+        // The reference does not take a command's words for paths.
+        if (policy.action != Action::Allow && !isAboutEffects(policy)
+            && std::ranges::count(policy.when, "@path", &Condition::argument) > 0)
+            policy.allowFunctions = {"Read"};
+        if (*rc::gen::element(false, false, true))
+            policy.expiresAt = fromMilliseconds(1000);
+        if (*rc::gen::element(false, false, false, true))
+            policy.constraints.push_back({"a", Comparison::Less, 100});
+    }
+    return policies;
+}
+
 } // namespace
 
 class EngineTest : public Suite {
@@ -214,22 +238,8 @@ private Q_SLOTS:
     {
         std::map<Action, int> answers;
         QVERIFY(rc::check([&] {
-            const auto anyAction = rc::gen::element(Action::Allow, Action::Deny, Action::Ask);
-            std::vector<Policy> policies;
-            for (int i = *rc::gen::element(1, 3, 6); i > 0; --i) {
-                Policy &policy = policies.emplace_back(Policy{
-                    .name = std::to_string(i), .action = *anyAction, .priority = *rc::gen::element(0, 1)});
-                std::generate_n(std::back_inserter(policy.when), *rc::gen::element(1, 1, 2), randomCondition);
-                // The reference does not take a command's words for paths.
-                if (policy.action != Action::Allow && !isAboutEffects(policy)
-                    && std::ranges::count(policy.when, "@path", &Condition::argument) > 0)
-                    policy.allowFunctions = {"Read"};
-                if (*rc::gen::element(false, false, true))
-                    policy.expiresAt = fromMilliseconds(1000);
-                if (*rc::gen::element(false, false, false, true))
-                    policy.constraints.push_back({"a", Comparison::Less, 100});
-            }
-            const Action unmatched = *anyAction;
+            const std::vector<Policy> policies = randomPoliciesWithConditions();
+            const Action unmatched = randomAction();
             const Decider decider({.policies = inOrderOfAge(policies),
                                    .settings = {.unmatched = unmatched},
                                    .storeFolder = "/none/vault"},
@@ -244,6 +254,41 @@ private Q_SLOTS:
             }
         }));
         QVERIFY(std::min({answers[Action::Allow], answers[Action::Deny], answers[Action::Ask]}) > 300);
+    }
+
+    void agreesOnATeamsBaseline()
+    {
+        int tightened = 0;
+        QVERIFY(rc::check([&] {
+            const auto randomRules = [](const std::vector<Policy> &policies) {
+                return Rules{
+                    .policies = inOrderOfAge(policies),
+                    .settings = {.mode = *rc::gen::element(Mode::Enforce, Mode::Enforce, Mode::Observe),
+                                 .unmatched = *rc::gen::element(Action::Allow, randomAction())},
+                    .storeFolder = "/none/vault"};
+            };
+            const std::vector<Policy> own = randomPoliciesWithConditions();
+            const std::vector<Policy> shared = randomPoliciesWithConditions();
+            Rules local = randomRules(own);
+            const Rules team = randomRules(shared);
+            local.baseline = std::make_shared<const Baseline>(Baseline{.version = 1, .rules = team});
+            const Decider decider(local, "/home/dev");
+            for (int i = 0; i < 20; ++i) {
+                const Call call = randomCallWithParts();
+                const Timestamp time = fromMilliseconds(*rc::gen::element(999, 1000));
+                const Action alone = LinearEvaluator(own).decide(call, local.settings.unmatched, time).action;
+                const Action expected =
+                    actionInTeam(alone, local.settings.mode == Mode::Enforce,
+                                 LinearEvaluator(shared).decide(call, team.settings.unmatched, time).action,
+                                 team.settings.mode == Mode::Enforce);
+                const Decision decision = decider.decide(call, {time, localFileSystem()});
+                RC_LOG() << json::write(call.input) << ": " << decision.reason << '\n';
+                RC_ASSERT(nameOf(decider.enforces(decision) ? decision.action : Action::Allow)
+                          == nameOf(expected));
+                tightened += alone == Action::Allow && expected != Action::Allow ? 1 : 0;
+            }
+        }));
+        QVERIFY(tightened > 100);
     }
 
     void aMoveSwapsTwoNeighboursAndNothingElse()

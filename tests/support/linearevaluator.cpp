@@ -365,4 +365,13 @@ LinearEvaluator::Answer LinearEvaluator::decide(const Call &call, Action unmatch
     return *strictest;
 }
 
+Action actionInTeam(Action local, bool localEnforces, Action baseline, bool baselineEnforces)
+{
+    for (const Action action : {Action::Deny, Action::Ask}) {
+        if ((localEnforces && local == action) || (baselineEnforces && baseline == action))
+            return action;
+    }
+    return Action::Allow;
+}
+
 } // namespace tw::test

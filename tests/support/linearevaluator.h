@@ -42,6 +42,10 @@ private:
     std::vector<Earlier> m_earlier;
 };
 
+/// The manual's rule for a team: each set of rules decides alone, and the stricter answer wins. Rules that
+/// only observe block nothing.
+Action actionInTeam(Action local, bool localEnforces, Action baseline, bool baselineEnforces);
+
 /// Whether the text fits a pattern in which `*` stands for anything, by trying every split.
 bool fitsByBacktracking(std::string_view pattern, std::string_view text);
 
