@@ -48,6 +48,21 @@ class ManyPoliciesTest : public Suite {
     Q_OBJECT
 
 private Q_SLOTS:
+    void anEditThatComesWhileAnotherIsSavedWaitsItsTurn()
+    {
+        Sandbox box;
+        addManyPolicies(box);
+        Driver user(box, "access");
+        // With no event loop between them, the first has not even been replayed when the others come.
+        for (const int row : {0, 2, 2}) {
+            user.find<QTableView>("policyTable")->selectRow(row);
+            user.action("deletePolicy")->trigger();
+        }
+        TRY_TEXT(topNames(user, 2), "g0: p1|g0: p3");
+        QCOMPARE(user.workspace().undoStack().count(), 2);
+        QVERIFY(!user.showing("windowBanner"));
+    }
+
     void severalAreSwitchedMovedExportedAndDeletedEachAsOneStep()
     {
         Sandbox box;

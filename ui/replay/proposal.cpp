@@ -38,12 +38,23 @@ public:
     }
 
     /// One that has ended stays its parent's child until the event loop deletes it.
-    static bool isPendingIn(const QWidget *parent)
+    static ProposalDialog *pendingIn(const QWidget *parent)
     {
-        return std::ranges::any_of(parent->findChildren<QDialog *>(), [](const QDialog *dialog) {
-            const auto *proposal = dynamic_cast<const ProposalDialog *>(dialog);
-            return proposal && proposal->m_stage != Stage::Ended;
-        });
+        for (QDialog *dialog : parent->findChildren<QDialog *>()) {
+            if (auto *proposal = dynamic_cast<ProposalDialog *>(dialog);
+                proposal && proposal->m_stage != Stage::Ended)
+                return proposal;
+        }
+        return nullptr;
+    }
+
+    void queue(QWidget *parent, Proposal next)
+    {
+        // A key or button that is pressed twice asks for one edit.
+        if (next.undoText != (m_queued.empty() ? m_proposal : m_queued.back().second).undoText)
+            m_queued.emplace_back(parent, std::move(next));
+        else if (next.done)
+            next.done(false);
     }
 
     void done(int result) override
@@ -72,6 +83,8 @@ private:
         deleteLater();
         if (m_proposal.done)
             m_proposal.done(applied);
+        for (auto &[parent, next] : std::exchange(m_queued, {}))
+            propose(parent, m_workspace, std::move(next));
     }
 
     void reveal()
@@ -82,6 +95,7 @@ private:
 
     Workspace &m_workspace;
     Proposal m_proposal;
+    std::vector<std::pair<QWidget *, Proposal>> m_queued;
     enum class Stage { Open, Saving, Ended } m_stage = Stage::Open;
 };
 
@@ -89,10 +103,10 @@ private:
 
 void propose(QWidget *parent, Workspace &workspace, Proposal proposal)
 {
-    if (!ProposalDialog::isPendingIn(parent))
+    if (ProposalDialog *pending = ProposalDialog::pendingIn(parent))
+        pending->queue(parent, std::move(proposal));
+    else
         new ProposalDialog(parent, workspace, std::move(proposal));
-    else if (proposal.done)
-        proposal.done(false);
 }
 
 } // namespace tw::ui

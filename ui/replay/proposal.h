@@ -13,7 +13,7 @@ struct Proposal {
 };
 
 /// Applies it at once if a quick replay finds that no recorded call would go differently. Otherwise it
-/// shows the replay, and asks. While one proposal of `parent` is open, another is dropped.
+/// shows the replay, and asks. While one proposal of `parent` is open, another waits its turn.
 void propose(QWidget *parent, Workspace &workspace, Proposal proposal);
 
 } // namespace tw::ui
