@@ -82,6 +82,11 @@ std::string makeKey()
 {
     Digest bits{};
     std::ranges::generate(bits, [] { return std::uint8_t(QRandomGenerator::system()->generate()); });
+    return keyOf(bits);
+}
+
+std::string keyOf(const Digest &bits)
+{
     return "twk_" + toHex(bits);
 }
 

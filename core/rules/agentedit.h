@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/base/sha256.h"
 #include "core/policy/agent.h"
 
 #include <functional>
@@ -8,6 +9,7 @@ namespace tw {
 
 /// 256 random bits as text, after a prefix by which redaction knows it.
 std::string makeKey();
+std::string keyOf(const Digest &bits);
 
 /// What an agent says of itself.
 struct Registration {

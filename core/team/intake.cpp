@@ -57,18 +57,24 @@ public:
     }
 
 private:
-    Result<Invite> usableInvite()
+    Result<Invite> knownInvite()
     {
         TW_ASSIGN(const std::optional<Invite> invite, m_fleet.inviteWith(m_keyHash));
         if (!invite)
             return forbidden("the token is not one of this hub's");
         if (invite->isRevoked)
             return forbidden(invite->machine.empty() ? "the token was revoked" : "this machine was revoked");
-        if (invite->machine.empty() && invite->usesLeft < 1)
-            return forbidden("the token has been used");
-        if (invite->machine.empty() && invite->expires < now())
-            return forbidden("the token expired at " + formatTimestamp(invite->expires));
         return *invite;
+    }
+
+    Result<Invite> usableInvite()
+    {
+        TW_ASSIGN(Invite invite, knownInvite());
+        if (invite.machine.empty() && invite.usesLeft < 1)
+            return forbidden("the token has been used");
+        if (invite.machine.empty() && invite.expires < now())
+            return forbidden("the token expired at " + formatTimestamp(invite.expires));
+        return invite;
     }
 
     Result<Machine> activeMachine()
@@ -84,11 +90,30 @@ private:
 
     Result<> join(std::string_view body)
     {
-        TW_TRY(usableInvite());
+        TW_TRY(knownInvite());
         TW_ASSIGN(const JoinRequest request, readRequest<JoinRequest>(body));
+        TW_ASSIGN(const OptionalText group, groupIfAdmitted(request));
+        if (group) {
+            m_reply.group = *group;
+            return {};
+        }
+        TW_TRY(usableInvite());
         TW_TRY(checkTeamName(request.name).within("the machine's name"));
         TW_TRY(checkTeamName(request.user).within("the user's name"));
         return m_fleet.write([&] { return admit(request); });
+    }
+
+    /// A machine whose answer was lost asks again with the same key, and a token that it has spent.
+    Result<OptionalText> groupIfAdmitted(const JoinRequest &request)
+    {
+        TW_ASSIGN(const auto store, m_fleet.machineWith(request.keyHash));
+        if (store && store->state == MachineState::Active && store->name == request.name
+            && store->received.number == 0)
+            return store->group;
+        TW_ASSIGN(const auto system, m_fleet.inviteWith(request.keyHash));
+        if (system && !system->isRevoked && !system->machine.empty() && system->machine == request.name)
+            return system->group;
+        return std::nullopt;
     }
 
     Result<> admit(const JoinRequest &request)
@@ -178,6 +203,7 @@ private:
         if (m_reply.refusal.empty()) {
             TW_ASSIGN(rows, followChain(next, std::move(request)));
         }
+        const auto takeRows = m_fleet.prepareToTake(std::move(rows));
         const bool hasNews = next.report != seen.report || next.received != seen.received
                              || next.round != seen.round || next.fault != seen.fault
                              || now() - seen.lastSeen > 1min
@@ -191,7 +217,7 @@ private:
                     next = current;
                     return {};
                 }
-                TW_TRY(m_fleet.take(std::move(rows)));
+                TW_TRY(takeRows());
                 return m_fleet.save(next);
             }));
         m_reply.group = next.group;

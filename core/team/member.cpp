@@ -5,6 +5,7 @@
 #include "core/platform/clock.h"
 #include "core/platform/filelock.h"
 #include "core/platform/outputfile.h"
+#include "core/platform/textreader.h"
 #include "core/rules/agentedit.h"
 #include "core/store/trail/opencalls.h"
 
@@ -59,24 +60,41 @@ Result<bool> takeBaseline(Membership &team, const HubReply &reply)
     return isNew;
 }
 
+/// Who joins: a store, or without one, the whole machine.
+struct Applicant {
+    /// The hub may take a request whose answer is then lost. So the key comes from a secret that stays in
+    /// this file until the membership is saved, and asking again offers the same key.
+    std::string seedFile;
+    std::optional<RecordNumber> records;
+
+    static Result<Applicant> of(Store &store)
+    {
+        TW_ASSIGN(const Checkpoint end, Ledger(store).end());
+        return Applicant{store.folder().file("join-seed"), end.number};
+    }
+};
+
 /// Gives the membership a key of its own.
-Result<HubReply> enrol(Membership &team, const std::string &invite, RecordNumber records, bool isSystemWide,
+Result<HubReply> enrol(Membership &team, const std::string &invite, const Applicant &applicant,
                        const Post &post)
 {
-    team.key = makeKey();
+    if (!fileExists(applicant.seedFile))
+        TW_TRY(writeFile(applicant.seedFile, makeKey()));
+    TW_ASSIGN(const std::string seed, readTextFile(applicant.seedFile, 1024));
+    team.key = keyOf(Sha256().add(seed).add(invite).add(team.name).digest());
     return ask(post, team, MachineRoute::Join, invite,
-               json::encode(JoinRequest{team.name, userName(), hashOfKey(team.key), records, isSystemWide}));
+               json::encode(JoinRequest{team.name, userName(), hashOfKey(team.key),
+                                        applicant.records.value_or(0), !applicant.records}));
 }
 
-Result<Membership> joinWithToken(const JoinOptions &options, RecordNumber records, bool isSystemWide,
-                                 const Post &post)
+Result<Membership> joinWithToken(const JoinOptions &options, const Applicant &applicant, const Post &post)
 {
     TW_ASSIGN(const Token token, Token::parse(options.token));
     TW_ASSIGN(const WebAddress address, parseHubAddress(options.url));
     if (token.certificate && !address.secure)
         return invalid("the token pins a certificate, so the hub's address starts with https://");
     Membership team{address.toString(), token.hubKey, token.certificate, options.name};
-    TW_ASSIGN(const HubReply reply, enrol(team, token.key, records, isSystemWide, post));
+    TW_ASSIGN(const HubReply reply, enrol(team, token.key, applicant, post));
     // The token is spent by now, so a baseline that is refused is left for the first sync to report.
     team.group = reply.group;
     std::ignore = takeBaseline(team, reply);
@@ -116,6 +134,7 @@ public:
         constexpr int mostRefusals = 5;
         if (m_team.key.empty())
             TW_TRY(enrolInSystem());
+        TW_TRY(MembershipStore(m_store).followSystem(m_actor));
         std::ignore = OpenCalls(m_store).closeAbandoned();
         TW_ASSIGN(const Checkpoint goal, Ledger(m_store).end());
         // The first request has no records, since the baseline may since have come to share less.
@@ -146,10 +165,11 @@ private:
     Result<> enrolInSystem()
     {
         TW_ASSIGN(const auto system, SystemMembership::read());
-        TW_ASSIGN(const Checkpoint end, Ledger(m_store).end());
-        TW_TRY(enrol(m_team, system.value_or(SystemMembership()).team.key, end.number, false, m_post));
+        TW_ASSIGN(const Applicant applicant, Applicant::of(m_store));
+        TW_TRY(enrol(m_team, system.value_or(SystemMembership()).team.key, applicant, m_post));
         m_shipping = {};
-        return MembershipStore(m_store).join(m_team, m_actor);
+        TW_TRY(MembershipStore(m_store).join(m_team, m_actor));
+        return removeFile(applicant.seedFile);
     }
 
     Result<> exchange(std::int64_t records)
@@ -222,9 +242,10 @@ Result<> join(Store &store, const JoinOptions &options, const Actor &actor, cons
     if (ownKey)
         return invalid("this store is a hub; give the hub a folder of its own with --home");
     TW_TRY(store.checkWritable());
-    TW_ASSIGN(const Checkpoint end, Ledger(store).end());
-    TW_ASSIGN(const Membership team, joinWithToken(options, end.number, false, post));
-    return MembershipStore(store).join(team, actor);
+    TW_ASSIGN(const Applicant applicant, Applicant::of(store));
+    TW_ASSIGN(const Membership team, joinWithToken(options, applicant, post));
+    TW_TRY(MembershipStore(store).join(team, actor));
+    return removeFile(applicant.seedFile);
 }
 
 Result<std::optional<Error>> leave(Store &store, const Actor &actor, const Post &post)
@@ -269,8 +290,10 @@ Result<> joinSystemWide(const JoinOptions &options, const std::string &stores, c
     // A token is not to be spent by someone who cannot keep what it gives.
     TW_TRY(writePublicFile(path + ".new", "").within("joining system-wide needs root"));
     TW_TRY(removeFile(path + ".new"));
-    TW_ASSIGN(Membership team, joinWithToken(options, 0, true, post));
-    return save({std::move(team), stores});
+    const Applicant applicant{path + ".seed"};
+    TW_ASSIGN(Membership team, joinWithToken(options, applicant, post));
+    TW_TRY(save({std::move(team), stores}));
+    return removeFile(applicant.seedFile);
 }
 
 Result<> leaveSystemWide()

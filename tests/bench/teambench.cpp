@@ -54,10 +54,11 @@ private:
 /// Speaks the protocol as a laptop does, without a store of its own.
 class SimulatedMachine {
 public:
-    SimulatedMachine(const std::string &hub, const std::string &invite, const std::string &name)
+    SimulatedMachine(const std::string &hub, const team::Token &token, const std::string &name)
         : m_hub(must(team::parseHubAddress(hub)))
+        , m_certificate(token.certificate)
     {
-        post("join", invite, bodyOf(team::JoinRequest{name, "user", hashOfKey(m_key)}));
+        post("join", token.key, bodyOf(team::JoinRequest{name, "user", hashOfKey(m_key)}));
     }
 
     /// Makes these records the next of its chain.
@@ -89,12 +90,13 @@ private:
 
     team::HubReply post(const std::string &route, const std::string &key, std::string body) const
     {
-        team::Request request{m_hub, {}, {{"X-API-Key", key}}, std::move(body)};
+        team::Request request{m_hub, m_certificate, {{"X-API-Key", key}}, std::move(body)};
         request.address.path = "/api/v1/team/" + route;
         return must(json::decode<team::HubReply>(must(team::askHub(http::post, request))));
     }
 
     WebAddress m_hub;
+    std::optional<Digest> m_certificate;
     std::string m_key = makeKey();
     Checkpoint m_end;
     std::string m_body;
@@ -109,15 +111,17 @@ void plantRareTerm(ShippedRecord &record)
 }
 
 /// Has every machine send its share of the corpus, in rounds. Returns the rows a second while they sent.
-double feedHub(const std::string &url, const std::string &invite, Store &corpus, Sharing sharing,
-               std::int64_t rows)
+double feedHub(const StoreFolder &folder, const std::string &database, Store &corpus, Sharing sharing,
+               std::int64_t rows, std::int64_t batchRows)
 {
-    constexpr std::int64_t batchRows = 250;
     constexpr int senders = 4;
+    const RunningHub hub(folder, database);
+    const team::Token token =
+        must(team::Token::parse(must(backendOn(folder)->hub().invite({.uses = machineCount}))));
     std::vector<SimulatedMachine> machines;
     machines.reserve(machineCount);
     for (int i = 0; i < machineCount; ++i)
-        machines.emplace_back(url, invite, "machine-" + std::to_string(i));
+        machines.emplace_back(hub.url, token, "machine-" + std::to_string(i));
     double sendingMs = 0;
     std::int64_t taken = 0;
     for (RecordNumber read = 0; read < rows;) {
@@ -166,12 +170,8 @@ void benchIntake(const std::string &cache, Store &source, test::PrivatePostgres 
         (postgres ? "PostgreSQL, " : "SQLite, ") + grouped(rows) + " rows of " + std::string(nameOf(sharing));
     const StoreFolder folder = freshStore(cache + "/hub");
     must(backendOn(folder)->team().becomeHub(false));
-    {
-        const RunningHub hub(folder, database);
-        const std::string token = must(backendOn(folder)->hub().invite({.uses = machineCount}));
-        const double rate = feedHub(hub.url, must(team::Token::parse(token)).key, source, sharing, rows);
-        report(name, QString::asprintf("%.0f rows/s (mark 5,000)", rate), rate >= 5000);
-    }
+    const double rate = feedHub(folder, database, source, sharing, rows, 250);
+    report(name, QString::asprintf("%.0f rows/s (mark 5,000)", rate), rate >= 5000);
     if (postgres)
         report("  a plain COPY of 50,000 of them",
                QString::asprintf("%.0f rows/s", copyRate(*postgres, database)));
@@ -197,6 +197,18 @@ void benchIntake(const std::string &cache, Store &source, test::PrivatePostgres 
     const std::int64_t found = must(backendOn(folder)->trail().count(must(parseQuery(rareTerm))));
     report("  a rare term, with the process's start",
            QString::asprintf("%.0f ms for %d rows (mark 200)", ms, int(found)), ms < 200 && found > 0);
+}
+
+/// A machine that keeps up sends only a few rows at a time, each time on a new connection.
+void benchSmallBatches(const std::string &cache, Store &source, test::PrivatePostgres *postgres)
+{
+    constexpr std::int64_t batchRows = 2;
+    const StoreFolder folder = freshStore(cache + "/hub");
+    must(backendOn(folder)->team().becomeHub(true));
+    const double rate = feedHub(folder, postgres ? postgres->createDatabase() : "", source,
+                                Sharing::Arguments, 4000, batchRows);
+    report(std::string(postgres ? "PostgreSQL" : "SQLite") + ", batches of 2 rows over HTTPS",
+           QString::asprintf("%.0f requests/s", rate / batchRows));
 }
 
 void benchMember(const std::string &cache)
@@ -256,6 +268,8 @@ void benchTeam(const Corpus &corpus)
     Store source = must(Store::open(corpus.indexedStore()));
     test::PrivatePostgres postgres(
         {u"shared_buffers=1GB"_s, u"max_wal_size=4GB"_s, u"default_toast_compression=lz4"_s});
+    benchSmallBatches(corpus.folder, source, nullptr);
+    benchSmallBatches(corpus.folder, source, &postgres);
     for (const auto &[sharing, rows] :
          {std::pair(Sharing::Everything, corpus.rows / 20), std::pair(Sharing::Arguments, corpus.rows)}) {
         benchIntake(corpus.folder, source, nullptr, sharing, rows);

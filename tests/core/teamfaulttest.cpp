@@ -230,6 +230,26 @@ private Q_SLOTS:
         VERIFY_HAS(laptop.run({"team", "sync"}).err, "this machine was revoked");
     }
 
+    void aJoinWhoseAnswerWasLostCanBeRepeated()
+    {
+        const TestHub hub(newDatabase());
+        const team::Post losingTheAnswer = [](const team::Request &request) -> Result<team::Reply> {
+            TW_TRY(http::post(request));
+            return fail(ErrorCode::Unreachable, "lost");
+        };
+        Sandbox laptop;
+        const team::JoinOptions options{hub.url(), hub.invite(), "ada"};
+        QVERIFY(!team::join(laptop.store(), options, Actor::currentUser("test"), losingTheAnswer));
+        const Strings joining{"team", "join", options.url, options.token, "--name", "ada", "--no-timer"};
+        VERIFY_HAS(Sandbox().run(joining).err, "has been used");
+        outputOf(laptop, joining);
+        hookAnswer(laptop, "ls");
+        outputOf(laptop, {"team", "sync"});
+        QCOMPARE(hub.count("machine:ada"), 1);
+        COMPARE_TEXT(hub.machine("ada")["chain"].text(), "sound");
+        QVERIFY(!fileExists(laptop.folder().file("join-seed")));
+    }
+
     void aMachineCanOnlySendRowsAsItself()
     {
         TestHub hub(newDatabase());

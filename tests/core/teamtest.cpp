@@ -208,6 +208,15 @@ private Q_SLOTS:
         outputOf(elsewhere, {pinned[0], pinned[1], "team", "sync"});
         QCOMPARE(hub.count("machine:ada"), 2);
         QCOMPARE(hub.count("apricot"), 0);
+
+        // A baseline that only root has fetched reaches the user's trail, and so their window.
+        hub.publish();
+        outputOf(laptop, {"team", "sync", "--system"});
+        hub.kill();
+        elsewhere.run({pinned[0], pinned[1], "team", "sync"});
+        VERIFY_HAS(outputOf(elsewhere, {pinned[0], pinned[1], "audit", "search", "--json",
+                                        "kind:admin tool:team.baseline"}),
+                   R"("version":3)");
     }
 
     void theTokenPinsTheCertificate()

@@ -105,7 +105,7 @@ std::string EarlierCalls::describeLifting(const Lookback &lookback, Totals total
         || (!lookback.sum.empty() && truthOfTotals(lookback, {}, m_marks[place].amount) != Truth::No))
         return "; waiting will not help this call";
     if (!counter.window)
-        return "; this holds for the rest of the session, unless a person clears it";
+        return "; this holds for the rest of the session";
     m_memory->each(counter, m_marks[place].bucket, false, [&](const CountedCall &call) {
         totals.add(call, -1);
         if (truthOfTotals(lookback, totals, m_marks[place].amount) == Truth::No)

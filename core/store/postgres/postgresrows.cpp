@@ -53,23 +53,18 @@ Strings searchKeysOf(const Entry &entry)
     return keys;
 }
 
-void appendRow(std::string &out, const PostgresRows::Row &row)
+void appendNumber(std::string &out, std::string_view name, std::int64_t value)
 {
-    const Entry &entry = row.entry;
-    const auto addNumber = [&](std::string_view name, std::int64_t value) {
-        out.append("\"").append(name).append("\":").append(std::to_string(value)).append(",");
-    };
-    out += '{';
-    addNumber("id", number(entry.id));
-    addNumber("last_record", row.lastRecord);
-    addNumber("origin", row.origin);
-    addNumber("received", entry.kind == Kind::Admin ? 0 : toMilliseconds(row.received));
-    if (entry.kind != Kind::Admin || entry.machine || entry.source == importSource)
-        addNumber("identity", row.origin);
+    out.append("\"").append(name).append("\":").append(std::to_string(value)).append(",");
+}
+
+std::string jsonMembersOf(const Entry &entry)
+{
+    std::string out;
     const CellViews cells = viewsOf(entry);
     for (std::size_t i = 0; i < cells.size(); ++i) {
         if (const auto *integer = std::get_if<std::int64_t>(&cells[i])) {
-            addNumber(fieldNames()[i], *integer);
+            appendNumber(out, fieldNames()[i], *integer);
         } else if (const auto *text = std::get_if<std::string_view>(&cells[i])) {
             appendText(out.append("\"").append(fieldNames()[i]).append("\":"), *text);
             out += ',';
@@ -84,10 +79,30 @@ void appendRow(std::string &out, const PostgresRows::Row &row)
                        searchableText(entry.input.value_or(JsonText()).text, true),
                        searchableText(entry.result.value_or(JsonText()).text, true)},
                "\x1f"));
-    out += '}';
+    return out;
+}
+
+void appendRow(std::string &out, const PostgresRows::Row &row)
+{
+    const Entry &entry = row.entry;
+    out += '{';
+    appendNumber(out, "id", number(entry.id));
+    appendNumber(out, "last_record", row.lastRecord);
+    appendNumber(out, "origin", row.origin);
+    appendNumber(out, "received", entry.kind == Kind::Admin ? 0 : toMilliseconds(row.received));
+    if (entry.kind != Kind::Admin || entry.machine || entry.source == importSource)
+        appendNumber(out, "identity", row.origin);
+    out.append(row.cells).append("}");
 }
 
 } // namespace
+
+PostgresRows::Row::Row(ShippedRow shipped)
+    : origin(shipped.origin)
+    , entry(std::move(shipped.entry))
+    , cells(jsonMembersOf(entry))
+{
+}
 
 Result<> PostgresRows::addPartitionFor(Timestamp time)
 {
@@ -120,12 +135,12 @@ Result<> PostgresRows::insert(std::span<const Row> rows)
     return {};
 }
 
-Result<> PostgresRows::take(std::vector<ShippedRow> shipped)
+Result<> PostgresRows::take(std::vector<Row> rows)
 {
-    if (shipped.empty())
+    if (rows.empty())
         return {};
     Strings origins;
-    for (const ShippedRow &row : shipped)
+    for (const Row &row : rows)
         origins.push_back(std::to_string(row.origin));
     std::map<std::pair<std::int64_t, std::string>, std::pair<EntryId, RecordNumber>> stored;
     TW_TRY(m_postgres.forEach(
@@ -136,25 +151,26 @@ Result<> PostgresRows::take(std::vector<ShippedRow> shipped)
     TW_ASSIGN(const auto last, m_postgres.integer("SELECT last_record FROM hub"));
 
     RecordNumber record = last.value_or(0);
-    std::vector<Row> rows;
+    std::vector<Row> newer;
     Strings replaced;
-    for (ShippedRow &row : shipped) {
-        Entry entry = std::move(row.entry);
+    for (Row &row : rows) {
+        Entry &entry = row.entry;
         const auto earlier = stored.find({row.origin, entry.machine.value_or("")});
         if (earlier != stored.end() && entry.machineRecord && *entry.machineRecord <= earlier->second.second)
             continue;
-        ++record;
+        row.lastRecord = ++record;
+        row.received = now();
         entry.id = earlier == stored.end() ? EntryId(record) : earlier->second.first;
         if (earlier != stored.end())
             replaced.push_back(std::to_string(number(entry.id)));
-        rows.push_back({row.origin, record, now(), std::move(entry)});
+        newer.push_back(std::move(row));
     }
     if (!replaced.empty())
         TW_TRY(m_postgres.execute(
             "WITH earlier AS (DELETE FROM entries WHERE id = ANY(?) RETURNING *) INSERT INTO "
             "superseded SELECT * FROM earlier",
             {'{' + joined(replaced, ",") + '}'}));
-    TW_TRY(insert(rows));
+    TW_TRY(insert(newer));
     return m_postgres.execute("UPDATE hub SET last_record = ?", {record});
 }
 

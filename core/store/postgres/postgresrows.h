@@ -12,10 +12,14 @@ namespace tw {
 class PostgresRows {
 public:
     struct Row {
+        /// It writes the row out, which is most of the work and needs no lock.
+        explicit Row(ShippedRow shipped);
+
         std::int64_t origin = 0;
+        Entry entry;
+        std::string cells; ///< The JSON members that do not depend on its place in the trail.
         RecordNumber lastRecord = 0;
         Timestamp received;
-        Entry entry;
     };
 
     explicit PostgresRows(Postgres &postgres)
@@ -23,8 +27,8 @@ public:
     {
     }
 
-    /// As Fleet::take. The state that a row had before goes to the table `superseded`.
-    Result<> take(std::vector<ShippedRow> shipped);
+    /// As Fleet::prepareToTake. The state that a row had before goes to the table `superseded`.
+    Result<> take(std::vector<Row> rows);
     Result<> insert(std::span<const Row> rows);
 
     /// Adds a batch of rows to the search index, and returns how many. Trigrams cost several times what the

@@ -147,10 +147,15 @@ Result<> Fleet::addBaseline(std::int64_t version, const std::string &signedText)
     return m_sql.execute("INSERT INTO baselines VALUES (?, ?)", {version, signedText});
 }
 
-Result<> Fleet::take(std::vector<ShippedRow> rows)
+std::function<Result<>()> Fleet::prepareToTake(std::vector<ShippedRow> rows)
 {
     auto *postgres = dynamic_cast<Postgres *>(&m_sql);
-    return postgres ? PostgresRows(*postgres).take(std::move(rows)) : appendToLedger(m_store, rows);
+    if (!postgres)
+        return [this, rows = std::move(rows)] { return appendToLedger(m_store, rows); };
+    std::vector<PostgresRows::Row> written(std::move_iterator(rows.begin()), std::move_iterator(rows.end()));
+    return [postgres, written = std::move(written)]() mutable {
+        return PostgresRows(*postgres).take(std::move(written));
+    };
 }
 
 } // namespace tw

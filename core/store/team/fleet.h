@@ -99,8 +99,9 @@ public:
     Result<std::string> signedBaseline(std::int64_t version);
     Result<> addBaseline(std::int64_t version, const std::string &signedText);
 
-    /// Adds the rows that are new, and brings the others up to date. An older state changes nothing.
-    Result<> take(std::vector<ShippedRow> rows);
+    /// Does what needs no lock, and returns the write, to be called once. That adds the rows that are new,
+    /// and brings the others up to date. An older state changes nothing.
+    std::function<Result<>()> prepareToTake(std::vector<ShippedRow> rows);
 
 private:
     friend Result<std::int64_t> moveHub(Store &store, const std::string &url);

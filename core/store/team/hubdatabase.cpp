@@ -30,13 +30,13 @@ Result<> copyOwnRows(Store &store, Postgres &postgres)
     TW_ASSIGN(RecordNumber copied, forwarding.reached(ownRowsCursor));
     while (copied < end) {
         TW_ASSIGN(const Digest first, own.hashAt(1));
-        std::vector<ShippedRow> rows;
-        TW_ASSIGN(copied, own.eachChange(copied, Query::ofAllKinds(), rowsPerCopy,
-                                         [&](RecordNumber, const Entry &row) {
-                                             if (!row.machineRecord)
-                                                 rows.push_back({originOfOwnRow(first, row.id), row});
-                                             return true;
-                                         }));
+        std::vector<PostgresRows::Row> rows;
+        TW_ASSIGN(copied, own.eachChange(
+                              copied, Query::ofAllKinds(), rowsPerCopy, [&](RecordNumber, const Entry &row) {
+                                  if (!row.machineRecord)
+                                      rows.emplace_back(ShippedRow{originOfOwnRow(first, row.id), row});
+                                  return true;
+                              }));
         TW_TRY(postgres.write([&] { return PostgresRows(postgres).take(std::move(rows)); }));
         TW_TRY(forwarding.save(ownRowsCursor, copied));
     }
@@ -50,23 +50,23 @@ Result<std::int64_t> copyTrail(Store &store, PostgresRows &target)
     std::int64_t count = 0;
     for (EntryId last{};;) {
         std::vector<EntryId> ids;
+        std::vector<std::int64_t> origins;
         std::vector<PostgresRows::Row> rows;
         TW_TRY(databaseOf(store).forEach(
             "SELECT id, iif(machine_record IS NULL, NULL, identity) FROM entries WHERE id > ? ORDER BY id "
             "LIMIT ?",
             {last, rowsPerCopy}, [&](const SqlRow &row) {
                 last = ids.emplace_back(EntryId(row.integer(0)));
-                rows.push_back({.origin = row.isNull(1) ? originOfOwnRow(first, last) : row.integer(1)});
+                origins.push_back(row.isNull(1) ? originOfOwnRow(first, last) : row.integer(1));
             }));
         if (ids.empty())
             return count;
-        auto row = rows.begin();
         TW_TRY(ledger.each(ids, [&](StoredEntry stored) {
-            row->lastRecord = stored.lastRecord;
-            row->entry = toEntry(std::move(stored));
+            const RecordNumber lastRecord = stored.lastRecord;
+            auto &row = rows.emplace_back(ShippedRow{origins.at(rows.size()), toEntry(std::move(stored))});
+            row.lastRecord = lastRecord;
             // When it arrived is not on record, so it is kept as long as its own time says.
-            row->received = std::clamp(row->entry.time, now() - std::chrono::years(10), now());
-            ++row;
+            row.received = std::clamp(row.entry.time, now() - std::chrono::years(10), now());
             return Result<>();
         }));
         TW_TRY(target.insert(rows));

@@ -116,6 +116,15 @@ Result<> MembershipStore::adoptBaseline(const Membership &membership, std::int64
                   actor);
 }
 
+Result<> MembershipStore::followSystem(const Actor &actor)
+{
+    TW_ASSIGN(const std::optional<Membership> own, stored());
+    TW_ASSIGN(const std::optional<Membership> team, membership());
+    if (!own || !team || (own->baseline == team->baseline && own->group == team->group))
+        return {};
+    return adoptBaseline(*team, versionOf(team->baseline, team->hubKey), actor);
+}
+
 Result<> MembershipStore::leave(const Actor &actor)
 {
     return change("team.leave", std::nullopt, {}, actor);

@@ -58,6 +58,9 @@ public:
     Result<> join(const Membership &membership, const Actor &actor);
     Result<> adoptBaseline(const Membership &membership, std::int64_t version, const Actor &actor);
     Result<> leave(const Actor &actor);
+    /// Adopts the system's baseline and group if root has renewed them. They hold without this, but neither
+    /// the trail nor an open window would learn of it.
+    Result<> followSystem(const Actor &actor);
 
     Result<Shipping> shipping();
     Result<> save(const Shipping &shipping);
