@@ -31,6 +31,8 @@ struct Invocation {
     /// output.
     Result<team::Post> network() const;
     Result<std::unique_ptr<Backend>> openBackend() const;
+    /// The one part of a backend that works without a store.
+    std::unique_ptr<SetupBackend> setup() const { return openLocalSetup(folder, actor()); }
     /// The arguments as numbers of rows, each once. `noun` is for the error.
     Result<std::vector<EntryId>> ids(const std::string &noun) const;
     Result<Rules> loadRules() const;

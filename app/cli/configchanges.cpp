@@ -20,10 +20,9 @@ Result<int> ConfigEditor::run(const Invocation &invocation, std::span<const Conf
         return exitDone;
     if (!m_isAgreed && isTerminal(standardInput) && !confirm("Make this change?"))
         return exitNo;
-    for (const ConfigChange &change : changes) {
-        TW_ASSIGN(const std::string backup, change.apply(invocation.folder, Invocation::actor()));
-        done += backup.empty() ? "" : " The earlier file is " + backup;
-    }
+    TW_ASSIGN(const Strings backups, invocation.setup()->apply(changes));
+    for (const std::string &backup : backups)
+        done += " The earlier file is " + backup;
     printLine(done);
     if (!nextStep.empty())
         printLine(nextStep);

@@ -1,7 +1,6 @@
 #pragma once
 
 #include "app/cli/command.h"
-#include "core/agents/setup/connection.h"
 
 namespace tw::cli {
 

@@ -1,9 +1,6 @@
 #include "app/cli/commands.h"
 #include "app/cli/configchanges.h"
 #include "app/cli/terminal.h"
-#include "core/agents/histories/importer.h"
-#include "core/agents/setup/doctor.h"
-#include "core/agents/setup/hooksetup.h"
 #include "core/effects/paths.h"
 #include "core/platform/clock.h"
 #include "core/platform/system.h"
@@ -23,11 +20,11 @@ void addConfigEditor(Command command, ConfigChange::Aim aim)
         {codingAgentIds("|"), 1, 1}, [&managed, editor, aim](const Invocation &invocation) -> Result<int> {
             TW_ASSIGN(const CodingAgent *agent, findCodingAgent(invocation.arguments.front()));
             TW_ASSIGN(const std::vector<ConfigChange> changes,
-                      ConfigChange::plan(*agent, aim, invocation.folder, managed));
+                      invocation.setup()->planHook(*agent, aim, managed));
             const bool connects = aim == ConfigChange::Aim::Connect;
             const std::string &title = agent->about.title;
             if (changes.empty()) {
-                if (!connects && !managed && readHookSetup(*agent).value_or(HookSetup()).isManaged)
+                if (!connects && !managed && invocation.setup()->hasManagedHook(*agent))
                     printLine(title + " has only the system-wide hook, which --managed takes out.");
                 else
                     printLine(title + (connects ? " is already connected." : " is not connected."));
@@ -63,7 +60,7 @@ void addDoctor(Command root)
             TW_ASSIGN(const std::int64_t added, backend->maintenance().importFallbacks());
             printNote("Added " + counted(added, "call") + " to the trail.");
         }
-        const Health health = examineSetup(invocation.folder, presentProjects);
+        const Health health = invocation.setup()->examine(presentProjects);
         Listing listing(asJson, {"AGENT", "FOUND", "CONNECTED", "LAST CALL", "SELF-TEST"}, "");
         bool isWell = !health.storeProblem && health.unrecordedChanges.empty() && !health.fallbacks;
         for (const AgentHealth &each : health.agents) {

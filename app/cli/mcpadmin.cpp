@@ -1,7 +1,6 @@
 #include "app/cli/commands.h"
 #include "app/cli/configchanges.h"
 #include "app/cli/terminal.h"
-#include "core/agents/setup/mcpservers.h"
 #include "core/platform/streams.h"
 
 namespace tw::cli {
@@ -73,8 +72,8 @@ void addServers(Command mcp)
     Command command = mcp.add("servers", "List the MCP servers in the agents' configs, and which are proxied",
                               "toolwarden mcp servers");
     const bool &asJson = command.flag("--json", "Print JSON Lines");
-    command.handle([&](const Invocation &) -> Result<int> {
-        const McpServers found = findMcpServers();
+    command.handle([&](const Invocation &invocation) -> Result<int> {
+        const McpServers found = invocation.setup()->mcpServers(codingAgents());
         Listing listing(asJson, {"AGENT", "SERVER", "PROXIED", "PROJECT", "RUNS"},
                         "No agent's config has an MCP server.");
         for (const McpServer &each : found.servers)
@@ -88,10 +87,10 @@ void addServers(Command mcp)
 }
 
 /// A server of that name may stand in several of the agent's files, and in several places of one.
-Result<McpServer> chooseServer(const CodingAgent *agent, const std::string &name, const OptionalText &project,
-                               bool wraps)
+Result<McpServer> chooseServer(SetupBackend &setup, const CodingAgent *agent, const std::string &name,
+                               const OptionalText &project, bool wraps)
 {
-    auto [servers, problems] = findMcpServers({&agent, 1});
+    auto [servers, problems] = setup.mcpServers({&agent, 1});
     std::erase_if(servers, [&](const McpServer &each) {
         return each.name != name || (project && each.config.project != *project);
     });
@@ -120,20 +119,17 @@ void addWrapper(Command command, ConfigChange::Aim aim)
     command.handle(
         {"AGENT SERVER", 2, 2}, [&project, &name, editor, aim](const Invocation &invocation) -> Result<int> {
             TW_ASSIGN(const CodingAgent *agent, findCodingAgent(invocation.arguments.front()));
-            TW_ASSIGN(const McpServer server, chooseServer(agent, invocation.arguments.back(), project,
-                                                           aim == ConfigChange::Aim::Wrap));
-            TW_ASSIGN(const std::optional<ConfigChange> change,
-                      server.plan(aim, invocation.folder, name.value_or(server.name)));
-            if (const std::string clash =
-                    change && aim == ConfigChange::Aim::Wrap && !name ? server.describeNamesake() : "";
-                !clash.empty())
-                printWarning(clash);
+            const auto setup = invocation.setup();
+            TW_ASSIGN(const McpServer server, chooseServer(*setup, agent, invocation.arguments.back(),
+                                                           project, aim == ConfigChange::Aim::Wrap));
+            TW_ASSIGN(const auto plan, setup->planProxy(server, aim, name));
+            if (!plan.warning.empty())
+                printWarning(plan.warning);
             const std::string state = quote(server.name)
                                       + (aim == ConfigChange::Aim::Wrap ? " is" : " is not")
                                       + " behind the proxy.";
-            if (change)
-                return editor.run(invocation, {&*change, 1}, state,
-                                  "Start " + agent->about.title + " again.");
+            if (!plan.changes.empty())
+                return editor.run(invocation, plan.changes, state, "Start " + agent->about.title + " again.");
             printLine(state + " Nothing needs to change.");
             return exitDone;
         });

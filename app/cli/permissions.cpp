@@ -11,9 +11,8 @@ Result<int> importPermissions(const Invocation &invocation, const std::string &a
 {
     TW_ASSIGN(const CodingAgent *from, findCodingAgent(agent).within("--from"));
     TW_ASSIGN(const AgentPermissions permissions,
-              invocation.arguments.empty()
-                  ? AgentPermissions::find(*from, QFile::encodeName(QDir::currentPath()).toStdString())
-                  : AgentPermissions::read(*from, invocation.arguments));
+              invocation.setup()->permissions(*from, QFile::encodeName(QDir::currentPath()).toStdString(),
+                                              invocation.arguments));
     TW_ASSIGN(const auto backend, invocation.openBackend());
     TW_ASSIGN(const PermissionImport import,
               backend->insight().reviewPermissions(permissions, options.forAllAgents));

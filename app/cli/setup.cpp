@@ -1,12 +1,13 @@
 #include "app/cli/commands.h"
 #include "app/cli/terminal.h"
-#include "core/agents/setup/firstsetup.h"
 #include "core/agents/setup/ownprogram.h"
 #include "core/audit/entryformat.h"
 #include "core/platform/streams.h"
 
 namespace tw::cli {
 namespace {
+
+using AgentSetup = SetupBackend::AgentSetup;
 
 Result<> previewPacks(Backend &backend, const Rules &rules, const ChangeSet &packs)
 {
@@ -62,7 +63,7 @@ void addSetupCommand(Command root)
         TW_ASSIGN(const ChangeSet packs, planPacks(rules, ownFiles(), recommendedPacks()));
         if (!packs.isEmpty())
             TW_TRY(previewPacks(*backend, rules, packs));
-        std::vector<AgentSetup> agents = planFirstSetup(invocation.folder);
+        std::vector<AgentSetup> agents = backend->setup().planFirstSetup();
         const int status = previewAgents(agents) ? exitDone : exitError;
         std::erase_if(agents, [](const AgentSetup &each) { return !each.changes || each.changes->empty(); });
         if (dryRun || (agents.empty() && packs.isEmpty()))
@@ -71,8 +72,7 @@ void addSetupCommand(Command root)
             return exitNo;
         TW_TRY(backend->rules().apply(packs));
         for (const auto &[agent, changes] : agents) {
-            for (const ConfigChange &change : *changes)
-                TW_TRY(change.apply(invocation.folder, Invocation::actor()));
+            TW_TRY(backend->setup().apply(*changes));
             printLine(
                 std::string(trimmed(agent->about.title + " is connected. " + agent->hook.stepLeftToUser)));
         }

@@ -1,11 +1,12 @@
 #include "app/cli/commands.h"
 #include "app/cli/terminal.h"
-#include "core/team/synctimer.h"
 
 #include <QSysInfo>
 
 namespace tw::cli {
 namespace {
+
+using Scope = SetupBackend::Scope;
 
 Result<int> printStatus(Backend &backend, bool asJson)
 {
@@ -21,9 +22,9 @@ Result<int> printStatus(Backend &backend, bool asJson)
     return exitDone;
 }
 
-void installTimer(const team::SyncTimer &timer)
+void installTimer(const Invocation &invocation, Scope scope)
 {
-    const Result<bool> isRunning = timer.install();
+    const Result<bool> isRunning = invocation.setup()->installSyncTimer(scope);
     if (!isRunning)
         printWarning("the timer for syncing could not be installed: " + isRunning.error().message);
     else if (!*isRunning)
@@ -47,9 +48,9 @@ void addJoin(Command team)
         if (stores && !system)
             return invalid("--stores needs --system");
         if (system) {
-            TW_TRY(team::joinSystemWide(options, stores.value_or(""), post));
+            TW_TRY(invocation.setup()->joinSystemWide(options, stores.value_or(""), post));
             if (!noTimer)
-                installTimer(team::SyncTimer::forSystem());
+                installTimer(invocation, Scope::System);
             printLine("Every user of " + quote(options.name)
                       + " belongs to the team. Now run `toolwarden connect AGENT --managed` for each agent.");
             return exitDone;
@@ -57,7 +58,7 @@ void addJoin(Command team)
         TW_ASSIGN(const auto backend, invocation.openBackend());
         TW_TRY(backend->team().join(options, post));
         if (!noTimer)
-            installTimer(team::SyncTimer::forStore(invocation.folder));
+            installTimer(invocation, Scope::Store);
         printLine("Joined. Nothing has been sent yet; the next sync does that.");
         return printStatus(*backend, false);
     });
@@ -70,15 +71,14 @@ void addLeave(Command team)
     command.handle([&](const Invocation &invocation) -> Result<int> {
         TW_ASSIGN(const team::Post post, invocation.network());
         if (system) {
-            TW_TRY(team::leaveSystemWide());
+            TW_TRY(invocation.setup()->leaveSystemWide());
         } else {
             TW_ASSIGN(const auto backend, invocation.openBackend());
             TW_ASSIGN(const std::optional<Error> untold, backend->team().leave(post));
             if (untold)
                 printWarning("the hub was not told: " + untold->message);
         }
-        TW_TRY(
-            (system ? team::SyncTimer::forSystem() : team::SyncTimer::forStore(invocation.folder)).remove());
+        TW_TRY(invocation.setup()->removeSyncTimer(system ? Scope::System : Scope::Store));
         printLine(system ? "The system-wide membership has ended. A user's store stays a member until it "
                            "leaves too, or the hub revokes this machine."
                          : "Left the team. The hub keeps the rows that it has.");
@@ -97,7 +97,7 @@ void addSync(Command team)
         TW_ASSIGN(const team::Post post, invocation.network());
         TW_ASSIGN(const auto backend, system ? std::unique_ptr<Backend>() : invocation.openBackend());
         TW_ASSIGN(const team::SyncReport report,
-                  system ? team::syncSystemBaseline(post) : backend->team().sync(post));
+                  system ? invocation.setup()->syncSystemBaseline(post) : backend->team().sync(post));
         if (asJson)
             printJson(json::Object{
                 {"records", report.records}, {"baseline", report.baseline}, {"fault", known(report.fault)}});

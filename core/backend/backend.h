@@ -3,6 +3,7 @@
 #include "core/agents/histories/historyfollower.h"
 #include "core/agents/histories/importer.h"
 #include "core/audit/actor.h"
+#include "core/backend/setupbackend.h"
 #include "core/insight/asks/answers.h"
 #include "core/insight/asks/pastasks.h"
 #include "core/insight/coverage.h"
@@ -30,7 +31,6 @@
 #include "core/store/trail/verifier.h"
 #include "core/team/fleetreplay.h"
 #include "core/team/intake.h"
-#include "core/team/member.h"
 #include "core/team/otlp.h"
 #include "core/team/teamstatus.h"
 
@@ -92,6 +92,18 @@ public:
         TW_ASSIGN(Changes found, find(query, {.limit = rows}));
         std::ranges::reverse(found.matching);
         return found;
+    }
+
+    /// The folder of each agent's latest call, whose own settings may switch its hook off.
+    SetupBackend::ProjectsOf lastProjects()
+    {
+        return [this](const CodingAgent &agent) {
+            const Changes found =
+                find(Query().require(queryField("agent"), agent.about.id), {.limit = 1}).value_or(Changes());
+            const Entry call =
+                found.matching.empty() ? Entry() : entry(found.matching.front()).value_or(Entry());
+            return call.cwd ? Strings{*call.cwd} : Strings();
+        };
     }
 };
 
@@ -269,6 +281,7 @@ public:
     virtual PinBackend &pins() = 0;
     virtual HubAdminBackend &hub() = 0;
     virtual TeamBackend &team() = 0;
+    virtual SetupBackend &setup() = 0;
 
     /// From now on calls fail with Cancelled once a stop is requested.
     virtual void setStopToken(std::stop_token token) = 0;

@@ -43,6 +43,7 @@ public:
     SkillBackend &skills() override { return m_local->skills(); }
     PinBackend &pins() override { return m_local->pins(); }
     TeamBackend &team() override { return m_local->team(); }
+    SetupBackend &setup() override { return m_local->setup(); }
 
     RuleBackend &rules() override { return *this; }
     Result<Rules> load() override { return ask<Rules>("rules.load"); }

@@ -271,6 +271,7 @@ public:
 
     HubAdminBackend &hub() override { return m_team; }
     TeamBackend &team() override { return m_team; }
+    SetupBackend &setup() override { return *m_setup; }
 
     PinBackend &pins() override { return *this; }
     Result<std::vector<Pin>> all(const OptionalText &server) override
@@ -295,6 +296,7 @@ private:
     Store m_store;
     const Actor m_actor;
     LocalTeam m_team{m_store, m_actor};
+    const std::unique_ptr<SetupBackend> m_setup = openLocalSetup(m_store.folder(), m_actor);
     std::optional<Presence> m_presence;
     Timestamp m_skillsReadAt;
 };

@@ -21,7 +21,7 @@ private Q_SLOTS:
         TRY_TEXT(user.column("hookTable", 1),
                  "not found|not connected|not connected|not found|not found|not found|not found");
         user.trigger("connectAgent");
-        VERIFY_HAS(user.text("configDiff"), "hook codex");
+        TRY_HAS(user.text("configDiff"), "hook codex");
         COMPARE_TEXT(box.read("home/.codex/hooks.json"), "{}\n");
         user.click("accept");
         TRY_HAS(user.text("connectionsBanner"), "until you trust it");
@@ -30,13 +30,14 @@ private Q_SLOTS:
         TRY_TEXT(user.column("hookTable", 3), "never|just now|never|never|never|never|never");
 
         user.trigger("disconnectAgent");
+        TRY_HAS(user.text("configDiff"), "hook codex");
         box.write("home/.codex/hooks.json", box.read("home/.codex/hooks.json") + ' ');
         user.click("accept");
         VERIFY_HAS(user.text("dialogBanner"), "has changed since the preview");
         user.dialog()->reject();
         user.clickCell("hookTable", 2);
         user.trigger("connectAgent");
-        VERIFY_HAS(user.text("connectionsBanner"), "settings.json was left alone");
+        TRY_HAS(user.text("connectionsBanner"), "settings.json was left alone");
     }
 
     void aHookThatWillNotBeCalledIsReportedOnEveryPage()

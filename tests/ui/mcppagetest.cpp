@@ -16,17 +16,18 @@ private Q_SLOTS:
         Driver user(box, "mcp");
         TRY_TEXT(user.column("mcpTable", 2), "not proxied|remote");
         user.trigger("wrapServer");
-        VERIFY_HAS(user.text("configDiff"), R"("--name", "<b>fs")");
+        TRY_HAS(user.text("configDiff"), R"("--name", "<b>fs")");
         COMPARE_TEXT(box.read("home/.cursor/mcp.json"), config);
         user.click("accept");
         TRY_TEXT(user.column("mcpTable", 2), "proxied|remote");
         user.trigger("unwrapServer");
+        TRY_HAS(user.text("configDiff"), "--name");
         user.click("accept");
         TRY_TEXT(user.column("mcpTable", 2), "not proxied|remote");
         COMPARE_TEXT(box.read("home/.cursor/mcp.json"), config);
         user.clickCell("mcpTable", 1);
         user.trigger("wrapServer");
-        VERIFY_HAS(user.text("mcpBanner"), "needs a bridge");
+        TRY_HAS(user.text("mcpBanner"), "needs a bridge");
     }
 
     void aChangedDefinitionShowsUpAndIsAccepted()

@@ -68,6 +68,7 @@ class TourTest : public Suite {
         box.run({"connect", "codex"});
         user.goTo("connections");
         user.trigger("connectAgent");
+        QTRY_VERIFY(user.dialog());
         capture(user, "connect-dialog");
         user.click("accept");
         box.run({"hook", "claude"}, R"({"tool_name": "Read"})");
@@ -96,6 +97,7 @@ class TourTest : public Suite {
         user.dialog()->reject();
         user.clickCell("mcpTable", 1);
         user.trigger("wrapServer");
+        QTRY_VERIFY(user.dialog());
         capture(user, "mcp-wrap");
         user.dialog()->reject();
     }

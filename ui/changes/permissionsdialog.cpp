@@ -83,8 +83,7 @@ void PermissionsDialog::review()
     const auto job = [agent = m_agents.at(m_agent->currentIndex()), project = m_project,
                       files = m_chosenFiles,
                       forAll = m_forAll->isChecked()](Backend &backend) -> Result<Reviewed> {
-        TW_ASSIGN(const AgentPermissions permissions, files.empty() ? AgentPermissions::find(*agent, project)
-                                                                    : AgentPermissions::read(*agent, files));
+        TW_ASSIGN(const AgentPermissions permissions, backend.setup().permissions(*agent, project, files));
         TW_ASSIGN(PermissionImport import, backend.insight().reviewPermissions(permissions, forAll));
         return Reviewed(permissions.files, std::move(import));
     };

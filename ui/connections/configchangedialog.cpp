@@ -4,14 +4,15 @@
 #include "ui/widgets/formdialog.h"
 #include "ui/widgets/label.h"
 #include "ui/widgets/textview.h"
-#include "ui/workspace/workspace.h"
+
+#include <QPointer>
 
 using namespace Qt::StringLiterals;
 
 namespace tw::ui {
 
-void previewConfigChanges(QWidget *parent, const StoreFolder &folder, const QString &title,
-                          const QString &verb, std::vector<ConfigChange> changes, std::function<void()> done)
+void previewConfigChanges(QWidget *parent, Workspace &workspace, const QString &title, const QString &verb,
+                          std::vector<ConfigChange> changes, std::function<void()> done)
 {
     auto *dialog = new FormDialog(parent, "connectDialog", title, verb);
     auto *diff = new TextView("configDiff", FormDialog::tr("The change"));
@@ -31,11 +32,13 @@ void previewConfigChanges(QWidget *parent, const StoreFolder &folder, const QStr
     dialog->build(column({Label::note(effect.arg(files.join(u", "_s))),
                           {new Card(withMargins(column({diff}), 10)), 1}}),
                   110);
-    dialog->setSubmit([folder, changes = std::move(changes), done = std::move(done)]() -> Result<> {
-        for (const ConfigChange &change : changes)
-            TW_TRY(change.apply(folder, Workspace::actor()));
-        done();
-        return {};
+    dialog->setBackgroundSubmit([&workspace, changes = std::move(changes), done = std::move(done),
+                                 owner = QPointer(parent)](const FormDialog::Finish &finish) {
+        workspace.editConfigs(changes, [finish, done, owner](const Result<> &saved) {
+            if (saved && owner)
+                done();
+            finish(saved);
+        });
     });
     dialog->open();
 }

@@ -1,6 +1,5 @@
 #include "ui/connections/hookpanel.h"
 
-#include "core/backend/lastprojects.h"
 #include "ui/connections/configchangedialog.h"
 #include "ui/look/plaintext.h"
 #include "ui/widgets/celldelegate.h"
@@ -15,6 +14,7 @@ HookPanel::HookPanel(Workspace &workspace, Banner *banner)
     : m_workspace(workspace)
     , m_banner(banner)
     , m_jobs(workspace.pool())
+    , m_planner(workspace.pool())
 {
     for (const CodingAgent *agent : codingAgents())
         m_agents.push_back({agent});
@@ -51,8 +51,8 @@ void HookPanel::examine()
 {
     m_test->setEnabled(false);
     m_jobs.restart(
-        [folder = m_workspace.folder()](Backend &backend) -> Result<Health> {
-            return examineSetup(folder, std::bind_front(lastProjectOf, std::ref(backend.trail())));
+        [](Backend &backend) -> Result<Health> {
+            return backend.setup().examine(backend.trail().lastProjects());
         },
         [this](const Result<Health> &health) {
             m_test->setEnabled(true);
@@ -120,18 +120,24 @@ void HookPanel::updateActions()
 void HookPanel::preview(ConfigChange::Aim aim)
 {
     const CodingAgent *agent = m_agents.at(m_table->selectedRow()).agent;
-    const QString name = shown(agent->about.title);
-    const Result<std::vector<ConfigChange>> changes = ConfigChange::plan(*agent, aim, m_workspace.folder());
+    m_planner.restart(
+        [=](Backend &backend) { return backend.setup().planHook(*agent, aim, false); },
+        std::bind_front(&HookPanel::offer, this, std::cref(*agent), aim == ConfigChange::Aim::Connect));
+}
+
+void HookPanel::offer(const CodingAgent &agent, bool connects,
+                      const Result<std::vector<ConfigChange>> &changes)
+{
+    const QString name = shown(agent.about.title);
     if (!changes)
         return m_banner->showMessage(Tone::Bad, sentence(changes.error().message));
     if (changes->empty())
         return m_banner->showMessage(Tone::Neutral, tr("The config of %1 needs no change.").arg(name));
 
-    const bool connects = aim == ConfigChange::Aim::Connect;
     const QString verb = connects ? tr("Connect") : tr("Disconnect");
     previewConfigChanges(
-        this, m_workspace.folder(), verb + u' ' + name, verb, *changes, [this, agent, connects, name] {
-            const QString step = connects ? shown(agent->hook.stepLeftToUser) : QString();
+        this, m_workspace, verb + u' ' + name, verb, *changes, [this, &agent, connects, name] {
+            const QString step = connects ? shown(agent.hook.stepLeftToUser) : QString();
             m_banner->showMessage(
                 step.isEmpty() ? Tone::Good : Tone::Warning,
                 ((connects ? tr("%1 is connected. ") : tr("%1 is disconnected. ")).arg(name) + step)

@@ -1,7 +1,5 @@
 #pragma once
 
-#include "core/agents/setup/connection.h"
-#include "core/agents/setup/doctor.h"
 #include "ui/widgets/banner.h"
 #include "ui/widgets/tableview.h"
 #include "ui/workspace/workspace.h"
@@ -29,6 +27,7 @@ private:
     void showHealth();
     void updateActions();
     void preview(ConfigChange::Aim aim);
+    void offer(const CodingAgent &agent, bool connects, const Result<std::vector<ConfigChange>> &changes);
 
     Workspace &m_workspace;
     Banner *m_banner;
@@ -40,6 +39,7 @@ private:
     QAction *m_test = makeAction(this, "testHooks", tr("Test again"), icon("refresh"), QKeySequence::Refresh);
     QTimer m_lastCallTimer;
     JobQueue m_jobs;
+    JobQueue m_planner; ///< So that a preview does not wait for the self-tests.
 };
 
 } // namespace tw::ui

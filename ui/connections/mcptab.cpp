@@ -46,14 +46,15 @@ void McpTab::showEvent(QShowEvent *)
 
 void McpTab::findServers()
 {
-    m_jobs.run([](Backend &) { return Result<McpServers>(findMcpServers()); },
-               [this](const Result<McpServers> &found) {
-                   if (!found || !found->problems.empty())
-                       m_banner->showMessage(
-                           Tone::Bad, sentence((found ? found->problems.front() : found.error()).message));
-                   m_entries = found.value_or(McpServers()).servers;
-                   showServers();
-               });
+    m_jobs.run(
+        [](Backend &backend) { return Result<McpServers>(backend.setup().mcpServers(codingAgents())); },
+        [this](const Result<McpServers> &found) {
+            if (!found || !found->problems.empty())
+                m_banner->showMessage(Tone::Bad,
+                                      sentence((found ? found->problems.front() : found.error()).message));
+            m_entries = found.value_or(McpServers()).servers;
+            showServers();
+        });
 }
 
 void McpTab::loadPins()
@@ -137,17 +138,23 @@ void McpTab::updateActions()
 void McpTab::preview(ConfigChange::Aim aim)
 {
     const McpServer server = *selected()->entry;
-    const Result<std::optional<ConfigChange>> change = server.plan(aim, m_workspace.folder(), server.name);
-    if (!change)
-        return m_banner->showMessage(Tone::Bad, sentence(change.error().message));
-    const bool wraps = aim == ConfigChange::Aim::Wrap;
+    m_jobs.run([=](Backend &backend) { return backend.setup().planProxy(server, aim, {}); },
+               std::bind_front(&McpTab::offer, this, server, aim == ConfigChange::Aim::Wrap));
+}
+
+void McpTab::offer(const McpServer &server, bool wraps, const Result<SetupBackend::ProxyPlan> &plan)
+{
+    if (!plan)
+        return m_banner->showMessage(Tone::Bad, sentence(plan.error().message));
+    if (plan->changes.empty())
+        return findServers();
+    if (!plan->warning.empty())
+        m_banner->showMessage(Tone::Warning, sentence(plan->warning));
     const QString name = shown(server.name);
-    if (const std::string clash = wraps ? server.describeNamesake() : ""; !clash.empty())
-        m_banner->showMessage(Tone::Warning, sentence(clash));
     previewConfigChanges(
-        this, m_workspace.folder(),
+        this, m_workspace,
         (wraps ? tr("Put “%1” Behind the Proxy") : tr("Take “%1” Out of the Proxy")).arg(name),
-        wraps ? tr("Put behind the proxy") : tr("Take out"), {**change},
+        wraps ? tr("Put behind the proxy") : tr("Take out"), plan->changes,
         [this, agent = shown(server.agent->about.title)] {
             m_banner->showMessage(Tone::Good, tr("The config is changed. Start %1 again.").arg(agent));
             findServers();

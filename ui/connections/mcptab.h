@@ -1,6 +1,5 @@
 #pragma once
 
-#include "core/agents/setup/mcpservers.h"
 #include "ui/widgets/banner.h"
 #include "ui/widgets/statepanel.h"
 #include "ui/widgets/tab.h"
@@ -36,6 +35,7 @@ private:
     const Server *selected() const;
     void updateActions();
     void preview(ConfigChange::Aim aim);
+    void offer(const McpServer &server, bool wraps, const Result<SetupBackend::ProxyPlan> &plan);
     void showPins();
 
     Workspace &m_workspace;

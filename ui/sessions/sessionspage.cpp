@@ -47,7 +47,16 @@ SessionsPage::SessionsPage(Workspace &workspace)
     connect(m_scan, &QAction::triggered, this,
             [this] { m_tasks.scan(std::bind_front(&SessionsPage::showScan, this)); });
     connect(&m_tasks, &TrailTasks::busyChanged, this, [this] { m_scan->setEnabled(!m_tasks.isBusy()); });
-    connect(m_setup, &QAction::triggered, this, [this] { (new SetupDialog(window(), m_workspace))->open(); });
+    connect(m_setup, &QAction::triggered, this, [this] {
+        m_jobs.run(
+            [](Backend &backend) { return Result<SetupDialog::Agents>(backend.setup().planFirstSetup()); },
+            [this](const Result<SetupDialog::Agents> &agents) {
+                if (agents)
+                    (new SetupDialog(window(), m_workspace, *agents))->open();
+                else
+                    m_banner->showMessage(Tone::Bad, sentence(agents.error().message));
+            });
+    });
 }
 
 void SessionsPage::focusSearch()

@@ -5,18 +5,24 @@
 #include "ui/widgets/textview.h"
 
 #include <QCheckBox>
+#include <QPointer>
 #include <QPushButton>
 
 namespace tw::ui {
+namespace {
 
-SetupDialog::SetupDialog(QWidget *parent, Workspace &workspace)
+constexpr auto isChosen = [](const auto &each) { return each.first->isEnabled() && each.first->isChecked(); };
+
+} // namespace
+
+SetupDialog::SetupDialog(QWidget *parent, Workspace &workspace, const Agents &agents)
     : FormDialog(parent, "setupDialog", tr("Protect Your Agents"), tr("Connect and add"))
     , m_workspace(workspace)
     , m_replay(new ReplayPanel(workspace))
 {
     QAction *showChanges = makeAction(this, "showConfigChanges", tr("Show the changes to their configs…"));
     QLayout *choices = column({Label::heading(tr("Connect"), 1.1),
-                               agentChoices(),
+                               agentChoices(agents),
                                row({buttonFor(showChanges), {}}),
                                Label::heading(tr("Add the recommended packs"), 1.1),
                                packChoices(),
@@ -29,14 +35,14 @@ SetupDialog::SetupDialog(QWidget *parent, Workspace &workspace)
                                  "of this back."))}),
           130);
     connect(showChanges, &QAction::triggered, this, &SetupDialog::showConfigChanges);
-    setSubmit([this] { return apply(); });
+    setBackgroundSubmit(std::bind_front(&SetupDialog::apply, this));
     plan();
 }
 
-QLayout *SetupDialog::agentChoices()
+QLayout *SetupDialog::agentChoices(const Agents &agents)
 {
     QBoxLayout *list = column({}, 4);
-    for (AgentSetup &each : planFirstSetup(m_workspace.folder())) {
+    for (const SetupBackend::AgentSetup &each : agents) {
         const bool isNeeded = each.changes && !each.changes->empty();
         auto *choice = new QCheckBox(shown(each.agent->about.title));
         choice->setObjectName(each.agent->about.id);
@@ -47,7 +53,7 @@ QLayout *SetupDialog::agentChoices()
                                             : tr("Already connected");
         list->addLayout(row({choice, {Label::note(state), 1}}));
         connect(choice, &QCheckBox::toggled, this, &SetupDialog::plan);
-        m_agents.emplace_back(choice, std::move(each));
+        m_agents.emplace_back(choice, each);
     }
     if (m_agents.empty())
         list->addWidget(Label::note(tr("No agent was found on this machine.")));
@@ -76,7 +82,6 @@ QLayout *SetupDialog::packChoices()
 
 void SetupDialog::plan()
 {
-    const auto isChosen = [](const auto &each) { return each.first->isEnabled() && each.first->isChecked(); };
     Strings ids;
     for (const auto &each : m_packs) {
         if (isChosen(each))
@@ -101,29 +106,36 @@ void SetupDialog::showConfigChanges()
     dialog->open();
 }
 
-/// Each step that is done is switched off, so that after a failure only the rest is tried again.
-Result<> SetupDialog::apply()
+/// One step at a time. Each that is done is switched off, so that after a failure only the rest is tried
+/// again.
+void SetupDialog::apply(const Finish &finish)
 {
-    QStringList done;
-    if (!m_changes.isEmpty()) {
-        TW_TRY(m_workspace.apply(m_changes, tr("add starter packs")));
-        done << tr("The packs are added.");
-        for (const auto &[choice, id] : m_packs)
-            choice->setEnabled(choice->isEnabled() && !choice->isChecked());
-        m_changes = {};
+    const auto goOnAfter = [this, &finish](const QString &news, std::function<void()> switchOff) {
+        return
+            [self = QPointer(this), finish, news, switchOff = std::move(switchOff)](const Result<> &saved) {
+                if (!self || !saved)
+                    return finish(saved);
+                switchOff();
+                self->m_done << news.trimmed();
+                self->apply(finish);
+            };
+    };
+    if (!m_changes.isEmpty())
+        return m_workspace.applyInBackground(
+            m_changes, tr("add starter packs"), goOnAfter(tr("The packs are added."), [this] {
+                for (const auto &[choice, id] : m_packs)
+                    choice->setEnabled(choice->isEnabled() && !choice->isChecked());
+                m_changes = {};
+            }));
+    if (const auto next = std::ranges::find_if(m_agents, isChosen); next != m_agents.end()) {
+        const CodingAgent &agent = *next->second.agent;
+        return m_workspace.editConfigs(*next->second.changes,
+                                       goOnAfter(tr("%1 is connected. ").arg(shown(agent.about.title))
+                                                     + shown(agent.hook.stepLeftToUser),
+                                                 [choice = next->first] { choice->setEnabled(false); }));
     }
-    for (const auto &[choice, each] : m_agents) {
-        if (!choice->isEnabled() || !choice->isChecked())
-            continue;
-        for (const ConfigChange &change : *each.changes)
-            TW_TRY(change.apply(m_workspace.folder(), Workspace::actor()));
-        choice->setEnabled(false);
-        done << (tr("%1 is connected. ").arg(shown(each.agent->about.title))
-                 + shown(each.agent->hook.stepLeftToUser))
-                    .trimmed();
-    }
-    Q_EMIT m_workspace.notice(done.join(u' '));
-    return {};
+    Q_EMIT m_workspace.notice(m_done.join(u' '));
+    finish({});
 }
 
 } // namespace tw::ui

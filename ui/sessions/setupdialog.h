@@ -1,6 +1,5 @@
 #pragma once
 
-#include "core/agents/setup/firstsetup.h"
 #include "ui/replay/replaypanel.h"
 #include "ui/widgets/formdialog.h"
 
@@ -14,19 +13,22 @@ class SetupDialog : public FormDialog {
     Q_OBJECT
 
 public:
-    SetupDialog(QWidget *parent, Workspace &workspace);
+    using Agents = std::vector<SetupBackend::AgentSetup>;
+
+    SetupDialog(QWidget *parent, Workspace &workspace, const Agents &agents);
 
 private:
-    QLayout *agentChoices();
+    QLayout *agentChoices(const Agents &agents);
     QLayout *packChoices();
     void plan();
     void showConfigChanges();
-    Result<> apply();
+    void apply(const Finish &finish);
 
     Workspace &m_workspace;
-    std::vector<std::pair<QCheckBox *, AgentSetup>> m_agents;
+    std::vector<std::pair<QCheckBox *, SetupBackend::AgentSetup>> m_agents;
     std::vector<std::pair<QCheckBox *, std::string>> m_packs;
     ChangeSet m_changes;
+    QStringList m_done;
     ReplayPanel *m_replay;
 };
 

@@ -1,6 +1,5 @@
 #include "ui/shell/fallbacknotice.h"
 
-#include "core/agents/histories/importer.h"
 #include "ui/look/plaintext.h"
 
 namespace tw::ui {
@@ -8,19 +7,18 @@ namespace tw::ui {
 FallbackNotice::FallbackNotice(Workspace &workspace)
     : Banner("fallbackNotice")
     , m_workspace(workspace)
-    , m_log(workspace.folder())
     , m_jobs(workspace.pool())
 {
-    // It does not go through the store, which may be what is failing.
     connect(&m_pollTimer, &QTimer::timeout, this, &FallbackNotice::poll);
     m_pollTimer.start(std::chrono::milliseconds(500));
 }
 
 void FallbackNotice::poll()
 {
-    if (const std::int64_t bytes = m_log.size(); std::exchange(m_seenBytes, bytes) == bytes)
+    if (const std::int64_t bytes = m_workspace.setup().fallbackBytes();
+        std::exchange(m_seenBytes, bytes) == bytes)
         return;
-    const std::optional<FallbackSummary> summary = m_log.summary();
+    const std::optional<FallbackSummary> summary = m_workspace.setup().fallbacks();
     if (!summary)
         return hide();
     showMessage(Tone::Warning, sentence(summary->describe()));

@@ -1,6 +1,5 @@
 #pragma once
 
-#include "core/store/trail/fallbacklog.h"
 #include "ui/widgets/banner.h"
 #include "ui/workspace/workspace.h"
 
@@ -18,7 +17,6 @@ private:
     void recover();
 
     Workspace &m_workspace;
-    FallbackLog m_log;
     std::int64_t m_seenBytes = 0;
     QTimer m_pollTimer;
     JobQueue m_jobs;

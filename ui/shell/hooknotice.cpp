@@ -1,7 +1,5 @@
 #include "ui/shell/hooknotice.h"
 
-#include "core/agents/setup/hooksetup.h"
-#include "core/backend/lastprojects.h"
 #include "ui/look/plaintext.h"
 
 namespace tw::ui {
@@ -9,15 +7,7 @@ namespace {
 
 Result<Strings> findHooksThatAreOff(Backend &backend)
 {
-    Strings problems;
-    for (const CodingAgent *agent : codingAgents()) {
-        if (const Result<HookSetup> setup = readHookSetup(*agent); !setup || setup->command.empty())
-            continue;
-        if (const Result<HookSetup> setup = readHookSetup(*agent, lastProjectOf(backend.trail(), *agent));
-            setup && !setup->whyOff.empty())
-            problems.push_back(agent->about.title + " is not guarded, since " + setup->whyOff);
-    }
-    return problems;
+    return backend.setup().hooksThatAreOff(backend.trail().lastProjects());
 }
 
 } // namespace

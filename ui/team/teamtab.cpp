@@ -2,7 +2,6 @@
 
 #include "core/http/post.h"
 #include "core/rules/wording.h"
-#include "core/team/synctimer.h"
 #include "ui/look/plaintext.h"
 #include "ui/widgets/celldelegate.h"
 #include "ui/widgets/formdialog.h"
@@ -101,11 +100,11 @@ void TeamTab::join()
         70);
     dialog->setBackgroundSubmit([=, this](const FormDialog::Finish &finish) {
         m_jobs.run(
-            [options = team::JoinOptions{editedText(url), editedText(token), editedText(name)},
-             timer =
-                 team::SyncTimer::forStore(m_workspace.folder())](Backend &backend) -> Result<Result<bool>> {
+            [options = team::JoinOptions{editedText(url), editedText(token), editedText(name)}](
+                Backend &backend) -> Result<Result<bool>> {
                 TW_TRY(backend.team().join(options, http::post));
-                return Result<Result<bool>>(tl::in_place, timer.install());
+                return Result<Result<bool>>(tl::in_place,
+                                            backend.setup().installSyncTimer(SetupBackend::Scope::Store));
             },
             [this, finish](const Result<Result<bool>> &joined) {
                 finish(joined ? Result<>() : fail(joined.error()));
@@ -140,10 +139,9 @@ void TeamTab::leave()
         64);
     dialog->setBackgroundSubmit([this](const FormDialog::Finish &finish) {
         m_jobs.run(
-            [timer = team::SyncTimer::forStore(m_workspace.folder())](
-                Backend &backend) -> Result<std::optional<Error>> {
+            [](Backend &backend) -> Result<std::optional<Error>> {
                 TW_ASSIGN(const std::optional<Error> untold, backend.team().leave(http::post));
-                TW_TRY(timer.remove());
+                TW_TRY(backend.setup().removeSyncTimer(SetupBackend::Scope::Store));
                 return untold;
             },
             [this, finish](const Result<std::optional<Error>> &left) {

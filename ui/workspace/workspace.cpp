@@ -198,6 +198,16 @@ void Workspace::applyInBackground(ChangeSet changes, const QString &undoText, Sa
         });
 }
 
+void Workspace::editConfigs(std::vector<ConfigChange> changes, Saved saved)
+{
+    m_editor.run(
+        [changes = std::move(changes)](Backend &backend) -> Result<> {
+            TW_TRY(backend.setup().apply(changes));
+            return {};
+        },
+        std::move(saved));
+}
+
 void Workspace::runInBackground(Step step, Saved saved)
 {
     struct Written {

@@ -41,6 +41,8 @@ public:
     using Saved = std::function<void(const Result<> &)>;
     /// Like apply, for changes to so many rules that the window would stall. Undo and redo go this way too.
     void applyInBackground(ChangeSet changes, const QString &undoText, Saved saved);
+    /// There is no undo for these, but each leaves a backup.
+    void editConfigs(std::vector<ConfigChange> changes, Saved saved);
     bool isSaving() const { return m_editor.isBusy(); }
     /// There is no undo for these: it could bring back a key or a tag that was withdrawn for cause.
     Result<> apply(const AgentEdit &edit);
@@ -57,6 +59,8 @@ public:
     /// The oldest first. Calls wait for as long as the workspace lives.
     const std::vector<WaitingCall> &waiting() const { return m_waiting; }
     ApprovalBackend &approvals() { return m_backend->approvals(); }
+    /// For what must work while the store, and so the pool, does not.
+    SetupBackend &setup() { return m_backend->setup(); }
 
 Q_SIGNALS:
     void waitingChanged();
