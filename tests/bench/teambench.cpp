@@ -246,6 +246,8 @@ void benchMember(const std::string &cache)
             std::this_thread::sleep_for(Milliseconds(50));
     };
     await([](const team::TeamStatus &status) { return status.shipping.syncedAt.has_value(); });
+    // That time is set before the rows are sent, and a sync that is still under way would take the baseline.
+    std::this_thread::sleep_for(std::chrono::seconds(1));
     const auto start = Clock::now();
     publish();
     await([](const team::TeamStatus &status) { return status.baseline == 2; });
