@@ -200,14 +200,15 @@ void benchIntake(const std::string &cache, Store &source, test::PrivatePostgres 
 }
 
 /// A machine that keeps up sends only a few rows at a time, each time on a new connection.
-void benchSmallBatches(const std::string &cache, Store &source, test::PrivatePostgres *postgres)
+void benchSmallBatches(const std::string &cache, Store &source, test::PrivatePostgres *postgres, bool withTls)
 {
     constexpr std::int64_t batchRows = 2;
     const StoreFolder folder = freshStore(cache + "/hub");
-    must(backendOn(folder)->team().becomeHub(true));
+    must(backendOn(folder)->team().becomeHub(withTls));
     const double rate = feedHub(folder, postgres ? postgres->createDatabase() : "", source,
                                 Sharing::Arguments, 4000, batchRows);
-    report(std::string(postgres ? "PostgreSQL" : "SQLite") + ", batches of 2 rows over HTTPS",
+    report(std::string(postgres ? "PostgreSQL" : "SQLite") + ", batches of 2 rows over "
+               + (withTls ? "HTTPS" : "HTTP"),
            QString::asprintf("%.0f requests/s", rate / batchRows));
 }
 
@@ -270,8 +271,10 @@ void benchTeam(const Corpus &corpus)
     Store source = must(Store::open(corpus.indexedStore()));
     test::PrivatePostgres postgres(
         {u"shared_buffers=1GB"_s, u"max_wal_size=4GB"_s, u"default_toast_compression=lz4"_s});
-    benchSmallBatches(corpus.folder, source, nullptr);
-    benchSmallBatches(corpus.folder, source, &postgres);
+    for (const bool withTls : {false, true}) {
+        benchSmallBatches(corpus.folder, source, nullptr, withTls);
+        benchSmallBatches(corpus.folder, source, &postgres, withTls);
+    }
     for (const auto &[sharing, rows] :
          {std::pair(Sharing::Everything, corpus.rows / 20), std::pair(Sharing::Arguments, corpus.rows)}) {
         benchIntake(corpus.folder, source, nullptr, sharing, rows);

@@ -120,7 +120,8 @@ Result<> PostgresRows::addPartitionFor(Timestamp time)
 
 Result<> PostgresRows::insert(std::span<const Row> rows)
 {
-    constexpr std::size_t bytesPerStatement = 8 << 20;
+    // A statement is copied many times on its way, which is a tenth faster while it fits the cache.
+    constexpr std::size_t bytesPerStatement = 256 << 10;
     std::set<Month> months;
     std::string list;
     for (const Row &row : rows) {
@@ -143,6 +144,8 @@ Result<> PostgresRows::take(std::vector<Row> rows)
     for (const Row &row : rows)
         origins.push_back(std::to_string(row.origin));
     std::map<std::pair<std::int64_t, std::string>, std::pair<EntryId, RecordNumber>> stored;
+    // A partition that is new or growing fast has no useful statistics, and would be scanned for each batch.
+    TW_TRY(m_postgres.execute("SET LOCAL enable_seqscan = off"));
     TW_TRY(m_postgres.forEach(
         "SELECT origin, machine, id, machine_record FROM entries WHERE origin = ANY(?)",
         {'{' + joined(origins, ",") + '}'}, [&](const SqlRow &row) {
