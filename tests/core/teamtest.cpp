@@ -270,14 +270,32 @@ private Q_SLOTS:
                      R"("caller": "claude-code", "input": {"command": "git push 50%_x"}, "exit_code": 1)")
             + callLine(1, "pay",
                        R"("caller": "Émile", "target_tags": ["Money"], "result": "Grüße it's \\ a\u0000b")")
-            + callLine(2, "read", R"("status": "error", "error": "no such\nfile", "duration_ms": 900)"));
+            + callLine(2, "read", R"("status": "error", "error": "no such\nfile", "duration_ms": 900)")
+            + callLine(3, "]$$); --", R"("input": {"$$": "\\$$ $1 $q$ ? :name"})"));
         outputOf(laptop, {"team", "sync"});
         QCOMPARE(hub.count("machine:ada push"), 1);
+        QCOMPARE(hub.count("machine:ada $q$"), 1);
         outputOf(hub.box, {"audit", "index"});
-        for (const char *query :
-             {"git", "-git", "GRÜßE", "50%_", "0%x", "it's", "\"no such\"", "tool:pa*", "exit:1", "-exit:1",
-              "agent:émile", "tag:money", "duration:>500ms", "status:error", "effect:*",
-              "since:2026-03-01T00:00:01Z", "-agent:claude-code", "a"}) {
+        for (const char *query : {"git",
+                                  "-git",
+                                  "GRÜßE",
+                                  "50%_",
+                                  "0%x",
+                                  "it's",
+                                  "\"no such\"",
+                                  "tool:pa*",
+                                  "exit:1",
+                                  "-exit:1",
+                                  "agent:émile",
+                                  "tag:money",
+                                  "duration:>500ms",
+                                  "status:error",
+                                  "effect:*",
+                                  "since:2026-03-01T00:00:01Z",
+                                  "-agent:claude-code",
+                                  "a",
+                                  "]$$",
+                                  R"("$$ $1 $q$ ? :name")"}) {
             QVERIFY2(hub.count(std::string("machine:ada ") + query) == std::ssize(laptop.search(query)),
                      query);
         }

@@ -58,6 +58,7 @@ void appendNumber(std::string &out, std::string_view name, std::int64_t value)
     out.append("\"").append(name).append("\":").append(std::to_string(value)).append(",");
 }
 
+/// They hold no `$`, so that nothing in them can end a dollar-quoted string.
 std::string jsonMembersOf(const Entry &entry)
 {
     std::string out;
@@ -79,7 +80,7 @@ std::string jsonMembersOf(const Entry &entry)
                        searchableText(entry.input.value_or(JsonText()).text, true),
                        searchableText(entry.result.value_or(JsonText()).text, true)},
                "\x1f"));
-    return out;
+    return QByteArray::fromStdString(out).replace('$', "\\u0024").toStdString();
 }
 
 void appendRow(std::string &out, const PostgresRows::Row &row)
@@ -128,10 +129,12 @@ Result<> PostgresRows::insert(std::span<const Row> rows)
         if (months.insert(monthOf(row.received)).second)
             TW_TRY(addPartitionFor(row.received));
         appendRow(list.append(list.empty() ? "[" : ","), row);
+        // It is not bound, since Qt's driver takes a quarter of the time under the lock to quote a value this
+        // long.
         if (list.size() >= bytesPerStatement || &row == &rows.back())
             TW_TRY(m_postgres.execute(
-                "INSERT INTO entries SELECT * FROM json_populate_recordset(CAST(NULL AS entries), ?)",
-                {std::exchange(list, {}) + ']'}));
+                "INSERT INTO entries SELECT * FROM json_populate_recordset(CAST(NULL AS entries), $$"
+                + std::exchange(list, {}) + "]$$)"));
     }
     return {};
 }
