@@ -10,7 +10,7 @@
 namespace tw::http {
 namespace {
 
-constexpr int connectTimeoutMs = 10'000;
+constexpr Milliseconds longestConnect{10'000};
 constexpr int stopCheckMs = 100;
 constexpr std::size_t maxAnswerBytes = std::size_t(1) << 30;
 
@@ -30,9 +30,16 @@ Result<> connectTo(QSslSocket &socket, const team::Request &request)
         socket.connectToHostEncrypted(host, address.port);
     else
         socket.connectToHost(host, address.port);
-    if (!(address.secure ? socket.waitForEncrypted(connectTimeoutMs)
-                         : socket.waitForConnected(connectTimeoutMs)))
-        return unreachable(address, "cannot be reached: " + socket.errorString().toStdString());
+    const Milliseconds timeout = std::min(longestConnect, request.timeout);
+    const int ms = int(timeout.count());
+    if (!(address.secure ? socket.waitForEncrypted(ms) : socket.waitForConnected(ms))) {
+        // Qt sets no error when it gives up waiting for a secure connection to open.
+        const bool timedOut = socket.error() == QAbstractSocket::UnknownSocketError
+                              || socket.error() == QAbstractSocket::SocketTimeoutError;
+        return unreachable(address, "cannot be reached: "
+                                        + (timedOut ? "no answer within " + formatDuration(timeout)
+                                                    : socket.errorString().toStdString()));
+    }
     if (address.secure && request.certificate
         && Sha256().add(socket.peerCertificate().toDer().toStdString()).digest() != request.certificate)
         return fail(ErrorCode::Forbidden,

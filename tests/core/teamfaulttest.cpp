@@ -4,6 +4,8 @@
 #include "core/team/member.h"
 #include "tests/support/testteam.h"
 
+#include <QTcpServer>
+
 #include <csignal>
 
 namespace tw::test {
@@ -92,6 +94,16 @@ private Q_SLOTS:
         VERIFY_HAS(answer, "team baseline 1");
         outputOf(laptop, {"team", "sync"});
         QCOMPARE(hub.count("machine:ada"), 1);
+    }
+
+    void aConnectionThatNeverOpensIsNamed()
+    {
+        QTcpServer silent;
+        QVERIFY(silent.listen(QHostAddress::LocalHost));
+        const WebAddress address =
+            must(team::parseHubAddress("https://127.0.0.1:" + std::to_string(silent.serverPort())));
+        VERIFY_HAS(http::post({.address = address, .timeout = Milliseconds(200)}).error().message,
+                   "no answer within 200");
     }
 
     void batchesThatComeTwiceOrOutOfOrderChangeNothing()
