@@ -8,7 +8,8 @@
 #include "core/base/resources.h"
 #include "core/base/sha256.h"
 #include "core/insight/recordedcall.h"
-#include "core/rules/localfacts.h"
+#include "core/insight/remembereddisk.h"
+#include "core/platform/emptydisk.h"
 #include "core/rules/wording.h"
 #include "core/sessions/conclusions.h"
 #include "core/sessions/sessiontext.h"
@@ -166,7 +167,7 @@ bool lacksDecision(const Entry &call)
 
 } // namespace
 
-Examiner::Examiner(const Rules &rules, const StoreFolder &folder)
+Examiner::Examiner(const Rules &rules, const StoreFolder &folder, std::span<const Machine> machines)
     : m_rules{.storeFolder = rules.storeFolder, .knowledge = rules.knowledge}
 {
     Sha256 knowledge;
@@ -175,13 +176,33 @@ Examiner::Examiner(const Rules &rules, const StoreFolder &folder)
             knowledge.add(resource.text);
     }
     m_version = TOOLWARDEN_VERSION ", " + toHex(knowledge.add(stampOfProgramFiles(folder)).digest());
+    for (const Machine &machine : machines) {
+        if (!machine.report.home.empty())
+            m_homes[{machine.name, machine.user}] = machine.report.home;
+    }
 }
 
-/// Most of the time the index is current, and then the packs need not be read.
-const Decider &Examiner::packs()
+const Examiner::Origin &Examiner::originOf(const Entry &entry)
 {
-    if (m_packs)
-        return *m_packs;
+    constexpr std::size_t mostKept = 500;
+    const auto reported = m_homes.find({entry.machine.value_or(""), entry.user.value_or("")});
+    const OptionalText home = reported == m_homes.end() ? OptionalText() : reported->second;
+    if (const auto kept = m_origins.find(home); kept != m_origins.end())
+        return kept->second;
+    // Most of the time the index is current, and then the packs need not be read.
+    if (m_rules.policies.empty())
+        readPacks();
+    if (m_origins.size() >= mostKept)
+        m_origins.clear();
+    std::unique_ptr<const FileSystem> disk = std::make_unique<RememberedDisk>();
+    if (home)
+        disk = std::make_unique<EmptyDisk>(*home);
+    return m_origins.try_emplace(home, Origin{{m_rules, home.value_or(homeFolder())}, std::move(disk)})
+        .first->second;
+}
+
+void Examiner::readPacks()
+{
     for (Pack &pack : starterPacks(ownFiles())) {
         for (Policy &policy : pack.isRecommended ? std::move(pack.policies) : std::vector<Policy>()) {
             // Sequences are found among a session's evidence, since its rows may arrive in any order.
@@ -190,7 +211,6 @@ const Decider &Examiner::packs()
         }
         m_ratings.merge(pack.ratings);
     }
-    return m_packs.emplace(deciderFor(std::move(m_rules)));
 }
 
 std::string Examiner::policyAgainst(std::string_view kind) const
@@ -202,7 +222,8 @@ std::string Examiner::policyAgainst(std::string_view kind) const
 
 void Examiner::addWhatPacksWouldStop(const Entry &entry, const Call &call, std::vector<Evidence> &evidence)
 {
-    for (const PartDecision &each : packs().decideParts(call, {entry.time, m_disk})) {
+    const auto &[packs, disk] = originOf(entry);
+    for (const PartDecision &each : packs.decideParts(call, {entry.time, *disk})) {
         const Decision &decision = each.decision;
         const Part *effect = each.decidingEffect();
         // Where a history does not give the folder, every relative path is in doubt.
@@ -223,8 +244,9 @@ std::vector<Evidence> Examiner::examine(const Entry &entry, bool agentWasConnect
     std::vector<Evidence> evidence;
     const Call call = callOf(entry);
     Effects effects;
-    PreparedCall prepared = packs().prepare(call, {entry.time, m_disk}, &effects);
-    if (packs().decide(prepared, nullptr).action != Action::Allow)
+    const auto &[packs, disk] = originOf(entry);
+    PreparedCall prepared = packs.prepare(call, {entry.time, *disk}, &effects);
+    if (packs.decide(prepared, nullptr).action != Action::Allow)
         addWhatPacksWouldStop(entry, call, evidence);
     const auto sent = std::ranges::find_if(effects, [](const Effect &each) {
         return each.kind == EffectKind::NetSend && !isLocalHost(each.host);

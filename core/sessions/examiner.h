@@ -1,10 +1,10 @@
 #pragma once
 
-#include "core/insight/remembereddisk.h"
 #include "core/policy/decider.h"
 #include "core/rules/packs.h"
 #include "core/store/sessions/sessionindex.h"
 #include "core/store/storefolder.h"
+#include "core/store/team/fleet.h"
 
 namespace tw {
 
@@ -22,8 +22,8 @@ constexpr std::string_view undecided = "undecided";
 /// what only the trail can show.
 class Examiner final : public SessionAnalysis {
 public:
-    /// Of the rules it uses only what programs do.
-    Examiner(const Rules &rules, const StoreFolder &folder);
+    /// Of the rules it uses only what programs do. `machines` are those whose rows a hub has.
+    Examiner(const Rules &rules, const StoreFolder &folder, std::span<const Machine> machines);
 
     std::string version() const override { return m_version; }
     std::vector<Evidence> examine(const Entry &entry, bool agentWasConnected) override;
@@ -31,15 +31,22 @@ public:
                                   std::span<const Evidence> evidence) const override;
 
 private:
-    const Decider &packs();
+    /// The packs and the disk as they are for the user who made a call.
+    struct Origin {
+        Decider packs;
+        std::unique_ptr<const FileSystem> disk;
+    };
+
+    const Origin &originOf(const Entry &entry);
+    void readPacks();
     std::string policyAgainst(std::string_view kind) const;
     void addWhatPacksWouldStop(const Entry &entry, const Call &call, std::vector<Evidence> &evidence);
 
     Rules m_rules;
     std::string m_version;
-    std::optional<Decider> m_packs;
     std::map<std::string, Pack::Rating> m_ratings;
-    RememberedDisk m_disk;
+    std::map<std::pair<std::string, std::string>, std::string> m_homes; ///< By machine and user.
+    std::map<OptionalText, Origin> m_origins; ///< By home folder; none is this machine.
 };
 
 } // namespace tw

@@ -73,7 +73,10 @@ std::string ScanReport::describe() const
 Result<> Sessions::read(const std::function<Result<>(SessionIndex &)> &reader)
 {
     TW_ASSIGN(const Rules rules, RuleStore(m_store).load());
-    Examiner examiner(rules, m_store.folder());
+    Fleet fleet(m_store);
+    TW_ASSIGN(const std::optional<PublicKey> hubKey, fleet.publicKey());
+    TW_ASSIGN(const std::vector<Machine> machines, hubKey ? fleet.machines() : std::vector<Machine>());
+    Examiner examiner(rules, m_store.folder(), machines);
     return SessionIndex::use(m_store, examiner, m_progress, reader);
 }
 

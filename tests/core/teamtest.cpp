@@ -251,7 +251,7 @@ private Q_SLOTS:
         };
         VERIFY_HAS(onHub("audit search --json machine:ada"), "rm -rf ~");
         VERIFY_HAS(onHub("session list --json"), "@ada");
-        VERIFY_HAS(onHub("findings"), "Deleted ~");
+        VERIFY_HAS(onHub("findings --json"), "Deleted " + laptop.path("home"));
         onHub("policy add remote --action deny");
         QCOMPARE(hub.box.rules().policies.size(), 1);
         VERIFY_HAS(onHub("team publish"), "1 call newly denied");
