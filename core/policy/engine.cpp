@@ -180,8 +180,8 @@ Engine::Match Engine::nextMatch(const Prepared &call, Rank begin, Rank end) cons
 void Engine::weigh(Match &match, const Subject &subject) const
 {
     const Policy &policy = m_policies[match.rank].rule;
-    // A command's words are tried as paths only for the sake of deny and ask policies. An allow can be an
-    // exception to those, but if it denied a word, its effect would hang on whether any of them exists.
+    // A command's words are tried as paths only if some deny or ask policy asks for that. An allow policy
+    // whose constraint fails must not deny a word, or an unrelated policy would change its answer.
     const bool deniesWord = policy.action == Action::Allow && match.judgement != Judgement::ActionApplies
                             && subject.part && subject.part->role == Part::Role::Operand;
     match.truth = match.conditions = deniesWord ? Truth::No : truthOf(match.rank, subject);
@@ -216,10 +216,11 @@ const Part &Engine::partSeenBy(Rank rank, const Subject &subject) const
     return m_compiled[rank].seesEffects ? *subject.effect : *subject.part;
 }
 
-const Part *Engine::effectAfter(Rank rank, const Subject &subject) const
+const Part *Engine::effectAfter(const Match &match, const Subject &subject) const
 {
-    const bool isExcepted = subject.effect && m_compiled[rank].exceptsPaths
-                            && truthFor(rank, subject, *subject.effect) == Truth::Yes;
+    const bool isExcepted = subject.effect && m_compiled[match.rank].exceptsPaths
+                            && match.judgement == Judgement::ActionApplies
+                            && truthFor(match.rank, subject, *subject.effect) == Truth::Yes;
     return isExcepted ? nullptr : subject.effect;
 }
 
@@ -256,7 +257,7 @@ std::optional<Decision> Engine::decide(const Subject &subject, Rank end) const
         }
         if (match.truth != Truth::No)
             doubts.push_back(match);
-        effect = effectAfter(match.rank, seen);
+        effect = effectAfter(match, seen);
     }
 
     // Each doubtful policy is weighed against what would be decided without it.
@@ -372,14 +373,14 @@ std::vector<Judgement> Engine::explain(const Subject &subject) const
             judgement = Judgement::OtherTarget;
         else
             judgement = judge(rank, call);
-        Match match{rank};
+        Match match{rank, judgement};
         if (decides(judgement))
             weigh(match, seen);
         if (match.truth != Truth::Yes) {
             judgement = match.conditions == Truth::No ? Judgement::OtherConditions
                         : match.truth == Truth::No    ? Judgement::OtherEarlierCalls
                                                       : Judgement::InDoubt;
-            seen.effect = effectAfter(rank, seen);
+            seen.effect = effectAfter(match, seen);
         }
         if (decides(judgement))
             break;

@@ -103,7 +103,7 @@ private:
     Truth truthOf(Rank rank, const Subject &subject) const;
     Truth truthFor(Rank rank, const Subject &subject, const Part &part) const;
     /// Null if this policy excepts the effect's file from the policies on effects that come after it.
-    const Part *effectAfter(Rank rank, const Subject &subject) const;
+    const Part *effectAfter(const Match &match, const Subject &subject) const;
     const Part &partSeenBy(Rank rank, const Subject &subject) const;
     Action actionOf(const Match &match) const;
     Decision decisionOf(const Match &match, const Subject &subject) const;

@@ -109,7 +109,7 @@ class ConditionTest : public Suite {
     Q_OBJECT
 
 private Q_SLOTS:
-    void anAllowWhoseConstraintFailsNeitherDeniesAWordNorExceptsIt()
+    void anAllowThatDoesNotLetACallThroughIsNoException()
     {
         Policy limited = policyWhen(Action::Allow, "@path glob ~/work/**");
         limited.constraints = {{"size", Comparison::Less, 100}};
@@ -117,6 +117,13 @@ private Q_SLOTS:
             deciderFor(rulesFrom({limited, policyWhen(Action::Ask, "@path glob **/*.key")}));
         COMPARE_TEXT(strays(decider, Action::Allow, {"wc notes.txt"}), "");
         COMPARE_TEXT(strays(decider, Action::Ask, {"wc site.key"}), "");
+
+        const Policy secrets = policyWhen(Action::Deny, "@effect == secret.read");
+        Policy barred = policyWhen(Action::Allow, "@path glob ~/work/**");
+        COMPARE_TEXT(strays(deciderFor(rulesFrom({barred, secrets})), Action::Allow, {"cat .env"}), "");
+        barred.denyFunctions = {"Bash"};
+        for (const Policy &failing : {limited, barred})
+            COMPARE_TEXT(strays(deciderFor(rulesFrom({failing, secrets})), Action::Deny, {"cat .env"}), "");
     }
 
     void anExpressionIsCompiledOnlyForATextThatCouldMatch()

@@ -304,11 +304,13 @@ LinearEvaluator::Answer LinearEvaluator::decideFrom(std::size_t first, Subject s
         Holds all = !isOnEffects              ? holdsAll(subject.input)
                     : subject.effect.isNull() ? Holds::No
                                               : holdsAll(subject.effect);
+        for (const Constraint &constraint : policy.constraints)
+            denies |= !satisfies(subject.input, constraint);
         const bool namesFiles = std::ranges::any_of(policy.when, [](const Condition &each) {
             return each.argument == "@path" && !nameOf(each.operation).starts_with("not_")
                    && each.operation != Operator::NotEqual;
         });
-        if (!isOnEffects && namesFiles && policy.action == Action::Allow
+        if (!isOnEffects && namesFiles && policy.action == Action::Allow && !denies
             && holdsAll(subject.effect) == Holds::Yes)
             subject.effect = {};
         if (policy.after)
@@ -321,8 +323,6 @@ LinearEvaluator::Answer LinearEvaluator::decideFrom(std::size_t first, Subject s
         }
         if (all == Holds::No)
             continue;
-        for (const Constraint &constraint : policy.constraints)
-            denies |= !satisfies(subject.input, constraint);
 
         Answer with{denies ? Action::Deny : policy.action, policy.name};
         if (all == Holds::Yes)
