@@ -123,7 +123,7 @@ private:
         TW_ASSIGN(const auto sameKey, m_fleet.machineWith(request.keyHash));
         TW_ASSIGN(const auto sameInvite, m_fleet.inviteWith(request.keyHash));
         if (sameKey || sameInvite || request.keyHash.size() != m_keyHash.size())
-            return invalid("the request has no new key");
+            return invalid("the request has no new key; joining again makes one");
         const bool enrols = !invite.machine.empty();
         if (enrols && (request.name != invite.machine || request.isSystemWide))
             return forbidden("the key only enrols the stores of " + quote(invite.machine));

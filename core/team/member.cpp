@@ -82,9 +82,14 @@ Result<HubReply> enrol(Membership &team, const std::string &invite, const Applic
         TW_TRY(writeFile(applicant.seedFile, makeKey()));
     TW_ASSIGN(const std::string seed, readTextFile(applicant.seedFile, 1024));
     team.key = keyOf(Sha256().add(seed).add(invite).add(team.name).digest());
-    return ask(post, team, MachineRoute::Join, invite,
-               json::encode(JoinRequest{team.name, userName(), hashOfKey(team.key),
-                                        applicant.records.value_or(0), !applicant.records}));
+    Result<HubReply> reply =
+        ask(post, team, MachineRoute::Join, invite,
+            json::encode(JoinRequest{team.name, userName(), hashOfKey(team.key),
+                                     applicant.records.value_or(0), !applicant.records}));
+    // After a refusal, the next try offers a new key.
+    if (!reply && reply.error().code != ErrorCode::Unreachable && reply.error().code != ErrorCode::Cancelled)
+        TW_TRY(removeFile(applicant.seedFile));
+    return reply;
 }
 
 Result<Membership> joinWithToken(const JoinOptions &options, const Applicant &applicant, const Post &post)
@@ -203,11 +208,14 @@ private:
         if (!isNew.value_or(false) || (isOfSystem && heldVersion(m_team) == m_machine.baseline))
             return {};
         m_report.hasNewBaseline = true;
-        return membership.adoptBaseline(m_team, heldVersion(m_team), m_actor);
+        Membership inForce = m_team;
+        inForce.group = isOfSystem ? m_groupAtStart : m_team.group;
+        return membership.adoptBaseline(inForce, heldVersion(m_team), m_actor);
     }
 
     Store &m_store;
     Membership m_team;
+    const std::string m_groupAtStart = m_team.group;
     Shipping &m_shipping;
     const Post &m_post;
     const Actor m_actor = Actor::currentUser("sync");

@@ -131,7 +131,8 @@ Milliseconds delayIn(const std::string &header)
     const QDateTime date = QDateTime::fromString(
         QString::fromStdString(header).replace(QLatin1String("GMT"), QLatin1String("+0000")),
         Qt::RFC2822Date);
-    const std::int64_t seconds = parseInteger(header).value_or(QDateTime::currentDateTimeUtc().secsTo(date));
+    const std::int64_t seconds =
+        parseInteger(header).value_or(QDateTime::fromMSecsSinceEpoch(toMilliseconds(now())).secsTo(date));
     return std::chrono::seconds(std::clamp<std::int64_t>(seconds, 0, 3600));
 }
 

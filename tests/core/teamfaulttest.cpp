@@ -253,7 +253,9 @@ private Q_SLOTS:
         const team::JoinOptions options{hub.url(), hub.invite(), "ada"};
         QVERIFY(!team::join(laptop.store(), options, Actor::currentUser("test"), losingTheAnswer));
         const Strings joining{"team", "join", options.url, options.token, "--name", "ada", "--no-timer"};
-        VERIFY_HAS(Sandbox().run(joining).err, "has been used");
+        const Sandbox other;
+        VERIFY_HAS(other.run(joining).err, "has been used");
+        QVERIFY(!fileExists(other.folder().file("join-seed")));
         outputOf(laptop, joining);
         hookAnswer(laptop, "ls");
         outputOf(laptop, {"team", "sync"});

@@ -209,14 +209,18 @@ private Q_SLOTS:
         QCOMPARE(hub.count("machine:ada"), 2);
         QCOMPARE(hub.count("apricot"), 0);
 
+        // The new group holds only once root has heard of it.
+        const Strings adoptions{pinned[0], pinned[1], "audit",
+                                "search",  "--json",  "kind:admin tool:team.baseline"};
+        VERIFY_HAS(outputOf(elsewhere, adoptions), R"("version":2,"group":null)");
+        QCOMPARE(std::ranges::count(outputOf(elsewhere, adoptions), '\n'), 1);
+
         // A baseline that only root has fetched reaches the user's trail, and so their window.
         hub.publish();
         outputOf(laptop, {"team", "sync", "--system"});
         hub.kill();
         elsewhere.run({pinned[0], pinned[1], "team", "sync"});
-        VERIFY_HAS(outputOf(elsewhere, {pinned[0], pinned[1], "audit", "search", "--json",
-                                        "kind:admin tool:team.baseline"}),
-                   R"("version":3)");
+        VERIFY_HAS(outputOf(elsewhere, adoptions), R"("version":3,"group":"private")");
     }
 
     void theTokenPinsTheCertificate()
