@@ -26,6 +26,13 @@ public:
         }
         return problems;
     }
+    bool isInstalled(const CodingAgent &agent) override { return fileExists(agent.folder()); }
+    Strings historiesOf(const KnownAgent &agent) override
+    {
+        Strings paths = agent.historyPaths();
+        std::erase_if(paths, std::not_fn(fileExists));
+        return paths;
+    }
     bool hasManagedHook(const CodingAgent &agent) override
     {
         return readHookSetup(agent).value_or(HookSetup()).isManaged;
@@ -47,7 +54,7 @@ public:
     {
         std::vector<AgentSetup> agents;
         for (const CodingAgent *agent : codingAgents()) {
-            if (fileExists(agent->folder()) || std::ranges::any_of(agent->historyPaths(), fileExists))
+            if (isInstalled(*agent) || !historiesOf(*agent).empty())
                 agents.push_back({agent, hasManagedHook(*agent)
                                              ? std::vector<ConfigChange>()
                                              : planHook(*agent, ConfigChange::Aim::Connect, false)});

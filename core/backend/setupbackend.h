@@ -19,7 +19,7 @@ public:
         Result<std::vector<ConfigChange>> changes; ///< None if it is connected.
     };
     struct ProxyPlan {
-        std::vector<ConfigChange> changes; ///< None if it is so already.
+        std::vector<ConfigChange> changes; ///< None if the config needs no change.
         std::string warning;
     };
     enum class Scope { Store, System };
@@ -30,6 +30,9 @@ public:
     virtual Health examine(const ProjectsOf &projectsOf) = 0;
     /// A sentence for each connected agent that will not call its hook. It runs nothing.
     virtual Strings hooksThatAreOff(const ProjectsOf &projectsOf) = 0;
+    virtual bool isInstalled(const CodingAgent &agent) = 0;
+    /// Those of its usual places that exist.
+    virtual Strings historiesOf(const KnownAgent &agent) = 0;
     virtual bool hasManagedHook(const CodingAgent &agent) = 0;
     /// Of the log of calls that could not be recorded. Its size is cheap to ask for.
     virtual std::int64_t fallbackBytes() = 0;

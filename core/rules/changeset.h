@@ -21,6 +21,7 @@ struct Change {
     }
 
     const std::string &name() const { return after ? after->name : before->name; }
+    bool operator==(const Change &) const = default;
 };
 
 using PolicyChange = Change<Policy>;
@@ -29,6 +30,8 @@ using AllowlistChange = Change<Allowlist>;
 struct SettingsChange {
     Settings before;
     Settings after;
+
+    bool operator==(const SettingsChange &) const = default;
 };
 
 /// The approved tags of an agent.
@@ -36,6 +39,8 @@ struct AgentTagsChange {
     std::string agent;
     Strings before;
     Strings after;
+
+    bool operator==(const AgentTagsChange &) const = default;
 };
 
 /// Changes that are applied together or not at all.
@@ -50,6 +55,7 @@ struct ChangeSet {
     ChangeSet inverted() const;
     /// The rules as a store would hold them afterwards, without its checks.
     Rules appliedTo(Rules rules) const;
+    bool operator==(const ChangeSet &) const = default;
 };
 
 /// What happens to one rule, for a preview or a report.

@@ -53,12 +53,15 @@ private Q_SLOTS:
         Sandbox box;
         addManyPolicies(box);
         Driver user(box, "access");
+        const auto *table = user.find<QTableView>("policyTable");
         // With no event loop between them, the first has not even been replayed when the others come.
-        for (const int row : {0, 2, 2}) {
-            user.find<QTableView>("policyTable")->selectRow(row);
+        for (const int row : {0, 3, 3}) {
+            table->selectionModel()->select(
+                {table->model()->index(row, 0), table->model()->index(row + 1, 0)},
+                QItemSelectionModel::ClearAndSelect | QItemSelectionModel::Rows);
             user.action("deletePolicy")->trigger();
         }
-        TRY_TEXT(topNames(user, 2), "g0: p1|g0: p3");
+        TRY_TEXT(topNames(user, 2), "g0: p2|g0: p5");
         QCOMPARE(user.workspace().undoStack().count(), 2);
         QVERIFY(!user.showing("windowBanner"));
     }

@@ -17,17 +17,17 @@ AuditPage::AuditPage(Workspace &workspace)
     : Page("auditPage", tr("Audit trail"), "audit")
     , m_workspace(workspace)
     , m_model(workspace)
-    , m_browser(new EntryBrowser(
-          workspace, m_model,
-          {"auditTable",
-           "auditSearch",
-           tr("Calls"),
-           {"audit", tr("No calls yet"),
-            tr("Every call that an agent makes is kept here, to search by what it touched "
-               "or how it ended. Claude Code, Codex, Gemini CLI and Hermes keep their past calls, too."),
-            m_importFound},
-           Kind::Call,
-           m_facets}))
+    , m_browser(
+          new EntryBrowser(workspace, m_model,
+                           {"auditTable",
+                            "auditSearch",
+                            tr("Calls"),
+                            {"audit", tr("No calls yet"),
+                             tr("Every call that an agent makes is kept here, to search by what it touched "
+                                "or how it ended. Most coding agents keep their past calls, too."),
+                             m_importFound},
+                            Kind::Call,
+                            m_facets}))
     , m_tasks(workspace, m_banner)
     , m_counter(workspace.pool())
 {

@@ -18,8 +18,8 @@ PermissionsDialog::PermissionsDialog(QWidget *parent, Workspace &workspace)
 {
     for (const CodingAgent *agent : m_agents)
         m_agent->addItem(shown(agent->about.title));
-    const auto installed =
-        std::ranges::find_if(m_agents, [](const CodingAgent *agent) { return fileExists(agent->folder()); });
+    const auto installed = std::ranges::find_if(
+        m_agents, [&](const CodingAgent *agent) { return workspace.setup().isInstalled(*agent); });
     m_agent->setCurrentIndex(installed == m_agents.end() ? 0 : int(installed - m_agents.begin()));
     m_agent->setObjectName("fromAgent");
     m_agent->setAccessibleName(tr("Agent"));

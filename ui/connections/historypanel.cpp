@@ -4,8 +4,6 @@
 #include "core/agents/knownagent.h"
 #include "ui/look/plaintext.h"
 
-#include <QFileInfo>
-
 using namespace Qt::StringLiterals;
 
 namespace tw::ui {
@@ -39,10 +37,8 @@ void HistoryPanel::showEvent(QShowEvent *)
 {
     FactsView::Facts facts;
     for (const KnownAgent *agent : knownAgents()) {
-        for (const std::string &path : agent->historyPaths()) {
-            if (QFileInfo::exists(QFile::decodeName(path.c_str())))
-                facts.append({shown(agent->about.title), shownPath(path)});
-        }
+        for (const std::string &path : m_workspace.setup().historiesOf(*agent))
+            facts.append({shown(agent->about.title), shownPath(path)});
     }
     m_import->setEnabled(!facts.isEmpty());
     m_found->showFacts(facts.isEmpty() ? FactsView::Facts{{tr("None is in its usual place."), {}}} : facts);

@@ -13,6 +13,7 @@ McpTab::McpTab(Workspace &workspace)
     : Tab("mcpPage", tr("MCP servers"))
     , m_workspace(workspace)
     , m_jobs(workspace.pool())
+    , m_planner(workspace.pool())
 {
     m_rows.setHorizontalHeaderLabels({tr("Server"), tr("Agent"), tr("Proxy"), tr("Definitions")});
     m_table->setColumnWidths({50, 36, 15, 16});
@@ -138,8 +139,8 @@ void McpTab::updateActions()
 void McpTab::preview(ConfigChange::Aim aim)
 {
     const McpServer server = *selected()->entry;
-    m_jobs.run([=](Backend &backend) { return backend.setup().planProxy(server, aim, {}); },
-               std::bind_front(&McpTab::offer, this, server, aim == ConfigChange::Aim::Wrap));
+    m_planner.restart([=](Backend &backend) { return backend.setup().planProxy(server, aim, {}); },
+                      std::bind_front(&McpTab::offer, this, server, aim == ConfigChange::Aim::Wrap));
 }
 
 void McpTab::offer(const McpServer &server, bool wraps, const Result<SetupBackend::ProxyPlan> &plan)

@@ -51,6 +51,7 @@ private:
     QAction *m_unwrap = makeAction(m_table, "unwrapServer", tr("Take out…"), icon("close"));
     QTimer m_pinTimer;
     JobQueue m_jobs;
+    JobQueue m_planner;
 };
 
 } // namespace tw::ui

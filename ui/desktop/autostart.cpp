@@ -2,11 +2,11 @@
 
 #include "core/agents/setup/ownprogram.h"
 #include "core/platform/file.h"
+#include "core/platform/outputfile.h"
 
 #include <QDir>
 #include <QGuiApplication>
 #include <QRegularExpression>
-#include <QSaveFile>
 #include <QStandardPaths>
 
 using namespace Qt::StringLiterals;
@@ -45,10 +45,7 @@ Result<> setStartsAtLogin(bool starts, const StoreFolder &folder)
             QGuiApplication::desktopFileName(), asExecWord(programBeside("toolwarden-gui")),
             asExecWord(folder.path()));
     QDir().mkpath(QFileInfo(autostartFile()).path());
-    QSaveFile file(autostartFile());
-    if (file.open(QIODevice::WriteOnly) && file.write(entry.toUtf8()) > 0 && file.commit())
-        return {};
-    return fail(ErrorCode::Storage, "cannot write " + path + ": " + file.errorString().toStdString());
+    return writeFile(path, entry.toStdString());
 }
 
 } // namespace tw::ui

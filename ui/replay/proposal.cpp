@@ -51,7 +51,7 @@ public:
     void queue(QWidget *parent, Proposal next)
     {
         // A key or button that is pressed twice asks for one edit.
-        if (next.undoText != (m_queued.empty() ? m_proposal : m_queued.back().second).undoText)
+        if (next.changes != (m_queued.empty() ? m_proposal : m_queued.back().second).changes)
             m_queued.emplace_back(parent, std::move(next));
         else if (next.done)
             next.done(false);
@@ -67,7 +67,7 @@ public:
         if (result != Accepted)
             return end(false);
         m_workspace.applyInBackground(
-            std::move(m_proposal.changes), m_proposal.undoText,
+            m_proposal.changes, m_proposal.undoText,
             [&workspace = m_workspace, self = QPointer(this)](const Result<> &saved) {
                 if (!saved)
                     workspace.reportUnchanged(saved.error());

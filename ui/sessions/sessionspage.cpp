@@ -48,7 +48,7 @@ SessionsPage::SessionsPage(Workspace &workspace)
             [this] { m_tasks.scan(std::bind_front(&SessionsPage::showScan, this)); });
     connect(&m_tasks, &TrailTasks::busyChanged, this, [this] { m_scan->setEnabled(!m_tasks.isBusy()); });
     connect(m_setup, &QAction::triggered, this, [this] {
-        m_jobs.run(
+        m_jobs.restart(
             [](Backend &backend) { return Result<SetupDialog::Agents>(backend.setup().planFirstSetup()); },
             [this](const Result<SetupDialog::Agents> &agents) {
                 if (agents)

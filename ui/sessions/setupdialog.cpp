@@ -11,7 +11,9 @@
 namespace tw::ui {
 namespace {
 
-constexpr auto isChosen = [](const auto &each) { return each.first->isEnabled() && each.first->isChecked(); };
+constexpr auto isChosen = [](const auto &each) {
+    return each.first->isEnabledTo(each.first->window()) && each.first->isChecked();
+};
 
 } // namespace
 
@@ -35,7 +37,15 @@ SetupDialog::SetupDialog(QWidget *parent, Workspace &workspace, const Agents &ag
                                  "of this back."))}),
           130);
     connect(showChanges, &QAction::triggered, this, &SetupDialog::showConfigChanges);
-    setBackgroundSubmit(std::bind_front(&SetupDialog::apply, this));
+    setBackgroundSubmit([this](const Finish &finish) {
+        // Each step reads the choices, so they must hold still.
+        setEnabled(false);
+        apply([self = QPointer(this), finish](const Result<> &outcome) {
+            if (self)
+                self->setEnabled(true);
+            finish(outcome);
+        });
+    });
     plan();
 }
 
@@ -124,7 +134,7 @@ void SetupDialog::apply(const Finish &finish)
         return m_workspace.applyInBackground(
             m_changes, tr("add starter packs"), goOnAfter(tr("The packs are added."), [this] {
                 for (const auto &[choice, id] : m_packs)
-                    choice->setEnabled(choice->isEnabled() && !choice->isChecked());
+                    choice->setEnabled(choice->isEnabledTo(this) && !choice->isChecked());
                 m_changes = {};
             }));
     if (const auto next = std::ranges::find_if(m_agents, isChosen); next != m_agents.end()) {

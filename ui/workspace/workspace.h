@@ -59,7 +59,7 @@ public:
     /// The oldest first. Calls wait for as long as the workspace lives.
     const std::vector<WaitingCall> &waiting() const { return m_waiting; }
     ApprovalBackend &approvals() { return m_backend->approvals(); }
-    /// For what must work while the store, and so the pool, does not.
+    /// For quick looks at this machine, which also work while the store, and so the pool, does not.
     SetupBackend &setup() { return m_backend->setup(); }
 
 Q_SIGNALS:

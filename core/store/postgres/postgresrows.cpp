@@ -58,7 +58,8 @@ void appendNumber(std::string &out, std::string_view name, std::int64_t value)
     out.append("\"").append(name).append("\":").append(std::to_string(value)).append(",");
 }
 
-/// They hold no `$`, so that nothing in them can end a dollar-quoted string.
+/// Each `$` is written as a JSON escape, so that no recorded text can end the dollar-quoted SQL string around
+/// it.
 std::string jsonMembersOf(const Entry &entry)
 {
     std::string out;

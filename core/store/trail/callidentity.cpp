@@ -149,7 +149,7 @@ bool isHookRowOf(const Entry &stored, const Entry &proxied)
            && (!haveIds || stored.callId == proxied.callId);
 }
 
-bool isEarlierSighting(const Entry &stored, const Entry &call)
+bool isEarlierReport(const Entry &stored, const Entry &call)
 {
     if (call.source != hookSource || !call.session || stored.caller != call.caller
         || stored.session != call.session || stored.input != call.input)

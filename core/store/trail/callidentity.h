@@ -20,7 +20,7 @@ bool isSameCall(const Entry &stored, const ImportedCall &call);
 /// The proxy's call is one that a hook has just let through.
 bool isHookRowOf(const Entry &stored, const Entry &proxied);
 /// A hook's call without an id was read from its history first, or has come to two hooks at once.
-bool isEarlierSighting(const Entry &stored, const Entry &call);
+bool isEarlierReport(const Entry &stored, const Entry &call);
 /// Only one of a call's two events has an id, or its row has got one from elsewhere.
 bool isStartOf(const Entry &stored, const Entry &ending);
 

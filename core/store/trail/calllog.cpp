@@ -76,7 +76,7 @@ Result<std::optional<StoredEntry>> CallLog::findSame(Ledger &ledger, const Impor
 }
 
 const CallLog::RecentMatch CallLog::hookRow{"('hook')", isHookRowOf};
-const CallLog::RecentMatch CallLog::earlierSighting{"('hook', 'import', 'mcp')", isEarlierSighting, true};
+const CallLog::RecentMatch CallLog::earlierReport{"('hook', 'import', 'mcp')", isEarlierReport, true};
 const CallLog::RecentMatch CallLog::announcedCall{"('import')", isAnnouncementOf, true};
 const CallLog::RecentMatch CallLog::startOfCall{"('hook', 'import', 'mcp')", isStartOf};
 
@@ -146,7 +146,7 @@ Result<std::optional<StoredEntry>> CallLog::findEarlierRow(const ImportedCall &c
     return findRecent(ledger, call.entry,
                       call.entry.source == mcpSource ? hookRow
                       : call.entry.callId            ? announcedCall
-                                                     : earlierSighting);
+                                                     : earlierReport);
 }
 
 Result<EntryId> CallLog::recordDecision(Entry entry, std::optional<Presence::Owner> owner, bool needsOwnRow)

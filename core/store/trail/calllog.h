@@ -64,7 +64,7 @@ private:
         bool triesOldestFirst = false;
     };
     static const RecentMatch hookRow;
-    static const RecentMatch earlierSighting;
+    static const RecentMatch earlierReport;
     static const RecentMatch announcedCall;
     static const RecentMatch startOfCall;
 
