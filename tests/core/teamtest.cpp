@@ -213,7 +213,7 @@ private Q_SLOTS:
         const Strings adoptions{pinned[0], pinned[1], "audit",
                                 "search",  "--json",  "kind:admin tool:team.baseline"};
         VERIFY_HAS(outputOf(elsewhere, adoptions), R"("version":2,"group":null)");
-        QCOMPARE(std::ranges::count(outputOf(elsewhere, adoptions), '\n'), 1);
+        QCOMPARE(std::ranges::count(elsewhere.run(adoptions).out, '\n'), 1);
 
         // A baseline that only root has fetched reaches the user's trail, and so their window.
         hub.publish();
