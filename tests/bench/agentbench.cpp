@@ -86,20 +86,11 @@ void benchHookByPolicyCount(const std::string &cache, const std::string &kind,
     stores.reserve(counts.size());
     for (const int count : counts)
         stores.push_back(freshStore(cache + "/policies-" + std::to_string(count), make(count)));
-    const std::string event = cache + "/event.json";
-    std::array<std::vector<double>, counts.size()> times;
-    for (int run = 0; run < 101; ++run) {
-        must(writeFile(event, hookEvent(run)));
-        for (std::size_t i = 0; i < counts.size(); ++i)
-            times[i].push_back(
-                1000
-                * runProgram({TOOLWARDEN_PROGRAM, "--home", stores[i].path(), "hook", "claude"}, event)
-                      .seconds);
-    }
-    const double ratio = medianOf(times[1]) / medianOf(times[0]);
+    const std::vector<double> ms = medianHookMs(stores, cache, 101, [](int run) { return hookEvent(run); });
+    const double ratio = ms[1] / ms[0];
     report(kind,
-           QString::asprintf("%.1f, %.1f and %.1f ms   1,000 against 10: %.2f (mark 1.5)", medianOf(times[0]),
-                             medianOf(times[1]), medianOf(times[2]), ratio),
+           QString::asprintf("%.1f, %.1f and %.1f ms   1,000 against 10: %.2f (mark 1.5)", ms[0], ms[1],
+                             ms[2], ratio),
            ratio <= 1.5);
 }
 
@@ -118,6 +109,24 @@ std::string hookEvent(std::int64_t serial, const std::string &command)
                                     {"tool_name", "Bash"},
                                     {"tool_input", json::Object{{"command", command}}},
                                     {"tool_use_id", callIdOf(serial)}});
+}
+
+std::vector<double> medianHookMs(std::span<const StoreFolder> stores, const std::string &cache, int runs,
+                                 const std::function<std::string(int run)> &eventOf)
+{
+    const std::string event = cache + "/event.json";
+    std::vector<std::vector<double>> times(stores.size());
+    for (int run = 0; run < runs; ++run) {
+        must(writeFile(event, eventOf(run)));
+        for (std::size_t i = 0; i < stores.size(); ++i)
+            times[i].push_back(
+                1000
+                * runProgram({TOOLWARDEN_PROGRAM, "--home", stores[i].path(), "hook", "claude"}, event)
+                      .seconds);
+    }
+    std::vector<double> medians(times.size());
+    std::ranges::transform(times, medians.begin(), medianOf);
+    return medians;
 }
 
 StoreFolder freshStore(const std::string &path, const std::vector<Policy> &policies)

@@ -73,6 +73,10 @@ StoreFolder freshStore(const std::string &path, const std::vector<Policy> &polic
 /// Claude Code's event before a shell call, under an id made from the number.
 std::string hookEvent(std::int64_t serial,
                       const std::string &command = "git status && git diff src/cart 2>&1 | tail -20");
+/// For each store, from process start to exit. They take turns, so that the machine's load falls on all
+/// alike.
+std::vector<double> medianHookMs(std::span<const StoreFolder> stores, const std::string &cache, int runs,
+                                 const std::function<std::string(int run)> &eventOf);
 std::string callIdOf(std::int64_t serial);
 
 /// In ten rows of a corpus of any size.

@@ -64,21 +64,14 @@ void measureHooks(const Strings &commands, const std::string &cache)
 {
     const std::array stores{freshStore(cache + "/one-policy", makeConditionPolicies(1)),
                             freshStore(cache + "/packs", policiesOfRecommendedPacks())};
-    const std::string event = cache + "/event.json";
-    std::array<std::vector<double>, 2> times;
-    for (std::size_t run = 0; run < 201; ++run) {
-        must(writeFile(event, hookEvent(std::int64_t(run), commands[run % commands.size()])));
-        for (std::size_t i = 0; i < stores.size(); ++i)
-            times[i].push_back(
-                1000
-                * runProgram({TOOLWARDEN_PROGRAM, "--home", stores[i].path(), "hook", "claude"}, event)
-                      .seconds);
-    }
-    const double ratio = medianOf(times[1]) / medianOf(times[0]);
-    report("a hook",
-           QString::asprintf("%.1f ms   with one policy %.1f ms   ratio %.2f (mark 1.2)", medianOf(times[1]),
-                             medianOf(times[0]), ratio),
-           ratio <= 1.2);
+    const std::vector<double> ms = medianHookMs(stores, cache, 201, [&](int run) {
+        return hookEvent(run, commands[std::size_t(run) % commands.size()]);
+    });
+    const double ratio = ms[1] / ms[0];
+    report(
+        "a hook",
+        QString::asprintf("%.1f ms   with one policy %.1f ms   ratio %.2f (mark 1.2)", ms[1], ms[0], ratio),
+        ratio <= 1.2);
 }
 
 void measureAddingPacks(const Strings &commands, const ChangeSet &packs, const std::string &cache)

@@ -225,20 +225,10 @@ void benchMember(const std::string &cache)
     const RunningHub hub(hubFolder);
     must(member->team().join({hub.url, must(admin->hub().invite({})), "laptop"}, http::post));
 
-    const std::string event = cache + "/event.json";
-    std::array<std::vector<double>, stores.size()> times;
-    for (int run = 0; run < 201; ++run) {
-        must(writeFile(event, hookEvent(run)));
-        for (std::size_t i = 0; i < stores.size(); ++i)
-            times[i].push_back(
-                1000
-                * runProgram({TOOLWARDEN_PROGRAM, "--home", stores[i].path(), "hook", "claude"}, event)
-                      .seconds);
-    }
-    const double ratio = medianOf(times[1]) / medianOf(times[0]);
+    const std::vector<double> ms = medianHookMs(stores, cache, 201, [](int run) { return hookEvent(run); });
+    const double ratio = ms[1] / ms[0];
     report("a hook, with the packs as its own rules or as a baseline",
-           QString::asprintf("%.1f and %.1f ms   joined against lone: %.2f (mark 1.1)", medianOf(times[0]),
-                             medianOf(times[1]), ratio),
+           QString::asprintf("%.1f and %.1f ms   joined against lone: %.2f (mark 1.1)", ms[0], ms[1], ratio),
            ratio <= 1.1);
 
     const RunningHub service(stores[1]);
