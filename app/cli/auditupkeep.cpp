@@ -32,7 +32,8 @@ void addAuditImport(Command audit)
     const bool &watch = command.flag("--watch", "Then take in what is added to them, until interrupted");
     command.handle({"[PATH...]", 0, Arguments::any}, [&](const Invocation &invocation) -> Result<int> {
         const Timestamp start = now() - std::chrono::seconds(1);
-        const Strings paths = invocation.arguments.empty() ? foundHistoryPaths() : invocation.arguments;
+        const Strings paths = invocation.arguments.empty() ? invocation.setup()->historiesOf(knownAgents())
+                                                           : invocation.arguments;
         if (paths.empty() && !watch)
             return invalid("expected PATH..., since no agent's history is in its usual place");
         TW_ASSIGN(const auto backend, invocation.openBackend());

@@ -45,17 +45,17 @@ const KnownAgent *findKnownAgent(std::string_view id)
     return found == all.end() ? nullptr : *found;
 }
 
-Strings allHistoryPaths()
+Strings allHistoryPaths(std::span<const KnownAgent *const> agents)
 {
     Strings paths;
-    for (const KnownAgent *agent : knownAgents())
+    for (const KnownAgent *agent : agents)
         std::ranges::move(agent->historyPaths(), std::back_inserter(paths));
     return paths;
 }
 
-Strings foundHistoryPaths()
+Strings foundHistoryPaths(std::span<const KnownAgent *const> agents)
 {
-    Strings paths = allHistoryPaths();
+    Strings paths = allHistoryPaths(agents);
     std::erase_if(paths, std::not_fn(fileExists));
     return paths;
 }

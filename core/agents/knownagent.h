@@ -84,7 +84,7 @@ inline Strings tagsOfCodingAgent(const std::string &id)
 }
 
 /// The history paths of all agents, and those of them that exist.
-Strings allHistoryPaths();
-Strings foundHistoryPaths();
+Strings allHistoryPaths(std::span<const KnownAgent *const> agents = knownAgents());
+Strings foundHistoryPaths(std::span<const KnownAgent *const> agents = knownAgents());
 
 } // namespace tw

@@ -27,11 +27,9 @@ public:
         return problems;
     }
     bool isInstalled(const CodingAgent &agent) override { return fileExists(agent.folder()); }
-    Strings historiesOf(const KnownAgent &agent) override
+    Strings historiesOf(std::span<const KnownAgent *const> agents) override
     {
-        Strings paths = agent.historyPaths();
-        std::erase_if(paths, std::not_fn(fileExists));
-        return paths;
+        return foundHistoryPaths(agents);
     }
     bool hasManagedHook(const CodingAgent &agent) override
     {
@@ -54,7 +52,7 @@ public:
     {
         std::vector<AgentSetup> agents;
         for (const CodingAgent *agent : codingAgents()) {
-            if (isInstalled(*agent) || !historiesOf(*agent).empty())
+            if (isInstalled(*agent) || !historiesOf(std::array<const KnownAgent *, 1>{agent}).empty())
                 agents.push_back({agent, hasManagedHook(*agent)
                                              ? std::vector<ConfigChange>()
                                              : planHook(*agent, ConfigChange::Aim::Connect, false)});

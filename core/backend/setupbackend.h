@@ -31,8 +31,8 @@ public:
     /// A sentence for each connected agent that will not call its hook. It runs nothing.
     virtual Strings hooksThatAreOff(const ProjectsOf &projectsOf) = 0;
     virtual bool isInstalled(const CodingAgent &agent) = 0;
-    /// Those of its usual places that exist.
-    virtual Strings historiesOf(const KnownAgent &agent) = 0;
+    /// Those of their usual places that exist.
+    virtual Strings historiesOf(std::span<const KnownAgent *const> agents) = 0;
     virtual bool hasManagedHook(const CodingAgent &agent) = 0;
     /// Of the log of calls that could not be recorded. Its size is cheap to ask for.
     virtual std::int64_t fallbackBytes() = 0;

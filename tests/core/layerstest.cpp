@@ -102,7 +102,7 @@ private Q_SLOTS:
             "");
         // The hook and the proxy are ways in, which go to the gate.
         COMPARE_TEXT(filesWith(u"core/agents/setup/(?!ownprogram)|core/team/|examineSetup|findMcpServers|"
-                               "ConfigChange::plan|AgentPermissions::|FallbackLog"_s,
+                               "ConfigChange::plan|AgentPermissions::|FallbackLog|foundHistoryPaths"_s,
                                uR"(^(?!ui/|app/)|^app/cli/(hook|mcp)\.cpp)"_s),
                      "");
         COMPARE_TEXT(filesWith(uR"(QThread\b|QtConcurrent|std::(j?thread|async))"_s, u"^(?!ui/)"_s), "");

@@ -88,7 +88,7 @@ void AuditPage::layOut()
 void AuditPage::connectActions()
 {
     connect(m_importFound, &QAction::triggered, this, [this] {
-        const Strings found = foundHistoryPaths();
+        const Strings found = m_workspace.setup().historiesOf(knownAgents());
         found.empty() ? m_tasks.askToImport(FileChoice::Folder) : m_tasks.importPaths(found);
     });
     connect(m_importFolder, &QAction::triggered, this, [this] { m_tasks.askToImport(FileChoice::Folder); });

@@ -27,7 +27,8 @@ HistoryPanel::HistoryPanel(Workspace &workspace)
                 row({m_watch, {}, buttonFor(m_import)})}),
         14));
 
-    connect(m_import, &QAction::triggered, this, [this] { Q_EMIT importRequested(foundHistoryPaths()); });
+    connect(m_import, &QAction::triggered, this,
+            [this] { Q_EMIT importRequested(m_workspace.setup().historiesOf(knownAgents())); });
     connect(m_watch, &QCheckBox::toggled, this, &HistoryPanel::setWatching);
     connect(&m_timer, &QTimer::timeout, this, &HistoryPanel::poll);
     m_watch->setChecked(workspace.preferences().layout(u"watchedUntil"_s).isValid());
@@ -37,7 +38,7 @@ void HistoryPanel::showEvent(QShowEvent *)
 {
     FactsView::Facts facts;
     for (const KnownAgent *agent : knownAgents()) {
-        for (const std::string &path : m_workspace.setup().historiesOf(*agent))
+        for (const std::string &path : m_workspace.setup().historiesOf({&agent, 1}))
             facts.append({shown(agent->about.title), shownPath(path)});
     }
     m_import->setEnabled(!facts.isEmpty());

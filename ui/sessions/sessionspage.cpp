@@ -96,7 +96,8 @@ void SessionsPage::greet(bool isEmpty)
                        return;
                    if (!calls->matching.empty())
                        return Q_EMIT foundOnlyLooseCalls();
-                   if (preferences.layout(u"hasScanned"_s).toBool() || foundHistoryPaths().empty())
+                   if (preferences.layout(u"hasScanned"_s).toBool()
+                       || m_workspace.setup().historiesOf(knownAgents()).empty())
                        return;
                    preferences.setLayout(u"hasScanned"_s, true);
                    m_scan->trigger();
