@@ -79,6 +79,25 @@ private Q_SLOTS:
         COMPARE_TEXT(outline(box, "session:old"), "Bash no_result");
     }
 
+    void openAisShellAndPatchCallsHaveEffectsAndOutcomes()
+    {
+        Sandbox box;
+        box.write("log.jsonl",
+                  R"({"type": "shell_call", "call_id": "a", "action": {"commands": ["ls", "rm /srv/x"]}}
+            {"type": "shell_call_output", "call_id": "a", "output": [{"stdout": "x\n", "stderr": "", "outcome": {"type": "exit", "exit_code": 0}}, {"stdout": "", "stderr": "busy", "outcome": {"type": "exit", "exit_code": 3}}]}
+            {"type": "shell_call", "call_id": "b", "action": {"commands": ["sleep 99"]}}
+            {"type": "shell_call_output", "call_id": "b", "output": [{"stdout": "", "stderr": "", "outcome": {"type": "timeout"}}]}
+            {"type": "shell_call", "call_id": "c", "action": {"commands": ["pwd"]}}
+            {"type": "shell_call_output", "call_id": "c", "output": [{"stdout": "/srv", "stderr": "", "outcome": {"type": "exit", "exit_code": 0}}]}
+            {"type": "apply_patch_call", "call_id": "d", "operation": {"type": "delete_file", "path": "/srv/y"}}
+            {"type": "apply_patch_call_output", "call_id": "d", "status": "failed", "output": "no such file"})");
+        VERIFY_HAS(box.run({"audit", "import", "log.jsonl"}).out, "Imported 4 calls");
+        COMPARE_TEXT(outline(box, "session:log"),
+                     "shell error 3, shell error, shell ok 0, apply_patch error");
+        QCOMPARE(box.search("effect:file.delete path:/srv/x busy").size(), 1);
+        QCOMPARE(box.search("effect:file.delete path:/srv/y").size(), 1);
+    }
+
     void geminiChatsAreReadInBothLayouts()
     {
         const std::string header = R"("sessionId": "s", "projectHash": "p")";

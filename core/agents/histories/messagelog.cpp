@@ -158,7 +158,8 @@ bool isLoggedMessage(const json::Value &record)
 {
     if (isOneOf(record["role"].text(), {"system", "developer", "user", "assistant", "tool", "session_meta"}))
         return record.find("content") || record.find("tool_calls") || record.find("function_call");
-    return isOneOf(record["type"].text(), {"function_call", "custom_tool_call"});
+    return isOneOf(record["type"].text(),
+                   {"function_call", "custom_tool_call", "shell_call", "apply_patch_call"});
 }
 
 } // namespace

@@ -3,8 +3,33 @@
 #include "core/agents/histories/pairingreader.h"
 #include "core/agents/toolkind.h"
 #include "core/agents/toolreports.h"
+#include "core/json/write.h"
 
 namespace tw {
+namespace {
+
+/// A `shell_call` is one row, and rules, effects and search look for its commands in `command`.
+json::Value withCommandsAsScript(const json::Value &action)
+{
+    Strings lines;
+    std::ranges::transform(action["commands"].items(), std::back_inserter(lines), json::plainText);
+    return lines.empty() ? action : action.with("command", joined(lines, "\n"));
+}
+
+/// It has an outcome for each command, and the first that failed is the call's.
+ToolReport reportOfShellCall(std::span<const json::Value> commands)
+{
+    std::string text;
+    for (const json::Value &each : commands)
+        text.append(each["stdout"].text()).append(each["stderr"].text());
+    for (const json::Value &each : commands) {
+        if (const std::optional<std::int64_t> code = each["outcome"]["exit_code"].integer(); code != 0)
+            return code ? reportOfOutput(text, code) : reportOfFailure(text);
+    }
+    return reportOfOutput(text, 0);
+}
+
+} // namespace
 
 std::string idOfResponseItem(const json::Value &item)
 {
@@ -37,6 +62,8 @@ std::optional<Call> callOfResponseItem(const json::Value &item, Call origin)
         });
         call.input = std::move(arguments);
     }
+    if (type == "shell_call")
+        call.input = withCommandsAsScript(call.input);
     if (const std::string_view folder = call.input["workdir"].text(); folder.starts_with('/'))
         call.cwd = folder;
     return call;
@@ -45,6 +72,10 @@ std::optional<Call> callOfResponseItem(const json::Value &item, Call origin)
 std::optional<ToolReport> reportOfResponseItem(const json::Value &item)
 {
     const std::string_view type = item["type"].text();
+    if (type == "shell_call_output" && !item["output"].items().empty())
+        return reportOfShellCall(item["output"].items());
+    if (type.ends_with("_output") && item["status"] == "failed")
+        return reportOfFailure(joinedText(item["output"]));
     if (type.ends_with("_output"))
         return item.find("output") ? reportOfResponseOutput(item["output"]) : reportOfOutput(item["tools"]);
     if (!type.ends_with("_call") || item["call_id"].isString())
