@@ -1,6 +1,5 @@
 #include "core/backend/localteam.h"
 #include "core/sessions/report.h"
-#include "core/store/postgres/postgresrows.h"
 #include "core/store/rules/rulestore.h"
 #include "core/store/state/approvalstore.h"
 #include "core/store/state/countstore.h"
@@ -121,16 +120,10 @@ public:
     Result<std::int64_t> index(const Indexer::Progress &progress,
                                const std::function<void()> &onLongWait) override
     {
-        auto *postgres = dynamic_cast<Postgres *>(&sqlOfTrail(m_store));
-        return postgres ? PostgresRows(*postgres).indexAll() : Indexer(m_store).update(progress, onLongWait);
+        return Indexer(m_store).update(progress, onLongWait);
     }
     Result<> recount() override { return CountStore::recount(m_store, m_actor); }
-    Result<Indexer::Step> indexOneBatch() override
-    {
-        auto *postgres = dynamic_cast<Postgres *>(&sqlOfTrail(m_store));
-        TW_ASSIGN(const std::int64_t added, postgres ? PostgresRows(*postgres).indexSome() : 0);
-        return added > 0 ? Indexer::Step{added} : Indexer(m_store).step();
-    }
+    Result<Indexer::Step> indexOneBatch() override { return Indexer(m_store).step(); }
     void closeAbandonedCalls() override { std::ignore = OpenCalls(m_store).closeAbandoned(); }
 
     InsightBackend &insight() override { return *this; }

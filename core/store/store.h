@@ -10,8 +10,6 @@
 
 namespace tw {
 
-class Postgres;
-
 constexpr Milliseconds defaultLockTimeout{10'000};
 
 /// An open store. It belongs to one thread; its subjects (RuleStore, CallLog and so on) are views on it.
@@ -43,12 +41,10 @@ public:
 
 private:
     friend Database &databaseOf(Store &store);
-    friend Sql &sqlOfTrail(Store &store);
+    friend Postgres *postgresOf(Store &store);
 
     Store(StoreFolder folder, std::unique_ptr<Database> database);
     Result<> upgrade();
-    /// Null unless the store is a hub's whose trail is there.
-    Postgres *postgres();
 
     StoreFolder m_folder;
     std::list<LiveDatabase> m_liveFiles;

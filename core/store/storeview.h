@@ -5,6 +5,7 @@
 namespace tw {
 
 class Database;
+class Postgres;
 class Sql;
 class Store;
 
@@ -12,6 +13,8 @@ class Store;
 Database &databaseOf(Store &store);
 /// The connection that has the trail that people search, and a hub's machines: the same, or PostgreSQL.
 Sql &sqlOfTrail(Store &store);
+/// Null unless that is PostgreSQL.
+Postgres *postgresOf(Store &store);
 
 /// The base of the classes for a store's subjects, which are cheap to make and hold no data.
 class StoreView {

@@ -1,5 +1,6 @@
 #include "core/store/search/indexer.h"
 
+#include "core/store/postgres/postgresrows.h"
 #include "core/store/search/effectsql.h"
 #include "core/store/search/indexterms.h"
 #include "core/store/search/querysql.h"
@@ -53,6 +54,8 @@ SearchIndex::Row indexRowOf(const SqlRow &entry, TermCollector &terms)
 
 Result<std::int64_t> Indexer::update(const Progress &progress, const std::function<void()> &onLongWait)
 {
+    if (Postgres *postgres = postgresOf(m_store))
+        return PostgresRows(*postgres).indexAll();
     TW_ASSIGN(const Checkpoint end, Ledger(m_store).end());
     const LockWait wait{.stop = m_store.stopToken(), .onLongWait = onLongWait};
     std::int64_t added = 0;
@@ -68,7 +71,9 @@ Result<std::int64_t> Indexer::update(const Progress &progress, const std::functi
 
 Result<Indexer::Step> Indexer::step()
 {
-    return addBatch({.deadline = LockWait::Clock::now()}, false);
+    Postgres *postgres = postgresOf(m_store);
+    TW_ASSIGN(const std::int64_t added, postgres ? PostgresRows(*postgres).indexSome() : 0);
+    return added > 0 ? Step{added} : addBatch({.deadline = LockWait::Clock::now()}, false);
 }
 
 Result<Indexer::Step> Indexer::addBatch(const LockWait &wait, bool verifies)

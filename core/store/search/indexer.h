@@ -7,7 +7,8 @@ namespace tw {
 /// Brings the search index up to date, and rebuilds it if it is damaged or belongs to another chain.
 ///
 /// It works in batches of bounded size and time. Each is committed, so an interruption loses only the last,
-/// and each takes the index's lock anew, so a prune gets its turn.
+/// and each takes the index's lock anew, so a prune gets its turn. For a hub on PostgreSQL, it fills the
+/// index there.
 class Indexer : public StoreView {
 public:
     using StoreView::StoreView;

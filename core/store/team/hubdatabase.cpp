@@ -76,29 +76,29 @@ Result<std::int64_t> copyTrail(Store &store, PostgresRows &target)
 
 } // namespace
 
-Postgres *Store::postgres()
+Postgres *postgresOf(Store &store)
 {
-    if (!m_postgres && fileExists(m_folder.hubDatabase()))
-        m_postgres = std::make_unique<Postgres>(
-            std::string(trimmed(readTextFile(m_folder.hubDatabase(), 1 << 16).value_or(""))),
-            m_database->stopToken());
-    return m_postgres.get();
+    std::unique_ptr<Postgres> &postgres = store.m_postgres;
+    if (!postgres && fileExists(store.folder().hubDatabase()))
+        postgres = std::make_unique<Postgres>(
+            std::string(trimmed(readTextFile(store.folder().hubDatabase(), 1 << 16).value_or(""))),
+            store.stopToken());
+    // If PostgreSQL is out of reach, the statement that follows says so.
+    if (postgres && !postgres->isInTransaction() && !databaseOf(store).isInTransaction())
+        std::ignore = copyOwnRows(store, *postgres);
+    return postgres.get();
 }
 
 Sql &sqlOfTrail(Store &store)
 {
-    Postgres *postgres = store.postgres();
-    if (!postgres)
-        return databaseOf(store);
-    // If PostgreSQL is out of reach, the statement that follows says so.
-    if (!postgres->isInTransaction() && !databaseOf(store).isInTransaction())
-        std::ignore = copyOwnRows(store, *postgres);
-    return *postgres;
+    if (Postgres *postgres = postgresOf(store))
+        return *postgres;
+    return databaseOf(store);
 }
 
 std::unique_ptr<Trail> trailOf(Store &store)
 {
-    auto *postgres = dynamic_cast<Postgres *>(&sqlOfTrail(store));
+    Postgres *postgres = postgresOf(store);
     return postgres ? std::make_unique<PostgresTrail>(*postgres) : ownTrailOf(store);
 }
 

@@ -224,7 +224,7 @@ std::string PruneReport::describe() const
 Result<PruneReport> pruneTrail(Store &store, const Retention &retention, const Actor &actor,
                                const PruneProgress &progress)
 {
-    if (auto *postgres = dynamic_cast<Postgres *>(&sqlOfTrail(store)))
+    if (Postgres *postgres = postgresOf(store))
         return pruneMonths(store, *postgres, retention, actor);
     const auto tell = [&](PruneStage stage, std::int64_t done, std::int64_t total) {
         if (progress)
