@@ -132,9 +132,9 @@ void handlePublishing(Command command, Arguments arguments,
                 printLine("Baseline " + std::to_string(next.version) + ": " + next.describe());
             if (!asJson && !noReplay)
                 printReplay(replay);
-            if (options.observes && next.version > 1)
-                printWarning(
-                    "while it only observes, the rules that were enforced before stop nothing either");
+            TW_ASSIGN(const team::HubOverview today, backend->hub().overview());
+            if (const std::string warning = next.warningInPlaceOf(today.latest); !warning.empty())
+                printWarning(warning);
             if (!dryRun && !yes && !asJson && isTerminal(standardInput) && !confirm("Publish it?"))
                 return exitNo;
             TW_TRY(dryRun ? Result<>() : backend->hub().publish(next));

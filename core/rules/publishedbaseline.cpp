@@ -61,6 +61,18 @@ std::string PublishedBaseline::describe() const
     return parts.empty() ? "no rules" : joined(parts, "; ");
 }
 
+std::string PublishedBaseline::warningInPlaceOf(const PublishedBaseline &current) const
+{
+    const auto isLifted = [&](const GroupRules &each) {
+        return rulesFor(each.group).settings.mode == Mode::Observe
+               && current.rulesFor(each.group).toRules().enforcesAnything();
+    };
+    return std::ranges::any_of(groups, isLifted) || std::ranges::any_of(current.groups, isLifted)
+               ? "while it only observes, the rules that baseline " + std::to_string(current.version)
+                     + " enforces stop nothing either"
+               : "";
+}
+
 std::string PublishedBaseline::signedWith(const SigningKey &key) const
 {
     return key.sign(json::write(json::encode(*this)));

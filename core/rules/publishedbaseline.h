@@ -34,6 +34,8 @@ struct PublishedBaseline {
 
     /// "12 policies, enforced, sharing arguments; for ci: …"
     std::string describe() const;
+    /// Empty unless it only observes for machines on which `current` blocks something.
+    std::string warningInPlaceOf(const PublishedBaseline &current) const;
 
     std::string signedWith(const SigningKey &key) const;
     /// It fails for one that holds anything that this version of Toolwarden does not know.

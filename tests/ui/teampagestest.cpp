@@ -1,9 +1,21 @@
 #include "tests/support/testteam.h"
 #include "tests/ui/screencheck.h"
+#include "ui/look/theme.h"
 
 #include <QApplication>
 
 namespace tw::test {
+namespace {
+
+void checkInBothThemes(Driver &user, const char *name)
+{
+    for (const bool isDark : {true, false}) {
+        ui::applyTheme(isDark ? ui::Theme::Dark : ui::Theme::Light);
+        checkScreen(user, name, isDark);
+    }
+}
+
+} // namespace
 
 class TeamPagesTest : public SuiteOnBothStores {
     Q_OBJECT
@@ -19,7 +31,7 @@ private Q_SLOTS:
         Sandbox box;
         Driver admin(box, "sessions", HubLogin{hub.url(), hub.adminToken()});
         TRY_TEXT(admin.column("sessionTable", 10), "ada");
-        checkScreen(admin, "hub-sessions", false);
+        checkInBothThemes(admin, "hub-sessions");
         admin.goTo("tail");
         hookAnswer(laptop, "make live");
         outputOf(laptop, {"team", "sync"});
@@ -28,32 +40,38 @@ private Q_SLOTS:
         hub.box.importPolicies(noRemovals);
         admin.goTo("policy");
         QTRY_COMPARE(admin.rows("policyTable"), 1);
-        checkScreen(admin, "hub-access", false);
+        checkInBothThemes(admin, "hub-access");
         admin.goTo("machines");
         TRY_TEXT(admin.column("machineTable", 4), "sound");
 
         admin.trigger("publish");
         TRY_HAS(admin.text("fleetSummary"), "1 call newly denied");
         TRY_HAS(admin.column("fleetCalls", 5), "rm notes");
-        checkScreen(admin, "hub-publish", false);
+        checkInBothThemes(admin, "hub-publish");
         admin.click("accept");
         TRY_HAS(admin.text("baselineNote"), "Baseline 1");
         TRY_HAS(admin.column("machineTable", 5), "It runs baseline 0, not 1");
+
+        admin.trigger("publish");
+        admin.click("onlyObserve");
+        TRY_HAS(admin.text("publishWarning"), "the rules that baseline 1 enforces stop nothing");
+        checkInBothThemes(admin, "hub-observe");
+        admin.dialog()->reject();
 
         admin.trigger("invite");
         admin.click("accept");
         TRY_HAS(admin.text("joinCommand"), "toolwarden team join " + hub.url());
         QCOMPARE(Sandbox().shell(admin.text("joinCommand").toStdString() + " --no-timer --name bob").status,
                  0);
-        checkScreen(admin, "hub-invite", false);
+        checkInBothThemes(admin, "hub-invite");
         admin.dialog()->reject();
         admin.trigger("revoke");
         admin.click("accept");
         TRY_TEXT(admin.column("machineTable", 4), "revoked|sound");
-        checkScreen(admin, "hub-machines", false);
+        checkInBothThemes(admin, "hub-machines");
         admin.trigger("showRows");
         TRY_TEXT(admin.column("auditTable", 13), "ada|ada");
-        checkScreen(admin, "hub-audit", false);
+        checkInBothThemes(admin, "hub-audit");
     }
 
     void aUserJoinsSeesWhatIsSharedAndLeaves()
@@ -67,7 +85,7 @@ private Q_SLOTS:
         user.type("hubUrl", hub.url().c_str());
         user.type("teamToken", hub.invite().c_str());
         user.type("machineName", "ada");
-        checkScreen(user, "team-join", false);
+        checkInBothThemes(user, "team-join");
         user.click("accept");
         TRY_TEXT(user.column("baselineTable", 0), "no-removals");
         TRY_HAS(user.text("teamFacts"), "Results, errors, prompts and replies.");
@@ -76,7 +94,7 @@ private Q_SLOTS:
         user.trigger("syncTeam");
         TRY_HAS(user.text("teamBanner"), "Sent");
         QCOMPARE(hub.count("machine:ada"), 1);
-        checkScreen(user, "team", false);
+        checkInBothThemes(user, "team");
         user.trigger("leaveTeam");
         user.click("accept");
         QTRY_VERIFY(!user.dialog() && !user.showing("teamFacts"));
@@ -93,7 +111,7 @@ private Q_SLOTS:
         user.type("adminToken", "wrong");
         user.click("accept");
         TRY_HAS(user.text("dialogBanner"), "answered 40");
-        checkScreen(user, "hub-open", false);
+        checkInBothThemes(user, "hub-open");
         user.type("adminToken", hub.adminToken().c_str());
         user.click("accept");
         const auto hubWindows = [&] {

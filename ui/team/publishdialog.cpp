@@ -10,6 +10,7 @@ namespace tw::ui {
 PublishDialog::PublishDialog(QWidget *parent, Workspace &workspace, const team::HubOverview &hub)
     : FormDialog(parent, "publishDialog", tr("Publish Baseline %1").arg(hub.latest.version + 1),
                  tr("Publish"))
+    , m_current(hub.latest)
     , m_calls(new CallList(workspace, "fleetCalls"))
     , m_jobs(workspace.pool())
 {
@@ -26,6 +27,7 @@ PublishDialog::PublishDialog(QWidget *parent, Workspace &workspace, const team::
     m_sharing->addItems({tr("As before"), tr("Decisions"), tr("Decisions and arguments"),
                          tr("Everything, with results and prompts")});
     m_observes->setObjectName("onlyObserve");
+    m_warning->setDismissible(false);
     m_summary->setObjectName("fleetSummary");
     m_rows.setHorizontalHeaderLabels(
         {tr("Machine"), tr("User"), tr("Denied"), tr("Asked"), tr("Allowed"), tr("Undecidable"), tr("Of")});
@@ -35,6 +37,7 @@ PublishDialog::PublishDialog(QWidget *parent, Workspace &workspace, const team::
                        {form({{tr("&Share"), m_sharing}}), 1}},
                       16),
                   m_observes,
+                  m_warning,
                   m_plan,
                   m_summary,
                   {new Card(withMargins(column({m_table}), 3)), 2},
@@ -74,6 +77,7 @@ void PublishDialog::plan()
     for (QWidget *field : std::initializer_list<QWidget *>{m_group, m_sharing, m_observes})
         field->setEnabled(m_source->currentIndex() == 0);
     acceptButton()->setEnabled(false);
+    m_warning->hide();
     m_rows.setRowCount(0);
     m_summary->setText(tr("Replaying the fleet’s history…"));
     m_jobs.restart([options = options()](Backend &backend) { return backend.hub().plan(options); },
@@ -82,6 +86,8 @@ void PublishDialog::plan()
                            return showReplay(fail(next.error()));
                        m_next = *next;
                        m_plan->setText(sentence(next->describe()));
+                       if (const std::string warning = next->warningInPlaceOf(m_current); !warning.empty())
+                           m_warning->showMessage(Tone::Warning, sentence(warning));
                        acceptButton()->setEnabled(true);
                        m_jobs.run(
                            [next = *next](Backend &backend) { return backend.hub().replayOnFleet(next); },

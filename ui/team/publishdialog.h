@@ -1,6 +1,7 @@
 #pragma once
 
 #include "ui/entries/calllist.h"
+#include "ui/widgets/banner.h"
 #include "ui/widgets/formdialog.h"
 #include "ui/widgets/tableview.h"
 
@@ -23,12 +24,14 @@ private:
     void showReplay(const Result<team::FleetReplay> &replay);
     void showCalls();
 
+    const PublishedBaseline m_current;
     std::optional<PublishedBaseline> m_next;
     team::FleetReplay m_replay;
     QComboBox *m_source = new QComboBox;
     QComboBox *m_group = new QComboBox;
     QComboBox *m_sharing = new QComboBox;
     QCheckBox *m_observes = new QCheckBox(tr("Only &observe: record what it would stop, and stop nothing"));
+    Banner *m_warning = new Banner("publishWarning");
     Label *m_plan = Label::note();
     Label *m_summary = new Label;
     QStandardItemModel m_rows{0, 7};
