@@ -1,4 +1,5 @@
 #include "core/gate/gate.h"
+#include "core/platform/system.h"
 #include "core/rules/localfacts.h"
 #include "core/store/trail/calllog.h"
 #include "core/store/trail/callsbefore.h"
@@ -95,7 +96,7 @@ Result<Admission> Gate::checkCounting(const Call &call)
 {
     Entry entry = entryOf(call, ExecSource());
     if (m_store->isReadOnly()) {
-        TW_ASSIGN(RecentCalls memory, callsBefore(*m_store, m_current->decider, entry));
+        TW_ASSIGN(RecentCalls memory, callsBefore(*m_store, m_current->decider, entry, localFileSystem()));
         return decide(call, ExecSource(), std::nullopt, &memory);
     }
     Admission admission;

@@ -7,20 +7,21 @@
 
 namespace tw {
 
-/// The facts for deciding a recorded call again, with the calls that came before it. The decider must outlive
-/// it.
+/// The facts for deciding a recorded call again, with the calls that came before it. The decider and the disk
+/// must outlive it.
 class RecalledRow {
 public:
-    static Result<RecalledRow> of(Store &store, const Decider &decider, const Entry &row)
+    static Result<RecalledRow> of(Store &store, const Decider &decider, const Entry &row,
+                                  const FileSystem &disk = localFileSystem())
     {
-        TW_ASSIGN(RecentCalls memory, callsBefore(store, decider, row));
+        TW_ASSIGN(RecentCalls memory, callsBefore(store, decider, row, disk));
         // Unlike the noted marks, these have the buckets of the counters that the call did not count for.
-        CountMarks marks = decider.prepare(callOf(row), currentFacts()).marks;
+        CountMarks marks = decider.prepare(callOf(row), {now(), disk}).marks;
         CountNote::in(row).applyTo(decider.counters(), marks);
-        return RecalledRow(std::move(memory), std::move(marks));
+        return RecalledRow(disk, std::move(memory), std::move(marks));
     }
 
-    Facts facts() { return {now(), localFileSystem(), &m_memory, &m_marks}; }
+    Facts facts() { return {now(), *m_disk, &m_memory, &m_marks}; }
 
     /// The rows that any of these counters has for it, in order of arrival, and of each counter at most that
     /// many.
@@ -38,12 +39,14 @@ public:
     }
 
 private:
-    RecalledRow(RecentCalls memory, CountMarks marks)
-        : m_memory(std::move(memory))
+    RecalledRow(const FileSystem &disk, RecentCalls memory, CountMarks marks)
+        : m_disk(&disk)
+        , m_memory(std::move(memory))
         , m_marks(std::move(marks))
     {
     }
 
+    const FileSystem *m_disk;
     RecentCalls m_memory;
     CountMarks m_marks;
 };

@@ -147,14 +147,15 @@ bool hasHiddenValues(const Entry &entry)
     return entry.input && holdsMark(entry.input->text);
 }
 
-bool restsOnHiddenValue(const Decider &decider, const Call &call)
+bool restsOnHiddenValue(const Decider &decider, const Call &call, const FileSystem &disk)
 {
-    if (decider.decide(call, currentFacts()).precedesPolicies())
+    const Facts facts{now(), disk};
+    if (decider.decide(call, facts).precedesPolicies())
         return false;
     const std::span<const StoredPolicy> policies = decider.engine().policies();
-    for (const PartDecision &each : decider.decideParts(call, currentFacts())) {
+    for (const PartDecision &each : decider.decideParts(call, facts)) {
         const Part *effect = each.decidingEffect();
-        const std::vector<Judgement> judgements = decider.explain(call, currentFacts(), each.part, effect);
+        const std::vector<Judgement> judgements = decider.explain(call, facts, each.part, effect);
         for (std::size_t rank = 0; rank < judgements.size(); ++rank) {
             const Policy &policy = policies[rank].rule;
             const Part &seen = effect && isAboutEffects(policy) ? *effect : each.part;

@@ -22,6 +22,6 @@ bool hasHiddenValues(const Entry &entry);
 
 /// Whether a policy on the way to the decision looks at something that was redacted or cut, and could have
 /// found otherwise in the original.
-bool restsOnHiddenValue(const Decider &decider, const Call &call);
+bool restsOnHiddenValue(const Decider &decider, const Call &call, const FileSystem &disk);
 
 } // namespace tw

@@ -8,8 +8,6 @@
 #include "core/base/resources.h"
 #include "core/base/sha256.h"
 #include "core/insight/recordedcall.h"
-#include "core/insight/remembereddisk.h"
-#include "core/platform/emptydisk.h"
 #include "core/rules/wording.h"
 #include "core/sessions/conclusions.h"
 #include "core/sessions/sessiontext.h"
@@ -167,8 +165,9 @@ bool lacksDecision(const Entry &call)
 
 } // namespace
 
-Examiner::Examiner(const Rules &rules, const StoreFolder &folder, std::span<const Machine> machines)
+Examiner::Examiner(const Rules &rules, const StoreFolder &folder, CallDisks disks)
     : m_rules{.storeFolder = rules.storeFolder, .knowledge = rules.knowledge}
+    , m_disks(std::move(disks))
 {
     Sha256 knowledge;
     for (const std::string_view part : {"packs", "programs"}) {
@@ -176,17 +175,12 @@ Examiner::Examiner(const Rules &rules, const StoreFolder &folder, std::span<cons
             knowledge.add(resource.text);
     }
     m_version = TOOLWARDEN_VERSION ", " + toHex(knowledge.add(stampOfProgramFiles(folder)).digest());
-    for (const Machine &machine : machines) {
-        if (!machine.report.home.empty())
-            m_homes[{machine.name, machine.user}] = machine.report.home;
-    }
 }
 
 const Examiner::Origin &Examiner::originOf(const Entry &entry)
 {
     constexpr std::size_t mostKept = 500;
-    const auto reported = m_homes.find({entry.machine.value_or(""), entry.user.value_or("")});
-    const OptionalText home = reported == m_homes.end() ? OptionalText() : reported->second;
+    const OptionalText home = m_disks.reportedHomeOf(entry);
     if (const auto kept = m_origins.find(home); kept != m_origins.end())
         return kept->second;
     // Most of the time the index is current, and then the packs need not be read.
@@ -194,10 +188,7 @@ const Examiner::Origin &Examiner::originOf(const Entry &entry)
         readPacks();
     if (m_origins.size() >= mostKept)
         m_origins.clear();
-    std::unique_ptr<const FileSystem> disk = std::make_unique<RememberedDisk>();
-    if (home)
-        disk = std::make_unique<EmptyDisk>(*home);
-    return m_origins.try_emplace(home, Origin{{m_rules, home.value_or(homeFolder())}, std::move(disk)})
+    return m_origins.try_emplace(home, Origin{{m_rules, m_disks.homeOf(entry)}, m_disks.diskOf(entry)})
         .first->second;
 }
 

@@ -1,10 +1,10 @@
 #pragma once
 
+#include "core/insight/calldisks.h"
 #include "core/policy/decider.h"
 #include "core/rules/packs.h"
 #include "core/store/sessions/sessionindex.h"
 #include "core/store/storefolder.h"
-#include "core/store/team/fleet.h"
 
 namespace tw {
 
@@ -22,8 +22,8 @@ constexpr std::string_view undecided = "undecided";
 /// what only the trail can show.
 class Examiner final : public SessionAnalysis {
 public:
-    /// Of the rules it uses only what programs do. `machines` are those whose rows a hub has.
-    Examiner(const Rules &rules, const StoreFolder &folder, std::span<const Machine> machines);
+    /// Of the rules it uses only what programs do.
+    Examiner(const Rules &rules, const StoreFolder &folder, CallDisks disks);
 
     std::string version() const override { return m_version; }
     std::vector<Evidence> examine(const Entry &entry, bool agentWasConnected) override;
@@ -45,7 +45,7 @@ private:
     Rules m_rules;
     std::string m_version;
     std::map<std::string, Pack::Rating> m_ratings;
-    std::map<std::pair<std::string, std::string>, std::string> m_homes; ///< By machine and user.
+    CallDisks m_disks;
     std::map<OptionalText, Origin> m_origins; ///< By home folder; none is this machine.
 };
 

@@ -73,10 +73,8 @@ std::string ScanReport::describe() const
 Result<> Sessions::read(const std::function<Result<>(SessionIndex &)> &reader)
 {
     TW_ASSIGN(const Rules rules, RuleStore(m_store).load());
-    Fleet fleet(m_store);
-    TW_ASSIGN(const std::optional<PublicKey> hubKey, fleet.publicKey());
-    TW_ASSIGN(const std::vector<Machine> machines, hubKey ? fleet.machines() : std::vector<Machine>());
-    Examiner examiner(rules, m_store.folder(), machines);
+    TW_ASSIGN(CallDisks disks, CallDisks::of(m_store));
+    Examiner examiner(rules, m_store.folder(), std::move(disks));
     return SessionIndex::use(m_store, examiner, m_progress, reader);
 }
 

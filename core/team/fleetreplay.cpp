@@ -1,6 +1,6 @@
 #include "core/team/fleetreplay.h"
 
-#include "core/insight/replay/rulecomparison.h"
+#include "core/insight/replay/storecomparison.h"
 #include "core/platform/emptydisk.h"
 #include "core/store/search/trail.h"
 
@@ -15,12 +15,11 @@ Rules rulesBefore(const GroupRules &today, const GroupRules &next)
                                                                                        : today.toRules();
 }
 
-/// Each store has a home of its own, and earlier calls of its own.
 class StoreReplay {
 public:
     StoreReplay(const Machine &machine, const GroupRules &today, const GroupRules &next)
-        : m_disk(machine.report.home)
-        , m_comparison(rulesBefore(today, next), next.toRules(), {}, machine.report.home)
+        : m_comparison(rulesBefore(today, next), next.toRules(),
+                       std::make_unique<EmptyDisk>(machine.report.home))
         , m_isChanged(today.policies != next.policies || today.allowlists != next.allowlists
                       || today.settings != next.settings)
         , m_lacksArguments(today.sharing == Sharing::Decisions)
@@ -33,9 +32,8 @@ public:
         m_result.total += row.kind == Kind::Call ? 1 : 0;
         if (!m_isChanged)
             return;
-        RuleComparison::Prepared prepared(m_comparison, row, {now(), m_disk});
-        std::optional<Shift> shift = m_comparison.shiftOf(prepared);
-        if (row.kind == Kind::Call && !row.input && (m_lacksArguments || shift))
+        std::optional<Shift> shift = m_comparison.shiftOf(row);
+        if (row.kind == Kind::Call && !row.input && m_lacksArguments)
             shift = Shift::Undecidable;
         if (!shift)
             return;
@@ -48,8 +46,7 @@ public:
     const MachineReplay &result() const { return m_result; }
 
 private:
-    const EmptyDisk m_disk;
-    RuleComparison m_comparison;
+    StoreComparison m_comparison;
     const bool m_isChanged;
     const bool m_lacksArguments;
     MachineReplay m_result;

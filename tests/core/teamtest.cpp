@@ -124,7 +124,7 @@ private Q_SLOTS:
         const std::string replay = outputOf(hub.box, {"team", "publish", "--group", "ci", "--dry-run"});
         VERIFY_HAS(replay, "builder");
         VERIFY_LACKS(replay, "ada");
-        hub.publish({"--observe"});
+        COMPARE_TEXT(hub.box.run({"team", "publish", "--observe"}).err, "");
         VERIFY_HAS(json::write(hub.machine("ada")), "it runs baseline 1, not 2");
         COMPARE_TEXT(answers(), "aa");
         QCOMPARE(hub.count("decision:deny"), 2);
@@ -132,6 +132,8 @@ private Q_SLOTS:
         COMPARE_TEXT(answers(), "ad");
         outputOf(hub.box, {"team", "group", "ada", "ci"});
         COMPARE_TEXT(answers(), "dd");
+        VERIFY_HAS(hub.box.run({"team", "rollback", "2", "--dry-run"}).err,
+                   "baseline 3 enforces stop nothing");
         outputOf(hub.box, {"team", "rollback", "1"});
         COMPARE_TEXT(answers(), "aa");
         QCOMPARE(hub.machine("ada")["baseline"].integer(), 4);
@@ -261,6 +263,28 @@ private Q_SLOTS:
         VERIFY_HAS(onHub("team publish"), "1 call newly denied");
         VERIFY_HAS(onHub("team machines"), "ada");
         VERIFY_HAS(onHub("audit search", "wrong"), "the hub answered 40");
+    }
+
+    void aHubJudgesEachCallByItsOwnUsersHomeAndEarlierCalls()
+    {
+        TestHub hub(newDatabase());
+        for (const char *name : {"ada", "bob"}) {
+            const Sandbox laptop;
+            hub.join(laptop, name);
+            hookAnswer(laptop, "cat " + laptop.path("home/notes/plan.txt"));
+            outputOf(laptop, {"team", "sync"});
+        }
+        const auto replayOf = [&](const std::string &fields) {
+            hub.box.write("draft.json", R"([{"name": "draft", "action": "deny", )" + fields + "}]");
+            return outputOf(hub.box, {"policy", "simulate", "draft.json"});
+        };
+        VERIFY_HAS(replayOf(R"("after": {"calls": {"functions": ["Bash"]}, "per": "agent", "within": "1h"})"),
+                   "No call would have gone differently, of 2");
+        VERIFY_HAS(replayOf(R"("when": [{"argument": "@path", "operator": "glob", "value": "~/notes/**"}])"),
+                   "2 calls newly denied");
+        outputOf(hub.box, {"policy", "import", "draft.json"});
+        const json::Value row = hub.box.run({"audit", "search", "--json"}).jsonLines().at(0);
+        VERIFY_HAS(outputOf(hub.box, {"audit", "why", json::write(row["id"])}), "Denied by “draft”");
     }
 
     void searchesGiveWhatTheyGiveOnTheMachine()

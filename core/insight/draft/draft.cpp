@@ -2,6 +2,7 @@
 
 #include "core/audit/entryformat.h"
 #include "core/audit/scrubber.h"
+#include "core/insight/calldisks.h"
 #include "core/insight/draft/draftconditions.h"
 #include "core/insight/explain/explanation.h"
 #include "core/insight/recalledrow.h"
@@ -157,15 +158,17 @@ Result<Draft> draftFromTrail(Store &store, EntryId id, std::optional<Action> act
     TW_ASSIGN(const Entry entry, loadCall(*trailOf(store), id));
     TW_ASSIGN(const Rules rules, RuleStore(store).load());
     const Call call = callOf(entry);
-    const Decider today = deciderForHistory(rules);
-    TW_ASSIGN(RecalledRow recalled, RecalledRow::of(store, today, entry));
+    TW_ASSIGN(const CallDisks disks, CallDisks::of(store));
+    const std::unique_ptr<const FileSystem> disk = disks.diskOf(entry);
+    const Decider today = deciderForHistory(rules, disks.homeOf(entry));
+    TW_ASSIGN(RecalledRow recalled, RecalledRow::of(store, today, entry, *disk));
     if (!action)
         action = today.decide(call, recalled.facts()).action == Action::Allow ? Action::Deny : Action::Allow;
 
     Draft draft = draftPolicy(today, call, *action, recalled.facts());
     const ChangeSet adding{.policies = {PolicyChange::adding(draft.policy)}};
-    if (const Decision then = deciderForHistory(adding.appliedTo(rules))
-                                  .decide(call, {now(), localFileSystem(), recalled.facts().memory});
+    if (const Decision then = deciderForHistory(adding.appliedTo(rules), disks.homeOf(entry))
+                                  .decide(call, {now(), *disk, recalled.facts().memory});
         then.action != action)
         draft.caveats.push_back("it alone will not settle the call. " + describeVerdict(then));
     return draft;

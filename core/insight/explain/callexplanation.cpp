@@ -1,5 +1,6 @@
 #include "core/insight/explain/callexplanation.h"
 
+#include "core/insight/calldisks.h"
 #include "core/insight/recalledrow.h"
 #include "core/insight/recordedcall.h"
 #include "core/store/rules/rulehistory.h"
@@ -14,10 +15,12 @@ Result<CallExplanation> CallExplanation::of(Store &store, EntryId id)
     const Entry &entry = explanation.entry;
 
     const Call call = callOf(entry);
+    TW_ASSIGN(const CallDisks disks, CallDisks::of(store));
+    const std::unique_ptr<const FileSystem> disk = disks.diskOf(entry);
     const auto explain = [&](Rules rules) -> Result<Explanation> {
-        const Decider decider = deciderForHistory(std::move(rules));
-        explanation.isUncertain |= hasHiddenValues(entry) && restsOnHiddenValue(decider, call);
-        TW_ASSIGN(RecalledRow recalled, RecalledRow::of(store, decider, entry));
+        const Decider decider = deciderForHistory(std::move(rules), disks.homeOf(entry));
+        explanation.isUncertain |= hasHiddenValues(entry) && restsOnHiddenValue(decider, call, *disk);
+        TW_ASSIGN(RecalledRow recalled, RecalledRow::of(store, decider, entry, *disk));
         return Explanation::of(decider, call, recalled.facts());
     };
     TW_ASSIGN(Rules rules, RuleStore(store).load());

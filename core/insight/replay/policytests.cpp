@@ -186,7 +186,8 @@ Result<SavedTests> saveAsPolicyTests(Store &store, std::span<const EntryId> call
         TW_ASSIGN(PolicyTest test, testOfRow(store, decider, entry));
         const Action today = test.decideWith(decider).action;
         test.expected = entry.decision.value_or(today);
-        if (test.expected != today && hasHiddenValues(entry) && restsOnHiddenValue(decider, test.call)) {
+        if (test.expected != today && hasHiddenValues(entry)
+            && restsOnHiddenValue(decider, test.call, localFileSystem())) {
             ++saved.leftOut;
             return {};
         }

@@ -1,8 +1,9 @@
 #include "core/insight/replay/replay.h"
 
 #include "core/base/channel.h"
+#include "core/insight/calldisks.h"
 #include "core/insight/remembereddisk.h"
-#include "core/insight/replay/rulecomparison.h"
+#include "core/insight/replay/storecomparison.h"
 #include "core/rules/localfacts.h"
 #include "core/store/search/trail.h"
 
@@ -17,6 +18,7 @@ namespace tw {
 namespace {
 
 constexpr std::array shiftsInOrder{Shift::Denied, Shift::Asked, Shift::Allowed, Shift::Undecidable};
+constexpr std::int64_t callsPerProgress = 4096;
 
 Rules rulesToCompareWith(const Rules &today, const ChangeSet &changes)
 {
@@ -106,6 +108,27 @@ void decideBatches(Channel<ScannedBatch> &batches, RuleComparison &comparison,
     }
 }
 
+Result<Replay> replayOnHub(Store &store, const CallDisks &disks, const Rules &today, const ChangeSet &changes,
+                           const Query &query, const std::function<void(std::int64_t)> &progress)
+{
+    const Rules before = rulesToCompareWith(today, changes);
+    const Rules after = changes.appliedTo(today);
+    std::map<std::pair<OptionalText, OptionalText>, StoreComparison> stores;
+    ShiftTally tally;
+    Replay replay;
+    TW_TRY(trailOf(store)->scanInOrder(query, [&](const Entry &row, bool matches) {
+        const std::pair owner(row.machine, row.user);
+        if (!stores.contains(owner))
+            stores.try_emplace(owner, before, after, disks.diskOf(row), changes.agentTags);
+        if (const std::optional<Shift> shift = stores.at(owner).shiftOf(row); shift && matches)
+            tally.add(*shift, row);
+        if (matches && ++replay.total % callsPerProgress == 0 && progress)
+            progress(replay.total);
+    }));
+    replay.groups = std::move(tally).groups();
+    return replay;
+}
+
 } // namespace
 
 std::string_view wordsFor(Shift shift)
@@ -160,6 +183,9 @@ json::Object toJson(const Replay &replay)
 Result<Replay> replayCalls(Store &store, const Rules &today, const ChangeSet &changes, const Query &query,
                            const std::function<void(std::int64_t)> &progress)
 {
+    TW_ASSIGN(const CallDisks disks, CallDisks::of(store));
+    if (disks.hasMachines())
+        return replayOnHub(store, disks, today, changes, query, progress);
     RuleComparison comparison(rulesToCompareWith(today, changes), changes.appliedTo(today),
                               changes.agentTags);
     const std::stop_token stop = store.stopToken();
@@ -188,7 +214,7 @@ Result<Replay> replayCalls(Store &store, const Rules &today, const ChangeSet &ch
                 batches.push(std::exchange(batch, {batch.number + 1}));
                 bytes = 0;
             }
-            if (matches && ++replay.total % 4096 == 0 && progress)
+            if (matches && ++replay.total % callsPerProgress == 0 && progress)
                 progress(replay.total);
         };
         const std::unique_ptr<Trail> trail = trailOf(store);

@@ -96,28 +96,29 @@ std::optional<Shift> RuleComparison::shiftOf(Prepared &prepared)
     }
     const Action before = m_before.decide(prepared.before, row, prepared.note).action;
     const Decision after = m_after.decide(prepared.after, row, prepared.note);
+    const FileSystem &disk = prepared.before.resolver.files();
     const bool differs = before != after.action;
     const auto doubtsEarlierCalls = [&] {
         return differs && after.restsOnDoubt
                && m_after.decider.authorOf(after).rules().policies[after.rank].rule.looksBack();
     };
-    if (hasHiddenValues(row) && (differs || isTouched(call))
-        && (doubtsEarlierCalls() || restsOnHiddenValue(m_before.decider, call)
-            || restsOnHiddenValue(m_after.decider, call)))
+    if (hasHiddenValues(row) && (differs || isTouched(call, disk))
+        && (doubtsEarlierCalls() || restsOnHiddenValue(m_before.decider, call, disk)
+            || restsOnHiddenValue(m_after.decider, call, disk)))
         return Shift::Undecidable;
     return differs ? std::optional(Shift(after.action)) : std::nullopt;
 }
 
 /// Whatever its hidden values were, a call that no changed rule looks at fares as it did.
-bool RuleComparison::isTouched(const Call &call) const
+bool RuleComparison::isTouched(const Call &call, const FileSystem &disk) const
 {
+    const Facts facts{now(), disk};
     const Decider &before = m_before.decider;
     const Decider &after = m_after.decider;
     return before.rules().settings.unmatched != after.rules().settings.unmatched
-           || before.decide(call, currentFacts()).precedesPolicies()
-                  != after.decide(call, currentFacts()).precedesPolicies()
-           || restsOnHiddenValue(m_differing, call)
-           || std::ranges::any_of(m_differing.decideParts(call, currentFacts()),
+           || before.decide(call, facts).precedesPolicies() != after.decide(call, facts).precedesPolicies()
+           || restsOnHiddenValue(m_differing, call, disk)
+           || std::ranges::any_of(m_differing.decideParts(call, facts),
                                   [](const PartDecision &each) { return each.decision.matched(); });
 }
 

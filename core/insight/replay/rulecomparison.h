@@ -47,7 +47,7 @@ private:
     };
 
     std::optional<Call> withChangedTags(const Call &call) const;
-    bool isTouched(const Call &call) const;
+    bool isTouched(const Call &call, const FileSystem &disk) const;
 
     Side m_before;
     Side m_after;

@@ -1,6 +1,6 @@
 #include "core/store/trail/callsbefore.h"
 
-#include "core/rules/localfacts.h"
+#include "core/platform/clock.h"
 #include "core/store/search/trail.h"
 #include "core/store/sql/database.h"
 
@@ -23,7 +23,8 @@ void remember(RecentCalls &memory, const Entry &row, const CountNote &note, cons
                marks);
 }
 
-Result<RecentCalls> callsBefore(Store &store, const Decider &decider, const Entry &call)
+Result<RecentCalls> callsBefore(Store &store, const Decider &decider, const Entry &call,
+                                const FileSystem &disk)
 {
     const Counters &counters = decider.counters();
     RecentCalls memory(counters);
@@ -52,7 +53,7 @@ Result<RecentCalls> callsBefore(Store &store, const Decider &decider, const Entr
     TW_TRY((isOwn ? ownTrailOf(store) : trailOf(store))->eachWithoutOutput(ids, [&](const Entry &row) {
         const CountNote note = CountNote::in(row);
         memory.advanceTo(row.time);
-        remember(memory, row, note, marksOfRow(decider, row, note, currentFacts()), wasLetThrough(row, note));
+        remember(memory, row, note, marksOfRow(decider, row, note, {now(), disk}), wasLetThrough(row, note));
         return Result<>();
     }));
     memory.advanceTo(call.time);

@@ -12,6 +12,7 @@ void remember(RecentCalls &memory, const Entry &row, const CountNote &note, cons
 
 /// What the trail holds from before a call, which may be a row or have no id. It writes nothing, and reads
 /// each row that could count.
-Result<RecentCalls> callsBefore(Store &store, const Decider &decider, const Entry &call);
+Result<RecentCalls> callsBefore(Store &store, const Decider &decider, const Entry &call,
+                                const FileSystem &disk);
 
 } // namespace tw
