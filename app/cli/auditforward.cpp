@@ -1,5 +1,6 @@
 #include "app/cli/commands.h"
 #include "app/cli/terminal.h"
+#include "core/platform/system.h"
 
 #include <QRandomGenerator>
 
@@ -13,11 +14,11 @@ namespace {
 /// As OpenTelemetry's exporters take them: `name=value,…`, with the values percent-encoded.
 Result<std::vector<std::pair<std::string, std::string>>> headersFromEnvironment()
 {
-    const char *variable = qEnvironmentVariableIsEmpty("OTEL_EXPORTER_OTLP_LOGS_HEADERS")
+    const char *variable = environmentVariable("OTEL_EXPORTER_OTLP_LOGS_HEADERS").empty()
                                ? "OTEL_EXPORTER_OTLP_HEADERS"
                                : "OTEL_EXPORTER_OTLP_LOGS_HEADERS";
     std::vector<std::pair<std::string, std::string>> headers;
-    for (const std::string &pair : splitList(qgetenv(variable).toStdString())) {
+    for (const std::string &pair : splitList(environmentVariable(variable))) {
         const std::size_t equals = pair.find('=');
         const std::string name(trimmed(pair.substr(0, equals)));
         const std::string value = percentDecoded(trimmed(pair.substr(equals + 1)));

@@ -4,6 +4,7 @@
 #include "core/agents/setup/ownprogram.h"
 #include "core/platform/child.h"
 #include "core/platform/streams.h"
+#include "core/platform/system.h"
 
 #include <CLI/CLI.hpp>
 
@@ -242,7 +243,7 @@ int runCommandLine(Strings words, const std::function<void(Command)> &declare,
     }
     Invocation invocation{.folder = StoreFolder::locate(line->home),
                           .isFolderChosen =
-                              !line->home.empty() || !qEnvironmentVariableIsEmpty("TOOLWARDEN_HOME"),
+                              !line->home.empty() || !environmentVariable("TOOLWARDEN_HOME").empty(),
                           .hub = known(line->hub),
                           .post = post,
                           .commandLine = words};

@@ -6,8 +6,6 @@
 #include "core/platform/system.h"
 #include "core/store/rules/rulecheck.h"
 
-#include <QDir>
-
 namespace tw::cli {
 namespace {
 
@@ -40,7 +38,7 @@ void addConfigEditor(Command command, ConfigChange::Aim aim)
 /// The present folder, and the work tree that holds it.
 Strings presentProjects(const CodingAgent &)
 {
-    Strings folders{QDir::currentPath().toStdString()};
+    Strings folders{workingFolder()};
     PathResolver resolver(localFileSystem(), folders.front());
     for (const std::string &project : resolver.foldersOf(Anchor::Project))
         addOnce(folders, project);

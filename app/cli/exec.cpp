@@ -3,9 +3,9 @@
 #include "core/gate/gate.h"
 #include "core/platform/clock.h"
 #include "core/platform/outputrelay.h"
+#include "core/platform/system.h"
 
 #include <cstring>
-#include <filesystem>
 
 namespace tw::cli {
 namespace {
@@ -69,12 +69,11 @@ void addExecCommand(Command root)
     const auto &skill = command.option("--skill", "K", "The skill that asked for it");
     command.handle({"-- COMMAND...", 1, Arguments::any, true},
                    [&](const Invocation &invocation) -> Result<int> {
-                       std::error_code unknownDirectory;
                        const Call call{.function = "exec",
                                        .input = json::Object{{"command", invocation.arguments}},
                                        .caller = agent.value_or(""),
                                        .targetTags = Strings{"shell"},
-                                       .cwd = std::filesystem::current_path(unknownDirectory),
+                                       .cwd = workingFolder(),
                                        .session = session.value_or(""),
                                        .skill = skill.value_or("")};
                        return exitLike(decideAndRun(invocation, call));

@@ -7,8 +7,6 @@
 #include "core/platform/textreader.h"
 #include "core/store/trail/fallbacklog.h"
 
-#include <filesystem>
-
 using namespace std::chrono_literals;
 
 namespace tw::cli {
@@ -25,9 +23,9 @@ constexpr std::size_t maxEventBytes = 4 * maxCallBytes;
 /// is short, that is left to a later process.
 void exitIfLogIsShort(const StoreFolder &folder)
 {
-    constexpr std::uintmax_t shortLogBytes = 256 << 10;
-    std::error_code absent;
-    if (std::filesystem::file_size(folder.database() + "-wal", absent) < shortLogBytes && flushOutput())
+    constexpr std::int64_t shortLogBytes = 256 << 10;
+    const std::string log = folder.database() + "-wal";
+    if (fileExists(log) && statusOfFile(log).size < shortLogBytes && flushOutput())
         std::_Exit(exitDone);
 }
 

@@ -1,8 +1,7 @@
 #include "app/cli/permissions.h"
 
 #include "app/cli/terminal.h"
-
-#include <QDir>
+#include "core/platform/system.h"
 
 namespace tw::cli {
 
@@ -11,8 +10,7 @@ Result<int> importPermissions(const Invocation &invocation, const std::string &a
 {
     TW_ASSIGN(const CodingAgent *from, findCodingAgent(agent).within("--from"));
     TW_ASSIGN(const AgentPermissions permissions,
-              invocation.setup()->permissions(*from, QFile::encodeName(QDir::currentPath()).toStdString(),
-                                              invocation.arguments));
+              invocation.setup()->permissions(*from, workingFolder(), invocation.arguments));
     TW_ASSIGN(const auto backend, invocation.openBackend());
     TW_ASSIGN(const PermissionImport import,
               backend->insight().reviewPermissions(permissions, options.forAllAgents));

@@ -1,7 +1,6 @@
 #include "app/cli/commands.h"
 #include "app/cli/terminal.h"
-
-#include <QSysInfo>
+#include "core/platform/system.h"
 
 namespace tw::cli {
 namespace {
@@ -44,7 +43,7 @@ void addJoin(Command team)
     command.handle({"URL TOKEN", 2, 2}, [&](const Invocation &invocation) -> Result<int> {
         TW_ASSIGN(const team::Post post, invocation.network());
         const team::JoinOptions options{invocation.arguments.front(), invocation.arguments.back(),
-                                        name.value_or(QSysInfo::machineHostName().toStdString())};
+                                        name.value_or(hostName())};
         if (stores && !system)
             return invalid("--stores needs --system");
         if (system) {

@@ -10,7 +10,7 @@ namespace tw {
 
 std::string KnownAgent::folder() const
 {
-    const std::string chosen = about.folderVariable ? qgetenv(about.folderVariable).toStdString() : "";
+    const std::string chosen = about.folderVariable ? environmentVariable(about.folderVariable) : "";
     return chosen.empty() ? homeFolder() + "/." + about.id : chosen;
 }
 

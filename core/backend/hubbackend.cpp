@@ -1,5 +1,6 @@
 #include "core/backend/hubcodec.h"
 #include "core/json/write.h"
+#include "core/platform/system.h"
 
 namespace tw {
 namespace {
@@ -301,8 +302,8 @@ private:
 
 HubLogin HubLogin::fromEnvironment(std::string url)
 {
-    return {std::move(url), qgetenv("TOOLWARDEN_ADMIN_TOKEN").toStdString(),
-            qgetenv("TOOLWARDEN_HUB_CERTIFICATE").toStdString()};
+    return {std::move(url), environmentVariable("TOOLWARDEN_ADMIN_TOKEN"),
+            environmentVariable("TOOLWARDEN_HUB_CERTIFICATE")};
 }
 
 Result<std::unique_ptr<Backend>> openHubBackend(const HubLogin &login, const team::Post &post,

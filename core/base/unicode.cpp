@@ -97,7 +97,7 @@ QString toQString(std::string_view text)
 {
     // An empty view may have no data, which Qt would take for a null string.
     const QString converted = QString::fromUtf8(text.empty() ? "" : text.data(), std::ssize(text));
-    return text.starts_with("\xEF\xBB\xBF") ? QChar(QChar::ByteOrderMark) + converted : converted;
+    return text.starts_with(byteOrderMark) ? QChar(QChar::ByteOrderMark) + converted : converted;
 }
 
 } // namespace tw

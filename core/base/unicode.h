@@ -14,6 +14,14 @@ struct CodePoint {
 
 constexpr char32_t replacementCharacter = 0xFFFD;
 
+constexpr std::string_view byteOrderMark = "\xEF\xBB\xBF";
+
+/// For a text that keeps its byte order mark, as one does that is edited in place.
+constexpr std::size_t sizeOfByteOrderMark(std::string_view text)
+{
+    return text.starts_with(byteOrderMark) ? byteOrderMark.size() : 0;
+}
+
 constexpr bool isContinuationByte(char byte)
 {
     return (static_cast<unsigned char>(byte) & 0xC0) == 0x80;

@@ -4,8 +4,6 @@
 #include "core/agents/histories/importer.h"
 #include "core/store/search/auditsearch.h"
 
-#include <filesystem>
-
 namespace tw {
 namespace {
 
@@ -44,7 +42,7 @@ Result<> catchUpWithHistory(Store &store, Coverage &coverage)
 {
     Strings changed;
     for (const std::string &path : coverage.agent->historyPaths()) {
-        if (std::error_code unknown; !std::filesystem::exists(path, unknown))
+        if (!fileExists(path))
             continue;
         const Result<std::vector<FoundHistory>> found = findHistories(path).within(path);
         if (!found)

@@ -199,8 +199,7 @@ bool readWrapped(TreeBuilder &builder, ondemand::document &document, Value &valu
 
 Result<Value> parse(std::string_view text, ParseOptions options)
 try {
-    if (text.starts_with("\xEF\xBB\xBF"))
-        text.remove_prefix(3);
+    text.remove_prefix(sizeOfByteOrderMark(text));
     if (text.find_first_not_of(" \t\r\n") == std::string_view::npos)
         return invalid("there is no JSON, only empty text");
 

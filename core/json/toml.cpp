@@ -1,5 +1,6 @@
 #include "core/json/toml.h"
 
+#include "core/base/unicode.h"
 #include "core/json/write.h"
 
 #define TOML_EXCEPTIONS 0
@@ -37,11 +38,11 @@ Value valueOfToml(const toml::node &node)
 /// Its columns are characters, and a byte order mark is not one of them.
 std::size_t offsetOf(std::string_view text, toml::source_position position)
 {
-    std::size_t at = text.starts_with("\xEF\xBB\xBF") ? 3 : 0;
+    std::size_t at = sizeOfByteOrderMark(text);
     for (std::size_t line = 1; line < position.line; ++line)
         at = text.find('\n', at) + 1;
     for (std::size_t column = 1; column < position.column && at < text.size(); ++column) {
-        while (++at < text.size() && (text[at] & 0xC0) == 0x80) {}
+        while (++at < text.size() && isContinuationByte(text[at])) {}
     }
     return at;
 }

@@ -5,7 +5,6 @@
 #include "core/platform/system.h"
 
 #include <climits>
-#include <filesystem>
 
 namespace tw::mcp {
 namespace {
@@ -17,18 +16,15 @@ constexpr std::size_t maxServerLineBytes = std::size_t(256) << 20;
 /// The filesystem server takes a relative path from the first folder that it is given, not from its own.
 Call originOf(const ProxyOptions &options)
 {
-    std::error_code unknown;
     const auto folder =
         std::find_if(options.command.begin() + 1, options.command.end(), [&](const std::string &word) {
-            return std::filesystem::is_directory(withHomeExpanded(word, localFileSystem()), unknown);
+            return localFileSystem().isFolder(withHomeExpanded(word, localFileSystem()));
         });
     return {.caller = options.agent,
             .target = options.server,
             .cwd = folder == options.command.end()
                        ? ""
-                       : cleanedPath(
-                           std::filesystem::absolute(withHomeExpanded(*folder, localFileSystem()), unknown)
-                               .string())};
+                       : cleanedPath(absolutePath(withHomeExpanded(*folder, localFileSystem())))};
 }
 
 class Proxy {

@@ -1,5 +1,9 @@
 #include "core/platform/file.h"
 
+#include "core/platform/livedatabase.h"
+
+#include <QFile>
+
 #include <fcntl.h>
 #include <sys/file.h>
 #include <sys/resource.h>
@@ -58,6 +62,53 @@ bool isWritable(const std::string &path)
     return ::access(path.c_str(), W_OK) == 0;
 }
 
+bool isWritableByOthers(const std::string &path)
+{
+    struct stat status {};
+    return ::stat(path.c_str(), &status) == 0 && (status.st_mode & (S_IWGRP | S_IWOTH)) != 0;
+}
+
+bool isRegularFile(const std::string &path)
+{
+    std::error_code missing;
+    return std::filesystem::is_regular_file(path, missing);
+}
+
+bool isNameTaken(const std::string &path)
+{
+    std::error_code missing;
+    return std::filesystem::exists(std::filesystem::symlink_status(path, missing));
+}
+
+bool isSameFile(const std::string &one, const std::string &other)
+{
+    std::error_code missing;
+    return std::filesystem::equivalent(one, other, missing);
+}
+
+std::string absolutePath(const std::string &path)
+{
+    std::error_code unknownFolder;
+    const std::filesystem::path absolute = std::filesystem::absolute(path, unknownFolder);
+    return unknownFolder ? path : absolute.string();
+}
+
+std::string resolvedPath(const std::string &path)
+{
+    std::error_code unresolved;
+    return std::filesystem::weakly_canonical(absolutePath(path), unresolved);
+}
+
+Result<std::string> readFileBytes(const std::string &path, std::int64_t offset,
+                                  std::optional<std::int64_t> most)
+{
+    TW_TRY(checkNotLiveDatabase(path));
+    QFile file(std::filesystem::path{path});
+    if (!file.open(QIODevice::ReadOnly) || (offset > 0 && !file.seek(offset)))
+        return fail(ErrorCode::Storage, "cannot be read: " + file.errorString().toStdString());
+    return (most ? file.read(*most) : file.readAll()).toStdString();
+}
+
 FileStatus statusOfFile(const std::string &path)
 {
     struct stat status {};
@@ -84,6 +135,11 @@ Result<> createPrivateFolder(const std::string &path)
     return ::mkdir(path.c_str(), S_IRWXU) == 0 || errno == EEXIST
                ? Result<>()
                : systemFailure("cannot create the folder " + path);
+}
+
+Result<> createLink(const std::string &path, const std::string &target)
+{
+    return ::symlink(target.c_str(), path.c_str()) == 0 ? Result<>() : systemFailure("cannot make " + path);
 }
 
 Result<> removeFile(const std::string &path)

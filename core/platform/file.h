@@ -3,6 +3,7 @@
 #include "core/base/result.h"
 #include "core/base/timestamp.h"
 
+#include <optional>
 #include <utility>
 
 namespace tw {
@@ -43,6 +44,20 @@ bool fileExists(const std::string &path);
 bool isKnownAbsent(const std::string &path);
 Result<> checkReadable(const std::string &path);
 bool isWritable(const std::string &path);
+bool isWritableByOthers(const std::string &path);
+bool isRegularFile(const std::string &path);
+/// Also true for a link that leads nowhere.
+bool isNameTaken(const std::string &path);
+bool isSameFile(const std::string &one, const std::string &other);
+
+/// The path as it is, if the working folder is gone.
+std::string absolutePath(const std::string &path);
+/// Absolute, and with the links followed as far as it exists.
+std::string resolvedPath(const std::string &path);
+
+/// As they are, for a file that is edited in place or read in parts. Text is for readTextFile.
+Result<std::string> readFileBytes(const std::string &path, std::int64_t offset = 0,
+                                  std::optional<std::int64_t> most = std::nullopt);
 
 struct FileStatus {
     std::int64_t size = 0;
@@ -55,6 +70,8 @@ FileStatus statusOfFile(const std::string &path);
 /// These make what is not there yet, for its owner alone.
 Result<> createPrivateFile(const std::string &path);
 Result<> createPrivateFolder(const std::string &path);
+
+Result<> createLink(const std::string &path, const std::string &target);
 /// It is no failure if there is no such file.
 Result<> removeFile(const std::string &path);
 /// Writes in place, which needs no free space, and waits until the bytes would outlast a power cut.

@@ -45,4 +45,17 @@ Result<int> runSupervised(const Strings &command, const std::string &folder, con
     return cancelled();
 }
 
+std::optional<CommandAnswer> runWithInput(const std::string &line, const std::string &input,
+                                          Milliseconds timeout)
+{
+    QProcess process;
+    process.start(QStringLiteral("/bin/sh"), {QStringLiteral("-c"), toQString(line)});
+    process.write(input.data(), std::ssize(input));
+    process.closeWriteChannel();
+    if (!process.waitForFinished(int(timeout.count())))
+        return std::nullopt;
+    return CommandAnswer{process.exitCode(), process.readAllStandardOutput().toStdString(),
+                         process.readAllStandardError().toStdString()};
+}
+
 } // namespace tw

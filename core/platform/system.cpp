@@ -1,6 +1,8 @@
 #include "core/platform/system.h"
 
 #include <QDir>
+#include <QStandardPaths>
+#include <QSysInfo>
 
 #include <fcntl.h>
 #include <fnmatch.h>
@@ -85,6 +87,22 @@ std::string systemSettingsFolder()
     return qEnvironmentVariable("TOOLWARDEN_ETC", QStringLiteral("/etc")).toStdString();
 }
 
+std::string userConfigFolder()
+{
+    return QStandardPaths::writableLocation(QStandardPaths::GenericConfigLocation).toStdString();
+}
+
+std::string userDataFolder()
+{
+    return QStandardPaths::writableLocation(QStandardPaths::GenericDataLocation).toStdString();
+}
+
+std::string workingFolder()
+{
+    std::error_code removed;
+    return std::filesystem::current_path(removed);
+}
+
 std::string userName()
 {
     passwd account{};
@@ -94,10 +112,25 @@ std::string userName()
     return found ? found->pw_name : "uid " + std::to_string(::getuid());
 }
 
+std::string hostName()
+{
+    return QSysInfo::machineHostName().toStdString();
+}
+
 std::string pathOfThisProgram()
 {
     std::error_code unknownPath;
     return std::filesystem::read_symlink("/proc/self/exe", unknownPath);
+}
+
+std::string findProgram(const char *name)
+{
+    return QStandardPaths::findExecutable(QString::fromUtf8(name)).toStdString();
+}
+
+std::string environmentVariable(const char *name)
+{
+    return qgetenv(name).toStdString();
 }
 
 bool continueInBackground()

@@ -3,6 +3,7 @@
 #include "core/agents/codingagent.h"
 #include "core/audit/entry.h"
 #include "core/effects/paths.h"
+#include "core/platform/folders.h"
 #include "core/platform/system.h"
 #include "core/platform/textreader.h"
 #include "core/skills/manifest.h"
@@ -10,24 +11,20 @@
 #include "core/store/search/auditsearch.h"
 #include "core/store/state/skillstore.h"
 
-#include <QDir>
-
 namespace tw {
 namespace {
 
 bool holdsSkill(const std::string &folder)
 {
-    return QFileInfo(QFile::decodeName((folder + "/SKILL.md").c_str())).isFile();
+    return isRegularFile(folder + "/SKILL.md");
 }
 
 /// Some agents group their skills in folders, so there may be two levels.
 void findSkillsIn(const std::string &folder, int levels, std::vector<KnownSkill> &skills)
 {
-    for (const QFileInfo &entry :
-         QDir(QFile::decodeName(folder.c_str())).entryInfoList(QDir::Dirs | QDir::NoDotAndDotDot)) {
-        const std::string path = entry.filePath().toStdString();
+    for (const std::string &path : foldersIn(folder)) {
         if (holdsSkill(path) && std::ranges::count(skills, path, &KnownSkill::path) == 0)
-            skills.push_back({entry.fileName().toStdString(), path});
+            skills.push_back({path.substr(path.rfind('/') + 1), path});
         else if (!holdsSkill(path) && levels > 1)
             findSkillsIn(path, levels - 1, skills);
     }
@@ -37,7 +34,7 @@ void findSkillsIn(const std::string &folder, int levels, std::vector<KnownSkill>
 Strings foldersThatMayHaveSkills(Store &store)
 {
     Strings starts = AuditSearch(store).recentValues(queryField("project")).value_or(Strings());
-    starts.push_back(QDir::currentPath().toStdString());
+    starts.push_back(workingFolder());
     Strings folders{homeFolder()};
     for (const std::string &start : starts) {
         if (!start.starts_with('/'))
@@ -73,7 +70,7 @@ std::string skillsFolderFor(const std::string &choice)
     const std::string folder = choice.empty() ? homeFolder() + "/.agent/skills"
                                : agent        ? (*agent)->folder() + "/skills"
                                               : choice;
-    return QDir::cleanPath(QDir(QFile::decodeName(folder.c_str())).absolutePath()).toStdString();
+    return cleanedPath(absolutePath(folder));
 }
 
 SkillState KnownSkill::state() const

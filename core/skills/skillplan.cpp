@@ -2,12 +2,11 @@
 
 #include "core/base/sha256.h"
 #include "core/base/unicode.h"
+#include "core/platform/folders.h"
 #include "core/platform/textreader.h"
+#include "core/platform/updatablefolder.h"
 #include "core/policy/toolkinds.h"
 #include "core/rules/localfacts.h"
-#include "core/skills/skillfolder.h"
-
-#include <QTemporaryDir>
 
 #include <filesystem>
 
@@ -18,8 +17,7 @@ namespace fs = std::filesystem;
 
 bool isGitUrl(const std::string &source)
 {
-    std::error_code missing;
-    return !fs::exists(source + "/SKILL.md", missing)
+    return !fileExists(source + "/SKILL.md")
            && (source.find("://") != std::string::npos || source.ends_with(".git")
                || (source.find('@') < source.find(':') && source.find(':') < source.find('/')));
 }
@@ -30,8 +28,8 @@ Result<SkillFiles> cloneSkill(const std::string &source, const Supervision &supe
     if (url.starts_with("http") && url.find('@') < url.find('/', url.find("//") + 2))
         return invalid("a URL must not hold a user name or password, which would be recorded; use git's "
                        "credential helper");
-    const QTemporaryDir clone;
-    const fs::path root = clone.path().toStdString();
+    const TemporaryFolder clone;
+    const fs::path root = clone.path();
     std::string said;
     TW_ASSIGN(const int status,
               runSupervised(
@@ -40,11 +38,8 @@ Result<SkillFiles> cloneSkill(const std::string &source, const Supervision &supe
     if (status != 0)
         return invalid("git cannot clone it: " + shortened(trimmed(said), 400));
 
-    std::error_code missing;
-    const fs::path inner =
-        fs::weakly_canonical(root / source.substr(std::min(url.size() + 1, source.size())), missing);
-    if (!(inner.string() + '/').starts_with(fs::canonical(root, missing).string() + '/')
-        || !fs::exists(inner / "SKILL.md", missing))
+    const std::string inner = resolvedPath(root / source.substr(std::min(url.size() + 1, source.size())));
+    if (!(inner + '/').starts_with(resolvedPath(root) + '/') || !fileExists(inner + "/SKILL.md"))
         return invalid(
             "SKILL.md is not there; for a skill in a folder of the repository, add #FOLDER to the URL");
     return readSourceFiles(inner);
@@ -75,7 +70,7 @@ Result<> readCommands(SkillPlan &plan)
     const auto &stopped = plan.record ? plan.record->unfinished : std::nullopt;
     if (stopped && stopped->phase == plan.phase && stopped->commands == plan.commands
         && (plan.isInPlace || stopped->package == plan.packageHash())
-        && (plan.phase == SkillPhase::Update ? SkillFolder(plan.path).hasStoppedUpdate()
+        && (plan.phase == SkillPhase::Update ? UpdatableFolder(plan.path).hasStoppedUpdate()
                                              : fileExists(plan.path)))
         plan.done = stopped->done;
     return {};
@@ -83,10 +78,7 @@ Result<> readCommands(SkillPlan &plan)
 
 Result<SkillPlan> planFromSource(const std::string &source, const Supervision &supervision)
 {
-    std::error_code missing;
-    SkillPlan plan{.source = isGitUrl(source) && !fs::exists(source, missing)
-                                 ? source
-                                 : fs::weakly_canonical(fs::absolute(source, missing), missing).string()};
+    SkillPlan plan{.source = isGitUrl(source) && !fileExists(source) ? source : resolvedPath(source)};
     TW_ASSIGN(plan.files, fetchSkill(source, supervision).within(source));
     TW_ASSIGN(plan.manifest,
               SkillManifest::parse(textIn(plan.files, "SKILL.md")).within("SKILL.md").within(source));
@@ -121,11 +113,10 @@ Result<SkillPlan> SkillPlan::install(Store &store, const std::string &source, co
     if (const auto found = std::ranges::find(skills, plan.path, &KnownSkill::path); found != skills.end())
         plan.record = found->record;
 
-    std::error_code missing;
-    plan.isInPlace = fs::equivalent(plan.source, plan.path, missing);
+    plan.isInPlace = isSameFile(plan.source, plan.path);
     const bool mayReplace =
         plan.record && plan.record->unfinished && plan.record->unfinished->phase == SkillPhase::Install;
-    if (fs::exists(fs::symlink_status(plan.path, missing)) && !plan.isInPlace && !mayReplace)
+    if (isNameTaken(plan.path) && !plan.isInPlace && !mayReplace)
         return fail(ErrorCode::Conflict,
                     plan.path
                         + (plan.record ? " is already installed; update it instead"

@@ -4,8 +4,8 @@
 #include "core/gate/gate.h"
 #include "core/platform/clock.h"
 #include "core/platform/filelock.h"
+#include "core/platform/updatablefolder.h"
 #include "core/policy/toolkinds.h"
-#include "core/skills/skillfolder.h"
 #include "core/store/state/skillstore.h"
 #include "core/store/trail/notelog.h"
 
@@ -120,7 +120,7 @@ private:
         if (m_plan.phase == SkillPhase::Update)
             TW_TRY(m_folder.beginUpdate(m_plan.done > 0));
         if (!m_plan.isInPlace && m_plan.done == 0)
-            TW_TRY(writeSkillFiles(m_plan.path, m_plan.files, m_record.shipped));
+            TW_TRY(writeFileTree(m_plan.path, m_plan.files, m_record.shipped));
         if (m_plan.phase == SkillPhase::Install && (!m_plan.isInPlace || m_record.shipped.empty()))
             m_record.shipped = pathsOf(m_plan.files);
 
@@ -208,7 +208,7 @@ private:
     Gate m_gate;
     const SkillPlan &m_plan;
     const Consenter &m_consenter;
-    const SkillFolder m_folder;
+    const UpdatableFolder m_folder;
     SkillRecord m_record;
     Strings m_unreviewed;
     bool m_hasPlacedFiles = false;
@@ -248,7 +248,7 @@ void recoverSkills(Store &store)
 {
     if (const Result<FileLock> lock = lockSkills(store)) {
         for (const SkillRecord &record : SkillStore(store).all().value_or(std::vector<SkillRecord>()))
-            std::ignore = SkillFolder(record.path).abandonUpdate();
+            std::ignore = UpdatableFolder(record.path).abandonUpdate();
     }
 }
 

@@ -1,31 +1,23 @@
 #include "core/store/storefolder.h"
 
+#include "core/platform/system.h"
 #include "core/store/team/membership.h"
 
-#include <QDir>
-#include <QStandardPaths>
-
 #include <filesystem>
-#include <fstream>
 
 namespace tw {
 
 StoreFolder::StoreFolder(const std::string &path)
+    : m_path(absolutePath(path))
 {
-    std::error_code unknownDirectory;
-    const std::filesystem::path absolute = std::filesystem::absolute(path, unknownDirectory);
-    m_path = unknownDirectory ? path : absolute.string();
     while (m_path.size() > 1 && m_path.ends_with('/'))
         m_path.pop_back();
 }
 
 StoreFolder StoreFolder::locate(const std::string &chosen)
 {
-    if (!chosen.empty())
-        return StoreFolder(chosen);
-    if (!qEnvironmentVariableIsEmpty("TOOLWARDEN_HOME"))
-        return StoreFolder(qgetenv("TOOLWARDEN_HOME").toStdString());
-    return standard();
+    const std::string path = chosen.empty() ? environmentVariable("TOOLWARDEN_HOME") : chosen;
+    return path.empty() ? standard() : StoreFolder(path);
 }
 
 StoreFolder StoreFolder::standard()
@@ -34,21 +26,18 @@ StoreFolder StoreFolder::standard()
     if (const auto system = SystemMembership::read().value_or(std::nullopt))
         return StoreFolder(system->stores.empty() ? accountHomeFolder() + "/.local/share/toolwarden"
                                                   : system->stores + '/' + userName());
-    return StoreFolder(QStandardPaths::writableLocation(QStandardPaths::GenericDataLocation).toStdString()
-                       + "/toolwarden");
+    return StoreFolder(userDataFolder() + "/toolwarden");
 }
 
 Result<> StoreFolder::checkExportTarget(const std::string &target) const
 {
-    std::error_code unresolved;
-    const std::filesystem::path real =
-        std::filesystem::weakly_canonical(std::filesystem::absolute(target, unresolved), unresolved);
+    const std::filesystem::path real = resolvedPath(target);
     const std::string own = file(real.filename().string());
     const bool isOurs = own.starts_with(database()) || own.starts_with(searchIndex())
                         || own.starts_with(sessionIndex()) || own == enforcementFile()
                         || own == adminTokenFile() || own == reserveFile() || own == fallbackLog()
                         || own.starts_with(file("hub-")) || own.ends_with(".lock");
-    if (isOurs && std::filesystem::equivalent(real.parent_path(), m_path, unresolved))
+    if (isOurs && isSameFile(real.parent_path(), m_path))
         return invalid(target + " is a file of the store itself");
     return {};
 }
@@ -72,8 +61,7 @@ bool StoreFolder::mayEnforce() const
 
 std::optional<bool> StoreFolder::readEnforcement() const
 {
-    std::string word;
-    std::ifstream(enforcementFile()) >> word;
+    const std::string word(trimmed(readFileBytes(enforcementFile(), 0, 16).value_or("")));
     return word == "yes" || word == "no" ? std::optional(word == "yes") : std::nullopt;
 }
 

@@ -7,11 +7,11 @@
 #include "core/json/write.h"
 #include "core/platform/clock.h"
 #include "core/platform/filelock.h"
+#include "core/platform/system.h"
 #include "core/store/search/trail.h"
 #include "core/store/state/forwarding.h"
 
 #include <QDateTime>
-#include <QSysInfo>
 
 namespace tw::team {
 namespace {
@@ -65,7 +65,7 @@ json::Value logRecordOf(const Entry &row, RecordNumber record, bool withContent)
     const bool isCall = row.kind == Kind::Call;
     // From what never changes of a row, so that it is the same in every state and on every attempt.
     const std::string rowId = toHex(Sha256()
-                                        .add(row.machine.value_or(QSysInfo::machineHostName().toStdString()))
+                                        .add(row.machine.value_or(hostName()))
                                         .add(number(row.id))
                                         .add(toMilliseconds(row.time))
                                         .add(row.function)
@@ -114,10 +114,9 @@ json::Value logRecordOf(const Entry &row, RecordNumber record, bool withContent)
 
 std::string requestOf(json::Array records)
 {
-    const json::Object resource{
-        {"attributes", attributesOf({{"service.name", "toolwarden"},
-                                     {"service.version", TOOLWARDEN_VERSION},
-                                     {"host.name", QSysInfo::machineHostName().toStdString()}})}};
+    const json::Object resource{{"attributes", attributesOf({{"service.name", "toolwarden"},
+                                                             {"service.version", TOOLWARDEN_VERSION},
+                                                             {"host.name", hostName()}})}};
     const json::Object scope{{"scope", json::Object{{"name", "toolwarden"}, {"version", TOOLWARDEN_VERSION}}},
                              {"logRecords", std::move(records)}};
     return json::write(json::Object{

@@ -6,8 +6,7 @@
 #include "core/platform/supervisedcommand.h"
 #include "core/platform/system.h"
 
-#include <QFile>
-#include <QStandardPaths>
+#include <QByteArray>
 
 namespace tw::team {
 namespace {
@@ -39,8 +38,7 @@ SyncTimer SyncTimer::forStore(const StoreFolder &folder)
 {
     Strings command = argumentsFor(folder);
     command.insert(command.end(), {"team", "sync", "--quiet"});
-    const std::string config =
-        QStandardPaths::writableLocation(QStandardPaths::GenericConfigLocation).toStdString();
+    const std::string config = userConfigFolder();
     SyncTimer timer;
     timer.m_units = {
         {config + "/systemd/user",
@@ -80,8 +78,7 @@ Result<bool> SyncTimer::install() const
         const std::string wanted = joined(Strings{folder, "timers.target.wants", name}, "/") + ".timer";
         makePublicFolder(folder + "/timers.target.wants");
         TW_TRY(removeFile(wanted));
-        if (!QFile::link(QFile::decodeName((base + ".timer").c_str()), QFile::decodeName(wanted.c_str())))
-            return systemFailure("cannot make " + wanted);
+        TW_TRY(createLink(wanted, base + ".timer"));
         isRunning = runsSystemctl(systemctl, {"daemon-reload"})
                     && runsSystemctl(systemctl, {"start", name + ".timer"});
     }

@@ -80,6 +80,12 @@ private Q_SLOTS:
                 uR"(#include <(sys/\w+|unistd|fcntl|poll|pwd|spawn|termios|fnmatch|signal)\.h>|<csignal>|[ (!]::(?!strtod_l|newlocale)[a-z_]+\()"_s,
                 u"^core/platform/"_s),
             "");
+        // The window uses Qt's classes for its own files, and core/base for what is compiled in.
+        COMPARE_TEXT(
+            filesWith(
+                uR"(\b(QDir|QFile|QSaveFile|QTemporary|QProcess|QStandardPaths|QSysInfo|qgetenv|qEnvironmentVariable)|fstream|\b(fs|filesystem)::(?!path\b))"_s,
+                u"^(core/platform/|core/base/resources|ui/|app/gui/)"_s),
+            "");
     }
 
     void decidingReadsNeitherClockNorDisk()

@@ -50,7 +50,7 @@ public:
 
     std::vector<McpConfig> mcpConfigs() const override
     {
-        const bool isMoved = !qEnvironmentVariableIsEmpty(about.folderVariable);
+        const bool isMoved = !environmentVariable(about.folderVariable).empty();
         const ConfigPlace own{(isMoved ? folder() : homeFolder()) + "/.claude.json"};
         std::vector<McpConfig> configs{{own}};
         for (const json::Value state = settingsIn(own.path);

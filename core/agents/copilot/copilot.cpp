@@ -5,8 +5,7 @@
 #include "core/agents/setup/configfile.h"
 #include "core/agents/toolkind.h"
 #include "core/agents/toolreports.h"
-
-#include <QFile>
+#include "core/platform/file.h"
 
 namespace tw {
 namespace {
@@ -130,8 +129,7 @@ public:
 
     std::string whyHookIsOff(const InstalledHook &installed) const override
     {
-        const QFile::Permissions mode = QFile::permissions(QFile::decodeName(installed.place.path.c_str()));
-        if (installed.place.isManaged && mode.testAnyFlags(QFile::WriteGroup | QFile::WriteOther))
+        if (installed.place.isManaged && isWritableByOthers(installed.place.path))
             return "Copilot ignores " + installed.place.path
                    + " while others can write to it: run chmod go-w on it";
         Strings files{installed.place.path};

@@ -5,6 +5,7 @@
 #include "core/agents/toolkind.h"
 #include "core/agents/toolreports.h"
 #include "core/json/write.h"
+#include "core/platform/system.h"
 
 #include <QByteArray>
 
@@ -18,7 +19,7 @@ public:
     /// Its variable stands for the home folder, not for its own.
     std::string folder() const override
     {
-        const std::string home = qgetenv("GEMINI_CLI_HOME").toStdString();
+        const std::string home = environmentVariable("GEMINI_CLI_HOME");
         return home.empty() ? CodingAgent::folder() : home + "/.gemini";
     }
 

@@ -75,7 +75,7 @@ public:
         };
         if (installed.config["hooks_auto_accept"].isTrue()
             || settingsIn(path, ConfigSyntax::Yaml)["hooks_auto_accept"].isTrue()
-            || !qEnvironmentVariableIsEmpty("HERMES_ACCEPT_HOOKS")
+            || !environmentVariable("HERMES_ACCEPT_HOOKS").empty()
             || std::ranges::any_of(consents["approvals"].items(), isForThisHook))
             return {};
         return "Hermes skips the hook in " + installed.place.path
@@ -97,7 +97,7 @@ public:
         Call call = readCommonFields(event);
         call.callId = event["extra"]["tool_call_id"].text();
         // The event has the folder of its process, while its tools may work in another.
-        if (const std::string working = qgetenv("TERMINAL_CWD").toStdString(); working.starts_with('/'))
+        if (const std::string working = environmentVariable("TERMINAL_CWD"); working.starts_with('/'))
             call.cwd = working;
         const std::string_view name = event["tool_name"].text();
         identifyUnderscoredTool(call, name,

@@ -3,18 +3,16 @@
 #include "core/agents/knownagent.h"
 #include "core/json/parse.h"
 #include "core/platform/clock.h"
+#include "core/platform/folders.h"
 #include "core/platform/livedatabase.h"
+#include "core/platform/system.h"
 #include "core/store/sql/database.h"
-
-#include <QFile>
 
 #include <filesystem>
 #include <xxhash.h>
 
 namespace tw {
 namespace {
-
-namespace fs = std::filesystem;
 
 constexpr std::size_t maxLineBytes = 2 * maxCallBytes;
 constexpr std::size_t maxDocumentBytes = std::size_t(256) << 20;
@@ -26,13 +24,11 @@ Result<bool> isSqliteFile(const std::string &path)
     if (path.ends_with("-wal") || path.ends_with("-shm"))
         return invalid("is a part of an SQLite database; name the database itself");
     // Looking into a pipe would take its first bytes away.
-    std::error_code missing;
-    return fs::is_regular_file(path, missing) && fs::file_size(path, missing) > 0
-           && Database::isDatabase(path);
+    return isRegularFile(path) && statusOfFile(path).size > 0 && Database::isDatabase(path);
 }
 
 /// Agents keep other JSON beside their histories, which is not worth a word in the report.
-bool mayBeHistory(const fs::path &path)
+bool mayBeHistory(const std::filesystem::path &path)
 {
     const std::string name = lowered(path.filename().string());
     bool isNamedByAgent = false;
@@ -72,12 +68,10 @@ std::int64_t readingOf(const Scrubber &scrubber)
 std::int64_t hashOfLineEnd(const std::string &path, std::int64_t offset)
 {
     const std::int64_t length = std::min<std::int64_t>(offset, 512);
-    QFile file(QFile::decodeName(path.c_str()));
-    if (!path.ends_with(".jsonl") || length == 0 || !checkNotLiveDatabase(path)
-        || !file.open(QIODevice::ReadOnly) || !file.seek(offset - length))
+    if (!path.ends_with(".jsonl") || length == 0)
         return 0;
-    const QByteArray end = file.read(length);
-    return end.endsWith('\n') ? std::int64_t(XXH3_64bits(end.data(), end.size()) | 1U) : 0;
+    const std::string end = readFileBytes(path, offset - length, length).value_or("");
+    return end.ends_with('\n') ? std::int64_t(XXH3_64bits(end.data(), end.size()) | 1U) : 0;
 }
 
 } // namespace
@@ -105,17 +99,12 @@ FoundHistory examineHistory(std::string path, bool named)
 
 Result<std::vector<FoundHistory>> findHistories(const std::string &path)
 {
-    std::error_code error;
-    if (!fs::is_directory(path, error))
+    if (!localFileSystem().isFolder(path))
         return std::vector{examineHistory(path, true)};
+    TW_ASSIGN(Strings paths, filesUnder(path, mayBeHistory));
     std::vector<FoundHistory> files;
-    for (fs::recursive_directory_iterator it(path, fs::directory_options::skip_permission_denied, error), end;
-         !error && it != end; it.increment(error)) {
-        if (std::error_code unreadable; mayBeHistory(it->path()) && it->is_regular_file(unreadable))
-            files.push_back(examineHistory(it->path(), false));
-    }
-    if (error)
-        return fail(ErrorCode::Storage, error.message());
+    for (std::string &each : paths)
+        files.push_back(examineHistory(std::move(each), false));
     std::ranges::sort(files, {}, &FoundHistory::path);
     return files;
 }

@@ -2,26 +2,23 @@
 
 #include "core/json/parse.h"
 #include "core/platform/clock.h"
-#include "core/platform/livedatabase.h"
+#include "core/platform/file.h"
 #include "core/store/trail/calllog.h"
-
-#include <QFile>
-#include <QFileInfo>
 
 namespace tw {
 
 Result<> catchUpWithHistory(Gate &gate, const CodingAgent &agent, const std::string &path, bool takesReplies)
 {
     // The agent waits for this, so it reads only as much as a long turn writes.
-    constexpr qint64 mostBytes = 4 << 20;
-    QFile file(QFile::decodeName(path.c_str()));
-    if (!path.ends_with(".jsonl") || !QFileInfo(file).isFile() || !checkNotLiveDatabase(path)
-        || !file.open(QIODevice::ReadOnly))
+    constexpr std::int64_t mostBytes = 4 << 20;
+    if (!path.ends_with(".jsonl") || !isRegularFile(path))
         return {};
-    const json::Value first =
-        json::parseStored(file.readLine(mostBytes).toStdString()).value_or(json::Value());
-    file.seek(std::max(file.pos(), file.size() - mostBytes));
-    const std::string rest = file.read(mostBytes).toStdString();
+    std::string firstLine = readFileBytes(path, 0, mostBytes).value_or("");
+    firstLine.resize(std::min(firstLine.find('\n'), firstLine.size()));
+    const json::Value first = json::parseStored(firstLine).value_or(json::Value());
+    const std::int64_t start =
+        std::max<std::int64_t>(std::ssize(firstLine) + 1, statusOfFile(path).size - mostBytes);
+    const std::string rest = readFileBytes(path, start, mostBytes).value_or("");
 
     TW_TRY(gate.decider());
     std::vector<ImportedCall> calls;

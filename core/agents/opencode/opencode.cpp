@@ -6,26 +6,20 @@
 #include "core/agents/toolreports.h"
 #include "core/base/resources.h"
 #include "core/json/write.h"
-
-#include <QStandardPaths>
+#include "core/platform/system.h"
 
 namespace tw {
 namespace {
-
-std::string ownFolderIn(QStandardPaths::StandardLocation location)
-{
-    return QStandardPaths::writableLocation(location).toStdString() + "/opencode";
-}
 
 /// It has no command hooks, so plugin.js turns its events into those of one.
 class OpenCode : public CodingAgent {
 public:
     using CodingAgent::CodingAgent;
 
-    std::string folder() const override { return ownFolderIn(QStandardPaths::GenericConfigLocation); }
+    std::string folder() const override { return userConfigFolder() + "/opencode"; }
     Strings historyPaths() const override
     {
-        return {ownFolderIn(QStandardPaths::GenericDataLocation) + '/' + about.histories.front()};
+        return {userDataFolder() + "/opencode/" + about.histories.front()};
     }
 
     Call readCall(const json::Value &event) const override

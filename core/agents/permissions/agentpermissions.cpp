@@ -2,10 +2,9 @@
 
 #include "core/effects/paths.h"
 #include "core/platform/file.h"
+#include "core/platform/folders.h"
 #include "core/platform/system.h"
 #include "core/platform/textreader.h"
-
-#include <QDir>
 
 namespace tw {
 namespace {
@@ -26,9 +25,8 @@ Result<const PermissionFormat *> formatOf(const CodingAgent &agent)
 void addFilesIn(Strings &paths, const std::string &folder, const Strings &patterns)
 {
     for (const std::string &pattern : patterns) {
-        const QFileInfo place(QDir(QFile::decodeName(folder.c_str())), QString::fromStdString(pattern));
-        for (const QFileInfo &file : place.dir().entryInfoList({place.fileName()}, QDir::Files, QDir::Name))
-            addOnce(paths, QFile::encodeName(file.absoluteFilePath()).toStdString());
+        for (const std::string &path : filesMatching(std::filesystem::path(folder) / pattern))
+            addOnce(paths, path);
     }
 }
 
@@ -66,8 +64,7 @@ Result<AgentPermissions> AgentPermissions::read(const CodingAgent &agent, const 
     AgentPermissions permissions{&agent};
     std::vector<PermissionFile> files;
     for (const std::string &given : paths) {
-        const QString absolute = QFileInfo(QFile::decodeName(given.c_str())).absoluteFilePath();
-        PermissionFile &file = files.emplace_back(PermissionFile{QFile::encodeName(absolute).toStdString()});
+        PermissionFile &file = files.emplace_back(PermissionFile{cleanedPath(absolutePath(given))});
         TW_ASSIGN(file.text, readTextFile(given, maxPermissionFileBytes));
         file.isSystems = isWithin(file.path, systemSettingsFolder());
         const bool isUsers = std::ranges::any_of(format->userFiles, [&](const std::string &pattern) {

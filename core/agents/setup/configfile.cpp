@@ -2,10 +2,7 @@
 
 #include "core/audit/entryformat.h"
 #include "core/platform/file.h"
-#include "core/platform/livedatabase.h"
 #include "core/shell/programs.h"
-
-#include <QFile>
 
 namespace tw {
 
@@ -13,11 +10,8 @@ Result<std::optional<std::string>> readConfigFile(const std::string &path)
 {
     if (isKnownAbsent(path))
         return std::nullopt;
-    TW_TRY(checkNotLiveDatabase(path));
-    QFile file(QFile::decodeName(path.c_str()));
-    if (!file.open(QIODevice::ReadOnly))
-        return fail(ErrorCode::Storage, "cannot be read: " + file.errorString().toStdString());
-    return file.readAll().toStdString();
+    TW_ASSIGN(std::string bytes, readFileBytes(path));
+    return bytes;
 }
 
 std::unique_ptr<ConfigText> configTextOf(ConfigSyntax syntax, std::string text)

@@ -7,11 +7,10 @@
 #include "core/audit/redactor.h"
 #include "core/json/write.h"
 #include "core/platform/clock.h"
+#include "core/platform/folders.h"
 #include "core/platform/outputfile.h"
 #include "core/store/store.h"
 #include "core/store/team/membership.h"
-
-#include <QDir>
 
 namespace tw {
 namespace {
@@ -118,11 +117,10 @@ bool connectingGives(const ConfigChange &change, const std::optional<std::string
 /// hook is all that has changed since.
 void restoreIfUnchanged(ConfigChange &change, const std::string &command)
 {
-    const QFileInfo file(QFile::decodeName(change.place.path.c_str()));
-    const QStringList pattern{file.fileName() + QLatin1String(".toolwarden-*.bak")};
-    for (const QFileInfo &backup :
-         file.dir().entryInfoList(pattern, QDir::Files, QDir::Name | QDir::Reversed)) {
-        const auto text = readConfigFile(backup.filePath().toStdString()).value_or(std::nullopt);
+    Strings backups = filesMatching(change.place.path + ".toolwarden-*.bak");
+    std::ranges::reverse(backups);
+    for (const std::string &backup : backups) {
+        const auto text = readConfigFile(backup).value_or(std::nullopt);
         if (text && !contains(*text, "hook " + change.agent->about.id)
             && connectingGives(change, text, command)) {
             change.after = *text;
@@ -197,7 +195,7 @@ Result<std::string> ConfigChange::apply(const StoreFolder &folder, const Actor &
         TW_TRY(writeFile(backup, *before));
     }
     if (!place.isManaged)
-        QDir().mkpath(QFileInfo(QFile::decodeName(path.c_str())).path());
+        createFoldersFor(path);
     TW_TRY(place.isOurs && after.empty() ? removeFile(path)
            : place.isManaged && !before  ? writePublicFile(path, after)
                                          : writeFile(path, after));

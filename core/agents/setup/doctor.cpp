@@ -2,40 +2,33 @@
 
 #include "core/agents/hooks/hook.h"
 #include "core/agents/setup/hooksetup.h"
-#include "core/base/unicode.h"
 #include "core/json/parse.h"
 #include "core/json/write.h"
+#include "core/platform/supervisedcommand.h"
 #include "core/store/rules/rulecheck.h"
 #include "core/store/rules/rulestore.h"
 #include "core/store/state/lastseen.h"
-
-#include <QProcess>
-
-using namespace Qt::StringLiterals;
 
 namespace tw {
 namespace {
 
 Result<> runSelfTest(const CodingAgent &agent, const std::string &command, const StoreFolder &folder)
 {
-    QProcess hook;
-    hook.start(u"/bin/sh"_s, {u"-c"_s, toQString(command)});
-    hook.write(json::write(json::Object{{"hook_event_name", agent.hook.beforeEvents.front()},
-                                        {"tool_name", selfTestTool}})
-                   .c_str());
-    hook.closeWriteChannel();
-    if (!hook.waitForFinished(15'000))
+    const json::Object event{{"hook_event_name", agent.hook.beforeEvents.front()},
+                             {"tool_name", selfTestTool}};
+    const std::optional<CommandAnswer> hook =
+        runWithInput(command, json::write(event), std::chrono::seconds(15));
+    if (!hook)
         return invalid("the hook did not answer");
 
-    const std::string said = hook.readAllStandardOutput().toStdString();
-    if (hook.exitCode() == 0
+    const std::string &said = hook->output;
+    if (hook->status == 0
         && json::parse(said).value_or(json::Value())
                == agent.answer({Verdict::Type::Deny, selfTestSuccess(folder)}))
         return {};
     if (said.find(selfTestReached) != std::string::npos)
         return invalid("the hook records into another store; connect again to use this one");
-    return invalid("the hook failed: "
-                   + shortened(trimmed(said + hook.readAllStandardError().toStdString()), 400));
+    return invalid("the hook failed: " + shortened(trimmed(said + hook->errors), 400));
 }
 
 AgentHealth examineAgent(const CodingAgent &agent, const StoreFolder &folder, const Strings &projects)

@@ -3,10 +3,8 @@
 #include "core/agents/codingagent.h"
 #include "core/audit/entryformat.h"
 #include "core/json/write.h"
+#include "core/platform/file.h"
 #include "core/platform/system.h"
-
-#include <QFileInfo>
-#include <QStandardPaths>
 
 #include <filesystem>
 
@@ -26,7 +24,9 @@ OwnFiles ownFiles()
 {
     // Its folder's name and its own are enough to tell a file, and give nothing of this machine away.
     const auto anywhere = [](const std::filesystem::path &file) {
-        return "**/" + (std::filesystem::absolute(file).parent_path().filename() / file.filename()).string();
+        return "**/"
+               + (std::filesystem::path(absolutePath(file)).parent_path().filename() / file.filename())
+                     .string();
     };
     OwnFiles own{{"**/bin/toolwarden", "**/bin/toolwarden-gui", "**/bin/toolwarden-serve"}};
     for (const CodingAgent *agent : codingAgents()) {
@@ -40,8 +40,7 @@ OwnFiles ownFiles()
 
 std::string commandLineFor(const StoreFolder &folder)
 {
-    const bool isOnPath = QFileInfo(QStandardPaths::findExecutable(QStringLiteral("toolwarden")))
-                          == QFileInfo(QFile::decodeName(programBeside().c_str()));
+    const bool isOnPath = isSameFile(findProgram("toolwarden"), programBeside());
     const std::string program = isOnPath ? "toolwarden" : shellQuoted(programBeside());
     return folder.path() == StoreFolder::standard().path()
                ? program

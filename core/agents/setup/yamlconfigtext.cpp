@@ -1,4 +1,5 @@
 #include "core/agents/setup/configtext.h"
+#include "core/base/unicode.h"
 #include "core/json/write.h"
 #include "core/json/yaml.h"
 
@@ -156,7 +157,7 @@ private:
 
     std::vector<Block> topLevel() const
     {
-        return blocksIn(text(), text().starts_with("\xEF\xBB\xBF") ? 3 : 0, text().size());
+        return blocksIn(text(), sizeOfByteOrderMark(text()), text().size());
     }
 
     std::vector<Block> childrenOf(const Block &holder) const

@@ -1,9 +1,8 @@
 #include "core/store/sessions/sessionindex.h"
 
+#include "core/platform/folders.h"
 #include "core/store/sessions/sessionwriter.h"
 #include "core/store/sql/database.h"
-
-#include <QTemporaryDir>
 
 namespace tw {
 namespace {
@@ -13,8 +12,8 @@ std::string pathOfSessionIndex(const Store &store)
 {
     if (!store.isReadOnly())
         return store.folder().sessionIndex();
-    static const QTemporaryDir elsewhere;
-    return elsewhere.path().toStdString() + '/' + std::to_string(StringHash()(store.folder().path()));
+    static const TemporaryFolder elsewhere;
+    return elsewhere.path() + '/' + std::to_string(StringHash()(store.folder().path()));
 }
 
 Result<std::unique_ptr<Database>> openSessionIndex(Store &store)

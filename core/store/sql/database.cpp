@@ -93,8 +93,7 @@ Result<std::unique_ptr<Database>> Database::open(const std::string &path)
 
 Result<std::unique_ptr<Database>> Database::openReadOnly(const std::string &path)
 {
-    std::error_code unknownDirectory;
-    return connect(std::filesystem::absolute(path, unknownDirectory), "?mode=ro");
+    return connect(absolutePath(path), "?mode=ro");
 }
 
 bool Database::isDatabase(const std::string &path)

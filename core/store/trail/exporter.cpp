@@ -1,6 +1,7 @@
 #include "core/store/trail/exporter.h"
 
 #include "core/audit/entryformat.h"
+#include "core/base/unicode.h"
 #include "core/json/write.h"
 #include "core/platform/outputfile.h"
 #include "core/rules/agentfield.h"
@@ -23,7 +24,7 @@ Result<std::int64_t> exportEntries(const StoreFolder &folder,
     TW_ASSIGN(OutputFile file, OutputFile::open(path));
     // Spreadsheets read a file as UTF-8 only if it has a byte order mark; a pipe is better without.
     if (format == ExportFormat::Csv)
-        TW_TRY(file.write((path == "-" ? "" : "\xEF\xBB\xBF") + csvHeader()));
+        TW_TRY(file.write(std::string(path == "-" ? "" : byteOrderMark) + csvHeader()));
     std::int64_t rows = 0;
     TW_TRY(each([&](const Entry &entry) -> Result<> {
         if (++rows % 1000 == 0 && progress)

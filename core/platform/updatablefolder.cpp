@@ -1,4 +1,4 @@
-#include "core/skills/skillfolder.h"
+#include "core/platform/updatablefolder.h"
 
 #include <functional>
 
@@ -18,20 +18,20 @@ try {
 
 namespace fs = std::filesystem;
 
-SkillFolder::SkillFolder(const std::string &path)
+UpdatableFolder::UpdatableFolder(const std::string &path)
     : m_path(path)
     , m_previous(m_path.parent_path() / ".toolwarden" / m_path.filename() / "previous")
     , m_stopped(m_previous.parent_path() / "stopped")
 {
 }
 
-bool SkillFolder::hasStoppedUpdate() const
+bool UpdatableFolder::hasStoppedUpdate() const
 {
     std::error_code unreadable;
     return fs::exists(m_stopped, unreadable);
 }
 
-Result<> SkillFolder::beginUpdate(bool resume) const
+Result<> UpdatableFolder::beginUpdate(bool resume) const
 {
     return changingFiles([&] {
         if (!resume) {
@@ -45,7 +45,7 @@ Result<> SkillFolder::beginUpdate(bool resume) const
     });
 }
 
-Result<> SkillFolder::finishUpdate() const
+Result<> UpdatableFolder::finishUpdate() const
 {
     return changingFiles([&] {
         // Renamed first, so that half of the previous files can never be brought back.
@@ -57,7 +57,7 @@ Result<> SkillFolder::finishUpdate() const
     });
 }
 
-Result<> SkillFolder::abandonUpdate() const
+Result<> UpdatableFolder::abandonUpdate() const
 {
     return changingFiles([&] {
         if (!fs::exists(fs::symlink_status(m_previous)))
@@ -68,7 +68,7 @@ Result<> SkillFolder::abandonUpdate() const
     });
 }
 
-Result<> SkillFolder::remove() const
+Result<> UpdatableFolder::remove() const
 {
     TW_TRY(changingFiles([&] { fs::remove_all(m_path); }));
     return finishUpdate();

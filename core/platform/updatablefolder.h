@@ -1,16 +1,16 @@
 #pragma once
 
-#include "core/skills/skillfiles.h"
+#include "core/base/result.h"
 
 #include <filesystem>
 
 namespace tw {
 
-/// A skill's folder, and the two that an update keeps aside: the previous files while it runs, and its
-/// own after it has stopped. They are a level further down, where no agent looks for skills.
-class SkillFolder {
+/// A folder, such as a skill's, and the two that an update keeps aside: the previous files while it runs, and
+/// its own after it has stopped. They are a level further down, where no agent looks for skills.
+class UpdatableFolder {
 public:
-    explicit SkillFolder(const std::string &path);
+    explicit UpdatableFolder(const std::string &path);
 
     bool hasStoppedUpdate() const;
 
