@@ -18,21 +18,21 @@ Rules rulesBefore(const GroupRules &today, const GroupRules &next)
 class StoreReplay {
 public:
     StoreReplay(const Machine &machine, const GroupRules &today, const GroupRules &next)
-        : m_comparison(rulesBefore(today, next), next.toRules(),
-                       std::make_unique<EmptyDisk>(machine.report.home))
-        , m_isChanged(today.policies != next.policies || today.allowlists != next.allowlists
-                      || today.settings != next.settings)
-        , m_lacksArguments(today.sharing == Sharing::Decisions)
+        : m_lacksArguments(today.sharing == Sharing::Decisions)
         , m_result{machine.name, machine.user}
     {
+        if (today.policies != next.policies || today.allowlists != next.allowlists
+            || today.settings != next.settings)
+            m_comparison.emplace(rulesBefore(today, next), next.toRules(),
+                                 std::make_unique<EmptyDisk>(machine.report.home));
     }
 
     void add(const Entry &row)
     {
         m_result.total += row.kind == Kind::Call ? 1 : 0;
-        if (!m_isChanged)
+        if (!m_comparison)
             return;
-        std::optional<Shift> shift = m_comparison.shiftOf(row);
+        std::optional<Shift> shift = m_comparison->shiftOf(row);
         if (row.kind == Kind::Call && !row.input && m_lacksArguments)
             shift = Shift::Undecidable;
         if (!shift)
@@ -46,8 +46,7 @@ public:
     const MachineReplay &result() const { return m_result; }
 
 private:
-    StoreComparison m_comparison;
-    const bool m_isChanged;
+    std::optional<StoreComparison> m_comparison; ///< Only if this machine's rules change.
     const bool m_lacksArguments;
     MachineReplay m_result;
 };

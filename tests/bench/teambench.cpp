@@ -17,8 +17,6 @@ using namespace Qt::StringLiterals;
 namespace tw::bench {
 namespace {
 
-constexpr int machineCount = 200;
-
 std::unique_ptr<Backend> backendOn(const StoreFolder &folder)
 {
     return must(openLocalBackend(folder, Actor::currentUser("bench")));
@@ -57,6 +55,7 @@ public:
     SimulatedMachine(const std::string &hub, const team::Token &token, const std::string &name)
         : m_hub(must(team::parseHubAddress(hub)))
         , m_certificate(token.certificate)
+        , m_home("/home/" + name)
     {
         post("join", token.key, bodyOf(team::JoinRequest{name, "user", hashOfKey(m_key)}));
     }
@@ -64,7 +63,8 @@ public:
     /// Makes these records the next of its chain.
     void prepare(std::vector<ShippedRecord> records)
     {
-        team::SyncRequest request{.time = now(), .sent = m_end.number, .hashAtSent = m_end.hash};
+        team::SyncRequest request{
+            .report = {.home = m_home}, .time = now(), .sent = m_end.number, .hashAtSent = m_end.hash};
         for (ShippedRecord &record : records) {
             m_end = {m_end.number + 1, extendChain(m_end.hash, *record.digest)};
             record.number = m_end.number;
@@ -97,6 +97,7 @@ private:
 
     WebAddress m_hub;
     std::optional<Digest> m_certificate;
+    std::string m_home;
     std::string m_key = makeKey();
     Checkpoint m_end;
     std::string m_body;
@@ -112,7 +113,7 @@ void plantRareTerm(ShippedRecord &record)
 
 /// Has every machine send its share of the corpus, in rounds. Returns the rows a second while they sent.
 double feedHub(const StoreFolder &folder, const std::string &database, Store &corpus, Sharing sharing,
-               std::int64_t rows, std::int64_t batchRows)
+               std::int64_t rows, std::int64_t batchRows, int machineCount = 200)
 {
     constexpr int senders = 4;
     const RunningHub hub(folder, database);
@@ -162,13 +163,18 @@ double copyRate(const test::PrivatePostgres &postgres, const std::string &databa
            / millisecondsSince(start);
 }
 
+ProcessCost replayBeforePublishing(const StoreFolder &hub)
+{
+    return runProgram({TOOLWARDEN_PROGRAM, "--home", hub.path(), "team", "publish", "--dry-run"});
+}
+
 void benchIntake(const std::string &cache, Store &source, test::PrivatePostgres *postgres, Sharing sharing,
                  std::int64_t rows)
 {
     const std::string database = postgres ? postgres->createDatabase() : "";
     const std::string name =
         (postgres ? "PostgreSQL, " : "SQLite, ") + grouped(rows) + " rows of " + std::string(nameOf(sharing));
-    const StoreFolder folder = freshStore(cache + "/hub");
+    const StoreFolder folder = freshStore(cache + "/hub", policiesOfRecommendedPacks());
     must(backendOn(folder)->team().becomeHub(false));
     const double rate = feedHub(folder, database, source, sharing, rows, 250);
     report(name, QString::asprintf("%.0f rows/s (mark 5,000)", rate), rate >= 5000);
@@ -197,6 +203,8 @@ void benchIntake(const std::string &cache, Store &source, test::PrivatePostgres 
     const std::int64_t found = must(backendOn(folder)->trail().count(must(parseQuery(rareTerm))));
     report("  a rare term, with the process's start",
            QString::asprintf("%.0f ms for %d rows (mark 200)", ms, int(found)), ms < 200 && found > 0);
+    report("  the replay before publishing the recommended packs",
+           QString::asprintf("%.0f s", replayBeforePublishing(folder).seconds));
 }
 
 /// A machine that keeps up sends only a few rows at a time, each time on a new connection.
@@ -247,6 +255,17 @@ void benchMember(const std::string &cache)
            QString::asprintf("in force after %.0f s (mark 60)", seconds), seconds <= 60);
 }
 
+/// A replay compiles the rules for each user's home folder, so its memory grows with the machines.
+void benchManyMachines(const std::string &cache, Store &source)
+{
+    const StoreFolder folder = freshStore(cache + "/hub", policiesOfRecommendedPacks());
+    must(backendOn(folder)->team().becomeHub(false));
+    feedHub(folder, "", source, Sharing::Arguments, 200'000, 20, 10'000);
+    const ProcessCost replay = replayBeforePublishing(folder);
+    report("the replay for 10,000 machines with 20 rows each",
+           QString::asprintf("%.0f s, %.0f MB", replay.seconds, replay.peakMegabytes));
+}
+
 } // namespace
 
 void benchTeam(const Corpus &corpus)
@@ -270,6 +289,7 @@ void benchTeam(const Corpus &corpus)
         benchIntake(corpus.folder, source, nullptr, sharing, rows);
         benchIntake(corpus.folder, source, &postgres, sharing, rows);
     }
+    benchManyMachines(corpus.folder, source);
     std::filesystem::remove_all(corpus.folder + "/hub");
 }
 
