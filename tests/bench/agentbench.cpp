@@ -9,6 +9,8 @@
 
 #include <filesystem>
 #include <iostream>
+#include <numeric>
+#include <random>
 
 using namespace Qt::StringLiterals;
 
@@ -116,9 +118,14 @@ std::vector<double> medianHookMs(std::span<const StoreFolder> stores, const std:
 {
     const std::string event = cache + "/event.json";
     std::vector<std::vector<double>> times(stores.size());
+    std::vector<std::size_t> order(stores.size());
+    std::iota(order.begin(), order.end(), 0);
+    std::mt19937 random(1);
     for (int run = 0; run < runs; ++run) {
         must(writeFile(event, eventOf(run)));
-        for (std::size_t i = 0; i < stores.size(); ++i)
+        // In a fixed order, two stores differed by up to 40% from one run of the benchmark to the next.
+        std::ranges::shuffle(order, random);
+        for (const std::size_t i : order)
             times[i].push_back(
                 1000
                 * runProgram({TOOLWARDEN_PROGRAM, "--home", stores[i].path(), "hook", "claude"}, event)
