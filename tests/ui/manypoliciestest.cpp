@@ -62,7 +62,7 @@ private Q_SLOTS:
             user.action("deletePolicy")->trigger();
         }
         TRY_TEXT(topNames(user, 2), "g0: p2|g0: p5");
-        QCOMPARE(user.workspace().undoStack().count(), 2);
+        QTRY_COMPARE(user.workspace().undoStack().count(), 2);
         QVERIFY(!user.showing("windowBanner"));
     }
 
@@ -92,7 +92,7 @@ private Q_SLOTS:
         user.press("policyTable", Qt::Key_Delete);
         QTRY_COMPARE(user.rows("policyTable"), 147);
 
-        QCOMPARE(user.workspace().undoStack().count(), 4);
+        QTRY_COMPARE(user.workspace().undoStack().count(), 4);
         for (int step = 0; step < 4; ++step)
             user.trigger("undo");
         QTRY_COMPARE(enabledCount(box), 150);
