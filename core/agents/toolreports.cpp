@@ -49,6 +49,14 @@ json::Value objectIn(std::string_view text)
     return text.starts_with('{') ? json::parseStored(text).value_or(json::Value()) : json::Value();
 }
 
+json::Value withCommandsAsScript(const json::Value &input)
+{
+    Strings lines;
+    for (const json::Value &line : input["commands"].items())
+        lines.emplace_back(line.isString() ? line.text() : line["command"].text());
+    return lines.empty() ? input : input.with("command", joined(lines, "\n"));
+}
+
 json::Value joinedText(const json::Value &content)
 {
     const auto isText = [](const json::Value &block) {

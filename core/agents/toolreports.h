@@ -26,6 +26,8 @@ std::optional<std::string_view> elementIn(std::string_view text, const std::stri
 std::vector<std::string_view> textBlocksOf(const json::Value &content);
 /// Null unless the text is a JSON object.
 json::Value objectIn(std::string_view text);
+/// Adds a call's list of `commands` as one `command`, where rules, effects and search look for them.
+json::Value withCommandsAsScript(const json::Value &input);
 
 /// The `result` of `tools/call`.
 ToolReport reportOfMcpResult(const json::Value &result);

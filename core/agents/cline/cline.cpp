@@ -44,7 +44,8 @@ public:
                     continue;
                 Call call = origin;
                 identifyTool(call, block["name"].text());
-                call.input = withCommandLine(block["input"]);
+                const json::Value &input = block["input"];
+                call.input = input.find("command") ? input : withCommandsAsScript(input);
                 call.callId = block["id"].text();
                 const ImportedCall::Match match = matchFor(call);
                 keepFirstFailure(outcome, addCall(std::move(call), {time, !stated}, match));
@@ -54,15 +55,6 @@ public:
     }
 
 private:
-    /// Its shell tool takes a list of lines, which policies look for under `command`.
-    static json::Value withCommandLine(const json::Value &input)
-    {
-        Strings lines;
-        for (const json::Value &line : input["commands"].items())
-            lines.emplace_back(line.isString() ? line.text() : line["command"].text());
-        return lines.empty() || input.find("command") ? input : input.with("command", joined(lines, "\n"));
-    }
-
     /// A tool that takes several things gives a result for each.
     static ToolReport reportOf(const json::Value &block)
     {

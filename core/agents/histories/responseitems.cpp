@@ -3,18 +3,9 @@
 #include "core/agents/histories/pairingreader.h"
 #include "core/agents/toolkind.h"
 #include "core/agents/toolreports.h"
-#include "core/json/write.h"
 
 namespace tw {
 namespace {
-
-/// A `shell_call` is one row, and rules, effects and search look for its commands in `command`.
-json::Value withCommandsAsScript(const json::Value &action)
-{
-    Strings lines;
-    std::ranges::transform(action["commands"].items(), std::back_inserter(lines), json::plainText);
-    return lines.empty() ? action : action.with("command", joined(lines, "\n"));
-}
 
 /// It has an outcome for each command, and the first that failed is the call's.
 ToolReport reportOfShellCall(std::span<const json::Value> commands)
