@@ -3,9 +3,20 @@
 #include "core/json/parse.h"
 #include "core/platform/clock.h"
 #include "core/platform/file.h"
+#include "core/platform/textreader.h"
 #include "core/store/trail/calllog.h"
 
 namespace tw {
+namespace {
+
+Result<std::string> firstLineOf(const std::string &path, std::size_t maxBytes)
+{
+    TW_ASSIGN(TextReader reader, TextReader::open(path));
+    TW_ASSIGN(const std::optional<TextReader::Line> line, reader.readLine(maxBytes));
+    return std::string(line ? line->text : "");
+}
+
+} // namespace
 
 Result<> catchUpWithHistory(Gate &gate, const CodingAgent &agent, const std::string &path, bool takesReplies)
 {
@@ -13,8 +24,7 @@ Result<> catchUpWithHistory(Gate &gate, const CodingAgent &agent, const std::str
     constexpr std::int64_t mostBytes = 4 << 20;
     if (!path.ends_with(".jsonl") || !isRegularFile(path))
         return {};
-    std::string firstLine = readFileBytes(path, 0, mostBytes).value_or("");
-    firstLine.resize(std::min(firstLine.find('\n'), firstLine.size()));
+    const std::string firstLine = firstLineOf(path, mostBytes).value_or("");
     const json::Value first = json::parseStored(firstLine).value_or(json::Value());
     const std::int64_t start =
         std::max<std::int64_t>(std::ssize(firstLine) + 1, statusOfFile(path).size - mostBytes);
