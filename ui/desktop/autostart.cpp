@@ -2,22 +2,22 @@
 
 #include "core/agents/setup/ownprogram.h"
 #include "core/platform/file.h"
+#include "core/platform/folders.h"
 #include "core/platform/outputfile.h"
+#include "core/platform/system.h"
 
-#include <QDir>
+#include <QFile>
 #include <QGuiApplication>
 #include <QRegularExpression>
-#include <QStandardPaths>
 
 using namespace Qt::StringLiterals;
 
 namespace tw::ui {
 namespace {
 
-QString autostartFile()
+std::string autostartFile()
 {
-    return QStandardPaths::writableLocation(QStandardPaths::GenericConfigLocation) + u"/autostart/"_s
-           + QGuiApplication::desktopFileName() + u".desktop"_s;
+    return userConfigFolder() + "/autostart/" + QGuiApplication::desktopFileName().toStdString() + ".desktop";
 }
 
 /// Quoted as a word of a command, and then escaped as a value of a desktop entry.
@@ -32,19 +32,19 @@ QString asExecWord(const std::string &path)
 
 bool startsAtLogin()
 {
-    return QFile::exists(autostartFile());
+    return fileExists(autostartFile());
 }
 
 Result<> setStartsAtLogin(bool starts, const StoreFolder &folder)
 {
-    const std::string path = QFile::encodeName(autostartFile()).toStdString();
+    const std::string path = autostartFile();
     if (!starts)
         return removeFile(path);
     const QString entry =
         u"[Desktop Entry]\nType=Application\nName=Toolwarden\nIcon=%1\nExec=%2 --hidden --home %3\n"_s.arg(
             QGuiApplication::desktopFileName(), asExecWord(programBeside("toolwarden-gui")),
             asExecWord(folder.path()));
-    QDir().mkpath(QFileInfo(autostartFile()).path());
+    createFoldersFor(path);
     return writeFile(path, entry.toStdString());
 }
 

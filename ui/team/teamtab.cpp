@@ -1,12 +1,11 @@
 #include "ui/team/teamtab.h"
 
 #include "core/http/post.h"
+#include "core/platform/system.h"
 #include "core/rules/wording.h"
 #include "ui/look/plaintext.h"
 #include "ui/widgets/celldelegate.h"
 #include "ui/widgets/formdialog.h"
-
-#include <QSysInfo>
 
 namespace tw::ui {
 
@@ -91,7 +90,7 @@ void TeamTab::join()
     QLineEdit *url = makeLineEdit("hubUrl", tr("Hub"), tr("https://hub.example.com:8443"));
     QLineEdit *token = makeLineEdit("teamToken", tr("Token"), tr("From your admin"));
     QLineEdit *name = makeLineEdit("machineName", tr("This machine’s name"));
-    name->setText(QSysInfo::machineHostName());
+    name->setText(toQString(hostName()));
     auto *dialog = new FormDialog(this, "joinDialog", tr("Join a Team"), tr("Join"));
     dialog->build(
         column({form({{tr("&Hub"), url}, {tr("&Token"), token}, {tr("&Name"), name}}),
