@@ -1,6 +1,5 @@
 #include "core/gate/gate.h"
 #include "core/platform/system.h"
-#include "core/rules/localfacts.h"
 #include "core/store/trail/calllog.h"
 #include "core/store/trail/callsbefore.h"
 

@@ -1,6 +1,7 @@
 #pragma once
 
-#include "core/rules/localfacts.h"
+#include "core/platform/clock.h"
+#include "core/platform/system.h"
 #include "core/store/trail/callsbefore.h"
 
 #include <set>

@@ -9,12 +9,6 @@
 namespace tw::team {
 namespace {
 
-Rules rulesBefore(const GroupRules &today, const GroupRules &next)
-{
-    return today.settings.mode == Mode::Observe && next.settings.mode == Mode::Enforce ? Rules()
-                                                                                       : today.toRules();
-}
-
 class StoreReplay {
 public:
     StoreReplay(const Machine &machine, const GroupRules &today, const GroupRules &next)
@@ -23,7 +17,7 @@ public:
     {
         if (today.policies != next.policies || today.allowlists != next.allowlists
             || today.settings != next.settings)
-            m_comparison.emplace(rulesBefore(today, next), next.toRules(),
+            m_comparison.emplace(today.toRules(), next.toRules(),
                                  std::make_unique<EmptyDisk>(machine.report.home));
     }
 

@@ -8,7 +8,6 @@
 #include "core/insight/recalledrow.h"
 #include "core/insight/recordedcall.h"
 #include "core/policy/toolkinds.h"
-#include "core/rules/localfacts.h"
 #include "core/rules/wording.h"
 #include "core/store/rules/rulestore.h"
 

@@ -4,7 +4,6 @@
 #include "core/insight/calldisks.h"
 #include "core/insight/remembereddisk.h"
 #include "core/insight/replay/storecomparison.h"
-#include "core/rules/localfacts.h"
 #include "core/store/search/trail.h"
 
 #include <QScopeGuard>
@@ -19,13 +18,6 @@ namespace {
 
 constexpr std::array shiftsInOrder{Shift::Denied, Shift::Asked, Shift::Allowed, Shift::Undecidable};
 constexpr std::int64_t callsPerProgress = 4096;
-
-Rules rulesToCompareWith(const Rules &today, const ChangeSet &changes)
-{
-    const bool startsEnforcing = changes.settings && today.settings.mode == Mode::Observe
-                                 && changes.settings->after.mode == Mode::Enforce;
-    return startsEnforcing ? Rules() : today;
-}
 
 struct ScannedBatch {
     std::int64_t number = 0;
@@ -111,7 +103,6 @@ void decideBatches(Channel<ScannedBatch> &batches, RuleComparison &comparison,
 Result<Replay> replayOnHub(Store &store, const CallDisks &disks, const Rules &today, const ChangeSet &changes,
                            const Query &query, const std::function<void(std::int64_t)> &progress)
 {
-    const Rules before = rulesToCompareWith(today, changes);
     const Rules after = changes.appliedTo(today);
     std::map<std::pair<OptionalText, OptionalText>, StoreComparison> stores;
     ShiftTally tally;
@@ -119,7 +110,7 @@ Result<Replay> replayOnHub(Store &store, const CallDisks &disks, const Rules &to
     TW_TRY(trailOf(store)->scanInOrder(query, [&](const Entry &row, bool matches) {
         const std::pair owner(row.machine, row.user);
         if (!stores.contains(owner))
-            stores.try_emplace(owner, before, after, disks.diskOf(row), changes.agentTags);
+            stores.try_emplace(owner, today, after, disks.diskOf(row), changes.agentTags);
         if (const std::optional<Shift> shift = stores.at(owner).shiftOf(row); shift && matches)
             tally.add(*shift, row);
         if (matches && ++replay.total % callsPerProgress == 0 && progress)
@@ -186,8 +177,7 @@ Result<Replay> replayCalls(Store &store, const Rules &today, const ChangeSet &ch
     TW_ASSIGN(const CallDisks disks, CallDisks::of(store));
     if (disks.hasMachines())
         return replayOnHub(store, disks, today, changes, query, progress);
-    RuleComparison comparison(rulesToCompareWith(today, changes), changes.appliedTo(today),
-                              changes.agentTags);
+    RuleComparison comparison(today, changes.appliedTo(today), changes.agentTags);
     const std::stop_token stop = store.stopToken();
 
     // This thread reads, and the others decide.

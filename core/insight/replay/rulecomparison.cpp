@@ -1,13 +1,19 @@
 #include "core/insight/replay/rulecomparison.h"
 
 #include "core/insight/recordedcall.h"
-#include "core/rules/localfacts.h"
+#include "core/platform/clock.h"
 #include "core/store/trail/callsbefore.h"
 
 #include <map>
 
 namespace tw {
 namespace {
+
+/// Rules that only observed stopped nothing, so the start of enforcement is compared with having none.
+Rules rulesToCompareWith(const Rules &before, const Rules &after)
+{
+    return before.settings.mode == Mode::Observe && after.settings.mode == Mode::Enforce ? Rules() : before;
+}
 
 /// The policies that only one of the two has in that form.
 Rules differingPolicies(const Rules &before, Rules after)
@@ -30,9 +36,9 @@ Rules differingPolicies(const Rules &before, Rules after)
 
 RuleComparison::RuleComparison(const Rules &before, const Rules &after,
                                std::vector<AgentTagsChange> agentTags, const std::string &home)
-    : m_before{deciderForHistory(before, home)}
+    : m_before{deciderForHistory(rulesToCompareWith(before, after), home)}
     , m_after{deciderForHistory(after, home)}
-    , m_differing(deciderForHistory(differingPolicies(before, after), home))
+    , m_differing(deciderForHistory(differingPolicies(m_before.decider.rules(), after), home))
     , m_agentTags(std::move(agentTags))
 {
 }
