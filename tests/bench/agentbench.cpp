@@ -123,7 +123,7 @@ std::vector<double> medianHookMs(std::span<const StoreFolder> stores, const std:
     std::mt19937 random(1);
     for (int run = 0; run < runs; ++run) {
         must(writeFile(event, eventOf(run)));
-        // In a fixed order, two stores differed by up to 40% from one run of the benchmark to the next.
+        // A fixed order makes the ratio of two stores' times unsteady.
         std::ranges::shuffle(order, random);
         for (const std::size_t i : order)
             times[i].push_back(
