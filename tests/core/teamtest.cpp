@@ -1,4 +1,5 @@
 #include "core/json/write.h"
+#include "core/store/sql/sql.h"
 #include "tests/support/claudehistory.h"
 #include "tests/support/testteam.h"
 
@@ -124,7 +125,9 @@ private Q_SLOTS:
         const std::string replay = outputOf(hub.box, {"team", "publish", "--group", "ci", "--dry-run"});
         VERIFY_HAS(replay, "builder");
         VERIFY_LACKS(replay, "ada");
-        COMPARE_TEXT(hub.box.run({"team", "publish", "--observe"}).err, "");
+        const auto observing = hub.box.run({"team", "publish", "--observe"});
+        QCOMPARE(observing.status, 0);
+        COMPARE_TEXT(observing.err, "");
         VERIFY_HAS(json::write(hub.machine("ada")), "it runs baseline 1, not 2");
         COMPARE_TEXT(answers(), "aa");
         QCOMPARE(hub.count("decision:deny"), 2);
@@ -285,6 +288,32 @@ private Q_SLOTS:
         outputOf(hub.box, {"policy", "import", "draft.json"});
         const json::Value row = hub.box.run({"audit", "search", "--json"}).jsonLines().at(0);
         VERIFY_HAS(outputOf(hub.box, {"audit", "why", json::write(row["id"])}), "Denied by “draft”");
+    }
+
+    void whyOnAHubCountsNoCallsOfTheMachinesOtherUsers()
+    {
+        TestHub hub(newDatabase());
+        const Sandbox first;
+        const Sandbox second;
+        hub.join(first, "ada");
+        hub.join(second, "bob");
+        // A test has only one account, so the hub is told that the second store is another user's.
+        QVERIFY(
+            sqlOfTrail(hub.box.store())
+                .execute("UPDATE machines SET name = 'ada', document = replace(replace(document, "
+                         "'\"bob\"', '\"ada\"'), '\"user\":\"', '\"user\":\"other-') WHERE name = 'bob'"));
+        hub.box.importPolicies(R"([{"name": "once", "action": "deny",
+            "after": {"calls": {"functions": ["Bash"]}, "per": "agent", "within": "1h"}}])");
+        const auto whyOfCallOn = [&](const Sandbox &laptop) {
+            hookAnswer(laptop, "make");
+            outputOf(laptop, {"team", "sync"});
+            const json::Value row = hub.box.run({"audit", "search", "--json"}).jsonLines().at(0);
+            return outputOf(hub.box, {"audit", "why", json::write(row["id"])});
+        };
+        VERIFY_HAS(whyOfCallOn(first), "Today: Allowed");
+        VERIFY_HAS(whyOfCallOn(second), "Today: Allowed");
+        VERIFY_HAS(whyOfCallOn(second), "Today: Denied by “once”");
+        QCOMPARE(hub.count("machine:ada"), 3);
     }
 
     void searchesGiveWhatTheyGiveOnTheMachine()

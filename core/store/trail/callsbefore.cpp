@@ -38,9 +38,11 @@ Result<RecentCalls> callsBefore(Store &store, const Decider &decider, const Entr
     Sql &sql = isOwn ? databaseOf(store) : sqlOfTrail(store);
     const std::string rows =
         "SELECT id, time FROM entries WHERE (time, id) < (?, ?) AND time >= ? AND coalesce("
-        + std::string(databaseOf(store).columnOrNull("machine")) + ", '') = ? AND ";
+        + std::string(databaseOf(store).columnOrNull("machine")) + ", '') = ? AND "
+        + (isOwn ? "? = ''" : "coalesce(\"user\", '') = ?") + " AND ";
     const SqlValue id = call.id == EntryId() ? SqlValue(std::numeric_limits<std::int64_t>::max()) : call.id;
     const std::string machine = call.machine.value_or("");
+    const std::string user = isOwn ? "" : call.user.value_or("");
     TW_ASSIGN(
         const std::vector<EntryId> ids,
         counters.empty()
@@ -48,7 +50,7 @@ Result<RecentCalls> callsBefore(Store &store, const Decider &decider, const Entr
             : sql.ids(rows + "kind = 'call' UNION " + rows
                           + (call.session ? "session = ?" : "session IS NULL AND ? = ''")
                           + " AND (kind = 'call' OR function = ? AND source <> 'import') ORDER BY time, id",
-                      {call.time, id, ofOthers, machine, call.time, id, ofSession, machine,
+                      {call.time, id, ofOthers, machine, user, call.time, id, ofSession, machine, user,
                        call.session.value_or(""), clearAction}));
     TW_TRY((isOwn ? ownTrailOf(store) : trailOf(store))->eachWithoutOutput(ids, [&](const Entry &row) {
         const CountNote note = CountNote::in(row);
